@@ -1,0 +1,40 @@
+const shared = {
+  transform: {
+    '\\.ts$|unicode-case-folding.*\\.js$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: {
+            legacyDecorator: true,
+            decoratorMetadata: true,
+            useDefineForClassFields: false,
+          },
+        },
+      },
+    ],
+  },
+  // That package is published as an ES module only.
+  transformIgnorePatterns: ['/node_modules/(?!unicode-case-folding)'],
+  moduleNameMapper: {
+    '^#package$': '<rootDir>/package.json',
+    '^#(client|contracts|games|messaging|postgres|runtime)$': '<rootDir>/libs/$1',
+  },
+  modulePathIgnorePatterns: ['<rootDir>/\\.data', '<rootDir>/\\.cache'],
+};
+
+const project = (displayName, pattern) => ({
+  ...shared,
+  displayName,
+  testMatch: [`<rootDir>/${pattern}/**/*.spec.ts`],
+});
+
+module.exports = {
+  testTimeout: 120_000,
+  maxWorkers: 2,
+  projects: [
+    project('unit', '{libs,services,tools}'),
+    ...['e2e', 'browser', 'engines', 'package'].map((name) => project(name, `tests/${name}`)),
+  ],
+};

@@ -1,0 +1,48 @@
+/** Every error that the API gives, with its HTTP status and whether the same request may succeed later. */
+export const ERRORS = {
+  invalid_request: { status: 400, retryable: false },
+  invalid_log: { status: 400, retryable: false },
+  invalid_state: { status: 400, retryable: false },
+  unauthorized: { status: 401, retryable: false },
+  player_banned: { status: 403, retryable: false },
+  not_found: { status: 404, retryable: false },
+  ticket_used: { status: 409, retryable: false },
+  run_disqualified: { status: 409, retryable: false },
+  ticket_expired: { status: 410, retryable: false },
+  too_large: { status: 413, retryable: false },
+  verification_failed: { status: 422, retryable: false },
+  rate_limited: { status: 429, retryable: true },
+  unavailable: { status: 503, retryable: true },
+  verification_pending: { status: 503, retryable: true },
+} as const;
+
+export type ErrorCode = keyof typeof ERRORS;
+
+/** An RFC 9457 problem document. */
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  detail: string;
+  code: ErrorCode;
+  retryable: boolean;
+  /** The same text as `detail`. */
+  error: string;
+}
+
+/** An expected "no". Services pass these as values; only the gateway turns one into HTTP. */
+export interface Refusal {
+  ok: false;
+  code: ErrorCode;
+  reason: string;
+}
+
+export type Answer<T> = { ok: true; value: T } | Refusal;
+
+export function accept<T>(value: T): { ok: true; value: T } {
+  return { ok: true, value };
+}
+
+export function refuse(code: ErrorCode, reason: string): Refusal {
+  return { ok: false, code, reason };
+}

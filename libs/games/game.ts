@@ -1,0 +1,90 @@
+/** Why a game will not take some input. The reason names the field, the limit or the position. */
+export interface Rejection {
+  ok: false;
+  code: 'invalid_request' | 'invalid_log' | 'invalid_state';
+  reason: string;
+}
+
+export type Parsed<T> = { ok: true; value: T } | Rejection;
+
+/**
+ * A player's inputs in canonical form: equal play gives equal values, however it was spelled.
+ * `durationMs` is a whole number; a game that has its own clock derives it from the log alone.
+ */
+export interface Play {
+  log: string;
+  durationMs: number;
+}
+
+/** What replaying a play gives. Every number is a safe integer. */
+export interface Outcome {
+  score: number;
+  /** Orders equal scores, higher first. */
+  tieBreak: number;
+  /** The time that boards show. */
+  durationMs: number;
+  /** The `result` of a finish. */
+  result: Record<string, number>;
+  /** The game's own fields of a board row. */
+  row: Record<string, number>;
+}
+
+/** A run between two steps, as the step API shows it. */
+export interface StepView {
+  state: object;
+  stateToken: string;
+  observation: object;
+  legalActions: object[];
+  score: number;
+  gameOver: boolean;
+}
+
+/** Stateless play, one action a call. `Run` is the game's own live state. */
+export interface Stepping<Run = unknown> {
+  spec: { goal: string; scoring: string; rules: string; actionGrammar: object };
+  init(seed: number): Run;
+  fromToken(token: string): Parsed<Run>;
+  fromState(state: unknown): Parsed<Run>;
+  /** Applies the action in place, or returns why not and leaves the run as it was. */
+  act(run: Run, action: unknown): string | null;
+  view(run: Run): Omit<StepView, 'state'>;
+  toState(run: Run): StepView['state'];
+}
+
+/** One version of a game's rules. Once released, it never changes a score. */
+export interface Rules {
+  /** Reads a finish body without its `name`. Refuses unknown fields, and never throws. */
+  parse(fields: Record<string, unknown>): Parsed<Play>;
+  /** Throws on a play that `parse` would not have produced. */
+  replay(seed: number, play: Play): Outcome;
+  /** Hints for moderators. `ticketAgeMs` is the time from opening the ticket to submitting. */
+  flags(play: Play, ticketAgeMs: number): string[];
+  stepping?: Stepping;
+}
+
+export interface Bot {
+  name: string;
+  /** Plays a whole run under the current rules. The same arguments give the same play. */
+  play(seed: number, options?: { maxActions?: number }): Play;
+}
+
+export interface Game {
+  slug: string;
+  name: string;
+  genre: string;
+  description: string;
+  goal: string;
+  /** The guide for agents, in Markdown. */
+  guide: string;
+  ticketTtlMs: number;
+  /** The version that new tickets get. */
+  rulesVersion: number;
+  /** Every version there has ever been, since stored runs must stay replayable. */
+  rules: Readonly<Record<number, Rules>>;
+  /** Names of the fields in `Outcome.row`, in column order. */
+  rowFields: readonly string[];
+  /** Weakest first. */
+  bots: readonly Bot[];
+  /** The rules version that a step state or token was made under. Only for games that step. */
+  rulesVersionOf?(carrier: { stateToken?: string; state?: unknown }): Parsed<number>;
+}

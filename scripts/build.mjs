@@ -1,0 +1,29 @@
+// Builds dist/: the Prisma clients, the services and tools, and the web pages.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+const node = (args, options) =>
+  execFileSync(process.execPath, args, { stdio: 'inherit', ...options });
+const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+for (const service of ['run-ticket', 'leaderboard']) {
+  const schema = `services/${service}/schema.prisma`;
+  if (modifiedAt(schema) <= modifiedAt(`services/${service}/generated/client.ts`)) continue;
+  node(['node_modules/prisma/build/index.js', 'generate', '--schema', schema], {
+    stdio: ['ignore', 'ignore', 'inherit'],
+    // `generate` never runs the schema engine, but downloads it unless this names an executable.
+    env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: '1' },
+  });
+}
+
+// Types are checked by `npm run typecheck`; leaving that out keeps a start after an edit quick.
+node([
+  'node_modules/typescript/bin/tsc',
+  ...['--noCheck', '--incremental', '--tsBuildInfoFile', 'dist/build.tsbuildinfo'],
+]);
+if (existsSync('dist/tools/cli/main.js')) chmodSync('dist/tools/cli/main.js', 0o755);
+
+if (existsSync('scripts/build-web.mjs')) await import('./build-web.mjs');
