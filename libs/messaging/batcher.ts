@@ -1,0 +1,115 @@
+import { LIMITS } from '#contracts';
+import { Unavailable } from './unavailable';
+
+export interface BatchOptions<In> {
+  maxItems?: number;
+  /** The most bytes that an item, or its reply, takes in a message. */
+  weigh?: (item: In) => number;
+  maxBytes?: number;
+  /**
+   * How long the next batch waits for the last one. Set it where replicas answer, so that a frozen
+   * one holds up only the batch that it took. Unset, batches go strictly one after another.
+   */
+  patienceMs?: number;
+}
+
+/** By then its caller has given up, and a queue that kept it would grow without bound. */
+const MAX_WAIT_MS = 6000;
+const MAX_ITEMS = 500;
+
+interface Waiting<In, Out> {
+  item: In;
+  since: number;
+  resolve: (out: Out) => void;
+  reject: (error: unknown) => void;
+}
+
+/**
+ * Sends, as one batch, whatever arrived while the last batch was in flight. An idle system waits
+ * for nothing, and a busy one pays for each hop once per batch. An item never joins a batch that
+ * was sent before it was added, which is what lets reads share a check and still not be stale.
+ */
+export class Batcher<In, Out> {
+  private readonly waiting: Waiting<In, Out>[] = [];
+  private busy = false;
+
+  constructor(
+    private readonly send: (items: In[]) => Promise<Out[]>,
+    private readonly options: BatchOptions<In> = {},
+  ) {}
+
+  add(item: In): Promise<Out> {
+    return new Promise((resolve, reject) => {
+      this.waiting.push({ item, since: performance.now(), resolve, reject });
+      this.wake();
+    });
+  }
+
+  private wake(): void {
+    if (this.busy || this.waiting.length === 0) return;
+    this.busy = true;
+    // Not at once: the rest of this turn's socket reads belong in the same batch.
+    setImmediate(() => void this.flush());
+  }
+
+  private async flush(): Promise<void> {
+    let released = false;
+    const release = (): void => {
+      if (released) return;
+      released = true;
+      this.busy = false;
+      this.wake();
+    };
+    const { patienceMs } = this.options;
+    const patience = patienceMs === undefined ? undefined : setTimeout(release, patienceMs);
+
+    const batch = this.take();
+    try {
+      const replies = batch.length > 0 ? await this.send(batch.map(({ item }) => item)) : [];
+      batch.forEach(({ resolve }, index) => resolve(replies[index]));
+    } catch (error) {
+      for (const { reject } of batch) reject(error);
+    }
+    clearTimeout(patience);
+    release();
+  }
+
+  private take(): Waiting<In, Out>[] {
+    const oldest = performance.now() - MAX_WAIT_MS;
+    while (this.waiting.length > 0 && this.waiting[0].since < oldest) {
+      this.waiting.shift()?.reject(new Unavailable('too much work is waiting'));
+    }
+    const count = batchLength(
+      this.waiting.length,
+      (index) => this.waiting[index].item,
+      this.options,
+    );
+    return this.waiting.splice(0, count);
+  }
+}
+
+/** Cuts a list into batches by count and by bytes. */
+export function cutIntoBatches<T>(items: T[], options: BatchOptions<T>): T[][] {
+  const batches: T[][] = [];
+  for (let start = 0; start < items.length;) {
+    const count = batchLength(items.length - start, (index) => items[start + index], options);
+    batches.push(items.slice(start, (start += count)));
+  }
+  return batches;
+}
+
+/** An item that is over the byte limit by itself goes alone. */
+function batchLength<T>(
+  available: number,
+  at: (index: number) => T,
+  options: BatchOptions<T>,
+): number {
+  const { maxItems = MAX_ITEMS, maxBytes = LIMITS.messageBytes, weigh } = options;
+  const most = Math.min(available, maxItems);
+  if (!weigh) return most;
+  for (let count = 0, bytes = 0; count < most; count++) {
+    bytes += weigh(at(count));
+    if (bytes > maxBytes) return Math.max(count, 1);
+  }
+  return most;
+}

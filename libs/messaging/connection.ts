@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { connect, type ConnectionOptions, type NatsConnection } from 'nats';
+import type { Logger } from 'pino';
+
+const RETRY_MS = 200;
+
+/** The client ignores credentials in a URL, so they are passed beside it. */
+export function serverOptions(natsUrl: string): ConnectionOptions {
+  const urls = natsUrl.split(',').map((url) => new URL(url));
+  const [user, pass] = [urls[0].username, urls[0].password].map(decodeURIComponent);
+  return {
+    servers: urls.map((url) => url.host),
+    ...(pass ? { user, pass } : user ? { token: user } : {}),
+    ...(urls[0].protocol === 'tls:' ? { tls: {} } : {}),
+  };
+}
+
+/** Tries until NATS answers or `signal` aborts. The connection then mends itself for ever. */
+export async function connectPatiently(
+  options: ConnectionOptions,
+  log: Logger,
+  signal: AbortSignal,
+): Promise<NatsConnection | undefined> {
+  let lastCause = '';
+  while (!signal.aborted) {
+    try {
+      return await connect({
+        ...options,
+        timeout: 2000,
+        maxReconnectAttempts: -1,
+        reconnectTimeWait: RETRY_MS,
+        ignoreAuthErrorAbort: true,
+        // The default takes minutes to notice a server that is frozen or cut off.
+        pingInterval: 2000,
+        maxPingOut: 3,
+        // Otherwise each request builds an Error in case it times out.
+        noAsyncTraces: true,
+      });
+    } catch (error) {
+      const cause = (error as Error).message;
+      if (cause !== lastCause) log.warn({ cause }, 'waiting for NATS');
+      lastCause = cause;
+      await sleep(RETRY_MS);
+    }
+  }
+  return undefined;
+}

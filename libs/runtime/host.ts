@@ -1,0 +1,96 @@
+import 'reflect-metadata';
+import { randomInt } from 'node:crypto';
+import type { DynamicModule } from '@nestjs/common';
+import { collectDefaultMetrics, Registry } from 'prom-client';
+import { inboxPrefix, type ServiceName } from '#contracts';
+import { Bus } from '#messaging';
+import { createLogger, type Logger } from './logger';
+import { serveProbes } from './probe-server';
+import { required, type Settings } from './settings';
+
+/** What the test stack's entry file may replace. No setting or route reaches these. */
+export interface Substitutes {
+  /** Domain time, in milliseconds since 1970. Time-outs keep to the real clock. */
+  now?: () => number;
+  newSeed?: () => number;
+  /** A module whose `judge(job)` the verifier's worker calls instead of the real one. */
+  engineFile?: string;
+  /** False leaves lost jobs lost, to show that the fault harness notices. */
+  reconciler?: boolean;
+}
+
+export interface Running {
+  /** Finishes the work in hand, then lets go of everything. */
+  stop(): Promise<void>;
+}
+
+/** What every service's index exports. It resolves once the service is ready. */
+export type Start = (settings: Settings, substitutes?: Substitutes) => Promise<Running>;
+
+/** What a service gets from the process that it runs in. Inject it by its class. */
+export class Host {
+  readonly log: Logger;
+  readonly metrics = new Registry();
+  readonly bus: Bus;
+  readonly now: () => number;
+  readonly newSeed: () => number;
+  /** Set from the moment that the service is told to stop. */
+  stopping = false;
+
+  constructor(
+    readonly service: ServiceName,
+    readonly settings: Settings,
+    readonly substitutes: Substitutes,
+  ) {
+    this.log = createLogger(service, settings);
+    this.now = substitutes.now ?? Date.now;
+    this.newSeed = substitutes.newSeed ?? (() => randomInt(2 ** 32));
+    this.bus = new Bus(
+      required(settings.natsUrl, 'NATS_URL'),
+      service,
+      inboxPrefix(service),
+      this.log,
+    );
+    this.metrics.setDefaultLabels({ service });
+    collectDefaultMetrics({ register: this.metrics });
+  }
+
+  /** A root module that holds `module` and offers this host to all of it. */
+  around(module: DynamicModule['module']): DynamicModule {
+    return {
+      module: Root,
+      global: true,
+      imports: [module],
+      providers: [{ provide: Host, useValue: this }],
+      exports: [Host],
+    };
+  }
+}
+
+class Root {}
+
+/** Opens the probe port, then boots the service, which may wait as long as it needs to. */
+export async function startHosted(host: Host, boot: () => Promise<Running>): Promise<Running> {
+  const { metricsHost, metricsPort } = host.settings;
+  let booted = false;
+  // A gateway without NATS still serves its pages, the step API and clear 503s.
+  const isReady = (): boolean =>
+    booted && !host.stopping && (host.bus.connected || host.service === 'gateway');
+  const probes = metricsPort
+    ? await serveProbes(metricsHost, metricsPort, host.metrics, isReady)
+    : undefined;
+
+  const service = await boot();
+  booted = true;
+  host.log.info('ready');
+
+  return {
+    async stop() {
+      host.stopping = true;
+      await service.stop();
+      await host.bus.close();
+      probes?.close().closeAllConnections();
+      host.log.info('stopped');
+    },
+  };
+}

@@ -1,0 +1,8 @@
+export * from './host';
+export * from './logger';
+export * from './microservice';
+export * from './package-root';
+export * from './process';
+export * from './repeat';
+export * from './settings';
+export { SettingError, type ApiKey, type Budgets } from './setting-values';

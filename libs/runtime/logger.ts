@@ -1,0 +1,61 @@
+import type { LoggerService } from '@nestjs/common';
+import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
+import type { Settings } from './settings';
+
+export type { Logger };
+
+/** Lines leave in one write per turn of the event loop; a reader that stalls loses lines past this. */
+const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
+
+export function createLogger(
+  service: string,
+  settings: Pick<Settings, 'logLevel' | 'logFormat'>,
+): Logger {
+  const stdout = destination({ dest: 1, sync: false, maxLength: MAX_BUFFERED_BYTES });
+  const format = settings.logFormat === 'text' ? asText : (line: string): string => line;
+  let lines = '';
+  const flush = (): void => {
+    if (lines) stdout.write(lines);
+    lines = '';
+  };
+  // Ahead of pino's own listener, which empties `stdout`.
+  process.prependListener('exit', flush);
+
+  return pino(
+    {
+      level: settings.logLevel,
+      base: { service, pid: process.pid },
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+    },
+    {
+      write(line: string): void {
+        if (!lines) setImmediate(flush);
+        lines += format(line);
+      },
+    },
+  );
+}
+
+/** `12:00:01 gateway  message key=value`. Values that are not plain words stay quoted and escaped. */
+export function asText(line: string): string {
+  const { time, level, service, pid, msg, err, ...fields } = JSON.parse(line);
+  let text = `${time.slice(11, 19)} ${service.padEnd(15)} `;
+  if (level !== 'info') text += `${level.toUpperCase()} `;
+  text += msg ?? '';
+  for (const [key, value] of Object.entries(fields)) {
+    const plain = typeof value === 'string' && /^[\w/:.-]+$/.test(value);
+    text += ` ${key}=${plain ? value : JSON.stringify(value)}`;
+  }
+  return err?.stack ? `${text}\n${err.stack}\n` : `${text}\n`;
+}
+
+/** Sends Nest's own messages to our log, with its start-up chatter at `debug`. */
+export function nestLogger(log: Logger): LoggerService {
+  return {
+    log: (message) => log.debug(String(message)),
+    warn: (message) => log.warn(String(message)),
+    error: (message, stack) =>
+      log.error({ err: message instanceof Error ? message : { stack } }, String(message)),
+  };
+}

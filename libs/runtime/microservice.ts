@@ -1,0 +1,49 @@
+import { Catch, type DynamicModule, type RpcExceptionFilter } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { Histogram } from 'prom-client';
+import { throwError, type Observable } from 'rxjs';
+import { NatsTransport } from '#messaging';
+import { startHosted, type Host, type Running } from './host';
+import { nestLogger } from './logger';
+
+/** From a cached read to a finish that waits out its five seconds. */
+export const LATENCY_BUCKETS_S = [
+  0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 6,
+];
+
+/** Nest would log each error and hide its message; the transport does better with it. */
+@Catch()
+class PassErrorsOn implements RpcExceptionFilter {
+  catch(error: unknown): Observable<never> {
+    return throwError(() => error);
+  }
+}
+
+/** Boots a module whose controllers answer over NATS. */
+export function startMicroservice(
+  host: Host,
+  module: DynamicModule['module'],
+  Transport: typeof NatsTransport = NatsTransport,
+): Promise<Running> {
+  const durations = new Histogram({
+    name: 'replayboard_nats_request_duration_seconds',
+    help: 'Time to answer a request from another service. One request may carry a batch.',
+    labelNames: ['request', 'outcome'],
+    buckets: LATENCY_BUCKETS_S,
+    registers: [host.metrics],
+  });
+  const strategy = new Transport(host.bus, host.log, (request, outcome, seconds) =>
+    durations.observe({ request, outcome }, seconds),
+  );
+
+  return startHosted(host, async () => {
+    const app = await NestFactory.createMicroservice(host.around(module), {
+      strategy,
+      logger: nestLogger(host.log),
+      abortOnError: false,
+    });
+    app.useGlobalFilters(new PassErrorsOn());
+    await app.listen();
+    return { stop: () => app.close() };
+  });
+}

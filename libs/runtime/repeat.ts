@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Running } from './host';
+import type { Logger } from './logger';
+
+/** Logs a lasting failure when it starts or changes and when it ends, rather than at each try. */
+export class Complaint {
+  private last: string | undefined;
+
+  constructor(
+    private readonly log: Logger,
+    private readonly what: string,
+  ) {}
+
+  failed(error: unknown): void {
+    const cause = (error as Error).message || String((error as NodeJS.ErrnoException).code);
+    if (cause !== this.last) this.log.warn({ cause }, `${this.what} failed; trying again`);
+    this.last = cause;
+  }
+
+  succeeded(): void {
+    if (this.last !== undefined) this.log.info(`${this.what} works again`);
+    this.last = undefined;
+  }
+}
+
+/** Runs `step` until stopped, with a pause after each run unless it returns true for "more to do". */
+export function repeat(
+  log: Logger,
+  what: string,
+  pauseMs: number,
+  step: () => Promise<boolean | void>,
+): Running {
+  const stopped = new AbortController();
+  const complaint = new Complaint(log, what);
+  const loop = (async () => {
+    while (!stopped.signal.aborted) {
+      try {
+        const more = await step();
+        complaint.succeeded();
+        if (more) continue;
+      } catch (error) {
+        complaint.failed(error);
+      }
+      await sleep(pauseMs, undefined, { signal: stopped.signal }).catch(() => undefined);
+    }
+  })();
+  return {
+    stop() {
+      stopped.abort();
+      return loop;
+    },
+  };
+}
+
+/** Tries until it works. This is how services start in any order. */
+export async function persist<T>(log: Logger, what: string, attempt: () => Promise<T>): Promise<T> {
+  const complaint = new Complaint(log, what);
+  for (;;) {
+    try {
+      const value = await attempt();
+      complaint.succeeded();
+      return value;
+    } catch (error) {
+      complaint.failed(error);
+      await sleep(250);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
+
+/** Start-up cannot go on, for a reason that its one line explains to an operator. */
+export class SettingError extends Error {}
+
+/** Reads one variable's text, or throws a SettingError that completes "NAME must be …". */
+export type Reader<T> = (text: string) => T;
+
+/** Requests per minute. */
+export interface Budgets {
+  writes: number;
+  reads: number;
+  steps: number;
+}
+
+export interface ApiKey {
+  key: string;
+  /** Absent where the operator left them to the default. */
+  budgets?: Budgets;
+}
+
+export const anyText: Reader<string> = (text) => text;
+
+export function whole(min: number, max: number): Reader<number> {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new SettingError(`a whole number from ${min} to ${max}, not ${JSON.stringify(text)}`);
+  };
+}
+
+export function oneOf<const T extends string>(...choices: T[]): Reader<T> {
+  return (text) => {
+    const choice = choices.find((each) => each === text.toLowerCase());
+    if (choice) return choice;
+    throw new SettingError(`one of ${choices.join(', ')}, not ${JSON.stringify(text)}`);
+  };
+}
+
+export const onOff: Reader<boolean> = (text) => oneOf('on', 'off')(text) === 'on';
+
+export const hostName: Reader<string> = (text) => {
+  if (isIP(text) || /^[\w.-]+$/.test(text)) return text;
+  throw new SettingError(`an IP address or a host name, not ${JSON.stringify(text)}`);
+};
+
+// The readers below take secrets, so their messages never repeat the text.
+
+export const postgresUrl: Reader<string> = (text) => {
+  // A URL for a Unix socket has a user but no host, which pg takes and WHATWG URLs do not.
+  if (/^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace('@/', '@socket/'))) return text;
+  throw new SettingError('a URL such as postgres://user:password@host:5432/database');
+};
+
+export const natsUrls: Reader<string> = (text) => {
+  const urls = list(text).map((url) => (url.includes('://') ? url : `nats://${url}`));
+  if (urls.length > 0 && urls.every((url) => /^(nats|tls):\/\/./.test(url) && URL.canParse(url))) {
+    return urls.join(',');
+  }
+  throw new SettingError('one or more URLs such as nats://user:password@host:4222');
+};
+
+export const headerSecret: Reader<string> = (text) => {
+  if (/^[!-~]+$/.test(text)) return text;
+  throw new SettingError('printable ASCII without spaces, since it travels in a header');
+};
+
+export const apiKeys: Reader<ApiKey[]> = (text) =>
+  list(text).map((entry, index) => {
+    const match = /^([!-9;-~]+)(?::([1-9]\d*):([1-9]\d*):([1-9]\d*))?$/.exec(entry);
+    if (!match) {
+      throw new SettingError(`a list of key or key:writes:reads:steps; entry ${index + 1} is not`);
+    }
+    const [, key, writes, reads, steps] = match;
+    if (!writes) return { key };
+    return { key, budgets: { writes: Number(writes), reads: Number(reads), steps: Number(steps) } };
+  });
+
+export const addressRanges: Reader<string[]> = (text) =>
+  list(text).map((entry) => {
+    if (isIP(entry) || (ipaddr.isValidCIDR(entry) && !entry.endsWith('/0'))) return entry;
+    throw new SettingError(`a list of IP addresses or CIDR ranges, not ${JSON.stringify(entry)}`);
+  });
+
+function list(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
+}

@@ -1,0 +1,130 @@
+import type { LevelWithSilent } from 'pino';
+import * as values from './setting-values';
+
+/** Every setting of every service. docs/settings.md explains them to operators. */
+export interface Settings {
+  host: string;
+  port: number;
+  dataDir: string;
+  databaseUrl: string | undefined;
+  /** Comma-separated. Credentials are taken from the first. */
+  natsUrl: string | undefined;
+  natsReplicas: number;
+  verifiers: number;
+  adminToken: string | undefined;
+  /** Unset means each game's own. */
+  ticketTtlMs: number | undefined;
+
+  rateLimit: boolean;
+  budgets: values.Budgets;
+  apiKeys: values.ApiKey[];
+  trustedProxies: string[];
+  /** For a CDN. 0 means `no-cache`. */
+  boardMaxAgeS: number;
+  maxStreams: number;
+  /** How long a stopping gateway reports not ready while it still serves, for load balancers. */
+  drainDelayMs: number;
+
+  /** Pending runs at which new tickets are refused, and at which finishes are. */
+  maxBacklogTickets: number;
+  maxBacklogFinishes: number;
+  replayTimeLimitMs: number;
+
+  metricsHost: string;
+  /** Unset means no metrics or probe port. */
+  metricsPort: number | undefined;
+  logLevel: LevelWithSilent;
+  logFormat: 'json' | 'text';
+
+  /** Given these, `migrate` makes each service's own Postgres role. */
+  runTicketDbPassword: string | undefined;
+  leaderboardDbPassword: string | undefined;
+}
+
+const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
+const port = values.whole(1, 65535);
+const count = values.whole(1, 1_000_000_000);
+
+/** Throws a SettingError that names the first bad variable. A blank one counts as unset. */
+export function readSettings(env: Record<string, string | undefined>): Settings {
+  function read<T>(name: string, reader: values.Reader<T>): T | undefined {
+    const text = env[name]?.trim();
+    try {
+      return text ? reader(text) : undefined;
+    } catch (error) {
+      if (!(error instanceof values.SettingError)) throw error;
+      throw new values.SettingError(`${name} must be ${error.message}`);
+    }
+  }
+
+  const maxBacklogTickets = read('MAX_BACKLOG_TICKETS', count) ?? 50_000;
+  const maxBacklogFinishes = read('MAX_BACKLOG_FINISHES', count) ?? 10 * maxBacklogTickets;
+  if (maxBacklogFinishes < maxBacklogTickets) {
+    throw new values.SettingError(
+      `MAX_BACKLOG_FINISHES must be at least MAX_BACKLOG_TICKETS (${maxBacklogTickets})`,
+    );
+  }
+
+  return {
+    host: read('HOST', values.hostName) ?? '127.0.0.1',
+    port: read('PORT', port) ?? 3000,
+    dataDir: read('DATA_DIR', values.anyText) ?? '.data',
+    databaseUrl: read('DATABASE_URL', values.postgresUrl),
+    natsUrl: read('NATS_URL', values.natsUrls),
+    natsReplicas: read('NATS_REPLICAS', values.whole(1, 5)) ?? 1,
+    verifiers: read('VERIFIERS', values.whole(0, 256)) ?? 1,
+    adminToken: read('ADMIN_TOKEN', values.headerSecret),
+    ticketTtlMs: read('TICKET_TTL_MS', values.whole(1, 10 * YEAR_MS)),
+
+    rateLimit: read('RATE_LIMIT', values.onOff) ?? true,
+    budgets: {
+      writes: read('RATE_LIMIT_WRITES', count) ?? 600,
+      reads: read('RATE_LIMIT_READS', count) ?? 6000,
+      steps: read('RATE_LIMIT_STEPS', count) ?? 60_000,
+    },
+    apiKeys: read('API_KEYS', values.apiKeys) ?? [],
+    trustedProxies: read('TRUSTED_PROXIES', values.addressRanges) ?? [],
+    boardMaxAgeS: read('BOARD_MAX_AGE_S', values.whole(0, 86_400)) ?? 0,
+    maxStreams: read('MAX_STREAMS', count) ?? 10_000,
+    drainDelayMs: read('DRAIN_DELAY_MS', values.whole(0, 300_000)) ?? 0,
+
+    maxBacklogTickets,
+    maxBacklogFinishes,
+    replayTimeLimitMs: read('REPLAY_TIME_LIMIT_MS', values.whole(100, 600_000)) ?? 3000,
+
+    metricsHost: read('METRICS_HOST', values.hostName) ?? '127.0.0.1',
+    metricsPort: read('METRICS_PORT', port),
+    logLevel: read('LOG_LEVEL', values.oneOf('debug', 'info', 'warn', 'error', 'silent')) ?? 'info',
+    logFormat: read('LOG_FORMAT', values.oneOf('json', 'text')) ?? 'json',
+
+    runTicketDbPassword: read('RUN_TICKET_DB_PASSWORD', values.anyText),
+    leaderboardDbPassword: read('LEADERBOARD_DB_PASSWORD', values.anyText),
+  };
+}
+
+/** For a setting that has no default and that the caller cannot do without. */
+export function required<T>(value: T | undefined, name: string): T {
+  if (value === undefined) throw new values.SettingError(`${name} must be set`);
+  return value;
+}
+
+/** Turns a failure to listen into the line that names the setting to change. */
+export function explainListenError(
+  error: unknown,
+  prefix: '' | 'METRICS_',
+  host: string,
+  at: number,
+): unknown {
+  switch ((error as NodeJS.ErrnoException).code) {
+    case 'EADDRINUSE':
+      return new values.SettingError(`${prefix}PORT ${at} is already in use on ${host}`);
+    case 'EACCES':
+      return new values.SettingError(`${prefix}PORT ${at} is not open to this user`);
+    case 'EADDRNOTAVAIL':
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+      return new values.SettingError(`${prefix}HOST ${host} is not an address of this machine`);
+    default:
+      return error;
+  }
+}
