@@ -1,13 +1,5 @@
 import type { MessageHandler } from '@nestjs/microservices';
-import {
-  createInbox,
-  nanos,
-  toJsMsg,
-  type JsMsg,
-  type Msg,
-  type NatsConnection,
-  type Subscription,
-} from 'nats';
+import { createInbox, nanos, type Msg, type NatsConnection, type Subscription } from 'nats';
 import { JOB_QUEUE } from '#contracts';
 import { settleWithin } from './bus';
 import { ACK_WAIT_MS } from './job-queue';
@@ -22,7 +14,9 @@ const PULL_SUBJECT = `$JS.API.CONSUMER.MSG.NEXT.${JOB_QUEUE.stream}.${JOB_QUEUE.
 const PULL = encode({ batch: 1, expires: nanos(PULL_EXPIRES_MS) });
 const REQUEST_EXPIRED = 408;
 
-const REDELIVERY_DELAY_MS = 1000;
+const ACK = '+ACK';
+const WORKING = '+WPI';
+const NAK = `-NAK ${JSON.stringify({ delay: nanos(1000) })}`;
 /** After this many, the reconciler's slower offers take over, and the two cannot pile up copies. */
 const MAX_DELIVERIES = 5;
 
@@ -34,7 +28,7 @@ const MAX_DELIVERIES = 5;
 export class JobTransport extends NatsTransport {
   private inbox: Subscription | undefined;
   private pulling: NodeJS.Timeout | undefined;
-  private readonly held = new Set<JsMsg>();
+  private readonly held = new Set<Msg>();
   private heartbeat: NodeJS.Timeout | undefined;
 
   override async close(): Promise<void> {
@@ -57,7 +51,10 @@ export class JobTransport extends NatsTransport {
         if (!error) this.receive(message, handler);
       },
     });
-    this.heartbeat = setInterval(() => this.held.forEach((job) => job.working()), ACK_WAIT_MS / 3);
+    this.heartbeat = setInterval(
+      () => this.held.forEach((job) => job.respond(WORKING)),
+      ACK_WAIT_MS / 3,
+    );
     this.pull();
   }
 
@@ -88,14 +85,18 @@ export class JobTransport extends NatsTransport {
   }
 
   private async work(message: Msg, handler: MessageHandler): Promise<void> {
-    const job = toJsMsg(message);
-    this.held.add(job);
+    this.held.add(message);
     const done = await this.call(handler, message).catch((error: unknown) =>
       this.complain(JOB_QUEUE.subject, error),
     );
-    if (done || job.info.deliveryCount >= MAX_DELIVERIES) job.ack();
-    else job.nak(REDELIVERY_DELAY_MS);
-    this.held.delete(job);
+    message.respond(done || deliveryCount(message) >= MAX_DELIVERIES ? ACK : NAK);
+    this.held.delete(message);
     this.pull();
   }
+}
+
+/** JetStream puts it in the reply subject, right after the consumer's name. */
+function deliveryCount(message: Msg): number {
+  const tokens = message.reply?.split('.') ?? [];
+  return Number(tokens[tokens.indexOf(JOB_QUEUE.consumer) + 1]);
 }
