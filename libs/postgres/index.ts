@@ -1,0 +1,3 @@
+export * from './database';
+export * from './migrate';
+export * from './lazy-prisma';

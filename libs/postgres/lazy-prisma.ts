@@ -1,0 +1,25 @@
+import type { PrismaPg } from '@prisma/adapter-pg';
+import { Unavailable } from '#messaging';
+import type { Database } from './database';
+
+/** A Prisma client on the service's pool. It is loaded at first use: its query compiler is large. */
+export class LazyPrisma<Client> {
+  private client: Promise<Client> | undefined;
+
+  constructor(
+    private readonly database: Database,
+    private readonly create: (adapter: PrismaPg) => Promise<Client>,
+  ) {}
+
+  async query<T>(ask: (client: Client) => Promise<T>): Promise<T> {
+    this.client ??= import('@prisma/adapter-pg').then(({ PrismaPg }) =>
+      this.create(new PrismaPg(this.database.pool)),
+    );
+    try {
+      return await ask(await this.client);
+    } catch (error) {
+      // Prisma wraps a driver's errors in several ways; the server itself says more simply.
+      throw (await this.database.isUp()) ? error : new Unavailable('Postgres is out of reach');
+    }
+  }
+}
