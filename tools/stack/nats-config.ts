@@ -1,0 +1,99 @@
+import {
+  EVENTS_SUBJECT,
+  inboxPrefix,
+  JOB_QUEUE,
+  requestSubject,
+  SERVICES,
+  type ServiceName,
+} from '#contracts';
+
+export interface NatsPermissions {
+  publish: { allow: string[]; deny?: string[] };
+  subscribe: { allow: string[] };
+}
+
+const { stream, consumer } = JOB_QUEUE;
+const requestsTo = (service: ServiceName): string => requestSubject(`${service}.*`);
+const repliesTo = (service: ServiceName): string => `${inboxPrefix(service)}.>`;
+const VERDICTS = requestSubject('run-ticket.verdicts');
+
+/** What each service's NATS user, which has the service's name, may do. */
+export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
+  gateway: {
+    publish: {
+      allow: [requestsTo('run-ticket'), requestsTo('leaderboard'), requestsTo('replay-verifier')],
+      // The process that faces the public cannot award a score.
+      deny: [VERDICTS],
+    },
+    subscribe: { allow: [repliesTo('gateway')] },
+  },
+  'run-ticket': {
+    publish: {
+      allow: [
+        EVENTS_SUBJECT,
+        JOB_QUEUE.subject,
+        ...['CREATE', 'INFO', 'DELETE'].map((verb) => `$JS.API.STREAM.${verb}.${stream}`),
+        ...['CREATE', 'DURABLE.CREATE', 'INFO'].map(
+          (verb) => `$JS.API.CONSUMER.${verb}.${stream}.${consumer}`,
+        ),
+        '_INBOX.>',
+      ],
+    },
+    subscribe: { allow: [requestsTo('run-ticket'), repliesTo('run-ticket')] },
+  },
+  'replay-verifier': {
+    publish: {
+      allow: [
+        VERDICTS,
+        `$JS.API.CONSUMER.MSG.NEXT.${stream}.${consumer}`,
+        `$JS.ACK.${stream}.>`,
+        repliesTo('gateway'),
+      ],
+    },
+    subscribe: { allow: [requestsTo('replay-verifier'), repliesTo('replay-verifier')] },
+  },
+  leaderboard: {
+    publish: { allow: [requestSubject('run-ticket.events'), repliesTo('gateway')] },
+    subscribe: { allow: [EVENTS_SUBJECT, requestsTo('leaderboard'), repliesTo('leaderboard')] },
+  },
+};
+
+/** The user with all rights, which only test stacks have. */
+export const NATS_ADMIN = 'admin';
+
+export type NatsPasswords = Record<ServiceName, string> & { [NATS_ADMIN]?: string };
+
+export interface NatsNode {
+  name: string;
+  /** Each address is `host:port`. */
+  listen: string;
+  monitor?: string;
+  storeDir: string;
+  passwords: NatsPasswords;
+  cluster?: { listen: string; peers: string[]; password: string };
+}
+
+/** A nats-server configuration file. Its format takes JSON. */
+export function natsConfig(node: NatsNode): string {
+  const { name, listen, monitor, storeDir, passwords, cluster } = node;
+  const users: object[] = SERVICES.map((user) => ({
+    user,
+    password: passwords[user],
+    permissions: NATS_PERMISSIONS[user],
+  }));
+  if (passwords.admin) users.push({ user: NATS_ADMIN, password: passwords.admin });
+  const config = {
+    server_name: name,
+    listen,
+    http: monitor,
+    jetstream: { store_dir: storeDir },
+    authorization: { users },
+    cluster: cluster && {
+      name: 'replayboard',
+      listen: cluster.listen,
+      authorization: { user: 'route', password: cluster.password },
+      routes: cluster.peers.map((peer) => `nats://route:${cluster.password}@${peer}`),
+    },
+  };
+  return `${JSON.stringify(config, null, 2)}\n`;
+}

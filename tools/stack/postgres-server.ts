@@ -1,0 +1,138 @@
+import { spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { Child, type Launch } from './child';
+import { isRoot } from './debian-packages';
+import { LOOPBACK } from './ports';
+import { findPostgres, type PostgresPrograms } from './programs';
+import { keptSecret } from './secrets';
+import type { Site } from './site';
+
+export interface PostgresServer {
+  process: Child;
+  /** As the owner of the database. */
+  url: string;
+  programs: PostgresPrograms;
+  dataDir: string;
+}
+
+/** The name of both the database and its owner. */
+export const DATABASE = 'replayboard';
+
+const SETTINGS = {
+  listen_addresses: LOOPBACK,
+  unix_socket_directories: '',
+  // An acknowledged run must be on disk.
+  fsync: 'on',
+  synchronous_commit: 'on',
+  // The indexes of a million runs fit, and memory is taken only as pages are used.
+  shared_buffers: '512MB',
+  max_wal_size: '2GB',
+  max_connections: '200',
+  // It only slows queries as short as ours, and a downloaded Postgres comes without it.
+  jit: 'off',
+};
+
+const NOBODY = 65_534;
+
+/** Makes the cluster if the site has none, and gives the server, not yet started. */
+export async function preparePostgres(site: Site): Promise<PostgresServer> {
+  const dataDir = join(site.dir, 'postgres');
+  const major = textOf(join(dataDir, 'PG_VERSION')).trim() || undefined;
+  const programs = await findPostgres(site.say, major);
+  const password = keptSecret(join(site.dir, 'postgres-password'));
+  if (!major) await createCluster(site, programs, dataDir, password);
+
+  const port = await site.ports.take();
+  const pidFile = join(dataDir, 'postmaster.pid');
+  const settings = Object.entries({ ...SETTINGS, port });
+  const args = settings.flatMap(([name, value]) => ['-c', `${name}=${value}`]);
+  const server: Child = new Child(site, {
+    ...launchOn(dataDir, programs, 'postgres', args),
+    // To Postgres, SIGTERM means "once every client has left".
+    stopSignal: 'SIGINT',
+    // The site is ours alone, so this file is stale, even if its id now names another process.
+    beforeStart: () => fs.rmSync(pidFile, { force: true }),
+    isReady: async () => textOf(pidFile).split('\n')[7]?.trim() === 'ready',
+  });
+  const url = `postgres://${DATABASE}:${password}@${LOOPBACK}:${port}/${DATABASE}`;
+  return { process: server, url, programs, dataDir };
+}
+
+/** Built beside its place and then moved there, so that an interrupted start leaves no half. */
+async function createCluster(
+  site: Site,
+  programs: PostgresPrograms,
+  dataDir: string,
+  password: string,
+): Promise<void> {
+  site.say(`Creating the database in ${dataDir}`);
+  const draft = `${dataDir}.new`;
+  fs.rmSync(draft, { recursive: true, force: true });
+  fs.mkdirSync(draft, { mode: 0o700 });
+  const options = [`--username=${DATABASE}`, '--encoding=UTF8', '--locale=C', '--auth=reject'];
+  if (site.temporary) options.push('--no-sync');
+  await new Child(site, launchOn(draft, programs, 'initdb', options)).run();
+  await new Child(site, {
+    ...launchOn(draft, programs, 'postgres', ['-c', 'exit_on_error=on', 'template1'], '--single'),
+    input: [
+      "SET password_encryption = 'scram-sha-256'",
+      `ALTER ROLE ${DATABASE} PASSWORD '${password}'`,
+      `CREATE DATABASE ${DATABASE}\n`,
+    ].join('\n'),
+  }).run();
+  fs.writeFileSync(join(draft, 'pg_hba.conf'), `host all all ${LOOPBACK}/32 scram-sha-256\n`);
+  fs.renameSync(draft, dataDir);
+}
+
+function launchOn(
+  dataDir: string,
+  { bin, env }: PostgresPrograms,
+  name: string,
+  args: string[],
+  ...mode: string[]
+): Launch {
+  const user = isRoot() ? handOver(dataDir) : undefined;
+  // A path through a descriptor passes none of the folders above, which may be root's alone.
+  const byFd = user && process.platform === 'linux' && !othersCanReach(dataDir);
+  return {
+    name,
+    command: join(bin, name),
+    args: [...mode, '-D', byFd ? '/proc/self/fd/3' : dataDir, ...args],
+    // GMT is the one zone that needs no tzdata.
+    env: { PATH: process.env.PATH, LC_ALL: 'C', TZ: 'GMT', ...env },
+    user,
+    folderAsFd: byFd ? dataDir : undefined,
+    abortSignal: 'SIGQUIT',
+  };
+}
+
+/** Postgres refuses to run as root, so root gives the folder to a user who can. */
+function handOver(dataDir: string): { uid: number; gid: number } {
+  if (fs.statSync(dataDir).uid === 0) {
+    const [uid, gid] = ['-u', '-g'].map(
+      (flag) => Number(spawnSync('id', [flag, 'postgres'], { encoding: 'utf8' }).stdout) || NOBODY,
+    );
+    for (const path of ['', ...fs.readdirSync(dataDir, { recursive: true, encoding: 'utf8' })]) {
+      fs.lchownSync(join(dataDir, path), uid, gid);
+    }
+  }
+  const { uid, gid } = fs.statSync(dataDir);
+  return { uid, gid };
+}
+
+function othersCanReach(path: string): boolean {
+  const parent = dirname(path);
+  if (parent === path) return true;
+  const real = fs.realpathSync(parent);
+  return real === parent && (fs.statSync(parent).mode & 0o001) !== 0 && othersCanReach(parent);
+}
+
+function textOf(file: string): string {
+  try {
+    return fs.readFileSync(file, 'utf8');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    throw error;
+  }
+}

@@ -1,0 +1,209 @@
+/**
+ * The test kit with every lever: replicas, faults, and the servers behind the services. It is for
+ * this project's tests, fault harness and benchmark, and is not exported from the package.
+ */
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createClient } from '#client';
+import { SERVICES, type ServiceName } from '#contracts';
+import { readSettings } from '../../libs/runtime/settings';
+import { builtFile } from './built-file';
+import { answersOk } from './child';
+import type { Containers } from './containers';
+import { Controls } from './controls';
+import type { StackOptions, TestStack } from './kit';
+import type { NatsServer } from './nats-servers';
+import { preparePostgres, type PostgresServer } from './postgres-server';
+import { runMaker } from './run-maker';
+import { newSecret } from './secrets';
+import { Site } from './site';
+import { externalBroker, Stack, type DatabaseUrls, type Replica, type StackPlan } from './stack';
+import { StartError } from './start-error';
+import type { TestOrders } from './test-entry';
+
+export type { Child } from './child';
+export type { NatsServer, PostgresServer, Replica };
+
+export interface RigOptions extends StackOptions {
+  /** One of each by default. 0 is allowed. */
+  replicas?: Partial<Record<ServiceName, number>>;
+  engineFile?: string;
+  reconciler?: boolean;
+  /** More than 1 makes a cluster that keeps the job queue on every node. */
+  natsNodes?: number;
+  /** Servers to use instead of new ones. Every service gets the URL as it is. */
+  databaseUrl?: string;
+  natsUrl?: string;
+  /** A folder that outlives the rig. */
+  dataDir?: string;
+  /** Where each process's log file goes, if it is to outlive the rig. */
+  logDir?: string;
+  /** False leaves the database as it is. */
+  migrate?: boolean;
+  /** False returns once the services have been started. */
+  wait?: boolean;
+}
+
+export interface Rig extends TestStack {
+  /** Of every gateway. `url` is the first; with no gateway, it is where the first added will be. */
+  readonly urls: string[];
+  dataDir: string;
+  databaseUrls: DatabaseUrls;
+  /** With all rights. Comma-separated for a cluster. */
+  natsUrl: string;
+  natsUrlOf(service: ServiceName): string;
+  /** Reading this throws if the rig was given a `databaseUrl`. */
+  readonly postgres: PostgresServer;
+  nats: NatsServer[];
+  /** Running or not, in the order of their making. */
+  replicas(service?: ServiceName): Replica[];
+  addReplica(
+    service: ServiceName,
+    options?: { env?: Record<string, string>; wait?: boolean },
+  ): Promise<Replica>;
+  /** Waits for every running process and, if no service is missing, for `/api/ready`. */
+  ready(): Promise<void>;
+}
+
+const READY_LIMIT_MS = 60_000;
+
+/** Uses local programs unless given `containers`, since faults need processes to signal. */
+export async function startRig(options: RigOptions = {}, containers?: Containers): Promise<Rig> {
+  const site = await Site.open(options);
+  return closingOnFailure(site, async () => {
+    const controls = new Controls(join(site.dir, 'controls'));
+    const plan = planFor(options, controls, containers);
+    const stack = await Stack.prepare(site, plan);
+    await stack.startServers();
+    if (options.migrate !== false) await stack.migration().run();
+
+    const firstPort = options.env?.PORT ?? String(await site.ports.take());
+    const rig = assemble(site, stack, controls, plan.adminToken, firstPort);
+    for (const service of SERVICES) {
+      for (let made = 0; made < (options.replicas?.[service] ?? 1); made++) {
+        await rig.addReplica(service, { wait: false });
+      }
+    }
+    if (options.wait === false) return rig;
+    await Promise.all(stack.replicas.map((replica) => replica.ready()));
+    await rig.ready();
+    return rig;
+  });
+}
+
+/** An empty Postgres by itself, not migrated. */
+export async function startPostgres(): Promise<PostgresServer & { stop(): Promise<void> }> {
+  const site = await Site.open({});
+  return closingOnFailure(site, async () => {
+    const postgres = await preparePostgres(site);
+    await postgres.process.start().ready();
+    return { ...postgres, stop: () => site.close() };
+  });
+}
+
+function planFor(options: RigOptions, controls: Controls, containers?: Containers): StackPlan {
+  const { natsNodes = 1, engineFile, reconciler } = options;
+  const orders: TestOrders = {
+    controlsDir: controls.dir,
+    engineFile: engineFile && resolve(engineFile),
+    reconciler,
+  };
+  const env = {
+    PATH: process.env.PATH,
+    RATE_LIMIT: 'off',
+    NATS_REPLICAS: String(natsNodes),
+    TEST_ORDERS: JSON.stringify(orders),
+    ...options.env,
+  };
+  const settings = readSettings(env);
+  const databaseUrl = options.databaseUrl ?? settings.databaseUrl;
+  const natsUrl = options.natsUrl ?? settings.natsUrl;
+  return {
+    env,
+    adminToken: settings.adminToken ?? newSecret(),
+    entry: [builtFile('tools/stack/test-entry.js')],
+    inheritOutput: false,
+    forTests: true,
+    natsNodes,
+    database: databaseUrl
+      ? { url: databaseUrl, roles: false }
+      : containers && { url: containers.databaseUrl, roles: true },
+    broker: natsUrl ? externalBroker(natsUrl) : containers?.broker,
+  };
+}
+
+function assemble(
+  site: Site,
+  stack: Stack,
+  controls: Controls,
+  adminToken: string,
+  firstPort: string,
+): Rig {
+  const url = `http://127.0.0.1:${firstPort}`;
+  const client = createClient(url, { adminToken });
+  const replicas: Rig['replicas'] = (service) =>
+    stack.replicas.filter((each) => !service || each.service === service);
+  return {
+    url,
+    adminToken,
+    client,
+    ...runMaker(client, controls),
+    nextSeed: async (seed) => controls.queueSeed(seed),
+    setClock: async (time) => controls.freeze(time),
+    advanceClock: async (ms) => controls.advance(ms),
+    resetClock: async () => controls.reset(),
+    async stop() {
+      if (!site.temporary) await stack.drain();
+      await site.close();
+    },
+
+    get urls() {
+      return replicas('gateway').map((gateway) => gateway.url as string);
+    },
+    dataDir: site.dir,
+    databaseUrls: stack.databaseUrls,
+    natsUrl: stack.broker.urlFor('admin'),
+    natsUrlOf: stack.broker.urlFor,
+    get postgres() {
+      if (!stack.postgres) throw new Error('This rig did not start its own Postgres');
+      return stack.postgres;
+    },
+    nats: stack.broker.nodes,
+    replicas,
+    async addReplica(service, { env, wait = true } = {}) {
+      const first = service === 'gateway' && replicas(service).length === 0;
+      const replica = await stack.addReplica(service, {
+        ...(first && { PORT: firstPort }),
+        ...env,
+      });
+      replica.start();
+      if (wait) await replica.ready();
+      return replica;
+    },
+    ready: () => allReady(stack),
+  };
+}
+
+async function allReady(stack: Stack): Promise<void> {
+  const running = stack.replicas.filter(({ pid }) => pid);
+  await Promise.all(
+    [...stack.servers.filter(({ pid }) => pid), ...running].map((each) => each.ready()),
+  );
+  if (!SERVICES.every((name) => running.some(({ service }) => service === name))) return;
+  const deadline = performance.now() + READY_LIMIT_MS;
+  for (const { url } of running) {
+    while (url && !(await answersOk(`${url}/api/ready`))) {
+      if (performance.now() > deadline) throw new StartError(`${url}/api/ready never answered 200`);
+      await sleep(25);
+    }
+  }
+}
+
+async function closingOnFailure<T>(site: Site, start: () => Promise<T>): Promise<T> {
+  try {
+    return await start();
+  } catch (error) {
+    await site.close();
+    throw error;
+  }
+}

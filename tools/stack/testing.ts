@@ -1,0 +1,23 @@
+/** `replayboard/testing` */
+import { startContainersIfWanted } from './containers';
+import type { StackOptions, TestStack } from './kit';
+import { startRig } from './rig';
+
+export type * from './kit';
+
+/** Starts Postgres, NATS and the four services on free ports, with rate limits off. */
+export async function startStack({ env }: StackOptions = {}): Promise<TestStack> {
+  const containers = await startContainersIfWanted();
+  const rig = await startRig({ env }, containers).catch(async (error: unknown) => {
+    await containers?.stop();
+    throw error;
+  });
+  const { url, adminToken, client, prepareRun, playRun } = rig;
+  const { nextSeed, setClock, advanceClock, resetClock } = rig;
+  const stop = async (): Promise<void> => {
+    await rig.stop();
+    await containers?.stop();
+  };
+  const controls = { nextSeed, setClock, advanceClock, resetClock };
+  return { url, adminToken, client, ...controls, prepareRun, playRun, stop };
+}
