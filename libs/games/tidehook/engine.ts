@@ -1,0 +1,245 @@
+import { assertSeed } from '../random';
+import type { Action } from './actions';
+import {
+  BODY_RADIUS,
+  CHAIN_MAX,
+  CLEAN_SPEED,
+  COOLDOWN_TICKS,
+  DT,
+  LEASH,
+  LEASH_FACTOR,
+  MIN_RISE,
+  MIN_ROPE,
+  OPENING,
+  POINTS,
+  PRUNE_DEPTH,
+  REACH,
+  SKIM_GAP,
+} from './constants';
+import type { Anchor, Shelf } from './generator';
+import { fly, keepInShaft, swing, type SwingDirection } from './motion';
+import { type Body, bumpShelves, crossesShelf } from './shelves';
+import { draughtAt, type Stage, STAGE_HEIGHT, stageAt, stageNumberAt } from './stages';
+import { hookX, SpentSnags, World } from './world';
+
+export type Status = 'waiting' | 'attached' | 'flying' | 'over';
+export type EndReason = 'water' | 'endRun';
+
+/** The body may stray this far before the lists of what is near it are made again. */
+const NEARBY_SLACK = 200;
+/** Further than any rope reaches, with room for one tick's movement. */
+const NEARBY_RANGE = NEARBY_SLACK + REACH + 60;
+
+class MovingBody implements Body {
+  x: number = OPENING.x;
+  y: number = OPENING.y;
+  vx = 0;
+  vy = 0;
+}
+
+/** The rules of Tidehook. Read its fields freely, and change them only through `act` and `step`. */
+export class Engine {
+  readonly world: World;
+  readonly body: Body = new MovingBody();
+  spent = new SpentSnags();
+  started = false;
+  endReason: EndReason | null = null;
+  tick = 0;
+  bestHeight: number = OPENING.y;
+  waterY: number = OPENING.waterY;
+  swingDirection: SwingDirection = 1;
+  chain = 0;
+  cleanPoints = 0;
+  skipPoints = 0;
+  skimPoints = 0;
+  /** The anchor on the rope. The next two fields mean nothing without one. */
+  held: Anchor | null;
+  ropeLength: number = OPENING.ringY - OPENING.y;
+  kelpTicksLeft = 0;
+  /** The anchor last left, which is also the one that the cooldown bars. */
+  lastLeft: Anchor | null = null;
+  cooldownTicks = 0;
+
+  // Caches, which keep the cost of a tick the same at any height.
+  private cachedStage = stageAt(0);
+  private nextStageY = STAGE_HEIGHT;
+  private nearbyY = -Infinity;
+  private nearbyShelves: readonly Shelf[] = [];
+
+  constructor(readonly seed: number) {
+    assertSeed(seed);
+    this.world = new World(seed);
+    this.held = this.world.anchor(0);
+  }
+
+  get live(): boolean {
+    return this.started && this.endReason === null;
+  }
+
+  get status(): Status {
+    if (!this.live) return this.started ? 'over' : 'waiting';
+    return this.held ? 'attached' : 'flying';
+  }
+
+  get heightPoints(): number {
+    return Math.floor(this.bestHeight - OPENING.y);
+  }
+
+  get score(): number {
+    return this.heightPoints + this.cleanPoints + this.skipPoints + this.skimPoints;
+  }
+
+  get stage(): Stage {
+    if (this.bestHeight >= this.nextStageY) {
+      this.cachedStage = stageAt(this.bestHeight);
+      this.nextStageY = stageNumberAt(this.bestHeight) * STAGE_HEIGHT;
+    }
+    return this.cachedStage;
+  }
+
+  /** Anchors and shelf tops under this height have left the world. */
+  get floorY(): number {
+    return this.waterY - PRUNE_DEPTH;
+  }
+
+  /** Whether leaving a rope at the present velocity is a clean release. */
+  get movingCleanly(): boolean {
+    const { vx, vy } = this.body;
+    if (vy <= 0 || Math.sqrt(vx * vx + vy * vy) < CLEAN_SPEED) return false;
+    const ratio = Math.abs(vx) / vy;
+    return ratio >= this.stage.cleanMin && ratio <= this.stage.cleanMax;
+  }
+
+  /** The anchor that a grab would catch, leaving out the one held. */
+  candidate(): Anchor | null {
+    const { x, y } = this.body;
+    let best: Anchor | null = null;
+    let bestDistance = Infinity;
+    for (const anchor of this.world.anchorsBetween(y, y + REACH + 1)) {
+      if (anchor.y - y < MIN_RISE || anchor.id === this.held?.id) continue;
+      if (this.cooldownTicks > 0 && anchor.id === this.lastLeft?.id) continue;
+      const distance = this.distanceTo(anchor);
+      if (distance > REACH || distance >= bestDistance) continue;
+      if (anchor.kind === 'snag' && this.spent.has(anchor.id)) continue;
+      if (crossesShelf(this.shelvesNearby(), x, y, hookX(anchor, this.tick), anchor.y)) continue;
+      best = anchor;
+      bestDistance = distance;
+    }
+    return best;
+  }
+
+  distanceTo(anchor: Anchor): number {
+    const dx = this.body.x - hookX(anchor, this.tick);
+    const dy = this.body.y - anchor.y;
+    return Math.sqrt(dx * dx + dy * dy);
+  }
+
+  /** Applies an action, or returns false and changes nothing if the status does not allow it. */
+  act(action: Action): boolean {
+    if (action.type === 'tick') return this.step(action.hold);
+    if (action.type === 'start' ? this.started : !this.live) return false;
+    if (action.type === 'start') this.started = true;
+    else this.endReason = 'endRun';
+    return true;
+  }
+
+  /** Simulates one tick, or returns false if the run is not live. */
+  step(hold: boolean): boolean {
+    if (!this.live) return false;
+    const { body, stage } = this;
+    const { x: fromX, y: fromY } = body;
+    const shelves = this.shelvesNearby();
+
+    if (hold && this.held === null) this.grab();
+    if (this.cooldownTicks > 0) this.cooldownTicks--;
+    if (!hold && this.held !== null) this.release(this.held, this.movingCleanly);
+
+    const { held } = this;
+    const tick = this.tick++;
+    if (held === null) {
+      fly(body);
+      keepInShaft(body);
+      bumpShelves(shelves, body, fromX, fromY);
+    } else {
+      const x = hookX(held, this.tick);
+      const draught = draughtAt(tick, stage);
+      this.swingDirection = swing(body, x, held.y, this.ropeLength, this.swingDirection, draught);
+      keepInShaft(body);
+      bumpShelves(shelves, body, fromX, fromY);
+      if (crossesShelf(shelves, body.x, body.y, x, held.y)) this.release(held, false);
+      else if (held.kind === 'kelp' && --this.kelpTicksLeft === 0) {
+        this.release(held, this.movingCleanly);
+      }
+    }
+
+    if (body.y > this.bestHeight) this.bestHeight = body.y;
+    this.raiseWater(stage.waterSpeed * DT);
+    return true;
+  }
+
+  /** Lets `explore` play on, then puts everything back. Unlike `clone`, its cost never grows. */
+  lookAhead<T>(explore: () => T): T {
+    const fields = { ...this };
+    const { x, y, vx, vy } = this.body;
+    const spentCount = this.spent.count;
+    try {
+      return explore();
+    } finally {
+      Object.assign(this, fields);
+      Object.assign(this.body, { x, y, vx, vy });
+      this.spent.rewind(spentCount);
+    }
+  }
+
+  /** An independent copy. */
+  clone(): Engine {
+    const body = Object.assign(new MovingBody(), this.body);
+    return Object.assign(new Engine(this.seed), this, {
+      body,
+      spent: new SpentSnags(this.spent.from(0)),
+    });
+  }
+
+  private grab(): void {
+    const anchor = this.candidate();
+    if (anchor === null) return;
+    this.held = anchor;
+    this.ropeLength = Math.max(MIN_ROPE, this.distanceTo(anchor));
+    this.kelpTicksLeft = this.stage.kelpHoldTicks;
+    this.skipPoints += POINTS.skip * this.anchorsSkippedTo(anchor);
+    if (this.body.y - BODY_RADIUS - this.waterY < SKIM_GAP) this.skimPoints += POINTS.skim;
+  }
+
+  /** Ids run in order of height without gaps, so a fall of any length is counted at once. */
+  private anchorsSkippedTo(caught: Anchor): number {
+    const left = this.lastLeft;
+    if (left === null) return 0;
+    if (left.y < this.floorY) return caught.id - this.world.firstIdFrom(this.floorY);
+    return Math.max(0, Math.abs(caught.id - left.id) - 1);
+  }
+
+  private release(anchor: Anchor, clean: boolean): void {
+    this.chain = clean ? Math.min(CHAIN_MAX, this.chain + 1) : 0;
+    this.cleanPoints += POINTS.chain * this.chain;
+    if (anchor.kind === 'snag') this.spent.add(anchor.id);
+    this.held = null;
+    this.lastLeft = anchor;
+    this.cooldownTicks = COOLDOWN_TICKS;
+  }
+
+  private raiseWater(step: number): void {
+    const { waterY } = this;
+    const leashed = Math.min(waterY + LEASH_FACTOR * step, this.bestHeight - LEASH);
+    this.waterY = Math.max(waterY + step, leashed);
+    if (this.body.y - BODY_RADIUS <= this.waterY) this.endReason = 'water';
+  }
+
+  private shelvesNearby(): readonly Shelf[] {
+    const { y } = this.body;
+    if (Math.abs(y - this.nearbyY) > NEARBY_SLACK) {
+      this.nearbyY = y;
+      this.nearbyShelves = this.world.shelvesBetween(y - NEARBY_RANGE, y + NEARBY_RANGE);
+    }
+    return this.nearbyShelves;
+  }
+}

@@ -1,0 +1,94 @@
+import type { Parsed, Play } from '../game';
+import { reject, unwrap } from '../input';
+import { LogScanner, NO_AMOUNT } from '../log-scanner';
+import { type Action, END_RUN, FREE, HOLD, readAction, START } from './actions';
+import { MAX_ACTIONS, TICKS_PER_SECOND } from './constants';
+
+const CODES = 'SHFE';
+const ACTIONS = [START, HOLD, FREE, END_RUN];
+const OVER_LIMIT = `over the limit of ${MAX_ACTIONS} actions`;
+
+export function ticksToMs(ticks: number): number {
+  return Math.round((ticks * 1000) / TICKS_PER_SECOND);
+}
+
+/** A list of actions, in which each stretch of like ticks is one entry. */
+export class ActionList {
+  /** `actions[i]` comes `counts[i]` times in a row. */
+  readonly actions: Action[] = [];
+  readonly counts: number[] = [];
+  length = 0;
+  private ticks = 0;
+
+  /** Takes only the constants of `actions.ts`, which it compares by identity. */
+  push(action: Action, count = 1): void {
+    const last = this.actions.length - 1;
+    const isTick = action === HOLD || action === FREE;
+    if (isTick && last >= 0 && this.actions[last] === action) {
+      this.counts[last] += count;
+    } else {
+      this.actions.push(action);
+      this.counts.push(count);
+    }
+    this.length += count;
+    if (isTick) this.ticks += count;
+  }
+
+  get durationMs(): number {
+    return ticksToMs(this.ticks);
+  }
+
+  toPlay(): Play {
+    const entries = this.actions.map((action, index) => {
+      const code = CODES[ACTIONS.indexOf(action)];
+      return action.type === 'tick' ? code + this.counts[index].toString(36) : code;
+    });
+    return { log: entries.join(''), durationMs: this.durationMs };
+  }
+}
+
+/** Counts the actions as it reads, and expands none. */
+export function readLog(log: string): Parsed<{ list: ActionList; canonical: boolean }> {
+  const scanner = new LogScanner(log);
+  const list = new ActionList();
+  let entries = 0;
+  for (; scanner.next(); entries++) {
+    const code = CODES.indexOf(String.fromCharCode(scanner.code));
+    if (code < 0) return scanner.fault('does not begin with an action code: S, H, F or E');
+    const action = ACTIONS[code];
+    const isTick = action === HOLD || action === FREE;
+    if (isTick && scanner.amount < 1) {
+      return scanner.fault('needs a tick count of 1 or more, in lowercase base 36');
+    }
+    if (!isTick && scanner.amount !== NO_AMOUNT) return scanner.fault('takes no count');
+    const count = isTick ? scanner.amount : 1;
+    if (list.length + count > MAX_ACTIONS) return scanner.fault(`is ${OVER_LIMIT}`);
+    list.push(action, count);
+  }
+  const canonical = scanner.canonical && entries === list.actions.length;
+  return { ok: true, value: { list, canonical } };
+}
+
+export function readActions(values: readonly unknown[]): Parsed<ActionList> {
+  if (values.length > MAX_ACTIONS) {
+    return reject('invalid_log', `actions has ${values.length} entries, ${OVER_LIMIT}.`);
+  }
+  const list = new ActionList();
+  for (let index = 0; index < values.length; index++) {
+    const action = readAction(values[index]);
+    if (typeof action === 'string') return reject('invalid_log', `actions[${index}]: ${action}.`);
+    list.push(action);
+  }
+  return { ok: true, value: list };
+}
+
+/** The compact log of some actions. Throws on one outside the grammar, or on too many. */
+export function encodeLog(actions: readonly Action[]): string {
+  return unwrap(readActions(actions)).toPlay().log;
+}
+
+/** Expands a compact log to one action a tick. Throws on a log that is malformed or too long. */
+export function decodeLog(log: string): Action[] {
+  const { actions, counts } = unwrap(readLog(log)).list;
+  return actions.flatMap((action, index) => new Array<Action>(counts[index]).fill(action));
+}

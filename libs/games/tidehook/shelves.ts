@@ -1,0 +1,95 @@
+import { BODY_RADIUS, SHELF_KEEPS } from './constants';
+import type { Shelf } from './generator';
+
+export interface Body {
+  x: number;
+  y: number;
+  vx: number;
+  vy: number;
+}
+
+/** Whether the segment from (ax, ay) to (bx, by) touches any of the shelves. */
+export function crossesShelf(
+  shelves: readonly Shelf[],
+  ax: number,
+  ay: number,
+  bx: number,
+  by: number,
+): boolean {
+  for (let index = 0; index < shelves.length; index++) {
+    const { x0, x1, y0, y1 } = shelves[index];
+    if ((ay < y0 && by < y0) || (ay > y1 && by > y1)) continue;
+    if ((ax < x0 && bx < x0) || (ax > x1 && bx > x1)) continue;
+    // With the bounding boxes overlapping, it misses only if all four corners lie to one side.
+    const dx = bx - ax;
+    const dy = by - ay;
+    const bottom = dx * (y0 - ay);
+    const top = dx * (y1 - ay);
+    const left = dy * (x0 - ax);
+    const right = dy * (x1 - ax);
+    if (Math.min(bottom, top) > Math.max(left, right)) continue;
+    if (Math.max(bottom, top) < Math.min(left, right)) continue;
+    return true;
+  }
+  return false;
+}
+
+/** Whether a body centred here is in a shelf. Against shelves the body counts as its bounding square. */
+export function isInShelf(shelf: Shelf, x: number, y: number): boolean {
+  return (
+    x > shelf.x0 - BODY_RADIUS &&
+    x < shelf.x1 + BODY_RADIUS &&
+    y > shelf.y0 - BODY_RADIUS &&
+    y < shelf.y1 + BODY_RADIUS
+  );
+}
+
+/** Stops a body that has come from (fromX, fromY) at the face of any shelf in its path. */
+export function bumpShelves(
+  shelves: readonly Shelf[],
+  body: Body,
+  fromX: number,
+  fromY: number,
+): void {
+  for (let index = 0; index < shelves.length; index++) {
+    const shelf = shelves[index];
+    const bottom = shelf.y0 - BODY_RADIUS;
+    const top = shelf.y1 + BODY_RADIUS;
+    if ((fromY <= bottom && body.y <= bottom) || (fromY >= top && body.y >= top)) continue;
+    bumpShelf(shelf, body, fromX, fromY);
+  }
+}
+
+function bumpShelf(shelf: Shelf, body: Body, fromX: number, fromY: number): void {
+  const left = shelf.x0 - BODY_RADIUS;
+  const right = shelf.x1 + BODY_RADIUS;
+  const bottom = shelf.y0 - BODY_RADIUS;
+  const top = shelf.y1 + BODY_RADIUS;
+  if ((fromX <= left && body.x <= left) || (fromX >= right && body.x >= right)) return;
+
+  const enterX = entryTime(fromX, body.x, left, right);
+  const enterY = entryTime(fromY, body.y, bottom, top);
+  const leave = Math.min(
+    exitTime(fromX, body.x, left, right),
+    exitTime(fromY, body.y, bottom, top),
+  );
+  // A path that passes outside a corner. One that ends inside is never excused by rounding.
+  if (Math.max(enterX, enterY) >= leave && !isInShelf(shelf, body.x, body.y)) return;
+
+  if (enterY >= enterX) body.y = fromY <= bottom ? bottom : top;
+  else body.x = fromX <= left ? left : right;
+  body.vx *= SHELF_KEEPS.vx;
+  body.vy *= SHELF_KEEPS.vy;
+}
+
+/** The fraction of a move at which it enters the range, or -1 if it began there. */
+function entryTime(from: number, to: number, low: number, high: number): number {
+  if (from <= low) return (low - from) / (to - from);
+  return from >= high ? (high - from) / (to - from) : -1;
+}
+
+/** The fraction of a move at which it leaves the range, or 1 if it ends there. */
+function exitTime(from: number, to: number, low: number, high: number): number {
+  if (to <= low) return (low - from) / (to - from);
+  return to >= high ? (high - from) / (to - from) : 1;
+}
