@@ -9,14 +9,17 @@ export interface Statement {
   text: string;
 }
 
+export type SnapshotQuery = <Row>(text: string, ...values: unknown[]) => Promise<Row[]>;
+
 /** `pg` has no time-outs of its own, and a frozen server would hold every request for ever. */
 const STATEMENT_TIMEOUT_MS = 5000;
+const SNAPSHOT_TIMEOUT_MS = 300_000;
 const CONNECT_TIMEOUT_MS = 2000;
 
 /** SQLSTATE classes: connection, resources, lock time-outs, shutdowns and cancellations. */
 const OUTAGE = /^(08|53|55P03|57)/;
 
-/** A service's connection pool. Every call is one statement in autocommit. */
+/** A service's connection pool. Every write is one statement in autocommit. */
 @Injectable()
 export class Database implements OnApplicationShutdown {
   readonly pool: Pool;
@@ -52,6 +55,25 @@ export class Database implements OnApplicationShutdown {
     } catch (error) {
       if (error instanceof DatabaseError && !OUTAGE.test(error.code ?? '')) throw error;
       throw new Unavailable('Postgres is out of reach', { cause: error });
+    }
+  }
+
+  /** Gives `read` one unchanging view of the database, and time for statements over all of it. */
+  async inSnapshot<T>(read: (query: SnapshotQuery) => Promise<T>): Promise<T> {
+    const client = await this.pool.connect();
+    // The statement in flight, or the next one, fails as well.
+    client.on('error', () => undefined);
+    const query: SnapshotQuery = async (text, ...values) => {
+      const config = { text, values, query_timeout: SNAPSHOT_TIMEOUT_MS };
+      return (await client.query(config)).rows;
+    };
+    try {
+      await query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
+      await query(`SET LOCAL statement_timeout = ${SNAPSHOT_TIMEOUT_MS}`);
+      return await read(query);
+    } finally {
+      // Closing the connection ends the transaction, whatever state it is in.
+      client.release(true);
     }
   }
 

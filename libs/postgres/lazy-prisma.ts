@@ -1,4 +1,4 @@
-import type { PrismaPg } from '@prisma/adapter-pg';
+import { PrismaPg } from '@prisma/adapter-pg';
 import { Unavailable } from '#messaging';
 import type { Database } from './database';
 
@@ -12,9 +12,7 @@ export class LazyPrisma<Client> {
   ) {}
 
   async query<T>(ask: (client: Client) => Promise<T>): Promise<T> {
-    this.client ??= import('@prisma/adapter-pg').then(({ PrismaPg }) =>
-      this.create(new PrismaPg(this.database.pool)),
-    );
+    this.client ??= this.create(new PrismaPg(this.database.pool));
     try {
       return await ask(await this.client);
     } catch (error) {
