@@ -1,0 +1,80 @@
+import { accept, refuse, type Answer, type BoardWindow } from '#contracts';
+import type { Days } from './ranking/board';
+
+/** One day, ISO week or month, in UTC. */
+export interface Period extends Days {
+  name: string;
+}
+
+type Calendar = Exclude<BoardWindow, 'all'>;
+
+export const DAY_MS = 86_400_000;
+
+export const dayOf = (time: number): number => Math.floor(time / DAY_MS);
+export const startOf = (day: number): string => new Date(day * DAY_MS).toISOString();
+
+/** Day 0, 1 January 1970, was a Thursday. */
+const mondayOf = (day: number): number => day - ((((day + 3) % 7) + 7) % 7);
+/** Week 1 is the one that holds 4 January. */
+const firstMondayOf = (year: number): number => mondayOf(dayOf(Date.UTC(year, 0, 4)));
+
+export function periodAround(window: Calendar, day: number): Period {
+  if (window === 'day') return { name: startOf(day).slice(0, 10), from: day, to: day + 1 };
+  if (window === 'week') {
+    const from = mondayOf(day);
+    // A week belongs to the year of its Thursday.
+    const year = new Date((from + 3) * DAY_MS).getUTCFullYear();
+    const week = (from - firstMondayOf(year)) / 7 + 1;
+    return { name: `${year}-W${String(week).padStart(2, '0')}`, from, to: from + 7 };
+  }
+  const date = new Date(day * DAY_MS);
+  const firstOf = (months: number): number =>
+    dayOf(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months));
+  return { name: startOf(day).slice(0, 7), from: firstOf(0), to: firstOf(1) };
+}
+
+const FORMS: Record<
+  Calendar,
+  { pattern: RegExp; example: string; day: (...parts: number[]) => number }
+> = {
+  day: {
+    pattern: /^(\d{4})-(\d\d)-(\d\d)$/,
+    example: '2026-12-25',
+    day: (year, month, day) => dayOf(Date.UTC(year, month - 1, day)),
+  },
+  week: {
+    pattern: /^(\d{4})-W(\d\d)$/,
+    example: '2026-W52',
+    day: (year, week) => firstMondayOf(year) + 7 * (week - 1),
+  },
+  month: {
+    pattern: /^(\d{4})-(\d\d)$/,
+    example: '2026-12',
+    day: (year, month) => dayOf(Date.UTC(year, month - 1)),
+  },
+};
+
+/** The named period, or the current one. Null stands for all time. */
+export function resolvePeriod(
+  window: BoardWindow,
+  name: string | undefined,
+  now: number,
+): Answer<Period | null> {
+  if (name === undefined) return accept(window === 'all' ? null : periodAround(window, dayOf(now)));
+  if (window === 'all') {
+    return refuse(
+      'invalid_request',
+      `period ${JSON.stringify(name)} needs a window of day, week or month.`,
+    );
+  }
+
+  const { pattern, example, day } = FORMS[window];
+  const match = pattern.exec(name.toUpperCase());
+  // Dates roll over, so 30 February and a 53rd week that a year lacks come back under another name.
+  const period = match && periodAround(window, day(...match.slice(1).map(Number)));
+  if (period && period.name === match[0]) return accept(period);
+  return refuse(
+    'invalid_request',
+    `period ${JSON.stringify(name)} is not a ${window}, such as ${example}.`,
+  );
+}

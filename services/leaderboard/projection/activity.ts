@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import type { ActivitySample, LoggedEvent } from '#contracts';
+import { Host } from '#runtime';
+import { isFirstVerdict } from './entry';
+
+const SECONDS_KEPT = 120;
+
+interface Tally {
+  second: number;
+  opened: number;
+  submitted: number;
+  verdicts: number;
+  firstVerdicts: number;
+  waitedMs: number;
+}
+
+/** What the log has gained lately, second by second. Every replica sees every event, so any can tell. */
+@Injectable()
+export class Activity {
+  private readonly ring: Tally[] = [];
+
+  constructor(private readonly host: Host) {}
+
+  note(event: LoggedEvent): void {
+    const at = Date.parse(event.at);
+    // Catching up after an outage is not activity.
+    if (at < this.host.now() - (SECONDS_KEPT - 1) * 1000) return;
+    const tally = this.tallyOf(Math.floor(at / 1000));
+    this.ring[tally.second % SECONDS_KEPT] = tally;
+
+    if (event.type === 'RunOpened') tally.opened++;
+    if (event.type === 'RunSubmitted') tally.submitted++;
+    if (event.type !== 'RunVerified' && event.type !== 'RunFailed') return;
+    tally.verdicts++;
+    const runId = event.stream.slice('run:'.length);
+    this.host.log.info({ runId, requestId: event.data.requestId }, 'projected');
+    if (!isFirstVerdict(event)) return;
+    tally.firstVerdicts++;
+    tally.waitedMs += Math.max(0, at - Date.parse(event.data.submission.at));
+  }
+
+  samples(): ActivitySample[] {
+    const first = Math.floor(this.host.now() / 1000) - SECONDS_KEPT + 1;
+    return Array.from({ length: SECONDS_KEPT }, (_, index) => {
+      const { second, opened, submitted, verdicts, firstVerdicts, waitedMs } = this.tallyOf(
+        first + index,
+      );
+      const latencyMs = firstVerdicts > 0 ? waitedMs / firstVerdicts : null;
+      return { at: new Date(second * 1000).toISOString(), opened, submitted, verdicts, latencyMs };
+    });
+  }
+
+  private tallyOf(second: number): Tally {
+    const kept = this.ring[second % SECONDS_KEPT];
+    if (kept?.second === second) return kept;
+    return { second, opened: 0, submitted: 0, verdicts: 0, firstVerdicts: 0, waitedMs: 0 };
+  }
+}

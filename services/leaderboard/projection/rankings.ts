@@ -1,0 +1,86 @@
+import { LRUCache } from 'lru-cache';
+import type { LoggedEvent, RunFailed, RunVerified } from '#contracts';
+import { dayOf } from '../periods';
+import { Ladder, type Exclusions } from '../ranking/ladder';
+import { entryFrom, isFirstVerdict, type StoredEntry } from './entry';
+
+/** Enough for every finish in flight to find its verdict here. */
+const RECENT_VERDICTS = 5000;
+const CACHED_LISTINGS = 10_000;
+
+/**
+ * One replica's copy of the boards, exactly as of one position in the log. It is only a cache:
+ * loaded from Postgres, then moved on by events that Postgres already reflects.
+ */
+export class Rankings {
+  readonly exclusions: Exclusions = { banned: new Set(), disqualified: new Set() };
+  /** JSON text of rows that pages have shown, by submission position. */
+  readonly listings = new LRUCache<number, string>({ max: CACHED_LISTINGS });
+  /** Counts the verdicts that replaced another, which is all that can outdate a listing. */
+  replacements = 0;
+
+  private readonly ladders = new Map<string, Ladder>();
+  private readonly recent = new LRUCache<number, StoredEntry>({
+    max: RECENT_VERDICTS,
+    dispose: (_entry, position) =>
+      (this.forgottenThrough = Math.max(this.forgottenThrough, position)),
+  });
+  private forgottenThrough: number;
+
+  constructor(
+    readonly generation: number,
+    public position: number,
+  ) {
+    this.forgottenThrough = position;
+  }
+
+  ladder(game: string, rulesVersion: number): Ladder {
+    const name = `${game} ${rulesVersion}`;
+    let ladder = this.ladders.get(name);
+    if (!ladder) this.ladders.set(name, (ladder = new Ladder(this.exclusions)));
+    return ladder;
+  }
+
+  recentVerdict(position: number): StoredEntry | undefined {
+    return this.recent.peek(position);
+  }
+
+  /** False means that `recentVerdict` tells the truth about this run, even by finding nothing. */
+  mayHaveForgotten(position: number): boolean {
+    return position <= this.forgottenThrough && !this.recent.has(position);
+  }
+
+  apply(event: LoggedEvent): void {
+    this.position = event.position;
+    switch (event.type) {
+      case 'RunVerified':
+      case 'RunFailed':
+        return this.applyVerdict(event);
+      case 'RunDisqualified':
+      case 'RunReinstated': {
+        const { position, game, rulesVersion, player } = event.data.submission;
+        this.exclusions.disqualified[event.type === 'RunDisqualified' ? 'add' : 'delete'](position);
+        return this.ladder(game, rulesVersion).review(player);
+      }
+      case 'PlayerBanned':
+      case 'PlayerUnbanned':
+        this.exclusions.banned[event.type === 'PlayerBanned' ? 'add' : 'delete'](event.data.player);
+        return this.ladders.forEach((ladder) => ladder.review(event.data.player));
+      default:
+        return;
+    }
+  }
+
+  private applyVerdict(event: LoggedEvent<RunVerified | RunFailed>): void {
+    const entry = entryFrom(event);
+    const { position, player, score = 0, tieBreak = 0 } = entry;
+    const run = { score, tieBreak, position, player, day: dayOf(Date.parse(entry.submittedAt)) };
+    const ladder = this.ladder(entry.game, entry.rulesVersion);
+    this.recent.set(position, entry);
+    if (isFirstVerdict(event)) return ladder.add(run);
+
+    this.replacements++;
+    this.listings.delete(position);
+    ladder.replace(run);
+  }
+}

@@ -1,0 +1,54 @@
+import { hash } from 'node:crypto';
+import { accept, refuse, type Answer, type BoardQuery } from '#contracts';
+import type { RankKey } from '../ranking/run-table';
+
+/**
+ * A place between two rows: just ahead of `key`. It is no offset, so runs that arrive between two
+ * pages neither repeat a row nor hide one.
+ */
+export interface Cursor {
+  /** So that paging through today's board carries on past midnight. */
+  period: string | null;
+  direction: 'next' | 'prev';
+  key: RankKey;
+}
+
+type Scope = Pick<BoardQuery, 'game' | 'rulesVersion' | 'per' | 'window' | 'period'>;
+
+const CHECK_LENGTH = 6;
+const FORM = /^(.+) (\S+) (next|prev) (\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
+
+const boardOf = ({ game, rulesVersion, per, window }: Scope): string =>
+  `${game} ${rulesVersion} ${per} ${window}`;
+/** It catches damage, not forgery: any cursor that can be made up is a fair question. */
+const checkOf = (body: string): string => hash('sha1', body, 'hex').slice(0, CHECK_LENGTH);
+
+export function printCursor(scope: Scope, { period, direction, key }: Cursor): string {
+  const text = `${boardOf(scope)} ${period ?? '-'} ${direction} ${key.score} ${key.tieBreak} ${key.position}`;
+  const body = Buffer.from(text).toString('base64url');
+  return body + checkOf(body);
+}
+
+export function parseCursor(scope: Scope, text: string): Answer<Cursor> {
+  const body = text.slice(0, -CHECK_LENGTH);
+  const match =
+    body + checkOf(body) === text && FORM.exec(Buffer.from(body, 'base64url').toString());
+  if (!match)
+    return refuse(
+      'invalid_request',
+      'cursor is garbled: pass on nextCursor or prevCursor unchanged.',
+    );
+
+  const [, board, period, direction, score, tieBreak, position] = match;
+  if (board !== boardOf(scope) || (scope.period && scope.period.toUpperCase() !== period)) {
+    return refuse(
+      'invalid_request',
+      'cursor is from another board: keep its game, rulesVersion, per, window and period.',
+    );
+  }
+  return accept({
+    period: period === '-' ? null : period,
+    direction: direction as Cursor['direction'],
+    key: { score: Number(score), tieBreak: Number(tieBreak), position: Number(position) },
+  });
+}
