@@ -1,0 +1,28 @@
+// Builds dist/web. A page is a folder of services/gateway/web that holds page.html, main.ts and
+// style.css; they become <folder>.html, assets/<folder>.js and assets/<folder>.css.
+import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const SOURCE = 'services/gateway/web';
+const pages = readdirSync(SOURCE).filter((name) => existsSync(`${SOURCE}/${name}/page.html`));
+
+rmSync('dist/web', { recursive: true, force: true });
+mkdirSync('dist/web/assets', { recursive: true });
+for (const page of pages) cpSync(`${SOURCE}/${page}/page.html`, `dist/web/${page}.html`);
+if (existsSync(`${SOURCE}/static`))
+  cpSync(`${SOURCE}/static`, 'dist/web/assets', { recursive: true });
+
+await build({
+  entryPoints: pages.flatMap((page) =>
+    ['main.ts', 'style.css'].map((file) => ({ in: `${SOURCE}/${page}/${file}`, out: page })),
+  ),
+  outdir: 'dist/web/assets',
+  tsconfig: `${SOURCE}/tsconfig.json`,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  target: 'es2022',
+  minify: true,
+  external: ['/assets/*'],
+  logLevel: 'warning',
+});
