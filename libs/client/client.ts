@@ -18,6 +18,7 @@ import { AdminClient } from './admin';
 import { ReplayboardError } from './error';
 import { eventsNamed } from './lines';
 import type { NeighboursQuery, ScoresQuery, StreamQuery, Submission } from './queries';
+import { TidehookRun } from './tidehook-run';
 import { pauseOrThrow, Transport, type CallOptions, type ClientOptions } from './transport';
 
 /** Longer than a rate limit's minute, so that a finish outlasts one. */
@@ -141,6 +142,11 @@ export class Client {
     options?: CallOptions,
   ): Promise<Step<Observation, Action>> {
     return this.transport.json(`${gamePath(game)}/action`, { ...options, body });
+  }
+
+  /** Opens a Tidehook ticket, to be played a step at a time on the server and then finished. */
+  openTidehook(options?: CallOptions): Promise<TidehookRun> {
+    return TidehookRun.open(this, options);
   }
 
   health(options?: CallOptions): Promise<Health> {

@@ -29,4 +29,5 @@ export type { AdminClient } from './admin';
 export { createClient, type Client } from './client';
 export { ReplayboardError, type ClientErrorCode } from './error';
 export type * from './queries';
+export type { TidehookAction, TidehookObservation, TidehookRun } from './tidehook-run';
 export type { CallOptions, ClientOptions } from './transport';
