@@ -1,5 +1,30 @@
 #!/usr/bin/env node
-import { migrate } from '#postgres';
-import { readSettings } from '../../libs/runtime/settings';
+import { Command } from 'commander';
+import { addAdminCommands } from './admin';
+import { addBoardCommands } from './boards';
+import { EXIT_CODES_HELP, reportFailure } from './failure';
+import { addPlayCommands } from './play';
+import { addServerCommands } from './server';
+import { addVerifyCommands } from './verify';
 
-void migrate(readSettings(process.env), console.log);
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- an import would copy it to dist/
+const { version } = require('#package') as { version: string };
+
+const program = new Command('replayboard')
+  .description('Game leaderboards that replay every run and rank their own result.')
+  .version(version)
+  .option('--json', 'print results and errors as JSON')
+  .option('--url <url>', 'the server (default: REPLAYBOARD_URL, or else HOST and PORT)')
+  .configureHelp({ showGlobalOptions: true })
+  .addHelpText('after', EXIT_CODES_HELP)
+  .exitOverride();
+
+addServerCommands(program);
+addPlayCommands(program);
+addBoardCommands(program);
+addVerifyCommands(program);
+addAdminCommands(program);
+
+program.parseAsync().catch((error: unknown) => {
+  process.exitCode = reportFailure(error, program.opts().json === true);
+});

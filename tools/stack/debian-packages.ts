@@ -86,11 +86,15 @@ async function packagesFor(name: string, apt: Apt): Promise<string[]> {
 }
 
 async function run(cwd: string, command: string, args: string[]): Promise<string> {
+  const running = promisify(execFile)(command, args, { cwd, env: { ...process.env, LC_ALL: 'C' } });
+  const abandon = (): boolean => running.child.kill();
+  process.on('exit', abandon);
   try {
-    const env = { ...process.env, LC_ALL: 'C' };
-    return (await promisify(execFile)(command, args, { cwd, env })).stdout;
+    return (await running).stdout;
   } catch (error) {
     const { stderr, message } = error as Error & { stderr?: string };
     throw new StartError(`${command} said "${(stderr?.trim() || message).split('\n').at(-1)}"`);
+  } finally {
+    process.off('exit', abandon);
   }
 }

@@ -32,6 +32,7 @@ export class Site {
   readonly say: (line: string) => void;
   private readonly roster: Roster = { owner: identify(process.pid) as ProcessId, members: [] };
   private dismissJanitor?: () => Promise<unknown>;
+  private open = true;
   private closing?: Promise<void>;
 
   private constructor(
@@ -53,8 +54,13 @@ export class Site {
     return site;
   }
 
+  /** From here on nothing new starts, so that a start-up under way cannot outrun a stop. */
+  refuseStarts(): void {
+    this.open = false;
+  }
+
   assertOpen(): void {
-    if (this.closing) throw new StartError('The stack has been stopped');
+    if (!this.open) throw new StartError('The stack has been stopped');
   }
 
   /** Puts a new process on the roster, and gives the function that takes it off. */
@@ -68,6 +74,7 @@ export class Site {
 
   /** Ends at once whatever still runs, and lets go of everything. */
   close(): Promise<void> {
+    this.refuseStarts();
     return (this.closing ??= (async () => {
       await endMembers(this.roster);
       rmSync(this.temporary ? this.dir : rosterPath(this.dir), { recursive: true, force: true });
@@ -108,8 +115,10 @@ export class Site {
       stdio: ['pipe', 'ignore', 'ignore'],
       detached: true,
     });
-    const gone = once(janitor, 'exit');
+    const replace = (_code: unknown, signal: unknown): unknown => signal && this.hireJanitor();
+    const gone = once(janitor.on('exit', replace), 'exit');
     this.dismissJanitor = () => {
+      janitor.off('exit', replace);
       janitor.kill('SIGKILL');
       return gone;
     };

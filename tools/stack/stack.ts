@@ -1,10 +1,9 @@
-import { isIPv6 } from 'node:net';
 import { join } from 'node:path';
 import type { ServiceName } from '#contracts';
 import { builtFile } from './built-file';
 import { answersOk, Child, type Env } from './child';
+import { httpUrl } from './http-url';
 import { prepareNats, type Broker } from './nats-servers';
-import { LOOPBACK } from './ports';
 import { preparePostgres, type PostgresServer } from './postgres-server';
 import { keptSecret } from './secrets';
 import type { Site } from './site';
@@ -149,11 +148,4 @@ export class Stack {
 /** A broker that somebody else runs, where every service is the same user. */
 export function externalBroker(url: string): Broker {
   return { nodes: [], urlFor: () => url };
-}
-
-/** Where this machine reaches a server that listens on `host`. */
-export function httpUrl(host: string | undefined, port: string | number | undefined): string {
-  const at = host?.trim() || LOOPBACK;
-  const reachable = { '0.0.0.0': LOOPBACK, '::': '::1' }[at] ?? at;
-  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }

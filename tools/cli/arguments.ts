@@ -1,0 +1,25 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { PERS, WINDOWS } from '#contracts';
+import { SettingError, whole } from '../../libs/runtime/setting-values';
+
+export function wholeFrom(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    try {
+      return whole(min, max)(text.trim());
+    } catch (error) {
+      if (!(error instanceof SettingError)) throw error;
+      const range = max === Number.MAX_SAFE_INTEGER ? `${min} up` : `${min} to ${max}`;
+      throw new InvalidArgumentError(`It must be a whole number from ${range}.`);
+    }
+  };
+}
+
+/** The argument and options that pick a board. */
+export function withBoardChoice(command: Command): Command {
+  return command
+    .argument('[game]', 'which game (default: surge)')
+    .addOption(new Option('--per <what>', "every run, or each player's best").choices(PERS))
+    .addOption(new Option('--window <window>', 'the span of time').choices(WINDOWS))
+    .option('--period <period>', 'such as 2026-12-25, 2026-W52 or 2026-12 (default: the current)')
+    .option('--rules-version <n>', '(default: the current)', wholeFrom(1));
+}

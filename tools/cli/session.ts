@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { createClient, type Client } from '#client';
+import { headerSecret, SettingError } from '../../libs/runtime/setting-values';
+import { readSettings } from '../../libs/runtime/settings';
+import { httpUrl } from '../stack/http-url';
+import { adminTokenFile } from '../stack/secrets';
+import { Failure } from './failure';
+import { Output } from './output';
+
+const LOOPBACK_HOSTS = ['127.0.0.1', 'localhost', '[::1]'];
+
+/** What a command works with: the server that the options name, and where results go. */
+export interface Session {
+  client: Client;
+  out: Output;
+}
+
+export function outputOf(command: Command): Output {
+  return new Output(command.optsWithGlobals().json === true);
+}
+
+export function sessionOf(command: Command, needs?: 'admin'): Session {
+  const { HOST, PORT, DATA_DIR, REPLAYBOARD_URL } = process.env;
+  const named = command.optsWithGlobals<{ url?: string }>().url ?? (REPLAYBOARD_URL || undefined);
+  const local = readSettings(named === undefined ? { HOST, PORT, DATA_DIR } : { DATA_DIR });
+  const url = parseUrl(named ?? httpUrl(local.host, local.port));
+  // The token that `start` made is for this machine's server, and goes to no other.
+  const isLocal = named === undefined || LOOPBACK_HOSTS.includes(url.hostname);
+  const client = createClient(url.href, {
+    apiKey: secretIn('REPLAYBOARD_API_KEY'),
+    adminToken: needs && adminToken(isLocal ? adminTokenFile(local.dataDir) : undefined),
+  });
+  return { client, out: outputOf(command) };
+}
+
+function parseUrl(text: string): URL {
+  const full = text.includes('://') ? text.trim() : `http://${text.trim()}`;
+  if (/^https?:/i.test(full) && URL.canParse(full)) return new URL(full);
+  throw new Failure('bad_input', `"${text}" is not a URL such as http://127.0.0.1:3000`);
+}
+
+function secretIn(name: string): string | undefined {
+  const text = process.env[name]?.trim();
+  try {
+    return text ? headerSecret(text) : undefined;
+  } catch (error) {
+    throw new SettingError(`${name} must be ${(error as Error).message}`);
+  }
+}
+
+function adminToken(file: string | undefined): string {
+  const given = secretIn('ADMIN_TOKEN');
+  if (given) return given;
+  if (!file) throw new SettingError('ADMIN_TOKEN must be set for a server on another machine');
+  if (!existsSync(file)) throw new SettingError(`ADMIN_TOKEN must be set, as there is no ${file}`);
+  try {
+    return readFileSync(file, 'utf8').trim();
+  } catch {
+    throw new SettingError(`ADMIN_TOKEN must be set, as this user cannot read ${file}`);
+  }
+}

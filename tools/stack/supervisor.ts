@@ -1,0 +1,148 @@
+import { SERVICES, type ServiceName } from '#contracts';
+import { createLogger } from '../../libs/runtime/logger';
+import { SettingError } from '../../libs/runtime/setting-values';
+import { explainListenError, readSettings, type Settings } from '../../libs/runtime/settings';
+import { builtFile } from './built-file';
+import { describeExit, type Child, type Env } from './child';
+import { listenError } from './ports';
+import { adminTokenFile, keptSecret } from './secrets';
+import { Site } from './site';
+import { externalBroker, Stack } from './stack';
+import { StartError } from './start-error';
+
+const FIRST_RESTART_PAUSE_MS = 100;
+const LONGEST_RESTART_PAUSE_MS = 5000;
+/** A child that lasted this long is not in a crash loop. */
+const SETTLED_MS = 5000;
+
+/** A child has printed why start-up cannot go on, so there is nothing to add but its exit code. */
+export class ChildRefused extends Error {
+  constructor(readonly exitCode: number) {
+    super();
+  }
+}
+
+/** `replayboard start`: the whole stack in the foreground, kept alive until told to stop. */
+export class Supervisor {
+  private readonly settings: Settings;
+  private readonly say: (line: string) => void;
+  private site: Site | undefined;
+  private stack: Stack | undefined;
+  private stopping = false;
+
+  constructor(private readonly env: Env) {
+    this.env = { ...env, LOG_FORMAT: env.LOG_FORMAT?.trim() || 'text' };
+    this.settings = readSettings(this.env);
+    const log = createLogger('stack', { ...this.settings, logLevel: 'info' });
+    this.say = (line) => log.info(line);
+  }
+
+  async start(): Promise<void> {
+    const { settings, say } = this;
+    const services = SERVICES.flatMap((name) =>
+      Array<ServiceName>(name === 'replay-verifier' ? settings.verifiers : 1).fill(name),
+    );
+    const metricsPorts = await checkPorts(settings, services.length);
+    const reservedPorts = [settings.port, ...metricsPorts];
+    const site = (this.site = await Site.open({ dataDir: settings.dataDir, reservedPorts, say }));
+    const stack = (this.stack = await this.prepare(site));
+
+    if (stack.servers.length > 0) {
+      say(`Starting ${stack.servers.map(({ name }) => name).join(' and ')}; logs: ${site.logDir}`);
+    }
+    await stack.startServers();
+    stack.servers.forEach((server) => this.keepAlive(server));
+    const { code } = await stack.migration().start().exited;
+    if (code !== 0) throw code ? new ChildRefused(code) : new StartError('migrate was interrupted');
+
+    say('Starting the services');
+    for (const [index, service] of services.entries()) {
+      const METRICS_PORT = metricsPorts[index]?.toString();
+      await stack.addReplica(service, { PORT: String(settings.port), METRICS_PORT });
+    }
+    // The gateway comes last, so that whoever finds the port open finds everything working.
+    const [gateway, ...behind] = stack.replicas;
+    await Promise.all(behind.map((replica) => this.bringUp(replica)));
+    await this.bringUp(gateway);
+
+    say(`Replayboard is ready at ${gateway.url}`);
+    say(`The admin token is in ${settings.adminToken ? 'ADMIN_TOKEN' : adminTokenFile(site.dir)}`);
+    for (const { name, metricsUrl } of stack.replicas) say(`Metrics of ${name}: ${metricsUrl}`);
+  }
+
+  /** Lets every part finish its work in hand. */
+  async stop(): Promise<void> {
+    this.say('Stopping');
+    this.stopping = true;
+    this.site?.refuseStarts();
+    await this.stack?.drain();
+    await this.site?.close();
+  }
+
+  /** Ends every part at once. */
+  async abort(): Promise<void> {
+    this.stopping = true;
+    await this.site?.close();
+  }
+
+  private prepare(site: Site): Promise<Stack> {
+    const { adminToken, databaseUrl, natsUrl, natsReplicas } = this.settings;
+    if (!natsUrl && natsReplicas > 1) {
+      throw new SettingError('NATS_REPLICAS must be 1 unless NATS_URL names a cluster');
+    }
+    return Stack.prepare(site, {
+      env: this.env,
+      adminToken: adminToken ?? keptSecret(adminTokenFile(site.dir)),
+      entry: [builtFile('tools/cli/main.js'), 'serve'],
+      inheritOutput: true,
+      forTests: false,
+      natsNodes: 1,
+      database: databaseUrl ? { url: databaseUrl, roles: false } : undefined,
+      broker: natsUrl ? externalBroker(natsUrl) : undefined,
+    });
+  }
+
+  /** Without a time limit: a service says in its own log what it is waiting for. */
+  private async bringUp(child: Child): Promise<void> {
+    try {
+      await child.start().ready(Infinity);
+    } catch (error) {
+      const { code } = await child.exited;
+      throw code ? new ChildRefused(code) : error;
+    }
+    this.keepAlive(child);
+  }
+
+  private keepAlive(child: Child): void {
+    let startedAt = -Infinity;
+    let pauseMs = 0;
+    child.on('exit', (exit) => {
+      if (this.stopping) return;
+      const looping = performance.now() - startedAt < SETTLED_MS;
+      pauseMs = looping ? Math.min(2 * pauseMs, LONGEST_RESTART_PAUSE_MS) : FIRST_RESTART_PAUSE_MS;
+      this.say(`${child.name} ${describeExit(exit)}; starting it again`);
+      setTimeout(() => {
+        startedAt = performance.now();
+        if (!this.stopping) child.start();
+      }, pauseMs);
+    });
+  }
+}
+
+/** Fails on a port in use before anything has been started. Gives the metrics ports, if set. */
+async function checkPorts(settings: Settings, processes: number): Promise<number[]> {
+  const { host, port, metricsHost, metricsPort } = settings;
+  const metricsPorts = metricsPort
+    ? Array.from({ length: processes }, (_, index) => metricsPort + index)
+    : [];
+  if (metricsPorts.some((each) => each === port || each > 65_535)) {
+    throw new SettingError(`METRICS_PORT must begin ${processes} ports in a row that omit PORT`);
+  }
+  const check = async (prefix: '' | 'METRICS_', where: string, at: number): Promise<void> => {
+    const error = await listenError(where, at);
+    if (error) throw explainListenError(error, prefix, where, at);
+  };
+  await check('', host, port);
+  for (const each of metricsPorts) await check('METRICS_', metricsHost, each);
+  return metricsPorts;
+}
