@@ -1,0 +1,79 @@
+import { getSchemaPath, type ApiResponseOptions } from '@nestjs/swagger';
+import { ERRORS, type ErrorCode, type Problem } from '#contracts';
+import { Is } from '../http/output';
+import { problem, PROBLEM_TYPE } from '../http/problems';
+import { replyHeaders, type ReplyHeader } from './reply-headers';
+
+export class ProblemDto implements Problem {
+  @Is('string', 'Always `about:blank`; tell errors apart by `code`.') type!: string;
+  @Is('string') title!: string;
+  @Is('integer') status!: number;
+  @Is('string', 'Names the cause: the field, the limit or the position.') detail!: string;
+  @Is('string', { enum: Object.keys(ERRORS) }) code!: ErrorCode;
+  @Is('boolean', 'Whether the same request may succeed later.') retryable!: boolean;
+  @Is('string', 'The same text as `detail`.') error!: string;
+}
+
+/** When each error is given, and a `detail` that goes with it. */
+const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
+  invalid_request: [
+    'A field or parameter is unknown or has a wrong value.',
+    'the body must be a JSON object',
+  ],
+  invalid_log: [
+    'The inputs are malformed, out of order or too many. The ticket stays usable.',
+    'too many actions: the body holds over 1250000 JSON values, more than any game allows',
+  ],
+  invalid_state: ['The token is garbled, or the state is impossible.', 'stateToken must be text'],
+  unauthorized: [
+    'The admin token is missing or wrong, or the API key is unknown.',
+    'the key in X-API-Key is unknown',
+  ],
+  player_banned: ['The name is banned. The ticket stays usable.', 'this player is banned'],
+  not_found: ['There is no such game, player or run.', 'there is no run "42"; a run id is a UUID'],
+  ticket_used: ['The ticket has taken a different submission.', 'this ticket has been used'],
+  run_disqualified: ['A moderator has disqualified the run.', 'this run has been disqualified'],
+  ticket_expired: ['The ticket ran out before it was used.', 'this ticket has expired'],
+  too_large: [
+    'The body is over its limit.',
+    'the body is over the limit of 256 KiB (262144 bytes)',
+  ],
+  verification_failed: [
+    'The engine crashed on this run. It is kept, and an admin can have it replayed.',
+    'the engine failed on this run; it is kept, and an admin can have it replayed',
+  ],
+  rate_limited: [
+    'The budget for this minute is spent.',
+    'the limit is 600 writes a minute; try again in 12 s',
+  ],
+  unavailable: [
+    'A part of the server is out of reach or overloaded. Send the same request again.',
+    'NATS is out of reach',
+  ],
+  verification_pending: [
+    'The run is stored and will be ranked. Send the same request again, or follow `Location`.',
+    'the run is stored but not yet verified; send the same request again, or follow Location',
+  ],
+};
+
+/** One response for each status that the codes have, with an example of each code. */
+export function errorResponses(codes: Set<ErrorCode>): ApiResponseOptions[] {
+  const inOrder = (Object.keys(ERRORS) as ErrorCode[]).filter((code) => codes.has(code));
+  return [...new Set(inOrder.map((code) => ERRORS[code].status))].map((status) => {
+    const group = inOrder.filter((code) => ERRORS[code].status === status);
+    const headers: ReplyHeader[] = ERRORS[group[0]].retryable ? ['Retry-After'] : [];
+    if (group.includes('verification_pending')) headers.push('Location');
+    const examples = group.map((code) => [code, { value: problem(code, MEANINGS[code][1]) }]);
+    return {
+      status,
+      description: group.map((code) => `\`${code}\`: ${MEANINGS[code][0]}`).join('\n\n'),
+      headers: replyHeaders(headers),
+      content: {
+        [PROBLEM_TYPE]: {
+          schema: { $ref: getSchemaPath(ProblemDto) },
+          examples: Object.fromEntries(examples),
+        },
+      },
+    };
+  });
+}

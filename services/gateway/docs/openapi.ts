@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
+import { Host, PACKAGE_ROOT } from '#runtime';
+import { ApiModule } from '../api.module';
+
+const INTRODUCTION = `Open a ticket, play its seed, and submit your inputs: the server replays them and ranks its own result.
+
+A body is read as JSON whatever its \`Content-Type\`, and unknown fields in it are refused. Errors are RFC 9457 problem documents. Times are ISO 8601 in UTC. [/llms.txt](/llms.txt) links to each game's guide.`;
+
+class Preview {}
+
+/** The OpenAPI document, from the controllers' decorators. It starts nothing and needs no server. */
+export async function describeApi(): Promise<OpenAPIObject> {
+  const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
+  const outline = new DocumentBuilder()
+    .setOpenAPIVersion('3.1.0')
+    .setTitle('Replayboard')
+    .setVersion(version)
+    .setDescription(INTRODUCTION)
+    .addServer('/')
+    .addTag('Runs', 'From a ticket to a verified score.')
+    .addTag('Boards', 'Ranks by day, week, month and for all time.')
+    .addTag('Steps', 'Stateless practice play, one action a request.')
+    .addTag('Health', 'For monitors and load balancers.')
+    .addTag('Admin', 'Moderation and operations.')
+    .addSecurity('adminToken', { type: 'http', scheme: 'bearer', description: '`ADMIN_TOKEN`.' })
+    .addSecurity('apiKey', {
+      type: 'apiKey',
+      in: 'header',
+      name: 'X-API-Key',
+      description: 'Optional. A key from the operator has a budget of its own.',
+    })
+    .build();
+
+  // In preview, Nest links the modules without making anything in them, so no host is needed.
+  const providers = [{ provide: Host, useValue: null }];
+  const root = { module: Preview, global: true, imports: [ApiModule], providers, exports: [Host] };
+  const app = await NestFactory.create(root, new FastifyAdapter(), { preview: true });
+  const document = SwaggerModule.createDocument(app, outline);
+
+  // Readers know a shape by its name in the contracts, without the class's suffix.
+  const text = JSON.stringify(document).replaceAll(/(?<=\w)Dto"/g, '"');
+  return JSON.parse(text, (_key, value) => spellNullable(value));
+}
+
+/** Nest writes OpenAPI 3.0's `nullable`; 3.1 says it in plain JSON Schema. */
+function spellNullable(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || !('nullable' in value)) return value;
+  const { nullable, type, allOf, ...rest } = value as Record<string, unknown>;
+  if (Array.isArray(allOf)) return { ...rest, anyOf: [...allOf, { type: 'null' }] };
+  return { type: [type, 'null'], ...rest };
+}

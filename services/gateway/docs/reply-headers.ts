@@ -1,0 +1,21 @@
+const HEADERS = {
+  'X-Request-Id': 'The request’s own, if it sent a short and plain one; otherwise a new one.',
+  RateLimit: 'What is left of the budget, and the seconds until it is full: `"reads";r=5999;t=60`.',
+  'RateLimit-Policy': 'The budget and its window in seconds: `"reads";q=6000;w=60`.',
+  'Retry-After': 'Seconds to wait before trying again.',
+  Location: 'Where to ask how the run stands.',
+  ETag: 'A hash of the body. Send it back in `If-None-Match`.',
+};
+
+export type ReplyHeader = keyof typeof HEADERS;
+
+export function replyHeaders(
+  names: ReplyHeader[],
+): Record<string, { description: string; schema: { type: 'string' } }> {
+  return Object.fromEntries(
+    [...names, 'X-Request-Id' as const].map((name) => [
+      name,
+      { description: HEADERS[name], schema: { type: 'string' } },
+    ]),
+  );
+}

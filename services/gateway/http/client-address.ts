@@ -1,0 +1,20 @@
+import { isIPv4 } from 'node:net';
+import type { FastifyRequest } from 'fastify';
+import ipaddr from 'ipaddr.js';
+
+/** Some proxies forward `1.2.3.4:5678` or `[::1]:5678`. */
+const WITH_PORT = /^(?:([\d.]+)|\[(.+)\]):\d+$/;
+
+/** Whose budget a request spends. Fastify's `ip` already looks through trusted proxies. */
+export function clientOf(request: FastifyRequest): string {
+  return networkOf(request.ip) ?? networkOf(request.socket.remoteAddress) ?? 'unknown';
+}
+
+/** An IPv6 subscriber holds a whole /64, and could otherwise use a new address for each request. */
+function networkOf(text = ''): string | undefined {
+  if (isIPv4(text)) return text;
+  const bare = text.replace(WITH_PORT, '$1$2');
+  if (!ipaddr.isValid(bare)) return undefined;
+  const address = ipaddr.process(bare);
+  return address instanceof ipaddr.IPv6 ? address.parts.slice(0, 4).join(':') : address.toString();
+}

@@ -1,0 +1,110 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Budgets, Settings } from '#runtime';
+import { clientOf } from './client-address';
+import { RateCounter, WINDOW_S, type Usage } from './rate-counter';
+import { Refused } from './refused';
+
+/** A key without budgets of its own gets this many times a client's. */
+const KEY_BUDGET_FACTOR = 10;
+const WRONG_GUESSES_PER_MINUTE = 60;
+
+interface Caller {
+  id: string;
+  budgets: Budgets;
+}
+
+const digest = (secret: string): Buffer => createHash('sha256').update(secret).digest();
+
+/** Checks credentials and spends budgets. Secrets are compared as digests, which leak no prefix. */
+export class Gatekeeper {
+  private readonly adminDigest: Buffer | undefined;
+  private readonly keyHolders = new Map<string, Caller>();
+  private readonly spent = {
+    writes: new RateCounter(),
+    reads: new RateCounter(),
+    steps: new RateCounter(),
+  };
+  private readonly wrongTokens = new RateCounter();
+  private readonly wrongKeys = new RateCounter();
+
+  constructor(private readonly settings: Settings) {
+    this.adminDigest = settings.adminToken === undefined ? undefined : digest(settings.adminToken);
+    const { writes, reads, steps } = settings.budgets;
+    const usual = {
+      writes: writes * KEY_BUDGET_FACTOR,
+      reads: reads * KEY_BUDGET_FACTOR,
+      steps: steps * KEY_BUDGET_FACTOR,
+    };
+    settings.apiKeys.forEach(({ key, budgets = usual }, index) =>
+      this.keyHolders.set(digest(key).toString('hex'), { id: `key ${index}`, budgets }),
+    );
+  }
+
+  /** Says why the request may not go on, if it may not. */
+  check(request: FastifyRequest, reply: FastifyReply): Refused | undefined {
+    const { access } = request;
+    if (access === 'unlimited') return undefined;
+    if (access === 'admin') return this.checkAdmin(request, reply);
+
+    const key = request.headers['x-api-key'];
+    if (!key) return this.spend(access, request, reply);
+    const holder = this.keyHolders.get(digest(String(key)).toString('hex'));
+    const lockout = this.limitGuesses(this.wrongKeys, request, holder !== undefined);
+    if (lockout) return lockout;
+    if (!holder) return new Refused('unauthorized', 'the key in X-API-Key is unknown');
+    return this.spend(access, request, reply, holder);
+  }
+
+  private checkAdmin(request: FastifyRequest, reply: FastifyReply): Refused | undefined {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    // Any web page can make the admin's browser send no token, so that does not count as a guess.
+    if (token === undefined) return this.spend('reads', request, reply) ?? notAdmin();
+    const right =
+      this.adminDigest !== undefined && timingSafeEqual(digest(token), this.adminDigest);
+    return this.limitGuesses(this.wrongTokens, request, right) ?? (right ? undefined : notAdmin());
+  }
+
+  /** Past the limit a right guess is refused too, or the refusals would still tell which was right. */
+  private limitGuesses(
+    wrong: RateCounter,
+    request: FastifyRequest,
+    right: boolean,
+  ): Refused | undefined {
+    if (!this.settings.rateLimit) return undefined;
+    const client = clientOf(request);
+    const usage = wrong.peek(client);
+    if (usage.count >= WRONG_GUESSES_PER_MINUTE) {
+      return overLimit(`${WRONG_GUESSES_PER_MINUTE} wrong credentials`, usage);
+    }
+    if (!right) wrong.add(client);
+    return undefined;
+  }
+
+  private spend(
+    budget: keyof Budgets,
+    request: FastifyRequest,
+    reply: FastifyReply,
+    holder?: Caller,
+  ): Refused | undefined {
+    if (!this.settings.rateLimit) return undefined;
+    const limit = (holder ?? this.settings).budgets[budget];
+    const usage = this.spent[budget].add(holder?.id ?? clientOf(request));
+    const left = Math.max(0, limit - usage.count);
+    reply.header('ratelimit-policy', `"${budget}";q=${limit};w=${WINDOW_S}`);
+    reply.header('ratelimit', `"${budget}";r=${left};t=${usage.resetS}`);
+    return usage.count > limit ? overLimit(`${limit} ${budget}`, usage) : undefined;
+  }
+}
+
+function notAdmin(): Refused {
+  return new Refused('unauthorized', 'this route needs "Authorization: Bearer <ADMIN_TOKEN>"', {
+    'www-authenticate': 'Bearer',
+  });
+}
+
+function overLimit(limit: string, { resetS }: Usage): Refused {
+  return new Refused('rate_limited', `the limit is ${limit} a minute; try again in ${resetS} s`, {
+    'retry-after': String(resetS),
+  });
+}

@@ -1,0 +1,36 @@
+import { LRUCache } from 'lru-cache';
+
+export const WINDOW_S = 60;
+/** Past this, the caller who has been quiet for longest is forgotten. */
+const MAX_CALLERS = 100_000;
+
+export interface Usage {
+  count: number;
+  /** Until the count starts again. */
+  resetS: number;
+}
+
+/** Counts by caller, in a window that opens with the caller's first request. */
+export class RateCounter {
+  private readonly windows: LRUCache<string, { count: number; endsAt: number }>;
+
+  constructor(maxCallers = MAX_CALLERS) {
+    // With `max` instead, the cache would allocate all of its slots at once.
+    this.windows = new LRUCache({ maxSize: maxCallers, sizeCalculation: () => 1 });
+  }
+
+  add(caller: string, now = performance.now()): Usage {
+    let window = this.windows.get(caller);
+    if (!window || window.endsAt <= now) {
+      window = { count: 0, endsAt: Math.floor(now) + WINDOW_S * 1000 };
+      this.windows.set(caller, window);
+    }
+    return { count: ++window.count, resetS: Math.ceil((window.endsAt - now) / 1000) };
+  }
+
+  peek(caller: string, now = performance.now()): Usage {
+    const window = this.windows.get(caller);
+    if (!window || window.endsAt <= now) return { count: 0, resetS: WINDOW_S };
+    return { count: window.count, resetS: Math.ceil((window.endsAt - now) / 1000) };
+  }
+}

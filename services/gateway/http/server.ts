@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { maxHeaderSize, type IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { fastify, type FastifyInstance } from 'fastify';
+import type { Problem } from '#contracts';
+import type { Settings } from '#runtime';
+import { CORS_HEADERS } from './cors';
+import { problem, PROBLEM_TYPE, sendProblem } from './problems';
+import { Refused } from './refused';
+
+const PLAIN_REQUEST_ID = /^[\w.:=/+-]{1,64}$/;
+/** Enough for the largest body over a link of half a megabit. */
+const UPLOAD_LIMIT_MS = 300_000;
+
+/** Fastify, set so that neither it nor Node ever answers with an error of its own making. */
+export function createServer({ trustedProxies }: Settings): FastifyInstance {
+  const server = fastify({
+    http: { requireHostHeader: false },
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    requestTimeout: UPLOAD_LIMIT_MS,
+    return503OnClosing: false,
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: maxHeaderSize },
+    genReqId: requestId,
+    frameworkErrors: (_error, request, reply) => {
+      reply.headers(CORS_HEADERS).header('x-request-id', request.id);
+      sendProblem(reply, new Refused('invalid_request', 'the URL is malformed or badly escaped'));
+    },
+    clientErrorHandler: (error, socket) => hangUp(socket, explainUnreadable(error)),
+  });
+
+  // Routes read their own bodies (see BodyReader), so that no Content-Type can be a wrong one.
+  for (const method of server.supportedMethods) {
+    server.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+  }
+  server.server.on('checkExpectation', (request, response) => server.routing(request, response));
+  server.server.on('connect', (_request, socket) => {
+    socket.on('error', () => socket.destroy());
+    hangUp(socket, problem('not_found', 'there is no route for CONNECT'));
+  });
+  return server;
+}
+
+function requestId({ headers }: IncomingMessage): string {
+  const given = headers['x-request-id'];
+  return typeof given === 'string' && PLAIN_REQUEST_ID.test(given) ? given : randomUUID();
+}
+
+function explainUnreadable({ code, message }: NodeJS.ErrnoException): Problem {
+  switch (code) {
+    case 'HPE_HEADER_OVERFLOW':
+      return problem('too_large', `the URL and headers are over ${maxHeaderSize} bytes`);
+    case 'ERR_HTTP_REQUEST_TIMEOUT':
+      return problem('invalid_request', 'the request took too long to arrive');
+    default:
+      return problem('invalid_request', `the request is not valid HTTP: ${message}`);
+  }
+}
+
+/** Answers on a connection that has no request to reply to. */
+function hangUp(socket: Duplex, refusal: Problem): void {
+  const body = JSON.stringify(refusal);
+  const head = [
+    `HTTP/1.1 ${refusal.status} ${refusal.title}`,
+    `content-type: ${PROBLEM_TYPE}`,
+    `content-length: ${Buffer.byteLength(body)}`,
+    'access-control-allow-origin: *',
+    'connection: close',
+  ];
+  if (socket.writable) socket.write(`${head.join('\r\n')}\r\n\r\n${body}`);
+  socket.destroy();
+}

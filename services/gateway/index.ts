@@ -1,0 +1,24 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { explainListenError, Host, startHosted, type Start } from '#runtime';
+import { createApp } from './app';
+import { LiveBoards } from './boards/live-boards';
+import { prepareDrain } from './http/drain';
+
+export const start: Start = (settings, substitutes = {}) => {
+  const host = new Host('gateway', settings, substitutes);
+  return startHosted(host, async () => {
+    const app = await createApp(host);
+    const drain = prepareDrain(app.getHttpServer());
+    await app.listen(settings.port, settings.host).catch((error: unknown) => {
+      throw explainListenError(error, '', settings.host, settings.port);
+    });
+    return {
+      async stop() {
+        await sleep(settings.drainDelayMs);
+        app.get(LiveBoards).close();
+        await drain();
+        await app.close();
+      },
+    };
+  });
+};

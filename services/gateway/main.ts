@@ -1,0 +1,4 @@
+import { runAsProcess } from '#runtime';
+import { start } from './index';
+
+void runAsProcess(start);
