@@ -61,7 +61,13 @@ export class Transport {
 
   /** The text of a long or endless answer, piece by piece. */
   async *text(path: string, call: Call = {}): AsyncGenerator<string, void> {
-    const response = await retrying(call, () => this.attempt(path, call, async (head) => head));
+    const response = await retrying(call, () =>
+      this.attempt(path, call, async (head) => {
+        if (!head.headers.get('content-type')?.includes('html')) return head;
+        await head.body?.cancel();
+        throw this.refusal(head, undefined);
+      }),
+    );
     const reader = (response.body as ReadableStream<Uint8Array>).getReader();
     const cancel = (): void => void reader.cancel().catch(() => undefined);
     // A CSV export starts with a byte-order mark that spreadsheets need.
