@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from './package-root';
+import { readSettings } from './settings';
+
+test('settings are read as people type them', () => {
+  expect(
+    readSettings({
+      PORT: ' 8080\r',
+      HOST: '',
+      RATE_LIMIT: 'OFF',
+      NATS_URL: 'a:4222, nats://b:4222',
+      API_KEYS: 'one, two:1:2:3',
+      TRUSTED_PROXIES: '10.0.0.0/8 ::1',
+    }),
+  ).toMatchObject({
+    port: 8080,
+    host: '127.0.0.1',
+    rateLimit: false,
+    natsUrl: 'nats://a:4222,nats://b:4222',
+    apiKeys: [{ key: 'one' }, { key: 'two', budgets: { writes: 1, reads: 2, steps: 3 } }],
+    trustedProxies: ['10.0.0.0/8', '::1'],
+  });
+});
+
+test.each([
+  ['PORT', '70000'],
+  ['PORT', '3e3'],
+  ['HOST', 'http://localhost'],
+  ['TICKET_TTL_MS', '3h'],
+  ['TICKET_TTL_MS', '0'],
+  ['RATE_LIMIT', 'maybe'],
+  ['VERIFIERS', '-1'],
+  ['TRUSTED_PROXIES', '10.0.0.0/40'],
+  ['MAX_BACKLOG_FINISHES', '1'],
+])('%s=%s is refused in one line that names it', (name, value) => {
+  expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} must be [^\n]+$`));
+});
+
+test.each([
+  ['DATABASE_URL', 'mysql://me:hunter2@host/db'],
+  ['NATS_URL', 'http://me:hunter2@host'],
+  ['ADMIN_TOKEN', 'hunter2 hunter2'],
+  ['API_KEYS', 'hunter2:many'],
+])('a bad %s is named, and not repeated', (name, value) => {
+  expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} (?!.*hunter2)`));
+});
+
+test('the docs name every variable that is read', () => {
+  const names = [];
+  readSettings(new Proxy({}, { get: (_, name) => void names.push(name) }));
+  const docs = readFileSync(join(PACKAGE_ROOT, 'docs/settings.md'), 'utf8');
+  expect(names).toContain('PORT');
+  expect(names.filter((name) => !docs.includes(`\`${name}\``))).toEqual([]);
+});
