@@ -1,0 +1,244 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { connect } from 'nats';
+import { JOB_QUEUE } from '#contracts';
+import { serverOptions } from '../../libs/messaging/connection';
+import { startDialRig } from './fixtures/dial-rig';
+import { collect, expectBoardsToMatchLog } from './fixtures/plain-sort';
+import { settle } from './fixtures/settle';
+
+let rig, client;
+let days = 0;
+
+/** Each test has a day, and so a daily board, to itself. */
+const today = { window: 'day' };
+const namesOf = (rows) => rows.map(({ name }) => name);
+const ranksOf = (rows) => rows.map(({ rank }) => rank);
+const times = (count, make) => Promise.all(Array.from({ length: count }, (_, n) => make(n + 1)));
+
+beforeAll(async () => {
+  rig = await startDialRig({
+    replicas: { gateway: 2, leaderboard: 2 },
+    env: { TZ: 'Pacific/Auckland' },
+  });
+  client = rig.client;
+});
+afterAll(() => rig?.stop());
+beforeEach(() => rig.setClock(Date.UTC(2031, 0, ++days, 12)));
+
+test('an empty board is a 200 with empty lists', async () => {
+  expect(await client.scores(today)).toEqual({
+    ...{ game: 'surge', rulesVersion: 1, per: 'run', window: 'day' },
+    ...{ period: '2031-01-01', resetsAt: '2031-01-02T00:00:00.000Z' },
+    ...{ total: 0, scores: [], podium: [], nextCursor: null, prevCursor: null },
+  });
+});
+
+test('one player with the top 100 runs holds one podium place', async () => {
+  await times(100, (n) => rig.score(n % 2 ? 'Streak' : 'STREAK', 1000 + n));
+  await rig.score('Second', 20);
+  expect(await rig.score('Third', 10)).toMatchObject({
+    rank: 102,
+    playerRank: 3,
+    personalBest: true,
+    wonPodium: true,
+  });
+  expect(await rig.score('Third', 9)).toMatchObject({
+    rank: 103,
+    playerRank: 3,
+    personalBest: false,
+    wonPodium: false,
+  });
+  expect(await rig.score('Third', 0)).toMatchObject({
+    rank: null,
+    playerRank: 3,
+    personalBest: false,
+  });
+  expect(await rig.score('Fourth', 0)).toMatchObject({ rank: null, playerRank: null });
+  expect((await client.scores()).podium).toMatchObject([
+    { rank: 1, name: 'STREAK', score: 1100 },
+    { rank: 2, name: 'Second' },
+    { rank: 3, name: 'Third', score: 10 },
+  ]);
+});
+
+test('the rows around a player are centred, and stay full at either end', async () => {
+  await times(10, (n) => rig.score(`p${n}`, 100 - n));
+  const around = async (name, size) =>
+    ranksOf((await client.around({ ...today, name, size })).scores);
+  expect(await around('p2', 5)).toEqual([1, 2, 3, 4, 5]);
+  expect(await around('P6', 5)).toEqual([4, 5, 6, 7, 8]);
+  expect(await around('p10', 5)).toEqual([6, 7, 8, 9, 10]);
+  expect(await around('p7', 1)).toEqual([7]);
+  expect(await around('p7', 50)).toHaveLength(10);
+  await expect(around('Streak', 5)).rejects.toMatchObject({ code: 'not_found' });
+});
+
+test('paging forward and back gives the same rows and ranks', async () => {
+  await times(7, (n) => rig.score(`p${n}`, n));
+  const page = (cursor) => client.scores({ ...today, limit: 3, cursor });
+  const first = await page();
+  const second = await page(first.nextCursor);
+  const third = await page(second.nextCursor);
+  expect([first, second, third].map(({ scores }) => ranksOf(scores))).toEqual([
+    [1, 2, 3],
+    [4, 5, 6],
+    [7],
+  ]);
+  expect([first.prevCursor, third.nextCursor]).toEqual([null, null]);
+  expect(await page(third.prevCursor)).toEqual(second);
+  expect(await page(second.prevCursor)).toEqual(first);
+
+  await rig.score('new top', 99);
+  expect((await page(first.nextCursor)).scores).toEqual(
+    second.scores.map((row) => ({ ...row, rank: row.rank + 1 })),
+  );
+
+  await client.admin.disqualify(third.scores[0].id, { reason: 'to empty the last page' });
+  const emptied = await page(second.nextCursor);
+  expect(emptied).toMatchObject({ scores: [], nextCursor: null });
+  expect(namesOf((await page(emptied.prevCursor)).scores)).toEqual(namesOf(second.scores));
+
+  const refused = { code: 'invalid_request', message: expect.stringContaining('cursor') };
+  for (const other of [
+    { per: 'player' },
+    { game: 'tidehook' },
+    { window: 'week' },
+    { period: '2031-01-01' },
+  ]) {
+    await expect(
+      client.scores({ ...today, ...other, cursor: first.nextCursor }),
+    ).rejects.toMatchObject(refused);
+  }
+  await expect(page(first.nextCursor.slice(0, -1))).rejects.toMatchObject(refused);
+
+  await rig.advanceClock(13 * 3_600_000);
+  expect(await page(first.nextCursor)).toMatchObject({ period: first.period, total: 7 });
+});
+
+test('25 equal scores, ten a page, give each run once', async () => {
+  const ids = [];
+  for (let n = 0; n < 25; n++) ids.push((await rig.score('same', 50)).runId);
+  expect((await collect(client.allScores({ ...today, limit: 10 }))).map(({ id }) => id)).toEqual(
+    ids,
+  );
+});
+
+test("equalling one's best keeps the first run", async () => {
+  const first = await rig.score('A', 100);
+  await rig.score('B', 90);
+  expect((await rig.score('A', 100)).personalBest).toBe(false);
+  expect((await client.scores({ ...today, per: 'player' })).scores).toMatchObject([
+    { rank: 1, name: 'A', id: first.runId },
+    { rank: 2, name: 'B' },
+  ]);
+});
+
+test('of two tied runs the earlier leads, even if verified later, and after a restart', async () => {
+  const [verifier] = rig.replicas('replay-verifier');
+  const nats = await connect(serverOptions(rig.natsUrl));
+  const manager = await nats.jetstreamManager();
+  await verifier.stop();
+  const earlier = await rig.store('earlier', 77);
+  const later = await rig.store('later', 77);
+  // The earlier job is lost, so it gets its verdict only when the reconciler offers it again.
+  const stateOf = async () => (await manager.streams.info(JOB_QUEUE.stream)).state;
+  while ((await stateOf()).messages < 2) await sleep(10);
+  await manager.streams.deleteMessage(JOB_QUEUE.stream, (await stateOf()).last_seq - 1);
+  await nats.close();
+  await verifier.start().ready();
+  await settle(client);
+
+  const verdictOf = async ({ runId }) => (await client.admin.run(runId)).events[2].position;
+  expect(await verdictOf(earlier)).toBeGreaterThan(await verdictOf(later));
+  expect(namesOf((await client.scores(today)).scores)).toEqual(['earlier', 'later']);
+  await Promise.all(rig.replicas('leaderboard').map((replica) => replica.kill()));
+  await Promise.all(rig.replicas('leaderboard').map((replica) => replica.start().ready()));
+  expect(namesOf((await client.scores(today)).scores)).toEqual(['earlier', 'later']);
+});
+
+test('periods are in UTC whatever the time zone, and follow the submission', async () => {
+  await rig.setClock('2026-12-31T23:59:59.999Z');
+  const { runId } = await client.openRun();
+  await rig.score('old year', 5);
+  await rig.advanceClock(1);
+  await client.finish(runId, { name: 'new year', log: '', durationMs: 6 });
+
+  const listed = async (window, period) =>
+    namesOf((await client.scores({ window, period })).scores);
+  expect(await listed('day', '2026-12-31')).toEqual(['old year']);
+  expect(await listed('month', '2026-12')).toEqual(['old year']);
+  expect(await listed('day')).toEqual(['new year']);
+  expect(await listed('month')).toEqual(['new year']);
+  expect(await client.scores({ window: 'week' })).toMatchObject({
+    period: '2026-W53',
+    resetsAt: '2027-01-04T00:00:00.000Z',
+    total: 2,
+  });
+  expect((await client.player('OLD YEAR')).games).toMatchObject({
+    surge: {
+      day: null,
+      month: null,
+      week: { period: '2026-W53', rank: 2, total: 2, best: { score: 5 } },
+    },
+    tidehook: { all: null },
+  });
+});
+
+test('after a new record the old ETag gets the record, from either gateway', async () => {
+  const read = (url, etag = '"none"') =>
+    fetch(`${url}/api/scores`, { headers: { 'if-none-match': etag } });
+  for (let record = 5000; record < 5030; record++) {
+    const etag = (await read(rig.url)).headers.get('etag');
+    for (const url of rig.urls) expect((await read(url, etag)).status).toBe(304);
+    await rig.score('record', record);
+    for (const response of await Promise.all(rig.urls.map((url) => read(url, etag)))) {
+      expect([response.status, (await response.json()).scores[0].score]).toEqual([200, record]);
+    }
+  }
+});
+
+test('scores past 32 bits, up to 2^53 - 1, are stored, ordered and paged exactly', async () => {
+  const scores = [2 ** 53 - 1, 2 ** 53 - 2, 2 ** 31, 2 ** 31 - 1];
+  rig.dial({ scores });
+  for (const n of [2, 0, 3, 1])
+    expect((await rig.score(`huge ${n}`, n)).verifiedScore).toBe(scores[n]);
+  rig.dial({});
+
+  const paged = async () =>
+    (await collect(client.allScores({ ...today, limit: 1 }))).map(({ score }) => score);
+  expect(await paged()).toEqual(scores);
+  await client.admin.rebuild();
+  await settle(client);
+  expect(await paged()).toEqual(scores);
+});
+
+test('after a seeded mix of runs, every board, rank and window equals a plain sort', async () => {
+  const run = fc.tuple(
+    fc.constantFrom('Ann', 'ANN', 'Bo', 'Cy', 'Di', 'Ed', ''),
+    fc.nat(6),
+    fc.nat(2),
+  );
+  const sitting = fc.tuple(fc.nat(6 * 24), fc.array(run, { minLength: 8, maxLength: 20 }));
+  await rig.setClock('2032-02-25T00:00:00Z');
+  const finished = [];
+  for (const [hours, runs] of fc.sample(sitting, { seed: 4, numRuns: 10 })) {
+    await rig.advanceClock(hours * 3_600_000);
+    // Read first, so that these boards are kept up to date rather than made afterwards.
+    for (const window of ['day', 'week', 'month']) await client.scores({ window });
+    finished.push(...(await Promise.all(runs.map((each) => rig.score(...each)))));
+  }
+
+  const [byRun, byPlayer] = await expectBoardsToMatchLog(client);
+  for (const { runId } of finished) {
+    expect((await client.run(runId)).rank).toBe(
+      byRun.rows.find(({ id }) => id === runId)?.rank ?? null,
+    );
+  }
+  for (const row of byPlayer.rows) {
+    const page = await client.player(row.name);
+    expect(page.games.surge.all).toMatchObject({ rank: row.rank, best: row });
+    for (const { id, rank } of page.recentRuns)
+      expect(rank).toBe(byRun.rows.find((each) => each.id === id)?.rank ?? null);
+  }
+});
