@@ -1,14 +1,28 @@
 // Builds dist/web. A page is a folder of services/gateway/web that holds page.html, main.ts and
 // style.css; they become <folder>.html, assets/<folder>.js and assets/<folder>.css.
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+// In a page, `<!-- include shell/head.html -->` stands for that file.
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { build } from 'esbuild';
 
 const SOURCE = 'services/gateway/web';
 const pages = readdirSync(SOURCE).filter((name) => existsSync(`${SOURCE}/${name}/page.html`));
 
+const markup = (file) =>
+  readFileSync(`${SOURCE}/${file}`, 'utf8').replace(/<!-- include (\S+) -->/g, (_, part) =>
+    markup(part),
+  );
+
 rmSync('dist/web', { recursive: true, force: true });
 mkdirSync('dist/web/assets', { recursive: true });
-for (const page of pages) cpSync(`${SOURCE}/${page}/page.html`, `dist/web/${page}.html`);
+for (const page of pages) writeFileSync(`dist/web/${page}.html`, markup(`${page}/page.html`));
 if (existsSync(`${SOURCE}/static`))
   cpSync(`${SOURCE}/static`, 'dist/web/assets', { recursive: true });
 

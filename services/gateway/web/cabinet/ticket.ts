@@ -1,0 +1,29 @@
+import { type CallOptions, createClient, type Ticket } from '#client';
+
+/** A run ends this long before its ticket does, to leave time for posting it. */
+const POSTING_MARGIN_MS = 5 * 60_000;
+/** The `Date` header is cut to whole seconds. */
+const DATE_PRECISION_MS = 1000;
+
+export interface HeldTicket extends Ticket {
+  nearlyExpired(): boolean;
+}
+
+/** Measures the ticket's life on the server's clock, since a visitor's may be hours out. */
+export async function takeTicket(game: string, options: CallOptions): Promise<HeldTicket> {
+  let serverNow = NaN;
+  const noteDate = async (url: string, init: RequestInit): Promise<Response> => {
+    const response = await fetch(url, init);
+    serverNow = Date.parse(response.headers.get('date') ?? '') + DATE_PRECISION_MS;
+    return response;
+  };
+  const ticket = await createClient(location.origin, { fetch: noteDate }).openRun(game, options);
+
+  const lifeMs = Date.parse(ticket.expiresAt) - (serverNow || Date.now());
+  // An operator may set a life shorter than the margin, which would leave no time to play.
+  const playMs = lifeMs > POSTING_MARGIN_MS ? lifeMs - POSTING_MARGIN_MS : lifeMs / 2;
+  const taken = { wall: Date.now(), steady: performance.now() };
+  // The steady clock stops while a device sleeps, and the wall clock can be set back.
+  const ageMs = (): number => Math.max(Date.now() - taken.wall, performance.now() - taken.steady);
+  return { ...ticket, nearlyExpired: () => ageMs() >= playMs };
+}

@@ -1,0 +1,22 @@
+import { LiveBoard } from '../boards/live-board';
+import { Tray } from '../posting/tray';
+import { TidehookDemo } from '../shaft/demo';
+import { Shaft } from '../shaft/shaft';
+import { byId } from '../shell/dom';
+import { everyFrame } from '../shell/frames';
+import { SurgeDemo } from '../well/demo';
+import { Well } from '../well/well';
+
+new LiveBoard(byId('surge-board'), 'surge');
+new LiveBoard(byId('tidehook-board'), 'tidehook');
+new Tray();
+
+const well = new Well(byId('surge-demo'));
+const surgeDemo = new SurgeDemo();
+const tidehookDemo = new TidehookDemo(new Shaft(byId('tidehook-demo')));
+
+everyFrame((frameMs) => {
+  surgeDemo.advance(frameMs);
+  well.draw(surgeDemo.session);
+  tidehookDemo.draw(frameMs);
+});

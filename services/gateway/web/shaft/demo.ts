@@ -1,0 +1,37 @@
+import { MAX_SEED, tidehook } from '#games';
+import { prefersStillness } from '../shell/frames';
+import type { Shaft } from './shaft';
+import { Ticker } from './ticker';
+
+/** Ticks played before it is shown, so that it opens in mid-climb. */
+const HEAD_START = 300;
+
+/** Tidehook playing itself on a local seed. It has no ticket, so it cannot be posted. */
+export class TidehookDemo {
+  private readonly ticker = new Ticker();
+  private engine: tidehook.Engine;
+
+  constructor(private readonly shaft: Shaft) {
+    this.engine = this.open();
+  }
+
+  draw(frameMs: number): void {
+    this.ticker.run(prefersStillness() ? 0 : frameMs, () => {
+      if (play(this.engine)) this.shaft.tick(tidehook.observe(this.engine));
+      else this.engine = this.open();
+    });
+    this.shaft.draw(this.ticker.blend, frameMs);
+  }
+
+  private open(): tidehook.Engine {
+    const engine = new tidehook.Engine(Math.floor(Math.random() * MAX_SEED));
+    engine.act({ type: 'start' });
+    for (let tick = 0; tick < HEAD_START; tick++) play(engine);
+    this.shaft.cut(tidehook.observe(engine));
+    return engine;
+  }
+}
+
+function play(engine: tidehook.Engine): boolean {
+  return engine.step(tidehook.simpleHold(engine));
+}

@@ -1,0 +1,31 @@
+import { createClient, ReplayboardError } from '#client';
+
+export const client = createClient(location.origin);
+
+/** A failed call, in words for a player. */
+export function explain(error: unknown): string {
+  if (!(error instanceof ReplayboardError)) throw error;
+  switch (error.code) {
+    case 'rate_limited':
+      return 'The server has had too many requests from your address.';
+    case 'unavailable':
+      return 'The server is busy or restarting.';
+    case 'verification_pending':
+      return 'The server has your run and is still replaying it.';
+    case 'unreachable':
+    case 'bad_response':
+      return 'The server cannot be reached.';
+    case 'ticket_expired':
+      return 'This run’s ticket has expired, so it can no longer be ranked. A new game gets a new ticket.';
+    case 'ticket_used':
+      return 'This run has already been posted, perhaps from another tab.';
+    case 'player_banned':
+      return 'That name is banned from the boards.';
+    default:
+      return error.message;
+  }
+}
+
+export function explainRetry(error: ReplayboardError, pauseMs: number): string {
+  return `${explain(error)} Trying again in ${Math.ceil(pauseMs / 1000)} s.`;
+}

@@ -1,0 +1,9 @@
+import { LiveBoard } from '../boards/live-board';
+import { byId } from '../shell/dom';
+import { everyFrame } from '../shell/frames';
+import { TidehookMachine } from './machine';
+
+const machine = new TidehookMachine();
+machine.cabinet.prompt('Demo. Press to start your run.');
+new LiveBoard(byId('board'), 'tidehook');
+everyFrame((frameMs) => machine.draw(frameMs));
