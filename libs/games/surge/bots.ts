@@ -1,6 +1,6 @@
 import type { Bot, Play } from '../game';
 import { Random } from '../random';
-import { type Action, CELLS, DIRECTIONS, MAX_ACTIONS, SIZE } from './constants';
+import { type Action, DIRECTIONS, MAX_ACTIONS, SIZE } from './constants';
 import type { Engine } from './engine';
 import { Recorder } from './recorder';
 
@@ -11,7 +11,7 @@ const SAMPLE = { actions: 300, paceMs: 51 };
 /** Vents once the tiles near the top, and otherwise takes the first of down, left, right and up. */
 export function simpleAction(engine: Engine): Action | undefined {
   if (shouldVent(engine)) return 'vent';
-  return PREFERENCE.find((direction) => engine.clone().act(direction));
+  return PREFERENCE.find((direction) => engine.board.clone().slide(direction));
 }
 
 /** Looks three moves ahead for a low board with room and like tiles side by side. */
@@ -19,10 +19,8 @@ export function searchingAction(engine: Engine): Action | undefined {
   return shouldVent(engine) ? 'vent' : search(engine, SEARCH_DEPTH).action;
 }
 
-function shouldVent({ canVent, cells }: Engine): boolean {
-  if (!canVent) return false;
-  for (let cell = 0; cell < 2 * SIZE; cell++) if (cells[cell] !== 0) return true;
-  return false;
+function shouldVent({ canVent, board }: Engine): boolean {
+  return canVent && (board.hasTileIn(0) || board.hasTileIn(1));
 }
 
 function search(engine: Engine, depth: number): { action?: Action; worth: number } {
@@ -36,16 +34,18 @@ function search(engine: Engine, depth: number): { action?: Action; worth: number
   return best;
 }
 
-function appraise({ cells }: Engine): number {
+function appraise({ board }: Engine): number {
   let worth = 0;
-  for (let cell = 0; cell < CELLS; cell++) {
-    const power = cells[cell];
-    if (power === 0) continue;
-    worth -= cell < SIZE ? 60 : 10;
-    const right = cell % SIZE < SIZE - 1 ? cells[cell + 1] : 0;
-    const below = cell + SIZE < CELLS ? cells[cell + SIZE] : 0;
-    if (right !== 0) worth -= Math.abs(power - right);
-    if (below !== 0) worth -= Math.abs(power - below);
+  for (let row = 0; row < SIZE; row++) {
+    for (let col = 0; col < SIZE; col++) {
+      const power = board.powerAt(row, col);
+      if (power === 0) continue;
+      worth -= row === 0 ? 60 : 10;
+      const left = col > 0 ? board.powerAt(row, col - 1) : 0;
+      const above = row > 0 ? board.powerAt(row - 1, col) : 0;
+      if (left !== 0) worth -= Math.abs(power - left);
+      if (above !== 0) worth -= Math.abs(power - above);
+    }
   }
   return worth;
 }

@@ -1,7 +1,7 @@
 import { assertSeed, Random } from '../random';
+import { Board, type SlideObserver } from './board';
 import {
   type Action,
-  CELLS,
   CHARGE_MAX,
   COMBO_MAX,
   COMBO_WINDOW_MS,
@@ -15,37 +15,23 @@ import {
 export type SpawnCause = 'opening' | 'feed' | 'rise';
 
 /** Hears of each change to the cells as it happens. */
-export interface BoardObserver {
+export interface BoardObserver extends SlideObserver {
   spawned(cell: number, value: number, cause: SpawnCause): void;
-  slid(from: number, to: number): void;
-  merged(from: number, into: number): void;
   rose(): void;
   vented(): void;
 }
 
 const OPENING_TILES = 4;
-const BOTTOM_ROW = CELLS - SIZE;
+/** Every cell below the top row, in row-major order. */
+const OPENING_CELLS = Array.from({ length: SIZE * (SIZE - 1) }, (_, index) => SIZE + index);
+const BOTTOM_ROW = SIZE - 1;
+const INDEXES = [0, 1, 2, 3, 4];
 
-/** How to walk the board for a move: from a corner on the wall, `inward` along each line. */
-const WALKS = {
-  up: { corner: 0, inward: SIZE, nextLine: 1 },
-  right: { corner: SIZE - 1, inward: -1, nextLine: SIZE },
-  down: { corner: BOTTOM_ROW, inward: -SIZE, nextLine: 1 },
-  left: { corner: 0, inward: 1, nextLine: SIZE },
-};
-
-function walkFor(direction: Direction): (typeof WALKS)[Direction] {
-  if (direction === 'down') return WALKS.down;
-  if (direction === 'left') return WALKS.left;
-  if (direction === 'right') return WALKS.right;
-  if (direction === 'up') return WALKS.up;
-  throw new TypeError(`A direction is one of ${DIRECTIONS.join(', ')}.`);
-}
+const valueOf = (power: number): number => (power === 0 ? 0 : 1 << power);
 
 /** The rules of Surge. Read its fields freely, and change them only through `advance` and `act`. */
 export class Engine {
-  /** log2 of each tile in row-major order, and 0 for an empty cell. */
-  readonly cells = new Uint8Array(CELLS);
+  board = new Board();
   over = false;
   score = 0;
   combo = 1;
@@ -64,10 +50,16 @@ export class Engine {
   ) {
     assertSeed(seed);
     this.random = new Random(seed);
+    const empty = OPENING_CELLS.slice();
     for (let tile = 0; tile < OPENING_TILES; tile++) {
-      const cell = this.pickEmpty(SIZE, CELLS);
-      this.spawn(cell, this.random.draw() > 0.8 ? 2 : 1, 'opening');
+      const [cell] = empty.splice(this.random.pick(empty.length), 1);
+      this.spawn(Math.floor(cell / SIZE), cell % SIZE, this.random.draw() > 0.8 ? 2 : 1, 'opening');
     }
+  }
+
+  /** Tile values by row, top row first, with 0 for an empty cell. */
+  get grid(): number[][] {
+    return INDEXES.map((row) => INDEXES.map((col) => valueOf(this.board.powerAt(row, col))));
   }
 
   get level(): number {
@@ -76,8 +68,10 @@ export class Engine {
 
   get bestTile(): number {
     let best = 0;
-    for (let cell = 0; cell < CELLS; cell++) best = Math.max(best, this.cells[cell]);
-    return best === 0 ? 0 : 1 << best;
+    for (let row = 0; row < SIZE; row++) {
+      for (let col = 0; col < SIZE; col++) best = Math.max(best, this.board.powerAt(row, col));
+    }
+    return valueOf(best);
   }
 
   get canVent(): boolean {
@@ -99,13 +93,13 @@ export class Engine {
 
   /** The directions that would change the board. */
   legalMoves(): Direction[] {
-    return DIRECTIONS.filter((direction) => this.clone().move(direction));
+    return this.over ? [] : DIRECTIONS.filter((direction) => this.board.clone().slide(direction));
   }
 
   /** An independent copy, with the same draws to come and no observer. */
   clone(): Engine {
     const copy = new Engine(this.seed);
-    copy.cells.set(this.cells);
+    copy.board = this.board.clone();
     copy.random.state = this.random.state;
     copy.over = this.over;
     copy.score = this.score;
@@ -121,48 +115,14 @@ export class Engine {
   }
 
   private move(direction: Direction): boolean {
-    const { corner, inward, nextLine } = walkFor(direction);
-    if (this.over) return false;
-    const { cells, observer } = this;
-    let slid = false;
-    let merges = 0;
-    let mergedSum = 0;
-    let charge = 0;
-
-    for (let line = 0, wall = corner; line < SIZE; line++, wall += nextLine) {
-      let to = wall;
-      let mergeable = 0;
-      for (let depth = 0, from = wall; depth < SIZE; depth++, from += inward) {
-        const power = cells[from];
-        if (power === 0) continue;
-        cells[from] = 0;
-        if (power === mergeable) {
-          cells[to - inward] = power + 1;
-          observer?.merged(from, to - inward);
-          mergeable = 0;
-          merges++;
-          mergedSum += 2 << power;
-          charge += power + 1;
-        } else {
-          cells[to] = power;
-          if (from !== to) {
-            observer?.slid(from, to);
-            slid = true;
-          }
-          mergeable = power;
-          to += inward;
-        }
-      }
-    }
-
-    if (merges > 0) {
-      this.score += mergedSum * this.combo;
-      this.combo = Math.min(COMBO_MAX, this.combo + merges);
+    const { board } = this;
+    if (this.over || !board.slide(direction, this.observer)) return false;
+    if (board.merges > 0) {
+      this.score += board.mergedSum * this.combo;
+      this.combo = Math.min(COMBO_MAX, this.combo + board.merges);
       this.comboEndsAtMs = this.elapsedMs + COMBO_WINDOW_MS;
-      this.charge = Math.min(CHARGE_MAX, this.charge + charge);
-      this.merges += merges;
-    } else if (!slid) {
-      return false;
+      this.charge = Math.min(CHARGE_MAX, this.charge + board.mergedPowers);
+      this.merges += board.merges;
     }
     this.moves++;
     this.feed();
@@ -170,15 +130,18 @@ export class Engine {
   }
 
   private feed(): void {
-    for (let row = BOTTOM_ROW; row >= SIZE; row -= SIZE) {
-      const cell = this.pickEmpty(row, row + SIZE);
-      if (cell >= 0) return this.spawn(cell, this.random.draw() > 0.85 ? 2 : 1, 'feed');
+    const { board, random } = this;
+    for (let row = BOTTOM_ROW; row > 0; row--) {
+      const columns = board.emptyColumns(row);
+      if (columns.length === 0) continue;
+      const col = columns[random.pick(columns.length)];
+      return this.spawn(row, col, random.draw() > 0.85 ? 2 : 1, 'feed');
     }
   }
 
   private vent(): boolean {
     if (!this.canVent) return false;
-    this.cells.copyWithin(SIZE, 0).fill(0, 0, SIZE);
+    this.board.shiftDown();
     this.charge = 0;
     this.ventArmed = false;
     this.observer?.vented();
@@ -186,14 +149,14 @@ export class Engine {
   }
 
   private rise(): void {
-    const { cells, random, level } = this;
-    for (let cell = 0; cell < SIZE; cell++) if (cells[cell] !== 0) this.over = true;
-    cells.copyWithin(0, SIZE).fill(0, BOTTOM_ROW);
+    const { board, random, level } = this;
+    this.over = board.hasTileIn(0);
+    board.shiftUp();
     this.ventArmed = true;
     this.observer?.rose();
     if (this.over) return;
 
-    const columns = [0, 1, 2, 3, 4];
+    const columns = [...INDEXES];
     for (let last = SIZE - 1; last > 0; last--) {
       const other = random.pick(last + 1);
       [columns[last], columns[other]] = [columns[other], columns[last]];
@@ -202,28 +165,13 @@ export class Engine {
     for (let tile = 0; tile < count; tile++) {
       const draw = random.draw();
       const power = draw > 0.9 && level >= 8 ? 3 : draw > 0.72 ? 2 : 1;
-      this.spawn(BOTTOM_ROW + columns[tile], power, 'rise');
+      this.spawn(BOTTOM_ROW, columns[tile], power, 'rise');
     }
     this.riseDueAtMs += riseIntervalMs(level);
   }
 
-  /** Picks among the empty cells from `first` up to `end`. With none, gives -1 and draws nothing. */
-  private pickEmpty(first: number, end: number): number {
-    let empty = 0;
-    let count = 0;
-    // A bit mask in place of branches: which cells are empty is too random for a CPU to predict.
-    for (let cell = first; cell < end; cell++) {
-      const isEmpty = (this.cells[cell] - 1) >>> 31;
-      empty |= isEmpty << cell;
-      count += isEmpty;
-    }
-    if (count === 0) return -1;
-    for (let skip = this.random.pick(count); skip > 0; skip--) empty &= empty - 1;
-    return 31 - Math.clz32(empty & -empty);
-  }
-
-  private spawn(cell: number, power: number, cause: SpawnCause): void {
-    this.cells[cell] = power;
-    this.observer?.spawned(cell, 1 << power, cause);
+  private spawn(row: number, col: number, power: number, cause: SpawnCause): void {
+    this.board.place(row, col, power);
+    this.observer?.spawned(row * SIZE + col, valueOf(power), cause);
   }
 }

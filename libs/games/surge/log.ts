@@ -12,8 +12,13 @@ export interface TimedAction {
 /** A timed action packed into one small integer, so that reading a log makes no objects. */
 export type Step = number;
 const ACTION_BITS = 3;
-export const actionOf = (step: Step): Action => ACTIONS[step & ((1 << ACTION_BITS) - 1)];
-export const timeOf = (step: Step): number => step >> ACTION_BITS;
+export function actionOf(step: Step): Action {
+  return ACTIONS[step & ((1 << ACTION_BITS) - 1)];
+}
+
+export function timeOf(step: Step): number {
+  return step >> ACTION_BITS;
+}
 
 const CODES = 'URDLV';
 const ACTION_BY_CHAR = Int8Array.from({ length: 128 }, (_, char) =>

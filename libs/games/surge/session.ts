@@ -49,13 +49,12 @@ export class Session extends Recorder {
   state(): GameState {
     const { engine, finished } = this;
     const { combo, level, elapsedMs } = engine;
-    const values = Array.from(engine.cells, (power) => (power === 0 ? 0 : 1 << power));
     const msToRise = Math.max(0, engine.riseDueAtMs - elapsedMs);
     return {
       status: finished ? 'over' : 'playing',
       cols: SIZE,
       rows: SIZE,
-      grid: Array.from({ length: SIZE }, (_, row) => values.slice(row * SIZE, (row + 1) * SIZE)),
+      grid: engine.grid,
       tiles: this.tracker.tiles(),
       score: engine.score,
       combo,
