@@ -1,6 +1,14 @@
 import { assertSeed } from '../random';
 import type { Action } from './actions';
-import {
+import * as constants from './constants';
+import type { Anchor, Shelf } from './generator';
+import { fly, keepInShaft, swing, type SwingDirection } from './motion';
+import { type Body, bumpShelves, crossesShelf, type Point } from './shelves';
+import { draughtAt, type Stage, STAGE_HEIGHT, stageAt, stageNumberAt } from './stages';
+import { hookX, SpentSnags, World } from './world';
+
+// Local copies, which V8 folds into compiled code as it cannot imported ones.
+const {
   BODY_RADIUS,
   CHAIN_MAX,
   CLEAN_SPEED,
@@ -15,12 +23,7 @@ import {
   PRUNE_DEPTH,
   REACH,
   SKIM_GAP,
-} from './constants';
-import type { Anchor, Shelf } from './generator';
-import { fly, keepInShaft, swing, type SwingDirection } from './motion';
-import { type Body, bumpShelves, crossesShelf } from './shelves';
-import { draughtAt, type Stage, STAGE_HEIGHT, stageAt, stageNumberAt } from './stages';
-import { hookX, SpentSnags, World } from './world';
+} = constants;
 
 export type Status = 'waiting' | 'attached' | 'flying' | 'over';
 export type EndReason = 'water' | 'endRun';
@@ -29,6 +32,11 @@ export type EndReason = 'water' | 'endRun';
 const NEARBY_SLACK = 200;
 /** Further than any rope reaches, with room for one tick's movement. */
 const NEARBY_RANGE = NEARBY_SLACK + REACH + 60;
+
+class ScratchPoint implements Point {
+  x = NaN;
+  y = NaN;
+}
 
 class MovingBody implements Body {
   x: number = OPENING.x;
@@ -46,6 +54,7 @@ export class Engine {
   endReason: EndReason | null = null;
   tick = 0;
   bestHeight: number = OPENING.y;
+  stage: Stage = stageAt(OPENING.y);
   waterY: number = OPENING.waterY;
   swingDirection: SwingDirection = 1;
   chain = 0;
@@ -60,8 +69,11 @@ export class Engine {
   lastLeft: Anchor | null = null;
   cooldownTicks = 0;
 
+  /** Where the held hook is. Set and used within a tick. */
+  readonly hook: Point = new ScratchPoint();
+  private readonly from: Point = new ScratchPoint();
+
   // Caches, which keep the cost of a tick the same at any height.
-  private cachedStage = stageAt(0);
   private nextStageY = STAGE_HEIGHT;
   private nearbyY = -Infinity;
   private nearbyShelves: readonly Shelf[] = [];
@@ -89,12 +101,9 @@ export class Engine {
     return this.heightPoints + this.cleanPoints + this.skipPoints + this.skimPoints;
   }
 
-  get stage(): Stage {
-    if (this.bestHeight >= this.nextStageY) {
-      this.cachedStage = stageAt(this.bestHeight);
-      this.nextStageY = stageNumberAt(this.bestHeight) * STAGE_HEIGHT;
-    }
-    return this.cachedStage;
+  /** The sideways acceleration of the next tick, if the rope is taut. */
+  get draught(): number {
+    return draughtAt(this.tick, this.stage);
   }
 
   /** Anchors and shelf tops under this height have left the world. */
@@ -112,20 +121,22 @@ export class Engine {
 
   /** The anchor that a grab would catch, leaving out the one held. */
   candidate(): Anchor | null {
-    const { x, y } = this.body;
+    const { y } = this.body;
     let best: Anchor | null = null;
     let bestDistance = Infinity;
-    for (const anchor of this.world.anchorsBetween(y, y + REACH + 1)) {
+    for (let id = this.world.firstIdFrom(y); ; id++) {
+      const anchor = this.world.anchor(id);
+      if (anchor.y - y > REACH || anchor.y - y > bestDistance) return best;
       if (anchor.y - y < MIN_RISE || anchor.id === this.held?.id) continue;
       if (this.cooldownTicks > 0 && anchor.id === this.lastLeft?.id) continue;
       const distance = this.distanceTo(anchor);
       if (distance > REACH || distance >= bestDistance) continue;
       if (anchor.kind === 'snag' && this.spent.has(anchor.id)) continue;
-      if (crossesShelf(this.shelvesNearby(), x, y, hookX(anchor, this.tick), anchor.y)) continue;
+      const hook = { x: hookX(anchor, this.tick), y: anchor.y };
+      if (crossesShelf(this.shelvesNearby(), this.body, hook)) continue;
       best = anchor;
       bestDistance = distance;
     }
-    return best;
   }
 
   distanceTo(anchor: Anchor): number {
@@ -146,34 +157,34 @@ export class Engine {
   /** Simulates one tick, or returns false if the run is not live. */
   step(hold: boolean): boolean {
     if (!this.live) return false;
-    const { body, stage } = this;
-    const { x: fromX, y: fromY } = body;
+    const { body, from, hook } = this;
     const shelves = this.shelvesNearby();
+    from.x = body.x;
+    from.y = body.y;
 
     if (hold && this.held === null) this.grab();
     if (this.cooldownTicks > 0) this.cooldownTicks--;
     if (!hold && this.held !== null) this.release(this.held, this.movingCleanly);
 
     const { held } = this;
-    const tick = this.tick++;
     if (held === null) {
       fly(body);
-      keepInShaft(body);
-      bumpShelves(shelves, body, fromX, fromY);
     } else {
-      const x = hookX(held, this.tick);
-      const draught = draughtAt(tick, stage);
-      this.swingDirection = swing(body, x, held.y, this.ropeLength, this.swingDirection, draught);
-      keepInShaft(body);
-      bumpShelves(shelves, body, fromX, fromY);
-      if (crossesShelf(shelves, body.x, body.y, x, held.y)) this.release(held, false);
+      hook.x = hookX(held, this.tick + 1);
+      hook.y = held.y;
+      swing(this);
+    }
+    this.tick++;
+    keepInShaft(body);
+    if (shelves.length > 0) bumpShelves(shelves, body, from);
+
+    if (held !== null) {
+      if (shelves.length > 0 && crossesShelf(shelves, body, hook)) this.release(held, false);
       else if (held.kind === 'kelp' && --this.kelpTicksLeft === 0) {
         this.release(held, this.movingCleanly);
       }
     }
-
-    if (body.y > this.bestHeight) this.bestHeight = body.y;
-    this.raiseWater(stage.waterSpeed * DT);
+    this.raiseBestHeightAndWater();
     return true;
   }
 
@@ -198,6 +209,14 @@ export class Engine {
       body,
       spent: new SpentSnags(this.spent.from(0)),
     });
+  }
+
+  /** @internal Public only for restoring a state. */
+  reach(height: number): void {
+    this.bestHeight = height;
+    if (height < this.nextStageY) return;
+    this.stage = stageAt(height);
+    this.nextStageY = stageNumberAt(height) * STAGE_HEIGHT;
   }
 
   private grab(): void {
@@ -227,10 +246,15 @@ export class Engine {
     this.cooldownTicks = COOLDOWN_TICKS;
   }
 
-  private raiseWater(step: number): void {
+  private raiseBestHeightAndWater(): void {
+    // Read first: a new stage takes effect from the next tick.
+    const step = this.stage.waterSpeed * DT;
+    if (this.body.y > this.bestHeight) this.reach(this.body.y);
     const { waterY } = this;
-    const leashed = Math.min(waterY + LEASH_FACTOR * step, this.bestHeight - LEASH);
-    this.waterY = Math.max(waterY + step, leashed);
+    const leash = this.bestHeight - LEASH;
+    const slowest = waterY + step;
+    const fastest = waterY + LEASH_FACTOR * step;
+    this.waterY = leash < slowest ? slowest : leash > fastest ? fastest : leash;
     if (this.body.y - BODY_RADIUS <= this.waterY) this.endReason = 'water';
   }
 

@@ -63,7 +63,9 @@ export function firstIdOf(band: number): number {
 export function bandOfId(id: number): number {
   const pastSteady = id - FIRST_IDS[STEADY_BAND];
   if (pastSteady >= 0) return STEADY_BAND + Math.floor(pastSteady / STEADY_ANCHORS);
-  return FIRST_IDS.findLastIndex((first) => first <= id);
+  let band = 0;
+  while (FIRST_IDS[band + 1] <= id) band++;
+  return band;
 }
 
 function between(random: Random, min: number, max: number): number {

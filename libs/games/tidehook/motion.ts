@@ -1,4 +1,8 @@
-import {
+import * as constants from './constants';
+import type { Body, Point } from './shelves';
+
+// V8 folds a module's own constants into compiled code, but loads imported ones each time.
+const {
   BODY_RADIUS,
   DT,
   GRAVITY,
@@ -8,43 +12,75 @@ import {
   TAUT_SLACK,
   TURNING_SPEED,
   WALL_BOUNCE,
-} from './constants';
-import type { Body } from './shelves';
+} = constants;
 
 // The order of every operation here is part of the rules: rearranging one changes scores.
 
 export type SwingDirection = 1 | -1;
 
-export function fly(body: Body): void {
-  accelerate(body, 0, -GRAVITY);
+/** An object, because V8 allocates for each fraction passed to a function that it does not inline. */
+export interface Pendulum {
+  readonly body: Body;
+  readonly hook: Point;
+  readonly ropeLength: number;
+  readonly draught: number;
+  swingDirection: SwingDirection;
 }
 
-/** Moves a tethered body on by one tick, and returns the swing direction from now on. */
-export function swing(
-  body: Body,
-  hookX: number,
-  hookY: number,
-  ropeLength: number,
-  direction: SwingDirection,
-  draught: number,
-): SwingDirection {
-  const dx = body.x - hookX;
-  const dy = body.y - hookY;
-  const distance = Math.sqrt(dx * dx + dy * dy);
-  let ax = 0;
-  let ay = -GRAVITY;
+export function fly(body: Body): void {
+  const vy = body.vy - GRAVITY * DT;
+  const scale = speedLimitScale(body.vx, vy);
+  body.vx *= scale;
+  body.vy = vy * scale;
+  body.x += body.vx * DT;
+  body.y += body.vy * DT;
+}
+
+export function swing(pendulum: Pendulum): void {
+  const { body, hook, ropeLength } = pendulum;
+  let { x, y, vx, vy } = body;
+
+  let dx = x - hook.x;
+  let dy = y - hook.y;
+  let distance = Math.sqrt(dx * dx + dy * dy);
   if (distance >= ropeLength - TAUT_SLACK) {
     const tangentX = -dy / distance;
     const tangentY = dx / distance;
-    const along = body.vx * tangentX + body.vy * tangentY;
-    if (along >= TURNING_SPEED) direction = 1;
-    else if (along <= -TURNING_SPEED) direction = -1;
-    ax = draught + PUMP * direction * tangentX;
-    ay = PUMP * direction * tangentY - GRAVITY;
+    const along = vx * tangentX + vy * tangentY;
+    if (along >= TURNING_SPEED) pendulum.swingDirection = 1;
+    else if (along <= -TURNING_SPEED) pendulum.swingDirection = -1;
+    const pump = PUMP * pendulum.swingDirection;
+    vx += (pendulum.draught + pump * tangentX) * DT;
+    vy += (pump * tangentY - GRAVITY) * DT;
+  } else {
+    vy -= GRAVITY * DT;
   }
-  accelerate(body, ax, ay);
-  keepOnRope(body, hookX, hookY, ropeLength);
-  return direction;
+  const scale = speedLimitScale(vx, vy);
+  if (scale !== 1) {
+    vx *= scale;
+    vy *= scale;
+  }
+  x += vx * DT;
+  y += vy * DT;
+
+  dx = x - hook.x;
+  dy = y - hook.y;
+  distance = Math.sqrt(dx * dx + dy * dy);
+  if (distance > ropeLength) {
+    const outX = dx / distance;
+    const outY = dy / distance;
+    x = hook.x + outX * ropeLength;
+    y = hook.y + outY * ropeLength;
+    const outward = vx * outX + vy * outY;
+    if (outward > 0) {
+      vx -= outward * outX;
+      vy -= outward * outY;
+    }
+  }
+  body.x = x;
+  body.y = y;
+  body.vx = vx;
+  body.vy = vy;
 }
 
 export function keepInShaft(body: Body): void {
@@ -57,33 +93,7 @@ export function keepInShaft(body: Body): void {
   }
 }
 
-function accelerate(body: Body, ax: number, ay: number): void {
-  let vx = body.vx + ax * DT;
-  let vy = body.vy + ay * DT;
+function speedLimitScale(vx: number, vy: number): number {
   const speedSquared = vx * vx + vy * vy;
-  if (speedSquared > MAX_SPEED * MAX_SPEED) {
-    const scale = MAX_SPEED / Math.sqrt(speedSquared);
-    vx *= scale;
-    vy *= scale;
-  }
-  body.vx = vx;
-  body.vy = vy;
-  body.x += vx * DT;
-  body.y += vy * DT;
-}
-
-function keepOnRope(body: Body, hookX: number, hookY: number, ropeLength: number): void {
-  const dx = body.x - hookX;
-  const dy = body.y - hookY;
-  const distance = Math.sqrt(dx * dx + dy * dy);
-  if (distance <= ropeLength) return;
-  const outX = dx / distance;
-  const outY = dy / distance;
-  body.x = hookX + outX * ropeLength;
-  body.y = hookY + outY * ropeLength;
-  const outward = body.vx * outX + body.vy * outY;
-  if (outward > 0) {
-    body.vx -= outward * outX;
-    body.vy -= outward * outY;
-  }
+  return speedSquared > MAX_SPEED * MAX_SPEED ? MAX_SPEED / Math.sqrt(speedSquared) : 1;
 }

@@ -4,7 +4,7 @@ import type { EndReason, Engine, Status } from './engine';
 import type { Anchor, Shelf } from './generator';
 import type { SwingDirection } from './motion';
 import type { Body } from './shelves';
-import { draughtAt, stageNumberAt } from './stages';
+import { stageNumberAt } from './stages';
 import { hookX } from './world';
 
 export interface ObservedAnchor extends Anchor {
@@ -93,7 +93,7 @@ export function observe(engine: Engine): Observation {
     chain: engine.chain,
     bestHeight: engine.bestHeight,
     waterY: engine.waterY,
-    draught: draughtAt(engine.tick, stage),
+    draught: engine.draught,
     body: { ...engine.body },
     swingDirection: engine.swingDirection,
     lastLeftY: lastLeft && lastLeft.y,

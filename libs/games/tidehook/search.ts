@@ -9,8 +9,8 @@ export type Policy = (engine: Engine) => boolean;
 const HORIZON_TICKS = 300;
 const REPLAN_TICKS = 100;
 /** Variations tried on a plan: few while the water is far behind, and many once it is not. */
-const TRIES = { safe: 16, pressed: 200 };
-const SAFE_GAP = 4 * LEASH;
+const TRIES = { safe: 40, pressed: 250 };
+const SAFE_GAP = LEASH - 100;
 
 /** A policy for one run, which plans ten seconds ahead by trying variations on its best plan. */
 export function searchingPolicy(): Policy {

@@ -1,21 +1,23 @@
-import { BODY_RADIUS, SHELF_KEEPS } from './constants';
+import * as constants from './constants';
 import type { Shelf } from './generator';
 
-export interface Body {
+// Local copies, which V8 folds into compiled code as it cannot imported ones.
+const { BODY_RADIUS, SHELF_KEEPS } = constants;
+
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Body extends Point {
   vx: number;
   vy: number;
 }
 
-/** Whether the segment from (ax, ay) to (bx, by) touches any of the shelves. */
-export function crossesShelf(
-  shelves: readonly Shelf[],
-  ax: number,
-  ay: number,
-  bx: number,
-  by: number,
-): boolean {
+/** Whether the segment from `a` to `b` touches any of the shelves. */
+export function crossesShelf(shelves: readonly Shelf[], a: Point, b: Point): boolean {
+  const { x: ax, y: ay } = a;
+  const { x: bx, y: by } = b;
   for (let index = 0; index < shelves.length; index++) {
     const { x0, x1, y0, y1 } = shelves[index];
     if ((ay < y0 && by < y0) || (ay > y1 && by > y1)) continue;
@@ -44,23 +46,18 @@ export function isInShelf(shelf: Shelf, x: number, y: number): boolean {
   );
 }
 
-/** Stops a body that has come from (fromX, fromY) at the face of any shelf in its path. */
-export function bumpShelves(
-  shelves: readonly Shelf[],
-  body: Body,
-  fromX: number,
-  fromY: number,
-): void {
+/** Stops a body that has just come from `from` at the face of any shelf in its path. */
+export function bumpShelves(shelves: readonly Shelf[], body: Body, from: Point): void {
   for (let index = 0; index < shelves.length; index++) {
     const shelf = shelves[index];
     const bottom = shelf.y0 - BODY_RADIUS;
     const top = shelf.y1 + BODY_RADIUS;
-    if ((fromY <= bottom && body.y <= bottom) || (fromY >= top && body.y >= top)) continue;
-    bumpShelf(shelf, body, fromX, fromY);
+    if ((from.y <= bottom && body.y <= bottom) || (from.y >= top && body.y >= top)) continue;
+    bumpShelf(shelf, body, from);
   }
 }
 
-function bumpShelf(shelf: Shelf, body: Body, fromX: number, fromY: number): void {
+function bumpShelf(shelf: Shelf, body: Body, { x: fromX, y: fromY }: Point): void {
   const left = shelf.x0 - BODY_RADIUS;
   const right = shelf.x1 + BODY_RADIUS;
   const bottom = shelf.y0 - BODY_RADIUS;

@@ -45,7 +45,8 @@ export class World {
   /** The id of the lowest anchor at or above `y`. */
   firstIdFrom(y: number): number {
     const band = bandAt(y);
-    return this.band(band).anchors.find((anchor) => anchor.y >= y)?.id ?? firstIdOf(band + 1);
+    for (const anchor of this.band(band).anchors) if (anchor.y >= y) return anchor.id;
+    return firstIdOf(band + 1);
   }
 
   /** The anchors from `low` to `high`, both included. */
