@@ -75,15 +75,20 @@ export async function startRig(options: RigOptions = {}, containers?: Containers
     const plan = planFor(options, controls, containers);
     const stack = await Stack.prepare(site, plan);
     await stack.startServers();
-    if (options.migrate !== false) await stack.migration().run();
 
     const firstPort = options.env?.PORT ?? String(await site.ports.take());
     const rig = assemble(site, stack, controls, plan.adminToken, firstPort);
-    for (const service of SERVICES) {
-      for (let made = 0; made < (options.replicas?.[service] ?? 1); made++) {
-        await rig.addReplica(service, { wait: false });
+    const add = async (...services: ServiceName[]): Promise<void> => {
+      for (const service of services) {
+        for (let made = 0; made < (options.replicas?.[service] ?? 1); made++) {
+          await rig.addReplica(service, { wait: false });
+        }
       }
-    }
+    };
+    // These two have no use for the database, so they can load while it is migrated.
+    await add('gateway', 'replay-verifier');
+    if (options.migrate !== false) await stack.migration().run();
+    await add('run-ticket', 'leaderboard');
     if (options.wait === false) return rig;
     await Promise.all(stack.replicas.map((replica) => replica.ready()));
     await rig.ready();

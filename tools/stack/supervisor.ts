@@ -42,9 +42,9 @@ export class Supervisor {
     const services = SERVICES.flatMap((name) =>
       Array<ServiceName>(name === 'replay-verifier' ? settings.verifiers : 1).fill(name),
     );
-    const metricsPorts = await checkPorts(settings, services.length);
-    const reservedPorts = [settings.port, ...metricsPorts];
-    const site = (this.site = await Site.open({ dataDir: settings.dataDir, reservedPorts, say }));
+    const metricsPorts = metricsPortsOf(settings, services.length);
+    const site = await this.openSite(metricsPorts);
+    if (this.stopping) return;
     const stack = (this.stack = await this.prepare(site));
 
     if (stack.servers.length > 0) {
@@ -83,6 +83,18 @@ export class Supervisor {
   async abort(): Promise<void> {
     this.stopping = true;
     await this.site?.close();
+  }
+
+  private async openSite(metricsPorts: number[]): Promise<Site> {
+    const { settings, say } = this;
+    const reservedPorts = [settings.port, ...metricsPorts];
+    try {
+      return (this.site = await Site.open({ dataDir: settings.dataDir, reservedPorts, say }));
+    } finally {
+      // Only now, as what an earlier start left behind may have held them. A second copy with
+      // the same settings is thus told of its port first.
+      await checkPorts(settings, metricsPorts);
+    }
   }
 
   private prepare(site: Site): Promise<Stack> {
@@ -129,20 +141,19 @@ export class Supervisor {
   }
 }
 
-/** Fails on a port in use before anything has been started. Gives the metrics ports, if set. */
-async function checkPorts(settings: Settings, processes: number): Promise<number[]> {
-  const { host, port, metricsHost, metricsPort } = settings;
-  const metricsPorts = metricsPort
-    ? Array.from({ length: processes }, (_, index) => metricsPort + index)
-    : [];
-  if (metricsPorts.some((each) => each === port || each > 65_535)) {
-    throw new SettingError(`METRICS_PORT must begin ${processes} ports in a row that omit PORT`);
-  }
-  const check = async (prefix: '' | 'METRICS_', where: string, at: number): Promise<void> => {
-    const error = await listenError(where, at);
-    if (error) throw explainListenError(error, prefix, where, at);
+/** Empty unless METRICS_PORT is set. */
+function metricsPortsOf({ port, metricsPort }: Settings, processes: number): number[] {
+  if (!metricsPort) return [];
+  const ports = Array.from({ length: processes }, (_, index) => metricsPort + index);
+  if (ports.every((each) => each !== port && each <= 65_535)) return ports;
+  throw new SettingError(`METRICS_PORT must be the first of ${processes} ports, none of them PORT`);
+}
+
+async function checkPorts(settings: Settings, metricsPorts: number[]): Promise<void> {
+  const check = async (prefix: '' | 'METRICS_', host: string, port: number): Promise<void> => {
+    const error = await listenError(host, port);
+    if (error) throw explainListenError(error, prefix, host, port);
   };
-  await check('', host, port);
-  for (const each of metricsPorts) await check('METRICS_', metricsHost, each);
-  return metricsPorts;
+  await check('', settings.host, settings.port);
+  for (const port of metricsPorts) await check('METRICS_', settings.metricsHost, port);
 }

@@ -1,0 +1,94 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
+import { succeed } from '../../tools/stack/fixtures/commands';
+import { startStack } from '../../tools/stack/testing';
+
+const PAGES = ['bots', 'client', 'testing', 'adding-a-game'];
+const TSC = join(PACKAGE_ROOT, 'node_modules/typescript/bin/tsc');
+const read = (path) => fs.readFileSync(join(PACKAGE_ROOT, path), 'utf8');
+const node = (args, options?) => succeed(process.execPath, args, options);
+
+test.each(PAGES)('docs/%s.md shows its examples as they are', (page) => {
+  const shown = [
+    ...read(`docs/${page}.md`).matchAll(/\(\.\.\/(examples\/\S+)\):\n\n```\w+\n(.*?)```/gs),
+  ];
+  expect(shown).not.toEqual([]);
+  for (const [, path, code] of shown) expect(code).toBe(read(path));
+});
+
+describe('the examples', () => {
+  let stack;
+  let env;
+
+  beforeAll(async () => {
+    const sources = ['surge-bot', 'client-tour', 'board.test'].map(
+      (name) => `examples/${name}.mts`,
+    );
+    const flags = '--module node20 --strict --skipLibCheck --rootDir examples'.split(' ');
+    await node([TSC, ...flags, '--types', 'node', '--outDir', '.cache/examples', ...sources]);
+    stack = await startStack();
+    env = { REPLAYBOARD_URL: stack.url };
+  });
+  afterAll(() => stack?.stop());
+
+  async function expectListed(name, game, output) {
+    const { score } = (await stack.client.player(name)).games[game].all.best;
+    expect(output).toContain(`played ${score}, verified ${score}`);
+  }
+
+  test('the TypeScript bot is verified at the score that it played', async () => {
+    await expectListed('Greedy', 'surge', await node(['.cache/examples/surge-bot.mjs'], { env }));
+  });
+
+  test('the Python bot is verified at the score that it played', async () => {
+    const output = await succeed('python3', ['-I', '-S', 'examples/tidehook_bot.py'], { env });
+    await expectListed('Python', 'tidehook', output);
+  });
+
+  test('the tour of the client runs to its end', async () => {
+    const output = await node(['.cache/examples/client-tour.mjs'], { env });
+    await expectListed('Tourist', 'tidehook', output);
+    expect(output).toMatch(/\d Tourist \d+\n(.*\n)*leader: \w+\n404 not_found\n$/);
+  });
+
+  test('the suite on the test kit passes', async () => {
+    const args = ['--test-reporter=tap', '.cache/examples/board.test.mjs'];
+    expect(await node(args, { env: { STACK: process.env.STACK } })).toContain('# pass 2');
+  });
+});
+
+test('a third game needs only its folder and the registry', async () => {
+  const copy = fs.mkdtempSync(join(tmpdir(), 'third-game-'));
+  try {
+    const into = (from, to = from) =>
+      fs.cpSync(join(PACKAGE_ROOT, from), join(copy, to), { recursive: true });
+    for (const path of ['package.json', 'tsconfig.json', 'dist', 'services', 'libs/games'])
+      into(path);
+    fs.symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(copy, 'node_modules'));
+
+    into('examples/streak', 'libs/games/streak');
+    const diff = /```diff\n\+(.*)\n-(.*)\n\+(.*)\n```/.exec(read('docs/adding-a-game.md'));
+    const [, newImport, before, after] = diff;
+    const registry = read('libs/games/registry.ts').replace(before, after);
+    fs.writeFileSync(join(copy, 'libs/games/registry.ts'), `${newImport}\n${registry}`);
+    const project = { extends: './tsconfig.json', include: ['libs/games/index.ts'] };
+    fs.writeFileSync(join(copy, 'games.json'), JSON.stringify(project));
+    await node([TSC, '-p', 'games.json'], { cwd: copy });
+
+    const script = `
+      import { execFileSync } from 'node:child_process';
+      import { startStack } from 'replayboard/testing';
+      const { url, client, stop } = await startStack();
+      const args = ['dist/tools/cli/main.js', 'play', 'streak', '--max-actions', '5', '--url', url];
+      execFileSync(process.execPath, args);
+      console.log(JSON.stringify(await client.scores({ game: 'streak' })));
+      await stop();`;
+    const env = { STACK: process.env.STACK };
+    const board = JSON.parse(await node(['--input-type=module', '-e', script], { cwd: copy, env }));
+    expect(board.scores).toMatchObject([{ rank: 1, name: 'seer bot', score: 50, streak: 5 }]);
+  } finally {
+    fs.rmSync(copy, { recursive: true });
+  }
+});

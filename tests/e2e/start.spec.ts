@@ -1,0 +1,214 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createClient } from '#client';
+import { begin, CLI, succeed, until } from '../../tools/stack/fixtures/commands';
+import { Ports } from '../../tools/stack/ports';
+import { childrenOf, identify, isAlive } from '../../tools/stack/process-table';
+import { startRig } from '../../tools/stack/rig';
+import { endMembers, readRoster } from '../../tools/stack/roster';
+
+const NAMES = [
+  'gateway',
+  'run-ticket',
+  'replay-verifier',
+  'leaderboard',
+  'nats-server',
+  'postgres',
+];
+const ports = new Ports();
+// Only its owner may enter it, which is the hard case when that is root.
+const home = fs.mkdtempSync(join(tmpdir(), 'start-'));
+const begun = [];
+
+afterAll(async () => {
+  for (const { child } of begun) child.kill();
+  // One test makes orphans on purpose.
+  const roster = readRoster(join(home, 'main'));
+  if (roster) await endMembers(roster);
+  await Promise.all(begun.map(({ ended }) => ended));
+  ports.release();
+  fs.rmSync(home, { recursive: true });
+});
+
+async function settings(folder) {
+  return { PORT: String(await ports.take()), DATA_DIR: join(home, folder) };
+}
+
+async function start(env, command = process.execPath, args = [CLI, 'start']) {
+  const program = begin(command, args, { env });
+  begun.push(program);
+  const [, url] = await program.says(/ready at (\S+)\n/);
+  const { owner } = readRoster(env.DATA_DIR);
+  const family = () => childrenOf(owner.pid).flatMap((each) => [each, ...childrenOf(each.pid)]);
+  return { program, url, client: createClient(url), owner, family };
+}
+
+function commandLineOf({ pid }) {
+  if (process.platform === 'linux') return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8');
+  return execFileSync('ps', ['-o', 'command=', '-p', String(pid)], { encoding: 'utf8' });
+}
+
+const namesOf = (id) => NAMES.filter((name) => commandLineOf(id).includes(name));
+const childNamed = ({ owner }, name) =>
+  childrenOf(owner.pid).find((each) => namesOf(each).includes(name));
+const play = ({ url }) => succeed(process.execPath, [CLI, 'play', 'surge', '--url', url]);
+const refusal = (env) => begin(process.execPath, [CLI, 'start'], { env }).ended;
+
+describe('npm start', () => {
+  let env;
+  let server;
+
+  beforeAll(async () => {
+    env = { ...(await settings('main')), VERIFIERS: '2' };
+    server = await start(env, 'npm', ['start']);
+  });
+
+  test('is ready when it says so, and names where the admin token is but not the token', async () => {
+    expect(server.url).toBe(`http://127.0.0.1:${env.PORT}`);
+    expect((await server.client.ready()).ok).toBe(true);
+
+    const [, file] = await server.program.says(/admin token is in (.+)\n/);
+    const adminToken = fs.readFileSync(file, 'utf8').trim();
+    const { verifiers } = await createClient(server.url, { adminToken }).admin.overview();
+    expect(verifiers).toHaveLength(2);
+    expect(server.program.stdout + server.program.stderr).not.toContain(adminToken);
+    for (const entry of fs.readdirSync(env.DATA_DIR)) {
+      expect([entry, fs.statSync(join(env.DATA_DIR, entry)).mode & 0o077]).toEqual([entry, 0]);
+    }
+
+    const [, metricsUrl] = await server.program.says(/Metrics of run-ticket: (\S+)\n/);
+    expect(await (await fetch(metricsUrl)).text()).toContain('service="run-ticket"');
+  });
+
+  test('has a process for each part, whose command line names it and no other', () => {
+    const named = childrenOf(server.owner.pid).map((each) => namesOf(each).join('+'));
+    expect(named.filter(Boolean).sort()).toEqual([...NAMES, 'replay-verifier'].sort());
+  });
+
+  test('serves npm run demo', async () => {
+    const text = await succeed('npm', ['run', 'demo'], { env });
+    for (const game of ['surge', 'tidehook']) {
+      const { podium } = await server.client.scores({ game });
+      expect(podium).toHaveLength(3);
+      for (const { score, name } of podium) expect(text).toMatch(new RegExp(`${score} .*${name}`));
+    }
+  });
+
+  test('starts every child again after kill -9, and loses nothing', async () => {
+    const before = (await server.client.scores()).total;
+    const victims = NAMES.map((name) => childNamed(server, name));
+    for (const { pid } of victims) process.kill(pid, 'SIGKILL');
+    await until(() => !victims.some(isAlive));
+    await until(() =>
+      server.client.ready().then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    );
+    await play(server);
+    expect((await server.client.scores()).total).toBe(before + 1);
+  });
+
+  test('refuses a second copy on its DATA_DIR', async () => {
+    expect(await refusal({ ...env, PORT: String(await ports.take()) })).toEqual({
+      code: 78,
+      stdout: '',
+      stderr: `DATA_DIR ${env.DATA_DIR} is in use by process ${server.owner.pid}\n`,
+    });
+  });
+
+  test('runs beside another copy, which Ctrl-C stops without disturbing it', async () => {
+    const other = await start(await settings('other'));
+    expect((await other.client.scores()).total).toBe(0);
+    const family = other.family();
+    process.kill(-other.program.child.pid, 'SIGINT');
+    expect((await other.program.ended).code).toBe(0);
+    expect(family.filter(isAlive)).toEqual([]);
+    expect((await server.client.ready()).ok).toBe(true);
+  });
+
+  test('stops everything on SIGTERM to npm, and starts again with its data', async () => {
+    const board = await server.client.scores();
+    const family = [server.owner, ...server.family()];
+    server.program.child.kill('SIGTERM');
+    await server.program.ended;
+    await until(() => !family.some(isAlive), 1000);
+
+    server = await start(env, 'npm', ['start']);
+    expect(server.program.stderr).not.toMatch(/Installing|Building/);
+    expect(await server.client.scores()).toEqual(board);
+  });
+
+  test('clears up the orphans of a start that was killed along with its janitor', async () => {
+    const board = await server.client.scores();
+    const janitor = childrenOf(server.owner.pid).find((each) => namesOf(each).length === 0);
+    const orphans = NAMES.map((name) => childNamed(server, name));
+    process.kill(server.owner.pid, 'SIGSTOP');
+    process.kill(janitor.pid, 'SIGKILL');
+    process.kill(server.owner.pid, 'SIGKILL');
+    await until(() => !isAlive(server.owner));
+    expect(orphans.every(isAlive)).toBe(true);
+
+    server = await start(env);
+    expect(orphans.filter(isAlive)).toEqual([]);
+    expect(await server.client.scores()).toEqual(board);
+  });
+
+  test('takes its children with it when it is killed', async () => {
+    const family = server.family();
+    expect(family.length).toBeGreaterThan(NAMES.length);
+    process.kill(server.owner.pid, 'SIGKILL');
+    await until(() => !family.some(isAlive), 20_000);
+  });
+});
+
+test('DATABASE_URL and NATS_URL take the place of local servers', async () => {
+  const replicas = { gateway: 0, 'run-ticket': 0, 'replay-verifier': 0, leaderboard: 0 };
+  const rig = await startRig({ replicas, migrate: false });
+  try {
+    const urls = { DATABASE_URL: rig.databaseUrls.owner, NATS_URL: rig.natsUrl };
+    const server = await start({ ...(await settings('external')), ...urls });
+    expect(await play(server)).toContain('rank 1');
+    expect(childNamed(server, 'postgres') ?? childNamed(server, 'nats-server')).toBeUndefined();
+    server.program.child.kill();
+    await server.program.ended;
+    expect(identify(rig.postgres.process.pid)).toBeDefined();
+  } finally {
+    await rig.stop();
+  }
+});
+
+test('a signal during start-up leaves nothing running', async () => {
+  const env = await settings('interrupted');
+  const program = begin(process.execPath, [CLI, 'start'], { env });
+  await program.says(/Starting the services/);
+  const children = childrenOf(program.child.pid);
+  program.child.kill();
+  expect(await program.ended).toMatchObject({ code: 0, stderr: '' });
+  expect(children.filter(isAlive)).toEqual([]);
+});
+
+test.each([
+  ['PORT', 'eighty'],
+  ['VERIFIERS', '-1'],
+  ['NATS_REPLICAS', '3'],
+  ['DATA_DIR', __filename],
+])('a bad %s gets one line that names it', async (name, value) => {
+  const { code, stdout, stderr } = await refusal({ ...(await settings('bad')), [name]: value });
+  expect({ code, stdout }).toEqual({ code: 78, stdout: '' });
+  expect(stderr).toMatch(new RegExp(`^${name} must be .*\n$`));
+});
+
+test('a port in use gets one line that names it', async () => {
+  const env = await settings('busy');
+  const squatter = createServer().listen(Number(env.PORT), '127.0.0.1');
+  await once(squatter, 'listening');
+  const result = await refusal(env);
+  squatter.close();
+  const stderr = `PORT ${env.PORT} is already in use on 127.0.0.1\n`;
+  expect(result).toEqual({ code: 78, stdout: '', stderr });
+});

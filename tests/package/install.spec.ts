@@ -1,0 +1,139 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
+import { begin, succeed } from '../../tools/stack/fixtures/commands';
+import { Ports } from '../../tools/stack/ports';
+
+const INSTALL_LIMIT_MS = 300_000;
+const TSC = join(PACKAGE_ROOT, 'node_modules/typescript/bin/tsc');
+const work = fs.mkdtempSync(join(tmpdir(), 'package-'));
+const ports = new Ports();
+
+afterAll(() => {
+  ports.release();
+  fs.rmSync(work, { recursive: true });
+});
+
+async function tarball() {
+  await succeed('npm', ['pack', '--pack-destination', work]);
+  return join(
+    work,
+    fs.readdirSync(work).find((name) => name.endsWith('.tgz')),
+  );
+}
+
+/** A repository of the files as they are now, committed or not, and with nothing built. */
+async function gitUrl() {
+  const repo = join(work, 'repo');
+  const listed = await succeed('git', [
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  ]);
+  for (const path of listed.split('\0').filter(Boolean)) {
+    if (fs.existsSync(join(PACKAGE_ROOT, path)))
+      fs.cpSync(join(PACKAGE_ROOT, path), join(repo, path));
+  }
+  const git = (...args) => succeed('git', args, { cwd: repo });
+  await git('init');
+  await git('add', '.');
+  await git('-c', 'user.name=test', '-c', 'user.email=test@localhost', 'commit', '-m', 'Test');
+  return `git+file://${repo}`;
+}
+
+/** One program for both module systems. The marked lines fail to compile if a type is `any`. */
+const CONSUMER = `
+  import { createClient, ReplayboardError } from 'replayboard/client';
+  import { findGame, surge, tidehook } from 'replayboard/games';
+  import { startStack, type TestStack } from 'replayboard/testing';
+
+  export async function misuse(stack: TestStack): Promise<void> {
+    // @ts-expect-error
+    const score: string = (await stack.playRun()).verifiedScore;
+    // @ts-expect-error
+    (await createClient('').openTidehook()).observation.nothing;
+    // @ts-expect-error
+    new surge.Recorder(1).act('sideways');
+  }
+
+  const exported = [createClient, ReplayboardError, findGame, surge.Recorder, tidehook.Recorder, startStack];
+  console.log(exported.map((each) => typeof each).join());
+`;
+
+describe.each([
+  ['npm pack', tarball],
+  ['a git URL', gitUrl],
+])('installed from %s', (_, source) => {
+  const cwd = fs.mkdtempSync(join(work, 'consumer-'));
+  const node = (...args) => succeed(process.execPath, args, { cwd, env: { STACK: 'local' } });
+
+  beforeAll(async () => {
+    fs.writeFileSync(join(cwd, 'package.json'), '{"private": true}');
+    const flags = ['--prefer-offline', '--no-audit', '--no-fund'];
+    const env = { SCARF_ANALYTICS: 'false' };
+    await succeed('npm', ['install', ...flags, await source()], { cwd, env });
+  }, INSTALL_LIMIT_MS);
+
+  test("replayboard start verifies a bot's run and serves the arcade", async () => {
+    const bin = join(cwd, 'node_modules/.bin/replayboard');
+    const options = { cwd, env: { PORT: String(await ports.take()) } };
+    const server = begin(bin, ['start'], options);
+    try {
+      const [, url] = await server.says(/ready at (\S+)\n/);
+      const run = JSON.parse(await succeed(bin, ['play', 'tidehook', '--json'], options));
+      expect(run).toMatchObject({ status: 'verified', rank: 1 });
+      expect(await succeed(bin, ['verify', run.runId], options)).toContain(
+        `scores ${run.verifiedScore}`,
+      );
+
+      const page = await fetch(`${url}/`);
+      expect([page.status, page.headers.get('content-type')]).toEqual([
+        200,
+        expect.stringContaining('html'),
+      ]);
+      const [, src] = /<script[^>]* src="([^"]+)"/.exec(await page.text());
+      const script = await fetch(new URL(src, page.url));
+      expect([script.status, script.headers.get('content-type')]).toEqual([
+        200,
+        expect.stringContaining('javascript'),
+      ]);
+    } finally {
+      server.child.kill();
+      await server.ended;
+    }
+  });
+
+  test('all three entry points load and type-check, from ESM and CommonJS', async () => {
+    for (const name of ['use.mts', 'use.cts']) fs.writeFileSync(join(cwd, name), CONSUMER);
+    const compilerOptions = { strict: true, module: 'node16', target: 'es2022', types: [] };
+    const project = { compilerOptions, files: ['use.mts', 'use.cts'] };
+    fs.writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify(project));
+    await node(TSC);
+    for (const name of ['use.mjs', 'use.cjs']) {
+      expect((await node(name)).trim().split(',')).toEqual(Array(6).fill('function'));
+    }
+  });
+
+  test.each(['client', 'games'])('replayboard/%s loads only its own files', async (entry) => {
+    const loaded = await node(
+      '-p',
+      `require('replayboard/${entry}'), Object.keys(require.cache).join('\\n')`,
+    );
+    const others = loaded
+      .trim()
+      .split('\n')
+      .filter((path) => !path.includes(`/dist/libs/${entry}/`));
+    expect(others).toEqual([]);
+  });
+
+  test('the test kit starts a stack', async () => {
+    const script = `require('replayboard/testing').startStack().then(async ({ playRun, stop }) => {
+      console.log((await playRun()).status);
+      await stop();
+    })`;
+    expect(await node('-e', script)).toBe('verified\n');
+  });
+});
