@@ -1,4 +1,5 @@
 // node scripts/launch.mjs <file> [args]: installs and builds if need be, then runs the file.
+// Without a file it only builds, as npm's `prepare` script.
 // It is the first thing that a fresh clone runs, so it uses nothing but Node.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -21,9 +22,9 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const textOf = (path) => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : '');
 const jsonOf = (path) => JSON.parse(textOf(join(ROOT, path)) || '{}');
 
-function fail(line, code = 1) {
+function fail(line) {
   console.error(line);
-  process.exit(code);
+  process.exit(1);
 }
 
 function checkNode() {
@@ -93,11 +94,13 @@ async function alone(work) {
   unlock();
 }
 
-async function prepare() {
-  if (!isInstalled()) {
-    const flags = ['--ignore-scripts', '--include=dev', '--include=optional', '--loglevel=error'];
-    await step('Installing packages', 'npm', ['ci', ...flags]);
-  }
+async function install() {
+  if (isInstalled()) return;
+  const flags = ['--ignore-scripts', '--include=dev', '--include=optional', '--loglevel=error'];
+  await step('Installing packages', 'npm', ['ci', ...flags]);
+}
+
+async function build() {
   const hash = sourcesHash();
   if (textOf(STAMP) === hash) return;
   await step('Building', process.execPath, ['scripts/build.mjs']);
@@ -105,10 +108,18 @@ async function prepare() {
 }
 
 const [file, ...args] = process.argv.slice(2);
-if (!file) fail('Usage: node scripts/launch.mjs <file> [args]', 2);
 checkNode();
-if (!isInstalled() || textOf(STAMP) !== sourcesHash()) await alone(prepare);
 
-// In this very process, so that no signal or exit code has to be passed on.
-process.argv = [process.argv[0], resolve(ROOT, file), ...args];
-Module.runMain();
+if (file || process.env.npm_command === 'pack') {
+  if (!isInstalled() || textOf(STAMP) !== sourcesHash()) await alone(() => install().then(build));
+} else if (fs.existsSync(join(ROOT, 'node_modules/typescript'))) {
+  await alone(build);
+} else {
+  console.error('Not building, since the development packages are not installed.');
+}
+
+if (file) {
+  // In this very process, so that no signal or exit code has to be passed on.
+  process.argv = [process.argv[0], resolve(ROOT, file), ...args];
+  Module.runMain();
+}
