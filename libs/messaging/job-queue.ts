@@ -10,6 +10,7 @@ import type { Logger } from 'pino';
 import { JOB_QUEUE, type Job } from '#contracts';
 import { cutIntoBatches } from './batcher';
 import type { Bus } from './bus';
+import { QueueProgress } from './queue-progress';
 
 /** A message that a verifier has neither acknowledged nor said it is working on goes out again. */
 export const ACK_WAIT_MS = 6000;
@@ -21,18 +22,12 @@ const JOB_OVERHEAD_BYTES = 400;
 
 const STALLED_AFTER_MS = 5000;
 const NOT_FOUND = 404;
-
-export interface QueueState {
-  /** Messages not yet acknowledged, and those of them that no verifier has been given. */
-  messages: number;
-  undelivered: number;
-  /** Grows with each delivery. */
-  deliveries: number;
-}
+const STREAM_EXISTS = 10_058;
 
 /** The offering side of the work queue. The queue may lose anything: the log says what is owed. */
 export class JobQueue {
   private stalled: { since: number; deliveries: number } | undefined;
+  private readonly progress = new QueueProgress(ACK_WAIT_MS + 1000);
 
   constructor(
     private readonly bus: Bus,
@@ -50,8 +45,14 @@ export class JobQueue {
     for (const message of messages) this.bus.publish(JOB_QUEUE.subject, message);
   }
 
-  /** Reports on the queue, after making it anew if it is missing or stalled. */
-  async inspect(): Promise<QueueState> {
+  /** As of the last inspection, every job that was offered longer ago than this has had its turn. */
+  get clearedMsAgo(): number {
+    return performance.now() - this.progress.clearedAt;
+  }
+
+  /** Notes how far the queue has got, and makes it anew if it is missing or stalled. */
+  async inspect(): Promise<void> {
+    const now = performance.now();
     const manager = await this.bus.require().jetstreamManager({ checkAPI: false, timeout: 2000 });
     const { stream, consumer } = JOB_QUEUE;
     const reader = await manager.consumers.info(stream, consumer).catch((error: NatsError) => {
@@ -70,7 +71,10 @@ export class JobQueue {
       await manager.streams.delete(stream);
       return this.create(manager);
     }
-    return { messages: state.messages, undelivered: reader.num_pending, deliveries };
+    const { messages, last_seq: last } = state;
+    // With nothing left to hand out, the newest messages may have been removed undelivered.
+    const delivered = reader.num_pending === 0 ? last : reader.delivered.stream_seq;
+    this.progress.note(now, { messages, last, delivered });
   }
 
   private staysStalled(looksStalled: boolean, deliveries: number): boolean {
@@ -80,16 +84,21 @@ export class JobQueue {
     return this.stalled !== undefined && performance.now() - this.stalled.since > STALLED_AFTER_MS;
   }
 
-  /** Both calls succeed on what already exists, so replicas may race here. */
-  private async create(manager: JetStreamManager): Promise<QueueState> {
+  /** What already exists is left as it is, so replicas may race here. */
+  private async create(manager: JetStreamManager): Promise<void> {
     this.stalled = undefined;
-    const { state } = await manager.streams.add({
-      name: JOB_QUEUE.stream,
-      subjects: [JOB_QUEUE.subject],
-      retention: RetentionPolicy.Workqueue,
-      storage: StorageType.File,
-      num_replicas: this.replicas,
-    });
+    await manager.streams
+      .add({
+        name: JOB_QUEUE.stream,
+        subjects: [JOB_QUEUE.subject],
+        retention: RetentionPolicy.Workqueue,
+        storage: StorageType.File,
+        num_replicas: this.replicas,
+      })
+      .catch((error: NatsError) => {
+        // NATS says this only of a stream with other settings, such as an earlier NATS_REPLICAS.
+        if (error.api_error?.err_code !== STREAM_EXISTS) throw error;
+      });
     await manager.consumers.add(JOB_QUEUE.stream, {
       durable_name: JOB_QUEUE.consumer,
       ack_policy: AckPolicy.Explicit,
@@ -99,6 +108,5 @@ export class JobQueue {
       max_waiting: 4096,
     });
     this.log.info('created the job queue');
-    return { messages: state.messages, undelivered: state.messages, deliveries: 0 };
   }
 }

@@ -7,22 +7,18 @@ import { Jobs } from './jobs';
 const INTERVAL_MS = 500;
 const RUNS_PER_ROUND = 2000;
 
-/** How long a run may go without a verdict, when the queue is empty and when it has work in hand. */
-const QUIET_MS = { empty: 1000, busy: 8000 };
-
-/** A queue that verifiers are keeping up with still has a few messages waiting at any moment. */
-const FEW_MESSAGES = 8;
+/** A run is marked as offered a moment before its job reaches the queue. */
+const IN_TRANSIT_MS = 1000;
 
 /**
  * Makes good whatever NATS loses, by offering again the runs that the log says are still owed a
- * verdict. While jobs are queueing it offers nothing, as those runs may well be among them: that
- * is why a long backlog does not multiply itself.
+ * verdict. It takes only those whose last job has had its turn in the queue: so a long backlog
+ * does not multiply itself, and does not keep a lost run waiting for ever either.
  */
 @Injectable()
 export class Reconciler implements OnModuleInit, OnModuleDestroy {
   private readonly reoffered: Counter;
   private loops: Running[] = [];
-  private deliveries: number | undefined;
 
   constructor(
     private readonly host: Host,
@@ -57,16 +53,12 @@ export class Reconciler implements OnModuleInit, OnModuleDestroy {
   }
 
   private async reconcile(): Promise<void> {
-    const { messages, undelivered, deliveries } = await this.jobs.queue.inspect();
-    const moving = deliveries > (this.deliveries ?? Infinity);
-    this.deliveries = deliveries;
-    if (undelivered > (moving ? FEW_MESSAGES : 0) || this.backlog.latest.pending === 0) return;
+    const { queue } = this.jobs;
+    await queue.inspect();
+    if (queue.clearedMsAgo === Infinity || this.backlog.latest.pending === 0) return;
     if (this.host.substitutes.reconciler === false) return;
 
-    const streams = await this.backlog.claim(
-      messages === 0 ? QUIET_MS.empty : QUIET_MS.busy,
-      RUNS_PER_ROUND,
-    );
+    const streams = await this.backlog.claim(queue.clearedMsAgo + IN_TRANSIT_MS, RUNS_PER_ROUND);
     const runs = await this.jobs.offerStored(streams);
     if (runs === 0) return;
     this.reoffered.inc(runs);
