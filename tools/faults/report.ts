@@ -1,0 +1,52 @@
+import type { Breach } from './ledger';
+import type { TrialResult } from './trial';
+
+const RECOVERY_LIMIT_MS = 30_000;
+const EXAMPLES = 5;
+
+/** The figures as text, and whether they keep the promise. */
+export function report(result: TrialResult): { text: string; passed: boolean } {
+  const { faults, ledger, findings, recoveryMs } = result;
+  const breaches = (kind: Breach['kind']): string[] =>
+    ledger.breaches.filter((each) => each.kind === kind).map(({ detail }) => detail);
+  const checks = Object.entries({
+    lost: findings.lost,
+    duplicated: findings.duplicated,
+    'wrongly scored': findings.wrong,
+    unexpected: findings.unexpected,
+    misranked: findings.misranked,
+    'answered 500': breaches('serverError'),
+    'answered after 6 s': breaches('late'),
+    'answered wrongly': breaches('badAnswer'),
+  });
+  const passed =
+    checks.every(([, cases]) => cases.length === 0) &&
+    (recoveryMs ?? Infinity) <= RECOVERY_LIMIT_MS;
+
+  const lines = [
+    row('faults', faults.length),
+    ...[...new Set(faults)]
+      .sort()
+      .map((name) => row(`  ${name}`, faults.filter((each) => each === name).length)),
+    'answers',
+    ...Object.keys(ledger.answers)
+      .sort()
+      .map((answer) => row(`  ${answer}`, ledger.answers[answer])),
+    row('acknowledged runs', ledger.acknowledged),
+    row('runs with an unknown outcome', ledger.runs.size - ledger.acknowledged),
+    ...checks.flatMap(([name, cases]) => [
+      row(name, cases.length),
+      ...cases.slice(0, EXAMPLES).map((example) => `  ${example}`),
+    ]),
+    row(
+      'last heal to complete boards',
+      recoveryMs === undefined ? 'never' : `${(recoveryMs / 1000).toFixed(1)} s`,
+    ),
+    passed ? 'PASSED' : 'FAILED',
+  ];
+  return { text: lines.join('\n'), passed };
+}
+
+function row(label: string, value: number | string): string {
+  return label.padEnd(36) + value.toLocaleString('en').padStart(9);
+}

@@ -1,0 +1,27 @@
+import { Random } from '../../libs/games/random';
+import type { Fault } from './faults';
+
+export interface Turn {
+  fault: Fault;
+  /** Before it begins. */
+  pauseMs: number;
+  /** Whether it first lets the load catch up, or comes on top of whatever is broken. */
+  letsLoadCatchUp: boolean;
+  /** For the fault's own choices. */
+  seed: number;
+}
+
+const LONGEST_PAUSE_MS = 1000;
+
+/** Endless rounds, each a shuffle of the kinds, so that the first round already has them all. */
+export function* schedule(kinds: readonly Fault[], seed: number): Generator<Turn, never> {
+  const random = new Random(seed);
+  for (let round = 0; ; round++) {
+    const left = kinds.filter(({ everyRounds = 1 }) => round % everyRounds === 0);
+    while (left.length > 0) {
+      const [fault] = left.splice(random.pick(left.length), 1);
+      const pauseMs = random.pick(LONGEST_PAUSE_MS);
+      yield { fault, pauseMs, letsLoadCatchUp: random.pick(3) === 0, seed: random.next() };
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SERVICES } from '#contracts';
+import { Random } from '../../libs/games/random';
+import { builtFile } from '../stack/built-file';
+import { startRig, type Rig, type RigOptions } from '../stack/rig';
+import { audit } from './audit';
+import type { Fault } from './faults';
+import type { Findings } from './findings';
+import type { Ledger } from './ledger';
+import { Load } from './load';
+import { schedule, type Turn } from './schedule';
+
+export interface TrialOptions extends Pick<RigOptions, 'reconciler' | 'logDir' | 'env'> {
+  seed: number;
+  /** It goes on until it has had at least this many faults and acknowledged runs. */
+  faults: number;
+  runs: number;
+  /** Of each service. */
+  replicas: number;
+  rate: number;
+  kinds: readonly Fault[];
+  /** How long to wait for missing runs before they count as lost. */
+  patienceMs?: number;
+  say?: (line: string) => void;
+}
+
+export interface TrialResult {
+  /** The name of each, in order. */
+  faults: string[];
+  ledger: Ledger;
+  findings: Findings;
+  /** From the last heal to complete boards; undefined if they never were. */
+  recoveryMs: number | undefined;
+}
+
+const MAX_AT_ONCE = 3;
+
+/** Starts a stack of its own, breaks it under load, and checks what is left. */
+export async function runTrial(options: TrialOptions): Promise<TrialResult> {
+  const { seed, rate, reconciler, logDir, env } = options;
+  const rig = await startRig({
+    replicas: Object.fromEntries(SERVICES.map((service) => [service, options.replicas])),
+    engineFile: builtFile('tools/faults/poison.js'),
+    reconciler,
+    logDir,
+    env,
+  });
+  const load = new Load({ seed, rate, gateways: () => rig.urls });
+  try {
+    await expectProgress(load, 1);
+    const { faults, healedAt } = await inflictAll(rig, load, options);
+    const { findings, completeAt } = await audit(rig.client, load.ledger, options.patienceMs);
+    return {
+      faults,
+      ledger: load.ledger,
+      findings,
+      recoveryMs: completeAt && completeAt - healedAt,
+    };
+  } finally {
+    await rig.stop();
+    await load.stop();
+    load.caller.close();
+  }
+}
+
+async function expectProgress(load: Load, acknowledged: number): Promise<void> {
+  while (load.ledger.acknowledged < acknowledged) {
+    if (!(await load.advance(1))) throw new Error('No run has been acknowledged for a minute');
+  }
+}
+
+async function inflictAll(
+  rig: Rig,
+  load: Load,
+  options: TrialOptions,
+): Promise<{ faults: string[]; healedAt: number }> {
+  const faults: string[] = [];
+  const active = new Map<Turn, Promise<void>>();
+  const { ledger } = load;
+  let healedAt = 0;
+
+  const inflict = async (turn: Turn): Promise<void> => {
+    const restarted = await turn.fault.inflict({ rig, load, random: new Random(turn.seed) });
+    // The time that a process takes to start counts towards recovery.
+    healedAt = performance.now();
+    await Promise.all(restarted.map((child) => child.ready()));
+    active.delete(turn);
+  };
+  const mustWait = ({ parts }: Fault): boolean =>
+    active.size >= MAX_AT_ONCE ||
+    [...active.keys()].some(({ fault }) => fault.parts.some((part) => parts.includes(part)));
+
+  for (const turn of schedule(options.kinds, options.seed)) {
+    if (faults.length >= options.faults && ledger.acknowledged >= options.runs) break;
+    while (mustWait(turn.fault)) await Promise.race(active.values());
+    const pause = sleep(turn.pauseMs);
+    // This spreads the runs evenly over the faults.
+    const due = options.runs * Math.min(1, (faults.length + 1) / options.faults);
+    if (turn.letsLoadCatchUp) await expectProgress(load, due);
+    await pause;
+    faults.push(turn.fault.name);
+    options.say?.(
+      `fault ${faults.length}: ${turn.fault.name} (${ledger.acknowledged} acknowledged)`,
+    );
+    const work = inflict(turn);
+    // A failed one stays active, and so throws where it is next awaited.
+    work.catch(() => undefined);
+    active.set(turn, work);
+  }
+
+  await Promise.all(active.values());
+  await load.stop();
+  const dead = rig.replicas().find(({ pid }) => !pid);
+  if (dead) throw new Error([`${dead.name} died by itself`, ...dead.logs().slice(-20)].join('\n'));
+  return { faults, healedAt };
+}
