@@ -1,0 +1,25 @@
+import { startRig } from '../../tools/stack/rig';
+import { queueInfo } from './fixtures/broker';
+import { underLoad } from './fixtures/under-load';
+import { until } from './fixtures/until';
+
+let rig;
+afterAll(() => rig?.stop());
+
+test('killing the queue’s leader in a cluster of three loses nothing, and work goes on', async () => {
+  rig = await startRig({ natsNodes: 3 });
+  const before = await queueInfo(rig);
+  expect(before.config.num_replicas).toBe(3);
+
+  await underLoad(rig, async () => {
+    const { leader } = (await queueInfo(rig)).cluster;
+    const node = rig.nats.find(({ storeDir }) => storeDir.endsWith(`/${leader}`));
+    await node.process.kill();
+    await until(async () =>
+      expect([undefined, '', leader]).not.toContain((await queueInfo(rig)).cluster.leader),
+    );
+  });
+
+  expect(rig.nats.filter(({ process }) => process.pid)).toHaveLength(2);
+  expect(await rig.playRun({ maxActions: 40 })).toMatchObject({ status: 'verified' });
+});

@@ -1,0 +1,101 @@
+import { PARTS, SERVICES } from '#contracts';
+import { startRig } from '../../tools/stack/rig';
+import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
+import { until } from './fixtures/until';
+
+const ALL_UP = Object.fromEntries(PARTS.map((part) => [part, 'up']));
+const UNAVAILABLE = { status: 503, code: 'unavailable', retryable: true, retryAfter: true };
+const PENDING = { ...UNAVAILABLE, code: 'verification_pending' };
+const OK = { status: 200 };
+
+let rig;
+beforeAll(async () => {
+  rig = await startRig({ replicas: Object.fromEntries(SERVICES.map((name) => [name, 0])) });
+});
+afterAll(() => rig?.stop());
+
+const processOf = (part) =>
+  ({ nats: rig.nats[0], postgres: rig.postgres })[part]?.process ?? rig.replicas(part)[0];
+
+async function ask(path, body?) {
+  const response = await fetch(rig.url + path, {
+    ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    headers: { authorization: `Bearer ${rig.adminToken}` },
+  });
+  const retryAfter = Number(response.headers.get('retry-after')) > 0;
+  return { ...(await response.json()), status: response.status, retryAfter };
+}
+
+test('services that start before Postgres and NATS wait for them', async () => {
+  await Promise.all(['postgres', 'nats'].map((part) => processOf(part).stop()));
+  const replicas = await Promise.all(SERVICES.map((name) => rig.addReplica(name, { wait: false })));
+  for (const replica of replicas) {
+    await until(() => expect(replica.logs().join()).toContain('waiting for NATS'));
+  }
+  await processOf('gateway').ready();
+  expect(await ask('/api/runs', {})).toMatchObject(UNAVAILABLE);
+
+  // The verifier now pulls from a queue that nobody has made.
+  processOf('nats').start();
+  await processOf('replay-verifier').ready();
+  expect((await fetch(`${processOf('run-ticket').probeUrl}/ready`)).status).toBe(503);
+  expect((await fetch(`${processOf('run-ticket').probeUrl}/live`)).status).toBe(200);
+
+  processOf('postgres').start();
+  await rig.ready();
+  expect(await rig.playRun({ maxActions: 40 })).toMatchObject({ status: 'verified', rank: 1 });
+});
+
+const UNSEEN = ['postgres', 'run-ticket', 'replay-verifier', 'leaderboard'];
+const NOTHING_WORKS = { open: UNAVAILABLE, finish: UNAVAILABLE, board: UNAVAILABLE };
+
+test.each([
+  ['run-ticket', 'kill', { ...NOTHING_WORKS, board: OK }],
+  ['leaderboard', 'kill', { open: OK, finish: PENDING, board: UNAVAILABLE }],
+  ['postgres', 'kill', NOTHING_WORKS],
+  ['postgres', 'pause', NOTHING_WORKS],
+  ['nats', 'kill', NOTHING_WORKS],
+])('with %s down (%s), what needs it gets a clear 503', async (part, how, expected) => {
+  const [run] = await prepareRuns(rig, 1);
+  const { runId } = run.ticket;
+  const victim = processOf(part);
+  await victim[how]();
+  try {
+    const unknown = part === 'nats' ? UNSEEN.map((each) => [each, 'unknown']) : [];
+    // A frozen Postgres holds up the services' own answers to the check.
+    const parts =
+      how === 'pause' ? {} : { ...ALL_UP, ...Object.fromEntries(unknown), [part]: 'down' };
+    await until(async () =>
+      expect(await ask('/api/ready')).toMatchObject({ status: 503, retryAfter: true, parts }),
+    );
+
+    const [open, finish, board, health, step, ...others] = await Promise.all([
+      ask('/api/runs', {}),
+      ask(`/api/runs/${runId}/finish`, run.submission),
+      ask('/api/scores'),
+      ask('/api/health'),
+      ask('/api/games/tidehook/init'),
+      ask(`/api/runs/${runId}`),
+      ask('/api/players?name=anon'),
+      ask('/api/scores/around?name=anon'),
+      ask('/api/admin/overview'),
+      ask('/api/admin/runs'),
+      ask('/api/admin/runs?status=open'),
+      ask(`/api/admin/runs/${runId}`),
+      ask('/api/admin/events'),
+    ]);
+    expect({ open, finish, board, health, step }).toMatchObject({
+      ...expected,
+      health: OK,
+      step: OK,
+    });
+    for (const other of others) expect(other).toMatchObject(other.status < 400 ? OK : UNAVAILABLE);
+  } finally {
+    victim.start().resume();
+    await rig.ready();
+  }
+
+  expect(await rig.client.ready()).toEqual({ ok: true, parts: ALL_UP });
+  if (expected.finish !== PENDING) await submitAll(rig, [run]);
+  await expectVerified(rig, [run]);
+});
