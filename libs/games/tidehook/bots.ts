@@ -37,7 +37,8 @@ export const bots: readonly Bot[] = [
   bot('searching', searchingPolicy),
 ];
 
-/** The searching bot's run of three hours, the longest that can be submitted. It takes seconds. */
+/** The searching bot's run of three hours, the longest that can be submitted. It takes a few seconds
+ * and is live to the end on most seeds: check `result.ticks` if that matters. */
 export function longestPlay(seed: number): Play {
   return playWith(searchingPolicy(), seed, MAX_ACTIONS);
 }

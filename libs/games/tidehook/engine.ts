@@ -260,7 +260,7 @@ export class Engine {
 
   private shelvesNearby(): readonly Shelf[] {
     const { y } = this.body;
-    if (Math.abs(y - this.nearbyY) > NEARBY_SLACK) {
+    if (y > this.nearbyY + NEARBY_SLACK || y < this.nearbyY - NEARBY_SLACK) {
       this.nearbyY = y;
       this.nearbyShelves = this.world.shelvesBetween(y - NEARBY_RANGE, y + NEARBY_RANGE);
     }

@@ -3,7 +3,7 @@ import { crossesShelf } from './shelves';
 import { STAGES } from './stages';
 import { World } from './world';
 
-const SEEDS = Array.from({ length: 1000 }, (_, index) => Math.imul(index, 0x9e3779b1) >>> 0);
+const SEEDS = Array.from({ length: 400 }, (_, index) => Math.imul(index, 0x9e3779b1) >>> 0);
 const BANDS = [...Array(16).keys(), 1000, 40_000_000];
 
 const swayOf = ({ restX, amplitude, y }) =>

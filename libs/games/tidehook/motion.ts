@@ -14,6 +14,9 @@ const {
   WALL_BOUNCE,
 } = constants;
 
+// Looked up once: in a test runner's sandbox, reading a global costs more than a whole tick.
+const sqrt = Math.sqrt;
+
 // The order of every operation here is part of the rules: rearranging one changes scores.
 
 export type SwingDirection = 1 | -1;
@@ -42,7 +45,7 @@ export function swing(pendulum: Pendulum): void {
 
   let dx = x - hook.x;
   let dy = y - hook.y;
-  let distance = Math.sqrt(dx * dx + dy * dy);
+  let distance = sqrt(dx * dx + dy * dy);
   if (distance >= ropeLength - TAUT_SLACK) {
     const tangentX = -dy / distance;
     const tangentY = dx / distance;
@@ -65,7 +68,7 @@ export function swing(pendulum: Pendulum): void {
 
   dx = x - hook.x;
   dy = y - hook.y;
-  distance = Math.sqrt(dx * dx + dy * dy);
+  distance = sqrt(dx * dx + dy * dy);
   if (distance > ropeLength) {
     const outX = dx / distance;
     const outY = dy / distance;
@@ -95,5 +98,5 @@ export function keepInShaft(body: Body): void {
 
 function speedLimitScale(vx: number, vy: number): number {
   const speedSquared = vx * vx + vy * vy;
-  return speedSquared > MAX_SPEED * MAX_SPEED ? MAX_SPEED / Math.sqrt(speedSquared) : 1;
+  return speedSquared > MAX_SPEED * MAX_SPEED ? MAX_SPEED / sqrt(speedSquared) : 1;
 }

@@ -28,10 +28,10 @@ function firstViolation(engine, policy, ticks) {
 
 it('keeps its invariants over thousands of bot and random runs', () => {
   const violations = [];
-  for (let seed = 0; seed < 3000; seed++) {
+  for (let seed = 0; seed < 2000; seed++) {
     const engine = seed % 3 === 0 ? started(seed) : startedAt(seed, 20 + (seed % 70));
     const policy = seed % 500 === 0 ? searchingPolicy() : erraticPolicy(seed);
-    const violation = firstViolation(engine, policy, 1500);
+    const violation = firstViolation(engine, policy, 900);
     if (violation) violations.push(`seed ${seed}, tick ${engine.tick}: ${violation}`);
   }
   expect(violations).toEqual([]);

@@ -8,7 +8,7 @@ export type Policy = (engine: Engine) => boolean;
 /** A plan covers this many ticks, and is improved each time `REPLAN_TICKS` of it have been played. */
 const HORIZON_TICKS = 300;
 const REPLAN_TICKS = 100;
-/** Variations tried on a plan: few while the water is far behind, and many once it is not. */
+/** Variations tried on a plan: few while the water is at its leash or beyond, many once it gains. */
 const TRIES = { safe: 40, pressed: 250 };
 const SAFE_GAP = LEASH - 100;
 

@@ -1,3 +1,6 @@
+// Looked up once: in a test runner's sandbox, reading a global costs more than a whole tick.
+const abs = Math.abs;
+
 export const STAGE_HEIGHT = 600;
 const DRAUGHT_PERIOD = 360;
 
@@ -58,7 +61,7 @@ export function stageAt(height: number): Stage {
 
 /** A triangle wave: 1 at tick 0, -1 half a period later. */
 export function triangle(tick: number, period: number): number {
-  return 4 * Math.abs((tick % period) / period - 0.5) - 1;
+  return 4 * abs((tick % period) / period - 0.5) - 1;
 }
 
 /** The sideways acceleration of the tick after `tick`. A run opens in still air. */

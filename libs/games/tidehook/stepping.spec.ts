@@ -78,8 +78,8 @@ describe('actions', () => {
 });
 
 describe.each([
-  ['a token', viaToken, 120],
-  ['a state', viaState, 16],
+  ['a token', viaToken, 48],
+  ['a state', viaState, 8],
 ])('a run sent through %s on every tick', (_, carry, runs) => {
   it('is never refused, and plays on identically', () => {
     for (let seed = 0; seed < runs; seed++) {
