@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { type Play, type Rules, surge, tidehook } from '#games';
+
+export interface EngineFigures {
+  /** Parsing and replaying 300-action runs, in which every action changes a live board. */
+  surgeActionsPerSecond: number;
+  /** Parsing and replaying a three-hour run that is live to its last tick. */
+  tidehookTicksPerSecond: number;
+  /** The cost of a tick in the last tenth of that run, over that of one in the first tenth. */
+  tidehookLateToEarlyCost: number;
+}
+
+const SURGE_RUNS = 2000;
+const TIDEHOOK_SEED = 0;
+const TICKS = tidehook.MAX_ACTIONS - 2;
+const WARM_UP_ROUNDS = 3;
+const ROUNDS = 15;
+
+function cpuSeconds(work: () => void): number {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
+}
+
+function medianOfRounds(measure: () => number): number {
+  const figures = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, measure).slice(WARM_UP_ROUNDS);
+  return figures.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+}
+
+/** What the gateway and then a verifier do with a finish. */
+function verifiedScore(rules: Rules, seed: number, play: Play): number {
+  const parsed = rules.parse({ ...play });
+  assert(parsed.ok);
+  return rules.replay(seed, parsed.value).score;
+}
+
+/** Many different runs, so that the CPU cannot learn the branches of one. */
+function benchSurge(): number {
+  let actions = 0;
+  const runs = Array.from({ length: SURGE_RUNS }, (_, seed) => {
+    const play = surge.samplePlay(seed);
+    const live = new surge.Recorder(seed);
+    for (const { action, atMs } of surge.decodeLog(play.log)) assert(live.act(action, atMs));
+    actions += live.actionCount;
+    return { seed, play, score: live.engine.score };
+  });
+  const verifyAll = () => {
+    for (const { seed, play, score } of runs) {
+      assert.equal(verifiedScore(surge.rules, seed, play), score);
+    }
+  };
+  return actions / medianOfRounds(() => cpuSeconds(verifyAll));
+}
+
+function benchTidehook(): Omit<EngineFigures, 'surgeActionsPerSecond'> {
+  const play = tidehook.longestPlay(TIDEHOOK_SEED);
+  const holds = tidehook
+    .decodeLog(play.log)
+    .flatMap((action) => (action.type === 'tick' ? [action.hold] : []));
+  assert.equal(holds.length, TICKS, 'The bot drowned before three hours were up.');
+
+  let liveScore = 0;
+  const tidehookLateToEarlyCost = medianOfRounds(() => {
+    const engine = new tidehook.Engine(TIDEHOOK_SEED);
+    engine.act({ type: 'start' });
+    const tenths = Array.from({ length: 10 }, () =>
+      cpuSeconds(() => playTicks(engine, holds, TICKS / 10)),
+    );
+    assert(engine.live && engine.tick === TICKS);
+    liveScore = engine.score;
+    return tenths[9] / tenths[0];
+  });
+
+  const verify = () => assert.equal(verifiedScore(tidehook.rules, TIDEHOOK_SEED, play), liveScore);
+  const tidehookTicksPerSecond = TICKS / medianOfRounds(() => cpuSeconds(verify));
+  return { tidehookTicksPerSecond, tidehookLateToEarlyCost };
+}
+
+function playTicks(engine: tidehook.Engine, holds: boolean[], count: number): void {
+  for (let played = 0; played < count; played++) engine.step(holds[engine.tick]);
+}
+
+/** Takes about ten seconds of one core. Each figure is a median of rounds, in CPU time. */
+export function benchEngines(): EngineFigures {
+  return { surgeActionsPerSecond: benchSurge(), ...benchTidehook() };
+}
+
+if (require.main === module) {
+  const figures = benchEngines();
+  const millions = (rate: number) => `${(rate / 1e6).toFixed(1)} million`;
+  console.log(`Surge: ${millions(figures.surgeActionsPerSecond)} actions/s on live boards`);
+  console.log(`Tidehook: ${millions(figures.tidehookTicksPerSecond)} ticks/s in a live run`);
+  console.log(
+    `Tidehook: a late tick costs ${figures.tidehookLateToEarlyCost.toFixed(2)} of an early one`,
+  );
+}
