@@ -1,0 +1,36 @@
+# One image for the four services and the migration. From the repository's root:
+#   docker build -f deploy/Dockerfile -t replayboard .
+
+FROM node:24-slim AS build
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+RUN npm ci --ignore-scripts
+COPY tsconfig.json ./
+COPY scripts scripts
+COPY libs libs
+COPY services services
+COPY tools tools
+RUN npm run build
+
+FROM node:24-slim AS dependencies
+WORKDIR /app
+COPY package.json package-lock.json .npmrc ./
+# Prisma's client names its compiler and TypeScript as optional peers, which --omit=dev alone keeps.
+RUN npm ci --ignore-scripts --omit=dev --omit=optional
+
+FROM node:24-slim
+WORKDIR /app
+# Root owns the files, so a service cannot change its own code.
+COPY --from=dependencies /app/node_modules node_modules
+COPY --from=build /app/dist dist
+COPY package.json LICENSE ./
+COPY services/run-ticket/migrations services/run-ticket/migrations
+COPY services/run-ticket/grants.sql services/run-ticket/
+COPY services/leaderboard/migrations services/leaderboard/migrations
+COPY services/leaderboard/grants.sql services/leaderboard/
+ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 METRICS_HOST=0.0.0.0 METRICS_PORT=9464
+EXPOSE 3000 9464
+# The base image's `node` user, by number so that Kubernetes can tell that it is not root.
+USER 1000:1000
+ENTRYPOINT ["node", "dist/tools/cli/main.js"]
+CMD ["serve", "gateway"]

@@ -1,0 +1,42 @@
+#!/bin/bash
+# Checks every deployment file, and builds and runs the image's contents without a container engine.
+# Needs root (to become the image's user), Debian and micromamba. It installs nothing: its tools
+# are unpacked into a cache folder.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+umask 022
+
+if [ "$(id -u)" != 0 ] || ! command -v micromamba >/dev/null; then
+  echo 'deploy/check.sh needs root and micromamba' >&2
+  exit 1
+fi
+
+node_major=$(sed -n 's/^FROM node:\([0-9]*\).*/\1/p' deploy/Dockerfile | sort -u)
+# Outside root's home, which the image's user cannot enter.
+tools=/var/cache/replayboard/deploy-tools-node$node_major
+WORK=$(mktemp -d)
+trap 'rm -rf "$WORK"' EXIT
+chmod 755 "$WORK"
+
+if [ ! -e "$tools/complete" ]; then
+  rm -rf "$tools"
+  micromamba create -qy -p "$tools" -c conda-forge \
+    "nodejs=$node_major" docker-compose kustomize shellcheck
+  mkdir -p "$WORK/apt/lists/partial"
+  (
+    cd "$WORK/apt"
+    options=(-o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
+    apt-get "${options[@]}" -qq update
+    # promtool has a package of its own from Debian 13 on.
+    apt-get "${options[@]}" -qq download promtool 2>/dev/null ||
+      apt-get "${options[@]}" -qq download prometheus
+    dpkg-deb -x ./*.deb .
+    cp usr/bin/promtool "$tools/bin/"
+  )
+  touch "$tools/complete"
+fi
+export WORK PATH="$tools/bin:$PATH"
+
+shellcheck deploy/*.sh
+node deploy/checks/build-image.mjs
+node --test --test-reporter=spec deploy/checks/*.test.mjs

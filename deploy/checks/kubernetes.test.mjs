@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  assertOwnCredentials,
+  assertSettings,
+  fromBuild,
+  image,
+  manifests,
+  podEnvironment,
+} from './rendered.mjs';
+
+const { SERVICES, JOB_QUEUE } = fromBuild('#contracts');
+const objects = manifests();
+const find = (kind, name) =>
+  objects.find((each) => each.kind === kind && each.metadata.name === name);
+const workloads = objects.filter(({ spec }) => spec?.template);
+
+test('every pod has limits and is confined', () => {
+  assert.equal(workloads.length, SERVICES.length + 2);
+  for (const { metadata, spec } of workloads) {
+    const { securityContext, containers } = spec.template.spec;
+    assert.equal(securityContext.runAsNonRoot, true, metadata.name);
+    assert.equal(containers.length, 1, metadata.name);
+    const [{ resources, securityContext: own }] = containers;
+    assert.ok(resources.requests.cpu && resources.limits.memory, metadata.name);
+    assert.deepEqual(own, {
+      allowPrivilegeEscalation: false,
+      readOnlyRootFilesystem: true,
+      capabilities: { drop: ['ALL'] },
+    });
+  }
+});
+
+test('every lasting pod has probes on a port that it declares, and a disruption budget', () => {
+  for (const { metadata, spec } of workloads.filter(({ kind }) => kind !== 'Job')) {
+    const [{ ports, startupProbe, livenessProbe, readinessProbe }] = spec.template.spec.containers;
+    for (const { httpGet } of [startupProbe, livenessProbe, readinessProbe]) {
+      assert.ok(ports.map(({ name }) => name).includes(httpGet.port), metadata.name);
+    }
+    const budget = find('PodDisruptionBudget', metadata.name);
+    assert.deepEqual(budget.spec.selector.matchLabels, spec.template.metadata.labels);
+  }
+});
+
+function settingsOf({ metadata, spec }) {
+  const { env, ingredients } = podEnvironment(objects, spec.template.spec.containers[0]);
+  const direct = Object.entries(env).filter(([name]) => !ingredients.has(name));
+  return { env, settings: assertSettings(Object.fromEntries(direct), metadata.name) };
+}
+
+test('the manifests set only real settings, which agree with the image and the broker', () => {
+  assert.ok(settingsOf(find('Job', 'migrate')).settings.leaderboardDbPassword);
+  for (const service of SERVICES) {
+    const deployment = find('Deployment', service);
+    const { containers, terminationGracePeriodSeconds } = deployment.spec.template.spec;
+    const { env, settings } = settingsOf(deployment);
+    assertOwnCredentials(service, env);
+    assert.deepEqual(containers[0].args, ['serve', service]);
+    assert.equal(settings.natsReplicas, find('StatefulSet', 'nats').spec.replicas);
+    assert.ok(terminationGracePeriodSeconds > settings.drainDelayMs / 1000 + 15);
+    for (const { name, containerPort } of containers[0].ports) {
+      assert.equal(String(containerPort), image.env[name === 'http' ? 'PORT' : 'METRICS_PORT']);
+    }
+  }
+});
+
+test('KEDA scales the verifiers on the real queue, and nothing else sets their number', () => {
+  const { scaleTargetRef, triggers } = find('ScaledObject', 'replay-verifier').spec;
+  const [{ metadata }] = triggers;
+  assert.deepEqual([metadata.stream, metadata.consumer], [JOB_QUEUE.stream, JOB_QUEUE.consumer]);
+  assert.equal(find('Deployment', scaleTargetRef.name).spec.replicas, undefined);
+});

@@ -1,0 +1,58 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: gateway
+spec:
+  replicas: 2
+  selector:
+    matchLabels: { app: gateway }
+  template:
+    metadata:
+      labels: { app: gateway }
+    spec:
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: { app: gateway }
+      containers:
+        - name: service
+          image: replayboard
+          args: [serve, gateway]
+          ports:
+            - { name: http, containerPort: 3000 }
+          env:
+            - name: NATS_GATEWAY_PASSWORD
+              valueFrom: { secretKeyRef: { name: replayboard, key: NATS_GATEWAY_PASSWORD } }
+            - name: NATS_URL
+              value: nats://gateway:$(NATS_GATEWAY_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
+            - name: ADMIN_TOKEN
+              valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKEN } }
+            - name: API_KEYS
+              valueFrom: { secretKeyRef: { name: replayboard, key: API_KEYS, optional: true } }
+            # It goes on serving for this long, while load balancers learn that it is leaving.
+            - name: DRAIN_DELAY_MS
+              value: '10000'
+          resources:
+            # Parsing one 16 MiB body can take 465 MB.
+            requests: { cpu: 500m, memory: 512Mi }
+            limits: { cpu: 2, memory: 2Gi }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: gateway
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: gateway }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: gateway
+spec:
+  selector: { app: gateway }
+  ports:
+    - { name: http, port: 80, targetPort: http }

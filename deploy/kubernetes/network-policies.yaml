@@ -1,0 +1,36 @@
+# From outside the namespace: anyone reaches the gateway, `monitoring` the metrics, and `keda`
+# the broker's monitoring port. Inside it, only NATS takes connections.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: services
+spec:
+  podSelector:
+    matchExpressions:
+      - { key: app, operator: In, values: [gateway, run-ticket, replay-verifier, leaderboard] }
+  ingress:
+    - ports: [{ port: 3000 }]
+    - ports: [{ port: 9464 }]
+      from:
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: monitoring }
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: nats
+spec:
+  podSelector:
+    matchLabels: { app: nats }
+  ingress:
+    - ports: [{ port: 4222 }]
+      from:
+        - podSelector: {}
+    - ports: [{ port: 6222 }]
+      from:
+        - podSelector:
+            matchLabels: { app: nats }
+    - ports: [{ port: 8222 }]
+      from:
+        - namespaceSelector:
+            matchLabels: { kubernetes.io/metadata.name: keda }

@@ -1,0 +1,59 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: replay-verifier
+spec:
+  # KEDA sets the number of replicas.
+  selector:
+    matchLabels: { app: replay-verifier }
+  template:
+    metadata:
+      labels: { app: replay-verifier }
+    spec:
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: { app: replay-verifier }
+      containers:
+        - name: service
+          image: replayboard
+          args: [serve, replay-verifier]
+          env:
+            - name: NATS_REPLAY_VERIFIER_PASSWORD
+              valueFrom: { secretKeyRef: { name: replayboard, key: NATS_REPLAY_VERIFIER_PASSWORD } }
+            - name: NATS_URL
+              value: nats://replay-verifier:$(NATS_REPLAY_VERIFIER_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
+          resources:
+            # A replay that is starved of CPU can pass its time limit, and the run would then fail.
+            requests: { cpu: 1, memory: 256Mi }
+            limits: { cpu: 2, memory: 768Mi }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: replay-verifier
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: replay-verifier }
+---
+apiVersion: keda.sh/v1alpha1
+kind: ScaledObject
+metadata:
+  name: replay-verifier
+spec:
+  scaleTargetRef: { name: replay-verifier }
+  # Never 0: a finish waits only 5 s for its verdict.
+  minReplicaCount: 2
+  maxReplicaCount: 20
+  triggers:
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats.replayboard.svc.cluster.local:8222
+        account: $G
+        stream: REPLAYBOARD_JOBS
+        consumer: verifiers
+        # In messages for each verifier. One holds up to 64 jobs, so this is up to 512 runs.
+        lagThreshold: '8'

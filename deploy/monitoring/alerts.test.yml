@@ -1,0 +1,192 @@
+# promtool test rules deploy/monitoring/alerts.test.yml
+rule_files: [alerts.yml]
+
+tests:
+  - name: one verifier of two stops, then the other
+    interval: 1m
+    input_series:
+      - series: process_start_time_seconds{service="gateway"}
+        values: 1x20
+      - series: process_start_time_seconds{service="run-ticket"}
+        values: 1x20
+      - series: process_start_time_seconds{service="leaderboard"}
+        values: 1x20
+      - series: process_start_time_seconds{service="replay-verifier",instance="a"}
+        values: 1 stale
+      - series: process_start_time_seconds{service="replay-verifier",instance="b"}
+        values: 1x9 stale
+    alert_rule_test:
+      - { alertname: ReplayboardServiceDown, eval_time: 9m }
+      - alertname: ReplayboardServiceDown
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: replay-verifier }
+            exp_annotations:
+              summary: No replica of replay-verifier is running.
+
+  - name: a spike passes, then a run stays pending
+    interval: 1m
+    input_series:
+      - series: replayboard_oldest_pending_age_seconds
+        values: 0 90 0 0 0+60x10
+    alert_rule_test:
+      - { alertname: ReplayboardRunsStuck, eval_time: 1m }
+      - { alertname: ReplayboardRunsStuck, eval_time: 7m }
+      - alertname: ReplayboardRunsStuck
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: A run has waited over a minute for its verdict.
+
+  - name: refusals do not count, and 503s do
+    interval: 1m
+    input_series:
+      - series: replayboard_http_request_duration_seconds_count{status="200"}
+        values: 0+900x30
+      - series: replayboard_http_request_duration_seconds_count{status="429"}
+        values: 0+900x30
+      - series: replayboard_http_request_duration_seconds_count{status="503"}
+        values: 0+1x14 100+100x15
+    alert_rule_test:
+      - { alertname: ReplayboardHttpErrors, eval_time: 14m }
+      - alertname: ReplayboardHttpErrors
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: Over 2% of requests get a 5xx answer.
+
+  - name: replicas report the same backlog, which is not added up
+    interval: 1m
+    input_series:
+      - series: replayboard_backlog_runs{instance="a"}
+        values: 20000x5 30000x5
+      - series: replayboard_backlog_runs{instance="b"}
+        values: 20000x5 30000x5
+    alert_rule_test:
+      - { alertname: ReplayboardBacklogHigh, eval_time: 5m }
+      - alertname: ReplayboardBacklogHigh
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: The backlog is nearing the point where tickets are refused.
+
+  - name: slow exports do not count, and slow finishes do
+    interval: 1m
+    input_series:
+      - series: replayboard_http_request_duration_seconds_bucket{route="/api/runs/:id/finish",le="1"}
+        values: 0+100x14 1450+50x25
+      - series: replayboard_http_request_duration_seconds_bucket{route="/api/runs/:id/finish",le="6"}
+        values: 0+100x40
+      - series: replayboard_http_request_duration_seconds_bucket{route="/api/runs/:id/finish",le="+Inf"}
+        values: 0+100x40
+      - series: replayboard_http_request_duration_seconds_bucket{route="/api/admin/export/board.csv",le="1"}
+        values: 0x40
+      - series: replayboard_http_request_duration_seconds_bucket{route="/api/admin/export/board.csv",le="6"}
+        values: 0+100x40
+      - series: replayboard_http_request_duration_seconds_bucket{route="/api/admin/export/board.csv",le="+Inf"}
+        values: 0+100x40
+    alert_rule_test:
+      - { alertname: ReplayboardSlowFinishes, eval_time: 14m }
+      - alertname: ReplayboardSlowFinishes
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Over 5% of finishes take more than a second.
+
+  - name: one replica catches up, and one does not
+    interval: 1m
+    input_series:
+      - series: replayboard_projection_lag_events{instance="a"}
+        values: 9000 0x10
+      - series: replayboard_projection_lag_events{instance="b"}
+        values: 0x4 9000x6
+    alert_rule_test:
+      - { alertname: ReplayboardProjectionLag, eval_time: 4m }
+      - alertname: ReplayboardProjectionLag
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: b }
+            exp_annotations:
+              summary: The leaderboard at b is behind the log.
+
+  - name: one error passes, then errors go on
+    interval: 1m
+    input_series:
+      - series: replayboard_nats_request_duration_seconds_count{service="run-ticket",outcome="ok"}
+        values: 0+100x25
+      - series: replayboard_nats_request_duration_seconds_count{service="run-ticket",outcome="error"}
+        values: 0 1x9 10+10x14
+    alert_rule_test:
+      - { alertname: ReplayboardServiceErrors, eval_time: 6m }
+      - { alertname: ReplayboardServiceErrors, eval_time: 10m }
+      - alertname: ReplayboardServiceErrors
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: { severity: warning, service: run-ticket }
+            exp_annotations:
+              summary: run-ticket keeps failing to answer requests.
+
+  - name: one restart, then a crash loop
+    interval: 1m
+    input_series:
+      - series: process_start_time_seconds{service="leaderboard"}
+        values: 1 1 2x5 3 4 5 6
+      - series: process_start_time_seconds{service="other"}
+        values: 1+1x11
+    alert_rule_test:
+      - { alertname: ReplayboardRestarting, eval_time: 6m }
+      - alertname: ReplayboardRestarting
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: { severity: warning, service: leaderboard }
+            exp_annotations:
+              summary: A replica of leaderboard keeps restarting.
+
+  - name: a verifier's first failure fires, and clears by itself
+    interval: 1m
+    input_series:
+      - series: replayboard_jobs_total{game="surge",outcome="verified"}
+        values: 0+100x40
+      - series: replayboard_jobs_total{game="surge",outcome="failed"}
+        values: _x5 1x35
+    alert_rule_test:
+      - { alertname: ReplayboardEngineFailed, eval_time: 4m }
+      - { alertname: ReplayboardEngineFailed, eval_time: 25m }
+      - alertname: ReplayboardEngineFailed
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: warning, game: surge }
+            exp_annotations:
+              summary: The surge engine failed on a run.
+
+  - name: a rolling upgrade passes, then one stalls
+    interval: 1m
+    input_series:
+      - series: replayboard_jobs_total{game="tidehook",outcome="unknown_rules"}
+        values: 0+5x3 15x10 20+5x15
+    alert_rule_test:
+      - { alertname: ReplayboardUnknownRules, eval_time: 11m }
+      - alertname: ReplayboardUnknownRules
+        eval_time: 28m
+        exp_alerts:
+          - exp_labels: { severity: warning, game: tidehook }
+            exp_annotations:
+              summary: Verifiers lack the rules of some tidehook runs.
+
+  - name: one broker restart passes, then losses go on
+    interval: 1m
+    input_series:
+      - series: replayboard_jobs_reoffered_total
+        values: 0 500x19 510+10x20
+    alert_rule_test:
+      - { alertname: ReplayboardJobsLost, eval_time: 17m }
+      - alertname: ReplayboardJobsLost
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: Jobs keep having to be offered again.

@@ -1,0 +1,93 @@
+# docs/alerts.md says what each alert means and what to do.
+groups:
+  - name: replayboard
+    rules:
+      - alert: ReplayboardServiceDown
+        expr: |
+          absent(process_start_time_seconds{service="gateway"})
+          or absent(process_start_time_seconds{service="run-ticket"})
+          or absent(process_start_time_seconds{service="replay-verifier"})
+          or absent(process_start_time_seconds{service="leaderboard"})
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: 'No replica of {{ $labels.service }} is running.'
+
+      - alert: ReplayboardRunsStuck
+        expr: max(replayboard_oldest_pending_age_seconds) > 60
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: 'A run has waited over a minute for its verdict.'
+
+      - alert: ReplayboardHttpErrors
+        expr: |
+          sum(rate(replayboard_http_request_duration_seconds_count{status=~"5.."}[5m]))
+          / sum(rate(replayboard_http_request_duration_seconds_count[5m])) > 0.02
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: 'Over 2% of requests get a 5xx answer.'
+
+      - alert: ReplayboardBacklogHigh
+        # Half of the default MAX_BACKLOG_TICKETS.
+        expr: max(replayboard_backlog_runs) > 25000
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: 'The backlog is nearing the point where tickets are refused.'
+
+      - alert: ReplayboardSlowFinishes
+        expr: |
+          histogram_quantile(0.95, sum by (le) (
+            rate(replayboard_http_request_duration_seconds_bucket{route=~".*/finish"}[5m])
+          )) > 1
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Over 5% of finishes take more than a second.'
+
+      - alert: ReplayboardProjectionLag
+        expr: max by (instance) (replayboard_projection_lag_events) > 5000
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: 'The leaderboard at {{ $labels.instance }} is behind the log.'
+
+      - alert: ReplayboardServiceErrors
+        expr: sum by (service) (rate(replayboard_nats_request_duration_seconds_count{outcome="error"}[2m])) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.service }} keeps failing to answer requests.'
+
+      - alert: ReplayboardRestarting
+        expr: max by (service) (changes(process_start_time_seconds{service=~"gateway|run-ticket|replay-verifier|leaderboard"}[15m])) > 2
+        labels: { severity: warning }
+        annotations:
+          summary: 'A replica of {{ $labels.service }} keeps restarting.'
+
+      - alert: ReplayboardEngineFailed
+        # The series begins at 1 with the first failure, which increase() does not see.
+        expr: |
+          sum by (game) (
+            increase(replayboard_jobs_total{outcome="failed"}[15m]) > 0
+            or replayboard_jobs_total{outcome="failed"} unless replayboard_jobs_total{outcome="failed"} offset 15m
+          )
+        labels: { severity: warning }
+        annotations:
+          summary: 'The {{ $labels.game }} engine failed on a run.'
+
+      - alert: ReplayboardUnknownRules
+        expr: sum by (game) (rate(replayboard_jobs_total{outcome="unknown_rules"}[2m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Verifiers lack the rules of some {{ $labels.game }} runs.'
+
+      - alert: ReplayboardJobsLost
+        expr: sum(rate(replayboard_jobs_reoffered_total[5m])) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: 'Jobs keep having to be offered again.'

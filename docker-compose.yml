@@ -1,0 +1,153 @@
+# deploy/new-env.sh > .env && docker compose up --build --wait
+# See docs/deployment.md.
+name: replayboard
+
+x-image: &image
+  build: { context: ., dockerfile: deploy/Dockerfile }
+  init: true
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ['no-new-privileges:true']
+
+x-service: &service
+  <<: *image
+  restart: unless-stopped
+  # A service gives its work in hand 15 s.
+  stop_grace_period: 20s
+  healthcheck:
+    test:
+      - CMD
+      - node
+      - -e
+      - "fetch('http://127.0.0.1:' + process.env.METRICS_PORT + '/ready').then((r) => process.exit(r.ok ? 0 : 1))"
+    interval: 10s
+    timeout: 5s
+    retries: 3
+    # A leaderboard loads its ranks before it is ready.
+    start_period: 5m
+
+x-logs: &logs
+  LOG_LEVEL: ${LOG_LEVEL:-}
+  LOG_FORMAT: ${LOG_FORMAT:-}
+
+services:
+  gateway:
+    <<: *service
+    command: [serve, gateway]
+    ports: ['${HOST:-127.0.0.1}:${PORT:-3000}:3000']
+    networks: [public, broker]
+    depends_on:
+      nats: { condition: service_healthy }
+    environment:
+      <<: *logs
+      NATS_URL: nats://gateway:${NATS_GATEWAY_PASSWORD:?see .env.example}@nats:4222
+      ADMIN_TOKEN: ${ADMIN_TOKEN:?see .env.example}
+      API_KEYS: ${API_KEYS:-}
+      TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
+      RATE_LIMIT: ${RATE_LIMIT:-}
+      RATE_LIMIT_WRITES: ${RATE_LIMIT_WRITES:-}
+      RATE_LIMIT_READS: ${RATE_LIMIT_READS:-}
+      RATE_LIMIT_STEPS: ${RATE_LIMIT_STEPS:-}
+      BOARD_MAX_AGE_S: ${BOARD_MAX_AGE_S:-}
+      MAX_STREAMS: ${MAX_STREAMS:-}
+
+  run-ticket:
+    <<: *service
+    command: [serve, run-ticket]
+    networks: [broker, database]
+    depends_on: &after-migration
+      nats: { condition: service_healthy }
+      migrate: { condition: service_completed_successfully }
+    environment:
+      <<: *logs
+      NATS_URL: nats://run-ticket:${NATS_RUN_TICKET_PASSWORD:?see .env.example}@nats:4222
+      DATABASE_URL: postgres://replayboard_run_ticket:${RUN_TICKET_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
+      TICKET_TTL_MS: ${TICKET_TTL_MS:-}
+      MAX_BACKLOG_TICKETS: ${MAX_BACKLOG_TICKETS:-}
+      MAX_BACKLOG_FINISHES: ${MAX_BACKLOG_FINISHES:-}
+
+  replay-verifier:
+    <<: *service
+    command: [serve, replay-verifier]
+    networks: [broker]
+    depends_on:
+      nats: { condition: service_healthy }
+    environment:
+      <<: *logs
+      NATS_URL: nats://replay-verifier:${NATS_REPLAY_VERIFIER_PASSWORD:?see .env.example}@nats:4222
+      REPLAY_TIME_LIMIT_MS: ${REPLAY_TIME_LIMIT_MS:-}
+
+  leaderboard:
+    <<: *service
+    command: [serve, leaderboard]
+    networks: [broker, database]
+    depends_on: *after-migration
+    environment:
+      <<: *logs
+      NATS_URL: nats://leaderboard:${NATS_LEADERBOARD_PASSWORD:?see .env.example}@nats:4222
+      DATABASE_URL: postgres://replayboard_leaderboard:${LEADERBOARD_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
+
+  # The only client that connects as the owner. It also makes the two services' roles.
+  migrate:
+    <<: *image
+    command: [migrate]
+    networks: [database]
+    depends_on:
+      postgres: { condition: service_healthy }
+    environment:
+      DATABASE_URL: postgres://replayboard:${POSTGRES_PASSWORD:?see .env.example}@postgres:5432/replayboard
+      RUN_TICKET_DB_PASSWORD: ${RUN_TICKET_DB_PASSWORD:?see .env.example}
+      LEADERBOARD_DB_PASSWORD: ${LEADERBOARD_DB_PASSWORD:?see .env.example}
+
+  postgres:
+    image: postgres:17-alpine
+    command: postgres -c shared_buffers=512MB -c max_wal_size=2GB -c max_connections=200 -c jit=off
+    restart: unless-stopped
+    stop_grace_period: 1m
+    shm_size: 256mb
+    networks: [database]
+    volumes: ['postgres:/var/lib/postgresql/data']
+    environment:
+      POSTGRES_USER: replayboard
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see .env.example}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
+    healthcheck:
+      # Over TCP, because the image first runs a set-up server that listens on a socket only.
+      test: [CMD, pg_isready, -q, -h, 127.0.0.1, -U, replayboard]
+      interval: 5s
+      start_period: 10m
+
+  nats:
+    image: nats:2.11-alpine
+    command: [nats-server, --config, /etc/replayboard/single.conf]
+    restart: unless-stopped
+    networks: [broker]
+    volumes: ['nats:/data', './deploy/nats:/etc/replayboard:ro']
+    # NATS parses a variable as configuration. The inner quotes keep one like 12e3 a string.
+    environment:
+      GATEWAY_PASSWORD: '"${NATS_GATEWAY_PASSWORD:?see .env.example}"'
+      RUN_TICKET_PASSWORD: '"${NATS_RUN_TICKET_PASSWORD:?see .env.example}"'
+      REPLAY_VERIFIER_PASSWORD: '"${NATS_REPLAY_VERIFIER_PASSWORD:?see .env.example}"'
+      LEADERBOARD_PASSWORD: '"${NATS_LEADERBOARD_PASSWORD:?see .env.example}"'
+    healthcheck:
+      test: [CMD, wget, -q, --spider, 'http://127.0.0.1:8222/healthz']
+      interval: 5s
+      start_period: 1m
+
+  prometheus:
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    restart: unless-stopped
+    ports: ['127.0.0.1:9090:9090']
+    networks: [public, broker]
+    volumes: ['prometheus:/prometheus', './deploy/monitoring:/etc/prometheus:ro']
+
+networks:
+  public: {}
+  broker: { internal: true }
+  database: { internal: true }
+
+volumes:
+  postgres: {}
+  nats: {}
+  prometheus: {}
