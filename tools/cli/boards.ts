@@ -17,7 +17,11 @@ export function addBoardCommands(program: Command): void {
     .addOption(new Option('--around <name>', 'the players next to this one').conflicts('per'))
     .addOption(
       new Option('--watch', 'show the top again after each change').conflicts([
-        ...['around', 'limit', 'per', 'period', 'rulesVersion'],
+        'around',
+        'limit',
+        'per',
+        'period',
+        'rulesVersion',
       ]),
     )
     .action((game: string | undefined, options: ScoresOptions, command: Command) =>

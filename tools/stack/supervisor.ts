@@ -1,5 +1,6 @@
 import { SERVICES, type ServiceName } from '#contracts';
 import { createLogger } from '../../libs/runtime/logger';
+import { BAD_SETTING_EXIT_CODE } from '../../libs/runtime/process';
 import { SettingError } from '../../libs/runtime/setting-values';
 import { explainListenError, readSettings, type Settings } from '../../libs/runtime/settings';
 import { builtFile } from './built-file';
@@ -120,7 +121,7 @@ export class Supervisor {
       await child.start().ready(Infinity);
     } catch (error) {
       const { code } = await child.exited;
-      throw code ? new ChildRefused(code) : error;
+      throw code === BAD_SETTING_EXIT_CODE ? new ChildRefused(code) : error;
     }
     this.keepAlive(child);
   }
