@@ -10,7 +10,7 @@ export function requireGame(slug = DEFAULT_GAME): Game {
   if (game) return game;
   throw new Refused(
     'not_found',
-    `there is no game ${quote(slug)}; the games are ${GAME_SLUGS.join(', ')}`,
+    `There is no game ${quote(slug)}; the games are ${GAME_SLUGS.join(', ')}`,
   );
 }
 

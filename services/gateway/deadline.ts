@@ -26,7 +26,7 @@ export class Deadline {
   meet<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
-        () => reject(new Unavailable('the server is too busy to answer in time')),
+        () => reject(new Unavailable('The server is too busy to answer in time')),
         Math.max(1, Math.ceil(this.leftMs)),
       );
       work.then(

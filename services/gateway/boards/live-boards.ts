@@ -42,9 +42,9 @@ export class LiveBoards {
   async subscribe(keyed: KeyedQuery, reply: FastifyReply): Promise<void> {
     const board = await this.boards.read(keyed);
     const { maxStreams } = this.host.settings;
-    if (this.closed) throw new Refused('unavailable', 'this gateway is stopping');
+    if (this.closed) throw new Refused('unavailable', 'This gateway is stopping');
     if (this.openStreams >= maxStreams) {
-      throw new Refused('unavailable', `this gateway is at its limit of ${maxStreams} streams`);
+      throw new Refused('unavailable', `This gateway is at its limit of ${maxStreams} streams`);
     }
 
     const { raw } = reply.headers(STREAM_HEADERS).hijack();

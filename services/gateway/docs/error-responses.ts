@@ -1,4 +1,4 @@
-import { getSchemaPath, type ApiResponseOptions } from '@nestjs/swagger';
+import { getSchemaPath, type ApiResponseOptions, type OpenAPIObject } from '@nestjs/swagger';
 import { ERRORS, type ErrorCode, type Problem } from '#contracts';
 import { Is } from '../http/output';
 import { problem, PROBLEM_TYPE } from '../http/problems';
@@ -18,33 +18,39 @@ export class ProblemDto implements Problem {
 const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
   invalid_request: [
     'A field or parameter is unknown or has a wrong value.',
-    'the body must be a JSON object',
+    'The body must be a JSON object',
   ],
   invalid_log: [
     'The inputs are malformed, out of order or too many. The ticket stays usable.',
-    'too many actions: the body holds over 1250000 JSON values, more than any game allows',
+    'actions[2]: tick needs hold, which must be true or false',
   ],
   invalid_state: ['The token is garbled, or the state is impossible.', 'stateToken must be text'],
   unauthorized: [
     'The admin token is missing or wrong, or the API key is unknown.',
-    'the key in X-API-Key is unknown',
+    'The key in X-API-Key is unknown',
   ],
-  player_banned: ['The name is banned. The ticket stays usable.', 'this player is banned'],
-  not_found: ['There is no such game, player or run.', 'there is no run "42"; a run id is a UUID'],
-  ticket_used: ['The ticket has taken a different submission.', 'this ticket has been used'],
-  run_disqualified: ['A moderator has disqualified the run.', 'this run has been disqualified'],
-  ticket_expired: ['The ticket ran out before it was used.', 'this ticket has expired'],
+  player_banned: ['The name is banned. The ticket stays usable.', 'This name is banned'],
+  not_found: ['There is no such game, player or run.', 'There is no run "42"; a run id is a UUID'],
+  ticket_used: [
+    'The ticket has taken a different submission.',
+    'This ticket was already used for a different submission',
+  ],
+  run_disqualified: ['A moderator has disqualified the run.', 'This run was disqualified'],
+  ticket_expired: [
+    'The ticket ran out before it was used.',
+    'This ticket expired at 2026-12-25T15:00:00.000Z',
+  ],
   too_large: [
     'The body is over its limit.',
-    'the body is over the limit of 256 KiB (262144 bytes)',
+    'The body is over the limit of 256 KiB (262144 bytes)',
   ],
   verification_failed: [
     'The engine crashed on this run. It is kept, and an admin can have it replayed.',
-    'the engine failed on this run; it is kept, and an admin can have it replayed',
+    'The engine failed on this run; it is kept, and an admin can have it replayed',
   ],
   rate_limited: [
     'The budget for this minute is spent.',
-    'the limit is 600 writes a minute; try again in 12 s',
+    'The limit is 600 writes a minute; try again in 12 s',
   ],
   unavailable: [
     'A part of the server is out of reach or overloaded. Send the same request again.',
@@ -52,7 +58,7 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
   ],
   verification_pending: [
     'The run is stored and will be ranked. Send the same request again, or follow `Location`.',
-    'the run is stored but not yet verified; send the same request again, or follow Location',
+    'The run is stored but not yet verified; send the same request again, or follow Location',
   ],
 };
 
@@ -76,4 +82,21 @@ export function errorResponses(codes: Set<ErrorCode>): ApiResponseOptions[] {
       },
     };
   });
+}
+
+type Responses = NonNullable<NonNullable<OpenAPIObject['components']>['responses']>;
+
+/** Most routes give the same errors. Leaves references in their place, and returns each one once. */
+export function shareErrorResponses({ paths }: OpenAPIObject): Responses {
+  const shared: Responses = {};
+  for (const { get, post } of Object.values(paths)) {
+    const responses = (get ?? post)?.responses ?? {};
+    for (const [status, response] of Object.entries(responses)) {
+      if (!response || !('content' in response) || !response.content?.[PROBLEM_TYPE]) continue;
+      const name = Object.keys(response.content[PROBLEM_TYPE].examples ?? {}).join('.');
+      shared[name] = response;
+      responses[status] = { $ref: `#/components/responses/${name}` };
+    }
+  }
+  return shared;
 }

@@ -5,6 +5,9 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import { Host, PACKAGE_ROOT } from '#runtime';
 import { ApiModule } from '../api.module';
+import { shareErrorResponses } from './error-responses';
+import { addExamples } from './examples';
+import { HEADER_COMPONENTS } from './reply-headers';
 
 const INTRODUCTION = `Open a ticket, play its seed, and submit your inputs: the server replays them and ranks its own result.
 
@@ -40,9 +43,12 @@ export async function describeApi(): Promise<OpenAPIObject> {
   const root = { module: Preview, global: true, imports: [ApiModule], providers, exports: [Host] };
   const app = await NestFactory.create(root, new FastifyAdapter(), { preview: true });
   const document = SwaggerModule.createDocument(app, outline);
+  addExamples(document);
+  const responses = shareErrorResponses(document);
+  document.components = { ...document.components, headers: HEADER_COMPONENTS, responses };
 
   // Readers know a shape by its name in the contracts, without the class's suffix.
-  const text = JSON.stringify(document).replaceAll(/(?<=\w)Dto"/g, '"');
+  const text = JSON.stringify({ ...outline, ...document }).replaceAll(/(?<=\w)Dto"/g, '"');
   return JSON.parse(text, (_key, value) => spellNullable(value));
 }
 

@@ -9,13 +9,15 @@ const HEADERS = {
 
 export type ReplyHeader = keyof typeof HEADERS;
 
-export function replyHeaders(
-  names: ReplyHeader[],
-): Record<string, { description: string; schema: { type: 'string' } }> {
+export const HEADER_COMPONENTS = Object.fromEntries(
+  Object.entries(HEADERS).map(([name, description]) => [
+    name,
+    { description, schema: { type: 'string' } },
+  ]),
+);
+
+export function replyHeaders(names: ReplyHeader[]): Record<string, object> {
   return Object.fromEntries(
-    [...names, 'X-Request-Id' as const].map((name) => [
-      name,
-      { description: HEADERS[name], schema: { type: 'string' } },
-    ]),
+    [...names, 'X-Request-Id'].map((name) => [name, { $ref: `#/components/headers/${name}` }]),
   );
 }

@@ -52,7 +52,7 @@ class Arrival implements Sender {
     return new Promise((resolve, reject) => {
       this.reject = reject;
       const brokenOff = (): void =>
-        this.refuse(new Refused('invalid_request', 'the body was broken off'));
+        this.refuse(new Refused('invalid_request', 'The body was broken off'));
       if (this.message.destroyed) return brokenOff();
       this.message.on('data', (chunk: Buffer) => this.take(chunk));
       this.message.on('error', brokenOff);
@@ -73,7 +73,7 @@ class Arrival implements Sender {
   }
 
   evict(): void {
-    this.refuse(new Refused('unavailable', 'too many large bodies are arriving at once'));
+    this.refuse(new Refused('unavailable', 'Too many large bodies are arriving at once'));
   }
 
   private take(chunk: Buffer): void {
@@ -94,5 +94,5 @@ class Arrival implements Sender {
 function tooLarge(maxBytes: number): Refused {
   const kib = maxBytes / 1024;
   const limit = kib < 1024 ? `${kib} KiB` : `${kib / 1024} MiB`;
-  return new Refused('too_large', `the body is over the limit of ${limit} (${maxBytes} bytes)`);
+  return new Refused('too_large', `The body is over the limit of ${limit} (${maxBytes} bytes)`);
 }

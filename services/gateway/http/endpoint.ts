@@ -12,6 +12,7 @@ import type { ErrorCode } from '#contracts';
 import { errorResponses, ProblemDto } from '../docs/error-responses';
 import { replyHeaders, type ReplyHeader } from '../docs/reply-headers';
 import { Access, type AccessRule } from './access';
+import { queryParameters } from './input';
 
 interface Success {
   description: string;
@@ -54,7 +55,7 @@ export function Endpoint(route: Route): MethodDecorator {
     ...Object.entries(path).map(([name, { description, ...schema }]) =>
       ApiParam({ name, description, schema: { type: 'string', ...schema } }),
     ),
-    ...(query ? [ApiQuery({ type: query })] : []),
+    ...(query ? queryParameters(query).map((parameter) => ApiQuery(parameter)) : []),
     ...(body ? [ApiBody({ type: body, required: !route.optionalBody })] : []),
     ...Object.entries(replies).map(([status, reply]) => successResponse(status, reply, access)),
     ...errorResponses(errorsOf(route)).map((response) => ApiResponse(response)),

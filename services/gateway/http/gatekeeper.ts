@@ -52,7 +52,7 @@ export class Gatekeeper {
     const holder = this.keyHolders.get(digest(String(key)).toString('hex'));
     const lockout = this.limitGuesses(this.wrongKeys, request, holder !== undefined);
     if (lockout) return lockout;
-    if (!holder) return new Refused('unauthorized', 'the key in X-API-Key is unknown');
+    if (!holder) return new Refused('unauthorized', 'The key in X-API-Key is unknown');
     return this.spend(access, request, reply, holder);
   }
 
@@ -98,13 +98,13 @@ export class Gatekeeper {
 }
 
 function notAdmin(): Refused {
-  return new Refused('unauthorized', 'this route needs "Authorization: Bearer <ADMIN_TOKEN>"', {
+  return new Refused('unauthorized', 'This route needs "Authorization: Bearer <ADMIN_TOKEN>"', {
     'www-authenticate': 'Bearer',
   });
 }
 
 function overLimit(limit: string, { resetS }: Usage): Refused {
-  return new Refused('rate_limited', `the limit is ${limit} a minute; try again in ${resetS} s`, {
+  return new Refused('rate_limited', `The limit is ${limit} a minute; try again in ${resetS} s`, {
     'retry-after': String(resetS),
   });
 }

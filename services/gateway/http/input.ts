@@ -1,6 +1,6 @@
 /** The fields of queries and small bodies. Each decorator both checks a field and documents it. */
 import { applyDecorators, type Type } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { ApiProperty, type ApiPropertyOptions, type ApiQueryOptions } from '@nestjs/swagger';
 import { Transform, plainToInstance } from 'class-transformer';
 import { IsOptional, ValidateBy, validateSync } from 'class-validator';
 import type { Fields } from './json-body';
@@ -13,7 +13,10 @@ interface About {
   example?: unknown;
 }
 
-const declared = new Map<object, string[]>();
+type Field = About & { name: string };
+
+/** By the prototype of the class that declares them. */
+const declared = new Map<object, Field[]>();
 
 function Input(
   schema: About & ApiPropertyOptions,
@@ -24,7 +27,10 @@ function Input(
   const { required = false } = schema;
   return applyDecorators(
     (target: object, key?: string | symbol) =>
-      void declared.set(target, [...(declared.get(target) ?? []), String(key)]),
+      void declared.set(target, [
+        ...(declared.get(target) ?? []),
+        { ...schema, name: String(key) },
+      ]),
     ApiProperty({ ...schema, required } as ApiPropertyOptions),
     Transform(({ value }) => (typeof value === 'string' ? convert(value) : value)),
     ValidateBy({ name: 'input', validator: { validate } }, { message: mustBe }),
@@ -34,7 +40,7 @@ function Input(
 
 export function OneOf(choices: readonly string[], about: About): PropertyDecorator {
   return Input(
-    { ...about, type: String, enum: [...choices] },
+    { ...about, type: 'string', enum: [...choices] },
     `one of ${choices.join(', ')}`,
     (value) => choices.includes(value as string),
   );
@@ -62,7 +68,7 @@ export function Count(most: number, about: About): PropertyDecorator {
 
 export function Switch(about: About): PropertyDecorator {
   return Input(
-    { ...about, type: Boolean },
+    { ...about, type: 'boolean' },
     'true or false',
     (value) => typeof value === 'boolean',
     (text) => (/^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : text),
@@ -71,13 +77,13 @@ export function Switch(about: About): PropertyDecorator {
 
 /** Any text, for a field that is looked up or tidied before it goes anywhere. */
 export function Text(about: About & { enum?: string[] }): PropertyDecorator {
-  return Input({ ...about, type: String }, 'text', (value) => typeof value === 'string');
+  return Input({ ...about, type: 'string' }, 'text', (value) => typeof value === 'string');
 }
 
 /** An identifier that another service makes sense of. */
 export function Code(maxLength: number, about: About): PropertyDecorator {
   return Input(
-    { ...about, type: String, maxLength },
+    { ...about, type: 'string', maxLength },
     `at most ${maxLength} printable ASCII characters, without spaces`,
     (value) => typeof value === 'string' && value.length <= maxLength && /^[!-~]+$/.test(value),
   );
@@ -86,7 +92,7 @@ export function Code(maxLength: number, about: About): PropertyDecorator {
 /** Words for the log. Postgres can store neither NUL nor half a surrogate pair. */
 export function Prose(maxLength: number, about: About): PropertyDecorator {
   return Input(
-    { ...about, type: String, minLength: 1, maxLength },
+    { ...about, type: 'string', minLength: 1, maxLength },
     `text of 1 to ${maxLength} characters`,
     (value) => typeof value === 'string' && value !== '' && [...value].length <= maxLength,
     (text) =>
@@ -101,7 +107,7 @@ export function Prose(maxLength: number, about: About): PropertyDecorator {
 /** Unknown parameters, such as a cache-buster, are ignored, and an empty one counts as absent. */
 export function readQuery<T extends object>(shape: Type<T>, query: unknown): T {
   const given: Fields = {};
-  for (const key of fieldsOf(shape.prototype)) {
+  for (const { name: key } of fieldsOf(shape.prototype)) {
     const value = (query as Fields)[key];
     if (Array.isArray(value))
       throw new Refused('invalid_request', `${key} is given more than once`);
@@ -112,7 +118,8 @@ export function readQuery<T extends object>(shape: Type<T>, query: unknown): T {
 
 /** Null counts as absent. */
 export function readBody<T extends object>(shape: Type<T>, body: Fields): T {
-  refuseUnknownFields(body, fieldsOf(shape.prototype));
+  const known = fieldsOf(shape.prototype).map(({ name }) => name);
+  refuseUnknownFields(body, known);
   const given: Fields = {};
   for (const [key, value] of Object.entries(body)) {
     // No field takes an object, and class-transformer would walk all of one and trust its keys.
@@ -125,10 +132,20 @@ export function refuseUnknownFields(body: Fields, known: readonly string[]): voi
   const unknown = Object.keys(body).find((key) => !known.includes(key));
   if (unknown === undefined) return;
   const hint = known.length > 0 ? `the fields are ${known.join(', ')}` : 'this route takes none';
-  throw new Refused('invalid_request', `unknown field ${quote(unknown)}; ${hint}`);
+  throw new Refused('invalid_request', `Unknown field ${quote(unknown)}; ${hint}`);
 }
 
-function fieldsOf(prototype: object | null): string[] {
+/** Given the class itself, @nestjs/swagger would drop each parameter's `enum`. */
+export function queryParameters(shape: Type): ApiQueryOptions[] {
+  return fieldsOf(shape.prototype).map(({ name, description, required = false, ...schema }) => ({
+    name,
+    description,
+    required,
+    schema,
+  }));
+}
+
+function fieldsOf(prototype: object | null): Field[] {
   if (!prototype) return [];
   return [...fieldsOf(Object.getPrototypeOf(prototype)), ...(declared.get(prototype) ?? [])];
 }

@@ -24,12 +24,12 @@ export function parseFields(bytes: Uint8Array): Answer<Fields> {
     value = JSON.parse(utf8.decode(bytes).trimEnd() || '{}');
   } catch (error) {
     const cause = error instanceof SyntaxError ? error.message : 'it is not UTF-8 text';
-    return refuse('invalid_request', `the body is not valid JSON: ${cause}`);
+    return refuse('invalid_request', `The body is not valid JSON: ${cause}`);
   }
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
     return accept(value as Fields);
   }
-  return refuse('invalid_request', 'the body must be a JSON object');
+  return refuse('invalid_request', 'The body must be a JSON object');
 }
 
 /** Bounds the work of parsing, in one pass that allocates nothing. */
@@ -45,7 +45,7 @@ function findExcess(bytes: Uint8Array): Refusal | undefined {
     } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
       values++;
       if (++depth > MAX_DEPTH) {
-        return refuse('invalid_request', `the body nests deeper than ${MAX_DEPTH} levels`);
+        return refuse('invalid_request', `The body nests deeper than ${MAX_DEPTH} levels`);
       }
     } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
       depth--;
@@ -54,6 +54,6 @@ function findExcess(bytes: Uint8Array): Refusal | undefined {
   if (values <= MAX_VALUES) return undefined;
   return refuse(
     'invalid_log',
-    `too many actions: the body holds over ${MAX_VALUES} JSON values, more than any game allows`,
+    `Too many actions: the body holds over ${MAX_VALUES} JSON values, more than any game allows`,
   );
 }

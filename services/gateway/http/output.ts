@@ -18,5 +18,5 @@ export function Is(type: Kind, ...traits: (string | object)[]): PropertyDecorato
 
 /** An object whose members are a game's or an event's own. */
 export function IsOpen(description: string, ...traits: object[]): PropertyDecorator {
-  return Is(Object, description, { additionalProperties: true }, ...traits);
+  return Is(Object, description, ...traits);
 }

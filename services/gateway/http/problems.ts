@@ -13,7 +13,7 @@ const RETRY_AFTER_S = '1';
 
 export function problem(code: ErrorCode, reason: string): Problem {
   const { status, retryable } = ERRORS[code];
-  const detail = reason.slice(0, DETAIL_LENGTH).toWellFormed();
+  const detail = reason.slice(0, DETAIL_LENGTH).toWellFormed().replace(/\.?$/, '.');
   const title = STATUS_CODES[status] ?? code;
   return { type: 'about:blank', title, status, detail, code, retryable, error: detail };
 }
@@ -47,13 +47,13 @@ export class ProblemFilter implements ExceptionFilter {
         : (error as { statusCode?: number } | undefined)?.statusCode;
     if (status === 404 || status === 403) {
       const path = quote(request.url.split('?')[0]);
-      return new Refused('not_found', `there is no route for ${request.method} ${path}`);
+      return new Refused('not_found', `There is no route for ${request.method} ${path}`);
     }
     if (status !== undefined && status < 500) {
       return new Refused('invalid_request', (error as Error).message);
     }
 
     this.log.error({ err: error, requestId: request.id }, 'a request failed');
-    return new Refused('unavailable', `the gateway failed; its log has request ${request.id}`);
+    return new Refused('unavailable', `The gateway failed; its log has request ${request.id}`);
   }
 }

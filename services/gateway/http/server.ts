@@ -23,7 +23,7 @@ export function createServer({ trustedProxies }: Settings): FastifyInstance {
     genReqId: requestId,
     frameworkErrors: (_error, request, reply) => {
       reply.headers(CORS_HEADERS).header('x-request-id', request.id);
-      sendProblem(reply, new Refused('invalid_request', 'the URL is malformed or badly escaped'));
+      sendProblem(reply, new Refused('invalid_request', 'The URL is malformed or badly escaped'));
     },
     clientErrorHandler: (error, socket) => hangUp(socket, explainUnreadable(error)),
   });
@@ -35,7 +35,7 @@ export function createServer({ trustedProxies }: Settings): FastifyInstance {
   server.server.on('checkExpectation', (request, response) => server.routing(request, response));
   server.server.on('connect', (_request, socket) => {
     socket.on('error', () => socket.destroy());
-    hangUp(socket, problem('not_found', 'there is no route for CONNECT'));
+    hangUp(socket, problem('not_found', 'There is no route for CONNECT'));
   });
   return server;
 }
@@ -48,11 +48,11 @@ function requestId({ headers }: IncomingMessage): string {
 function explainUnreadable({ code, message }: NodeJS.ErrnoException): Problem {
   switch (code) {
     case 'HPE_HEADER_OVERFLOW':
-      return problem('too_large', `the URL and headers are over ${maxHeaderSize} bytes`);
+      return problem('too_large', `The URL and headers are over ${maxHeaderSize} bytes`);
     case 'ERR_HTTP_REQUEST_TIMEOUT':
-      return problem('invalid_request', 'the request took too long to arrive');
+      return problem('invalid_request', 'The request took too long to arrive');
     default:
-      return problem('invalid_request', `the request is not valid HTTP: ${message}`);
+      return problem('invalid_request', `The request is not valid HTTP: ${message}`);
   }
 }
 

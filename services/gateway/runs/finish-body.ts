@@ -11,7 +11,7 @@ export type Finish = Omit<Submission, 'runId' | 'requestId'>;
 export function parseFinish(body: Uint8Array, { game, rulesVersion }: Ruleset): Answer<Finish> {
   const rules = findRules(game, rulesVersion);
   // During an upgrade, a newer replica may have issued the ticket.
-  if (!rules) return refuse('unavailable', `this gateway lacks version ${rulesVersion} of ${game}`);
+  if (!rules) return refuse('unavailable', `This gateway lacks version ${rulesVersion} of ${game}`);
 
   const fields = parseFields(body);
   if (!fields.ok) return fields;

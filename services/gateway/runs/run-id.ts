@@ -9,7 +9,7 @@ export const RUN_PATH = { id: { description: 'The run’s id.', format: 'uuid' }
 export function runIdOf(request: FastifyRequest): string {
   const { id } = request.params as { id: string };
   if (UUID.test(id)) return (request.runId = id.toLowerCase());
-  throw new Refused('not_found', `there is no run ${quote(id)}; a run id is a UUID`);
+  throw new Refused('not_found', `There is no run ${quote(id)}; a run id is a UUID`);
 }
 
 export function runLocation(runId: string): string {

@@ -81,18 +81,18 @@ export class Runs {
       case 'pending':
         throw new Refused(
           'verification_pending',
-          'the run is stored but not yet verified; send the same request again, or follow Location',
+          'The run is stored but not yet verified; send the same request again, or follow Location',
           { location: runLocation(runId) },
         );
       case 'failed':
         throw new Refused(
           'verification_failed',
-          'the engine failed on this run; it is kept, and an admin can have it replayed',
+          'The engine failed on this run; it is kept, and an admin can have it replayed',
         );
       case 'disqualified':
-        throw new Refused('run_disqualified', 'this run has been disqualified');
+        throw new Refused('run_disqualified', 'This run was disqualified');
       case 'banned':
-        throw new Refused('player_banned', 'this player is banned');
+        throw new Refused('player_banned', 'This name is banned');
     }
   }
 

@@ -1,9 +1,10 @@
 import type * as api from '#contracts';
+import { MAX_SEED } from '#games';
 import { Whole } from '../http/input';
 import { Is, IsOpen, LIST, NULLABLE, OPTIONAL } from '../http/output';
 
 export class InitQueryDto {
-  @Whole(0, 2 ** 32 - 1, { description: 'Random when absent.', example: 7 }) seed?: number;
+  @Whole(0, MAX_SEED, { description: 'Random when absent.', example: 7 }) seed?: number;
   @Whole(1, 1_000_000, { description: 'By default the current one.' }) rulesVersion?: number;
 }
 

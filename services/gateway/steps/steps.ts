@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { FirstStep, GameList, GameSummary, Step } from '#contracts';
-import { GAMES, type Game, type Stepping } from '#games';
+import { GAMES, MAX_SEED, type Game, type Stepping } from '#games';
 import { guidePath, requireRules } from '../catalogue';
 import { refuseUnknownFields } from '../http/input';
 import type { Fields } from '../http/json-body';
@@ -27,7 +27,11 @@ export function listGames(): GameList {
   };
 }
 
-export function firstStep(game: Game, seed = randomInt(2 ** 32), rulesVersion?: number): FirstStep {
+export function firstStep(
+  game: Game,
+  seed = randomInt(MAX_SEED + 1),
+  rulesVersion?: number,
+): FirstStep {
   const stepping = steppingOf(game, rulesVersion);
   const run = stepping.init(seed);
   return { ok: true, state: stepping.toState(run), ...stepping.view(run), spec: stepping.spec };
@@ -41,7 +45,7 @@ export function nextStep(game: Game, body: Fields): Step {
   const stateToken = body.stateToken ?? undefined;
   const state = body.state ?? undefined;
   if ((stateToken === undefined) === (state === undefined)) {
-    throw new Refused('invalid_request', 'send either stateToken or state, and not both');
+    throw new Refused('invalid_request', 'Send either stateToken or state, and not both');
   }
   if (stateToken !== undefined && typeof stateToken !== 'string') {
     throw new Refused('invalid_state', 'stateToken must be text');
