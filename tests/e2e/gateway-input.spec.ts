@@ -1,0 +1,319 @@
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { tidehook } from '#games';
+import { startStack } from '../../tools/stack/testing';
+import { call, callRaw, expectProblem, socketTo } from './fixtures/gateway-calls';
+
+const MIB = 1024 * 1024;
+const START = { type: 'start' };
+const HOLD = { type: 'tick', hold: true };
+
+let stack;
+beforeAll(async () => void (stack = await startStack()));
+afterAll(() => stack?.stop());
+
+const api = (path, init?) => call(`${stack.url}/api${path}`, init);
+const finish = ({ ticket }, body, init?) => api(`/runs/${ticket.runId}/finish`, { body, ...init });
+
+async function expectStillUsable(run) {
+  const reply = await finish(run, run.submission);
+  expect(reply).toMatchObject({ status: 201, body: { verifiedScore: run.score } });
+}
+
+describe('a bad finish gets a 400 that names the cause, and leaves the ticket usable', () => {
+  const valid = { log: 'D0', durationMs: 1000 };
+  const cases = {
+    surge: [
+      [{ ...valid, log: 'D0X5' }, 'invalid_log', /action code/],
+      [{ ...valid, log: 'D5L-5' }, 'invalid_log', /out of order/],
+      [{ ...valid, log: 'D0'.repeat(20_001) }, 'invalid_log', /20000/],
+      [{ ...valid, log: 'Dzz' }, 'invalid_log', /durationMs/],
+      [{ ...valid, log: 'D0\0\ud800' }, 'invalid_log', /log/],
+      [{ ...valid, score: 1e6 }, 'invalid_request', /"score"/],
+      [{ ...valid, name: { first: 'Ann' } }, 'invalid_request', /name/],
+      ['{"log":"D0","durationMs":1e999}', 'invalid_request', /durationMs/],
+      ['{"log":"D0","durationMs":1,"__proto__":{"a":1}}', 'invalid_request', /__proto__/],
+      ['{"log":"D0",', 'invalid_request', /not valid JSON/],
+      ['name=Ann&log=D0', 'invalid_request', /not valid JSON/],
+      [Buffer.from('{"name":"Zoë","log":"","durationMs":0}', 'latin1'), 'invalid_request', /UTF-8/],
+      ['null', 'invalid_request', /object/],
+      ['', 'invalid_request', /log|durationMs/],
+      [`{"log":${'['.repeat(9999)}${']'.repeat(9999)}}`, 'invalid_request', /nests/],
+    ],
+    tidehook: [
+      [{ actions: [START, HOLD, { type: 'tick' }] }, 'invalid_log', /actions\[2\]/],
+      [{ actions: [START, ...Array(9000).fill(HOLD), 7] }, 'invalid_log', /actions\[9001\]/],
+      [{ actions: [HOLD] }, 'invalid_log', /start/],
+      [{ actions: [START, ...Array(324_002).fill(HOLD)] }, 'invalid_log', /324002/],
+      [{ log: 'SHzzzzzzzz' }, 'invalid_log', /324002/],
+      [`{"actions":[${'{},'.repeat(5_590_000)}{}]}`, 'invalid_log', /Too many actions/],
+      ['['.repeat(16 * MIB), 'invalid_request', /nests/],
+    ],
+  };
+
+  test.each(Object.keys(cases))('%s', async (game) => {
+    const run = await stack.prepareRun({ game, maxActions: 100 });
+    for (const [body, code, cause] of cases[game])
+      expectProblem(await finish(run, body), 400, code, cause);
+    await expectStillUsable(run);
+  });
+});
+
+describe('a body is JSON however it is labelled', () => {
+  test.each([
+    'application/x-www-form-urlencoded',
+    'text/plain;charset=UTF-8',
+    'multipart/form-data',
+    ';;/',
+    '',
+  ])('Content-Type %j', async (type) => {
+    const reply = await api('/runs', {
+      body: { game: 'tidehook' },
+      headers: { 'content-type': type },
+    });
+    expect(reply).toMatchObject({ status: 200, body: { game: 'tidehook' } });
+  });
+
+  test.each(['', ' \r\n', '\ufeff{}', '{"game":null}'])('%j is an empty one', async (body) => {
+    expect(await api('/runs', { body })).toMatchObject({ status: 200, body: { game: 'surge' } });
+  });
+
+  test('brackets and escaped quotes in a string are text', async () => {
+    const run = await stack.prepareRun({ name: `\\"${'['.repeat(100)}`, maxActions: 50 });
+    await expectStillUsable(run);
+  });
+
+  test('a compressed one is refused as such', async () => {
+    const reply = await api('/runs', {
+      body: gzipSync('{}'),
+      headers: { 'content-encoding': 'gzip' },
+    });
+    expectProblem(reply, 400, 'invalid_request', /gzip/);
+  });
+});
+
+describe('sizes', () => {
+  const padded = (fields, bytes) => JSON.stringify(fields).padEnd(bytes);
+
+  test('a finish may take 16 MiB, and other bodies 256 KiB', async () => {
+    const run = await stack.prepareRun({ maxActions: 50 });
+    expectProblem(
+      await finish(run, padded(run.submission, 16 * MIB + 1)),
+      413,
+      'too_large',
+      /16 MiB/,
+    );
+    expect((await finish(run, padded(run.submission, 16 * MIB))).status).toBe(201);
+    expectProblem(
+      await api('/runs', { body: padded({}, MIB / 4 + 1) }),
+      413,
+      'too_large',
+      /256 KiB/,
+    );
+    expect((await api('/runs', { body: padded({}, MIB / 4) })).status).toBe(200);
+  });
+
+  test('a body that declares no length is held to the limit too', async () => {
+    const body = new Blob([padded({}, MIB)]).stream();
+    const reply = await fetch(`${stack.url}/api/runs`, { method: 'POST', body, duplex: 'half' });
+    expect([reply.status, (await reply.json()).code]).toEqual([413, 'too_large']);
+  });
+
+  test('a full three-hour list is verified and replayable, while other uploads stall', async () => {
+    await stack.nextSeed(7);
+    const run = { ticket: await stack.client.openRun('tidehook') };
+    const stalled = Array.from({ length: 6 }, () => socketTo(stack.url));
+    const head = `POST /api/runs/${run.ticket.runId}/finish HTTP/1.1\r\ncontent-length: ${16 * MIB}`;
+    for (const socket of stalled) socket.write(`${head}\r\n\r\n${' '.repeat(2 * MIB)}`);
+
+    // Changing at every tick makes the longest log that there is.
+    const ticks = Array.from({ length: 324_000 }, (_, tick) => ({ ...HOLD, hold: tick % 2 === 0 }));
+    const actions = [START, ...ticks, { type: 'endRun' }];
+    const play = tidehook.rules.parse({ actions }).value;
+    const { score, result } = tidehook.rules.replay(7, play);
+    const reply = await finish(run, { name: 'Ann', actions });
+    for (const socket of stalled) socket.destroy();
+
+    expect(reply).toMatchObject({ status: 201, body: { verifiedScore: score, result } });
+    const replay = await api(`/runs/${run.ticket.runId}/replay`);
+    expect(replay.body.log === play.log && play.log.length).toBe(648_002);
+  });
+});
+
+describe('names', () => {
+  test.each([
+    ['  Bo\0\t Li\ud800 ', 'Bo Li\ufffd'],
+    [undefined, 'anon'],
+    [null, 'anon'],
+    ['\u200b', 'anon'],
+    [1337, '1337'],
+  ])('%j is listed as %j', async (name, listed) => {
+    const run = await stack.prepareRun({ maxActions: 50 });
+    expect((await finish(run, { ...run.submission, name })).body.entry.name).toBe(listed);
+  });
+
+  test('one of megabytes is cut', async () => {
+    const { entry } = await stack.playRun({ name: 'é'.repeat(4 * MIB), maxActions: 50 });
+    expect(entry.name).toBe('é'.repeat(18));
+  });
+
+  test('all spellings are one player, in a finish and in a query', async () => {
+    for (const name of ['Straße', 'STRASSE']) await stack.playRun({ name, maxActions: 50 });
+    const { body } = await api(`/players?name=${encodeURIComponent(' Ｓtra\u200bsse')}`);
+    expect(body.recentRuns.map(({ name }) => name)).toEqual(['STRASSE', 'Straße']);
+  });
+});
+
+describe('queries and paths', () => {
+  test.each([
+    ['/scores?game=chess', 404, /"chess"/],
+    ['/scores?game=__proto__', 404, /__proto__/],
+    ['/scores?window=year', 400, /window .*"year"/],
+    ['/scores?per=team', 400, /per .*"team"/],
+    ['/scores?window=day&period=2026-02-30', 400, /period/],
+    ['/scores?window=day&period=%00', 400, /period/],
+    ['/scores?limit=ten', 400, /limit .*"ten"/],
+    ['/scores?limit=0', 400, /limit/],
+    ['/scores?limit=1&limit=2', 400, /limit .*more than once/],
+    ['/scores?rulesVersion=99', 400, /rulesVersion/],
+    ['/scores?cursor=garbled', 400, /cursor/],
+    [`/scores?cursor=${'a'.repeat(5000)}`, 400, /cursor/],
+    ['/scores/around', 400, /name is required/],
+    ['/scores/around?name=%00%ed%a0%80', 404, /player/],
+    ['/scores/stream?game=chess', 404, /"chess"/],
+    ['/players?name=nobody%00', 404, /player/],
+    ['/runs/42', 404, /UUID/],
+    [`/runs/${'a'.repeat(5000)}`, 404, /UUID/],
+    ['/runs/00000000-0000-4000-8000-000000000000', 404, /no run/],
+    ['/runs/%zz', 400, /URL/],
+    ['/nothing', 404, /GET "\/api\/nothing"/],
+  ])('%#: is refused by name', async (path, status, cause) => {
+    expectProblem(await api(path), status, status === 400 ? 'invalid_request' : 'not_found', cause);
+  });
+
+  test('empty and unknown parameters are ignored, and a huge limit is the largest', async () => {
+    const plain = await api('/scores?limit=100');
+    expect((await api(`/scores/?cursor=&period=&_=1&limit=${'9'.repeat(400)}`)).body).toEqual(
+      plain.body,
+    );
+  });
+
+  test('a run id may be in capitals', async () => {
+    const { runId } = await stack.client.openRun();
+    expect((await api(`/runs/${runId.toUpperCase()}`)).body).toMatchObject({
+      runId,
+      status: 'open',
+    });
+  });
+});
+
+describe('whatever a request holds, the answer is a problem document', () => {
+  test.each([
+    ['huge headers', `GET / HTTP/1.1\r\nx-big: ${'a'.repeat(20_000)}`, 413, 'too_large'],
+    ['no HTTP', 'HELLO', 400, 'invalid_request'],
+    ['a bad length', 'POST /api/runs HTTP/1.1\r\ncontent-length: -1', 400, 'invalid_request'],
+    ['an odd method', 'PURGE /api/scores HTTP/1.1', 404, 'not_found'],
+    ['an odd expectation', 'PUT /api/runs HTTP/1.1\r\nexpect: much', 404, 'not_found'],
+    ['a way out of the assets', 'GET /assets/../../package.json HTTP/1.1', 404, 'not_found'],
+    ['an escaped way out', 'GET /assets/..%2f..%2fpackage.json HTTP/1.1', 404, 'not_found'],
+    ['a missing asset', 'GET /assets/none.js HTTP/1.1', 404, 'not_found'],
+  ])('%s', async (_, head, status, code) => {
+    expectProblem(await callRaw(stack.url, head), status, code);
+  });
+
+  test('random bodies are accepted or refused, and never fail', async () => {
+    const { runId } = await stack.client.openRun('tidehook');
+    const paths = [
+      '/runs',
+      `/runs/${runId}/finish`,
+      '/games/tidehook/action',
+      '/admin/players/unban',
+    ];
+    const keys = [
+      'game',
+      'name',
+      'log',
+      'actions',
+      'state',
+      'stateToken',
+      'action',
+      'reason',
+      'constructor',
+    ];
+    const bodies = fc.dictionary(fc.constantFrom(...keys), fc.jsonValue({ stringUnit: 'binary' }), {
+      maxKeys: 2,
+    });
+    const headers = { authorization: `Bearer ${stack.adminToken}` };
+    await fc.assert(
+      fc.asyncProperty(fc.constantFrom(...paths), bodies, async (path, body) => {
+        expect([200, 400, 404]).toContain((await api(path, { body, headers })).status);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});
+
+describe('steps', () => {
+  const init = async (seed) => (await api(`/games/tidehook/init?seed=${seed}`)).body;
+  const act = (body) => api('/games/tidehook/action', { body });
+
+  test.each([0, 1, 7, 42, 1234, 99_999, 2 ** 31, 2 ** 32 - 1])(
+    'seed %d, played tick by tick and then submitted, gets the score that play showed',
+    async (seed) => {
+      await stack.nextSeed(seed);
+      const ticket = await stack.client.openRun('tidehook');
+      // The tick before the start is refused in play, and ignored in the replay.
+      const actions = [
+        HOLD,
+        ...tidehook.decodeLog(tidehook.game.bots[0].play(seed, { maxActions: 250 }).log),
+      ];
+      let step = await init(seed);
+      for (const action of actions) {
+        const carrier = seed % 2 ? { stateToken: step.stateToken } : { state: step.state };
+        step = (await act({ ...carrier, action })).body;
+      }
+      expect(step.gameOver && step.score).toBeGreaterThan(0);
+      expect((await finish({ ticket }, { actions })).body).toMatchObject({
+        verifiedScore: step.score,
+        result: { ticks: step.observation.tick, ignoredActions: 1 },
+      });
+    },
+  );
+
+  test.each([HOLD, { type: 'jump' }, { ...START, count: 2 }, 'start', null])(
+    '%j gets ok: false and the unchanged run',
+    async (action) => {
+      const { state, spec, ...before } = await init(7);
+      const { status, body } = await act({ stateToken: before.stateToken, action });
+      expect([status, body]).toEqual([200, { ...before, ok: false, reason: expect.any(String) }]);
+    },
+  );
+
+  test('a garbled token, a doctored world and an impossible value are invalid states', async () => {
+    const { state, stateToken } = await init(7);
+    const carriers = [
+      { stateToken: stateToken.slice(0, -2) },
+      { stateToken: 7 },
+      { state: { ...state, anchors: state.anchors.slice(1) } },
+      { state: { ...state, bestHeight: 1e300 } },
+      { state: { ...state, rulesVersion: 99 } },
+      { state: [] },
+    ];
+    for (const carrier of carriers)
+      expectProblem(await act({ ...carrier, action: START }), 400, 'invalid_state');
+  });
+
+  test('other mistakes are named', async () => {
+    const { stateToken } = await init(7);
+    expectProblem(await act({ action: START }), 400, 'invalid_request', /stateToken or state/);
+    expectProblem(await act({ stateToken }), 400, 'invalid_request', /action/);
+    expectProblem(await act({ stateToken, action: START, n: 2 }), 400, 'invalid_request', /"n"/);
+    expectProblem(
+      await api('/games/tidehook/init?seed=4294967296'),
+      400,
+      'invalid_request',
+      /seed/,
+    );
+    expectProblem(await api('/games/surge/init'), 404, 'not_found', /no step API/);
+  });
+});

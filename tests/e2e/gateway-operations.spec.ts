@@ -1,0 +1,257 @@
+import { Agent, request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { startRig } from '../../tools/stack/rig';
+import { boardEvents, call, expectProblem } from './fixtures/gateway-calls';
+
+const LIMITED = {
+  RATE_LIMIT: 'on',
+  RATE_LIMIT_WRITES: '2',
+  RATE_LIMIT_READS: '3',
+  RATE_LIMIT_STEPS: '4',
+  API_KEYS: 'plain-key-secret,own-key-secret:1:5:1',
+  LOG_LEVEL: 'debug',
+};
+
+let rig, direct, proxied;
+beforeAll(async () => {
+  rig = await startRig();
+  [direct, proxied] = await Promise.all([
+    rig.addReplica('gateway', { env: { ...LIMITED, DRAIN_DELAY_MS: '1000' } }),
+    rig.addReplica('gateway', {
+      env: { ...LIMITED, TRUSTED_PROXIES: '127.0.0.0/8', BOARD_MAX_AGE_S: '5' },
+    }),
+  ]);
+  await rig.ready();
+});
+afterAll(() => rig?.stop());
+
+/** A request that the proxy forwards for this address. */
+const from = (address, path, { headers, ...init } = {}) =>
+  call(proxied.url + path, { ...init, headers: { 'x-forwarded-for': address, ...headers } });
+
+async function statuses(count, send) {
+  const seen = [];
+  for (let index = 0; index < count; index++) seen.push((await send(index)).status);
+  return seen;
+}
+
+async function loggedFor(gateway, requestId) {
+  for (; ; await sleep(20)) {
+    const lines = gateway.logs().filter((line) => line.includes(`"${requestId}"`));
+    if (lines.length > 0) return lines.map((line) => JSON.parse(line));
+  }
+}
+
+describe('rate limits', () => {
+  test('writes, reads and steps each have a budget, and health has none', async () => {
+    const spend = (count, path, init?) => statuses(count, () => from('192.0.2.1', path, init));
+    expect(await spend(3, '/api/runs', { body: '' })).toEqual([200, 200, 429]);
+    expect(await spend(4, '/api/scores')).toEqual([200, 200, 200, 429]);
+    expect(await spend(5, '/api/games/tidehook/init')).toEqual([200, 200, 200, 200, 429]);
+    expect(await spend(5, '/api/health')).toEqual([200, 200, 200, 200, 200]);
+  });
+
+  test('the headers say what is left and when to come back, and the ticket waits', async () => {
+    const { ticket, submission } = await rig.prepareRun({ maxActions: 50 });
+    const finish = (address) =>
+      from(address, `/api/runs/${ticket.runId}/finish`, { body: submission });
+    const open = () => from('192.0.2.2', '/api/runs', { body: '' });
+    expect((await open()).headers).toMatchObject({
+      ratelimit: '"writes";r=1;t=60',
+      'ratelimit-policy': '"writes";q=2;w=60',
+    });
+    await open();
+    const refused = await finish('192.0.2.2');
+    expectProblem(refused, 429, 'rate_limited', /2 writes/);
+    expect(refused.headers.ratelimit).toBe(`"writes";r=0;t=${refused.headers['retry-after']}`);
+    expect((await finish('192.0.2.3')).status).toBe(201);
+  });
+
+  test.each([
+    ['one IPv6 network', (n) => `2001:db8:1:1::${n + 1}`],
+    [
+      'an address however it is written',
+      (n) => ['192.0.2.4', '::ffff:192.0.2.4', '192.0.2.4:80'][n % 3],
+    ],
+    ['a client that prepends addresses of its choice', (n) => `198.51.100.${n}, 192.0.2.5`],
+  ])('%s is one client', async (_, address) => {
+    expect(await statuses(4, (n) => from(address(n), '/api/games'))).toEqual([200, 200, 200, 429]);
+  });
+
+  test('X-Forwarded-For counts only from a trusted proxy', async () => {
+    const send = (n) =>
+      call(`${direct.url}/api/games`, { headers: { 'x-forwarded-for': `192.0.2.${n}` } });
+    expect(await statuses(4, send)).toEqual([200, 200, 200, 429]);
+  });
+
+  test('a key has its own budget wherever it is used, and an unknown one is refused', async () => {
+    const withKey = (key, n = 0) =>
+      from(`203.0.113.${n}`, '/api/games', { headers: { 'x-api-key': key } });
+    expect(await statuses(6, (n) => withKey('own-key-secret', n))).toEqual([
+      200, 200, 200, 200, 200, 429,
+    ]);
+    expect((await withKey('plain-key-secret')).headers.ratelimit).toBe('"reads";r=29;t=60');
+    expectProblem(await withKey('wrong-key-secret'), 401, 'unauthorized', /X-API-Key/);
+  });
+
+  test('after 60 wrong admin tokens a client is refused even the right one, and others are not', async () => {
+    const withToken = (address, token) =>
+      from(address, '/api/admin/moderation', { headers: { authorization: `Bearer ${token}` } });
+    const guesses = await statuses(61, () => withToken('192.0.2.6', 'wrong-token-secret'));
+    expect(guesses).toEqual([...Array(60).fill(401), 429]);
+    expectProblem(await withToken('192.0.2.6', rig.adminToken), 429, 'rate_limited');
+    expect(await statuses(5, () => withToken('192.0.2.7', rig.adminToken))).toEqual(
+      Array(5).fill(200),
+    );
+  });
+});
+
+test('public routes allow any origin, errors and preflights included', async () => {
+  const preflight = await call(`${rig.url}/api/runs`, { method: 'OPTIONS' });
+  expect(preflight.status).toBe(204);
+  expect(preflight.headers['access-control-allow-headers']).toMatch(
+    /Content-Type.*Prefer.*X-API-Key/,
+  );
+  for (const { headers } of [
+    preflight,
+    await call(`${rig.url}/api/scores`),
+    await call(`${rig.url}/api/x`),
+  ]) {
+    expect(headers['access-control-allow-origin']).toBe('*');
+    expect(headers['access-control-expose-headers']).toMatch(
+      /ETag.*Location.*RateLimit.*Retry-After/,
+    );
+  }
+});
+
+test('BOARD_MAX_AGE_S lets a CDN keep boards', async () => {
+  expect((await from('192.0.2.8', '/api/scores')).headers['cache-control']).toBe(
+    'public, max-age=5',
+  );
+});
+
+describe('what an operator sees', () => {
+  test('a plain request id is echoed, logged once with the run, and passed on; another is replaced', async () => {
+    const { ticket, submission: body } = await rig.prepareRun({ maxActions: 50 });
+    const finish = (id) =>
+      call(`${rig.url}/api/runs/${ticket.runId}/finish`, { body, headers: { 'x-request-id': id } });
+    expect((await finish('trace-1')).headers['x-request-id']).toBe('trace-1');
+    expect(await loggedFor(rig.replicas('gateway')[0], 'trace-1')).toMatchObject([
+      { level: 'info', runId: ticket.runId, status: 201 },
+    ]);
+    const headers = { authorization: `Bearer ${rig.adminToken}` };
+    const { events } = (await call(`${rig.url}/api/admin/runs/${ticket.runId}`, { headers })).body;
+    expect(events[1].data.requestId).toBe('trace-1');
+    for (const odd of ['a "b"', 'a'.repeat(65)]) {
+      expect((await finish(odd)).headers['x-request-id']).toMatch(/^[\da-f-]{36}$/);
+    }
+  });
+
+  test('no token, key or query reaches the log, even at debug', async () => {
+    for (const token of [rig.adminToken, 'wrong-token-secret']) {
+      await from('192.0.2.9', '/api/admin/runs?name=query-secret', {
+        headers: { authorization: `Bearer ${token}` },
+      });
+    }
+    const headers = { 'x-api-key': 'plain-key-secret', 'x-request-id': 'last' };
+    await from('192.0.2.9', '/api/x?token=query-secret', { headers });
+    await loggedFor(proxied, 'last');
+    const log = proxied.logs().join('\n');
+    expect(log).toContain('GET /api/admin/runs');
+    for (const secret of ['-secret', rig.adminToken, '192.0.2.']) expect(log).not.toContain(secret);
+  });
+
+  test('metrics count requests by route pattern, and open streams', async () => {
+    const stream = await fetch(`${rig.url}/api/scores/stream`);
+    await call(`${rig.url}/api/runs/not-a-run`);
+    const { body } = await call(rig.replicas('gateway')[0].metricsUrl);
+    await stream.body.cancel();
+    expect(body).toMatch(
+      /^replayboard_http_request_duration_seconds_count{.*method="GET",route="\/api\/runs\/:id",status="404".*} 1$/m,
+    );
+    expect(body).toMatch(/^replayboard_open_streams{.*} 1$/m);
+  });
+});
+
+test('a stopping gateway reports not ready, ends its streams, and answers every request that it takes', async () => {
+  const headers = { 'x-api-key': 'plain-key-secret' };
+  const stream = boardEvents(await fetch(`${direct.url}/api/scores/stream`, { headers }));
+  await stream.next();
+
+  const agent = new Agent({ keepAlive: true });
+  const send = (path, options, write = (sent) => sent.end()) =>
+    new Promise((resolve, reject) => {
+      const sent = request(direct.url + path, { agent, ...options }, (reply) =>
+        text(reply).then(() => resolve(reply), reject),
+      );
+      write(sent.on('error', reject));
+    });
+  const { ticket, submission } = await rig.prepareRun({ maxActions: 50 });
+  let upload;
+  const finish = send(`/api/runs/${ticket.runId}/finish`, { method: 'POST', headers }, (sent) =>
+    (upload = sent).write(' '),
+  );
+  await send('/api/health');
+
+  const stopped = direct.stop();
+  let ready;
+  while ((ready = await send('/api/ready')).statusCode === 200);
+  expect([ready.statusCode, ready.headers.connection]).toEqual([503, 'close']);
+  // The stream ends as the port closes, so the rest of this upload arrives at a closed gateway.
+  while (!(await stream.next()).done);
+  upload.end(JSON.stringify(submission));
+  expect((await finish).statusCode).toBe(201);
+  expect(await stopped).toEqual({ code: 0, signal: null });
+});
+
+describe('when the leaderboard goes', () => {
+  const admin = (path, init?) =>
+    fetch(`${rig.url}/api/admin${path}`, {
+      headers: { authorization: `Bearer ${rig.adminToken}` },
+      ...init,
+    });
+  beforeAll(() => rig.replicas('leaderboard')[0].stop());
+
+  test('a finish is stored and pending, never merely unavailable', async () => {
+    const { ticket, submission: body } = await rig.prepareRun({ maxActions: 50 });
+    const reply = await call(`${rig.url}/api/runs/${ticket.runId}/finish`, { body });
+    expectProblem(reply, 503, 'verification_pending');
+    expect(reply.headers).toMatchObject({
+      location: `/api/runs/${ticket.runId}`,
+      'retry-after': '1',
+    });
+  });
+
+  test('moderation is recorded, and the overview shows what is left', async () => {
+    const ban = await admin('/players/ban', {
+      method: 'POST',
+      body: '{"name":"Mal","reason":"test"}',
+    });
+    expect([ban.status, await ban.json()]).toMatchObject([202, { changed: true, applied: false }]);
+    const overview = await (await admin('/overview')).json();
+    expect(overview).toMatchObject({ rates: null, projection: null, head: expect.any(Number) });
+  });
+
+  test('a cached board is not served unchecked, and an export does not begin', async () => {
+    expectProblem(await call(`${rig.url}/api/scores`), 503, 'unavailable', /leaderboard/);
+    expect((await admin('/export/board.csv')).status).toBe(503);
+  });
+});
+
+test('an export that fails midway breaks the connection', async () => {
+  // More than the sockets in between can hold, so that the export is still under way.
+  const body = { log: `S${'H1F1'.repeat(162_000)}` };
+  for (let count = 0; count < 40; count++) {
+    const { runId } = await rig.client.openRun('tidehook');
+    await call(`${rig.url}/api/runs/${runId}/finish`, {
+      body,
+      headers: { prefer: 'respond-async' },
+    });
+  }
+  const headers = { authorization: `Bearer ${rig.adminToken}` };
+  const reply = await fetch(`${rig.url}/api/admin/export/events.ndjson`, { headers });
+  await rig.replicas('run-ticket')[0].kill();
+  expect(reply.status).toBe(200);
+  await expect(reply.text()).rejects.toThrow('terminated');
+});

@@ -1,0 +1,242 @@
+import openApi from '../../docs/openapi.json';
+import { faultsAgainst } from '../../services/gateway/docs/fixtures/conformance';
+import { startStack } from '../../tools/stack/testing';
+import { boardEvents, call, expectProblem } from './fixtures/gateway-calls';
+
+const operations = Object.entries(openApi.paths).flatMap(([path, methods]) =>
+  Object.entries(methods).map(([method, operation]) => ({
+    path,
+    method: method.toUpperCase(),
+    ...operation,
+  })),
+);
+
+let stack, headers;
+beforeAll(async () => {
+  stack = await startStack({ env: { MAX_STREAMS: '2' } });
+  headers = { authorization: `Bearer ${stack.adminToken}` };
+});
+afterAll(() => stack?.stop());
+
+const get = (path, init?) => call(stack.url + path, init);
+const admin = (path, body?) => get(`/api/admin${path}`, { headers, body });
+
+describe('the stream', () => {
+  const open = () => fetch(`${stack.url}/api/scores/stream?game=tidehook&window=day`);
+
+  test('sends the board on connect and after each change, to as many as MAX_STREAMS allows', async () => {
+    const replies = [await open(), await open()];
+    expect(replies[0].headers.get('content-type')).toMatch('text/event-stream');
+    expect(replies[0].headers.get('access-control-allow-origin')).toBe('*');
+    const streams = replies.map(boardEvents);
+    const nextOfEach = () =>
+      Promise.all(streams.map(async (stream) => (await stream.next()).value));
+    expect(await nextOfEach()).toMatchObject([
+      { window: 'day', scores: [], podium: [] },
+      { total: 0 },
+    ]);
+    expectProblem(await get('/api/scores/stream'), 503, 'unavailable', /2 streams/);
+
+    const { runId } = await stack.playRun({ game: 'tidehook', maxActions: 200 });
+    const listed = { scores: [{ id: runId }], podium: [{ id: runId }] };
+    expect(await nextOfEach()).toMatchObject([listed, listed]);
+    await admin(`/runs/${runId}/disqualify`, { reason: 'test' });
+    expect(await nextOfEach()).toMatchObject([{ scores: [] }, { scores: [] }]);
+
+    await Promise.all(streams.map((stream) => stream.return()));
+    while ((await get('/api/scores/stream', { method: 'HEAD' })).status !== 200);
+  });
+});
+
+test('a board answers 304 to its ETag, weak or listed, until it changes', async () => {
+  const { etag, 'cache-control': caching } = (await get('/api/scores')).headers;
+  const statusFor = async (tag) =>
+    (await get('/api/scores', { headers: { 'if-none-match': tag } })).status;
+  expect(caching).toBe('no-cache');
+  expect(await Promise.all([etag, `W/${etag}`, `"a", ${etag}`, '"a"'].map(statusFor))).toEqual([
+    304, 304, 304, 200,
+  ]);
+  await stack.playRun({ maxActions: 50 });
+  expect(await statusFor(etag)).toBe(200);
+});
+
+describe('admin', () => {
+  test('every route refuses a missing or wrong token, and allows no other origin', async () => {
+    const wrong = [
+      '',
+      `Bearer ${stack.adminToken}x`,
+      `Basic ${stack.adminToken}`,
+      stack.adminToken,
+    ];
+    for (const { method, path } of operations.filter(({ path }) => path.includes('/admin/'))) {
+      for (const authorization of wrong) {
+        const reply = await get(path.replace(/{\w+}/, 'x'), { method, headers: { authorization } });
+        expectProblem(reply, 401, 'unauthorized');
+        expect(reply.headers).not.toHaveProperty('access-control-allow-origin');
+      }
+    }
+    expectProblem(await get('/api/%61dmin/overview'), 401, 'unauthorized');
+  });
+
+  test('moderation needs a reason and a name, and records them in a form that can be stored', async () => {
+    const ban = (body) => admin('/players/ban', body);
+    expectProblem(await ban({ name: 'Mal' }), 400, 'invalid_request', /reason is required/);
+    expectProblem(await ban({ name: 'Mal', reason: ' ' }), 400, 'invalid_request', /reason/);
+    expectProblem(
+      await ban({ name: 'Mal', reason: 'x'.repeat(501) }),
+      400,
+      'invalid_request',
+      /500/,
+    );
+    expectProblem(await ban({ name: ' ', reason: 'x' }), 400, 'invalid_request', /name is blank/);
+    expect((await ban({ name: ' MAL\0', reason: 'a\0b\ud800', actor: 'Kim' })).status).toBe(200);
+    const { events } = (await admin('/moderation?limit=1')).body;
+    expect(events).toMatchObject([
+      { data: { name: 'MAL', player: 'mal', reason: 'a b\ufffd', actor: 'Kim' } },
+    ]);
+  });
+
+  test('search finds part of a name in any spelling, and unused tickets', async () => {
+    const { runId } = await stack.playRun({ name: 'Große Zahl', maxActions: 50 });
+    expect((await admin('/runs?name=OSSE+z')).body.runs).toMatchObject([{ runId }]);
+    const ticket = await stack.client.openRun();
+    expect((await admin('/runs?status=open&limit=1')).body.runs).toMatchObject([
+      { runId: ticket.runId },
+    ]);
+    expect((await admin('/runs?status=open&name=x')).body.runs).toEqual([]);
+  });
+
+  test('a board’s CSV has every row in order, and names stay text', async () => {
+    const names = [
+      '=1+1',
+      '@x',
+      'a,"b"',
+      'a;=2',
+      ...Array.from({ length: 101 }, (_, n) => `p${n}`),
+    ];
+    await Promise.all(names.map((name) => stack.playRun({ name, maxActions: 40 })));
+    const reply = await admin('/export/board.csv');
+    const [header, ...rows] = reply.body.trimEnd().split('\r\n');
+    const { total } = (await get('/api/scores')).body;
+
+    expect(reply.headers['content-type']).toBe('text/csv; charset=utf-8');
+    expect(header).toBe('rank,name,score,level,bestTile,merges,durationMs,createdAt,flags,id');
+    expect(total).toBeGreaterThan(100);
+    expect(rows.map((row) => parseInt(row))).toEqual(
+      Array.from({ length: total }, (_, n) => n + 1),
+    );
+    for (const cell of [`,'=1+1,`, `,'@x,`, ',"a,""b""",', ',"a;=2",'])
+      expect(reply.body).toContain(cell);
+    expectProblem(
+      await admin('/export/board.csv?window=day&period=x'),
+      400,
+      'invalid_request',
+      /period/,
+    );
+  });
+
+  test('the log’s page and its export are whole, even where NATS cuts replies short', async () => {
+    const { head: after } = (await admin('/overview')).body;
+    const log = `S${'H1F1'.repeat(100_000)}`;
+    for (let count = 0; count < 3; count++) {
+      const { runId } = await stack.client.openRun('tidehook');
+      await get(`/api/runs/${runId}/finish`, { body: { log } });
+    }
+    const { events } = (await admin(`/events?after=${after}`)).body;
+    expect(events.map(({ position }) => position - after)).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    expect(events.filter(({ data }) => data.log === log)).toHaveLength(3);
+    expect((await admin(`/events?after=${after}&limit=8`)).body.events).toHaveLength(8);
+
+    const lines = (await admin(`/export/events.ndjson?after=${after}`)).body.trimEnd().split('\n');
+    expect(lines.map((line) => JSON.parse(line))).toEqual(events);
+    expect(await admin('/export/events.ndjson?after=999999')).toMatchObject({
+      status: 200,
+      body: '',
+    });
+  });
+});
+
+describe('documents', () => {
+  test('the served OpenAPI document is the committed one', async () => {
+    expect((await get('/api/openapi.json')).body).toEqual(openApi);
+  });
+
+  test('real replies of every operation fit the document', async () => {
+    const unseen = new Set(operations.map(({ operationId }) => operationId));
+    async function check(id, status, { at = '', query = '', body, prefer = '' } = {}) {
+      const { path, method, responses } = operations.find(({ operationId }) => operationId === id);
+      const reply = await get(`${path.replace(/{\w+}/, at)}?${query}`, {
+        method,
+        body,
+        headers: { ...headers, prefer },
+      });
+      expect([id, reply.status]).toEqual([id, status]);
+      const { content } =
+        openApi.components.responses[responses[status].$ref?.split('/').pop()] ?? responses[status];
+      const { schema } = content[reply.headers['content-type'].split(';')[0]];
+      if (schema.$ref) expect([id, faultsAgainst(schema, reply.body)]).toEqual([id, []]);
+      unseen.delete(id);
+      return reply.body;
+    }
+
+    const reason = { reason: 'test' };
+    for (const game of ['surge', 'tidehook']) {
+      await check('openRun', 200, { body: { game } });
+      const { ticket, submission: body } = await stack.prepareRun({
+        game,
+        name: 'Doc',
+        maxActions: 200,
+      });
+      const at = ticket.runId;
+      await check('getRun', 200, { at });
+      await check('inspectRun', 200, { at });
+      await check('finishRun', 400, { at, body: { score: 1 } });
+      await check('finishRun', 202, { at, body, prefer: 'wait=1, respond-async' });
+      await check('finishRun', 201, { at, body });
+      await check('finishRun', 409, { at, body: { ...body, name: 'Other' } });
+      for (const id of ['getRun', 'getReplay', 'inspectRun', 'inspectReplay', 'reverifyRun'])
+        await check(id, 200, { at });
+      for (const id of ['getBoard', 'getAround', 'getPlayer'])
+        await check(id, 200, { query: `game=${game}&window=week&name=doc` });
+      for (const id of ['disqualifyRun', 'reinstateRun'])
+        await check(id, 200, { at, body: reason });
+      await check('banPlayer', 200, { body: { name: 'Doc', ...reason } });
+      expect(await check('getRun', 200, { at })).not.toHaveProperty('name');
+      await check('finishRun', 403, { at, body });
+      await check('unbanPlayer', 200, { body: { name: 'Doc', ...reason } });
+    }
+    const { state } = await check('initSteps', 200, { at: 'tidehook' });
+    for (const type of ['start', 'jump'])
+      await check('step', 200, { at: 'tidehook', body: { state, action: { type } } });
+    await check('reverifyGame', 202, { at: 'tidehook' });
+    await check('rebuildProjections', 202);
+    await check('getRun', 404, { at: 'x' });
+    for (const id of [
+      'listGames',
+      'getHealth',
+      'getReadiness',
+      'getOverview',
+      'searchRuns',
+      'listEvents',
+      'listModeration',
+      'exportBoard',
+      'exportEvents',
+    ]) {
+      await check(id, 200);
+    }
+    expect([...unseen]).toEqual(['streamBoard']);
+  });
+
+  test('all that llms.txt, the game list and the API browser link to is on this host', async () => {
+    const { games } = (await get('/api/games')).body;
+    const browser = await get('/docs/api');
+    const links = [
+      ...games.flatMap(({ docsUrl, initUrl }) => [docsUrl, initUrl ?? docsUrl]),
+      ...(await get('/llms.txt')).body.match(/(?<=\]\()[^)]+/g),
+      ...browser.body.match(/(?<=(src|href)=")(?!data:)[^"]+/g),
+    ];
+    for (const link of links)
+      expect([link[0], link, (await get(link)).status]).toEqual(['/', link, 200]);
+    expect(browser.headers['content-security-policy']).toMatch(/^default-src 'self';/);
+  });
+});
