@@ -1,0 +1,80 @@
+/** The requests that the benchmark sends, each with the check of its answer. */
+import { randomInt } from 'node:crypto';
+import { LIMITS, type Board, type Ticket } from '#contracts';
+import { surge } from '#games';
+import { get, post } from './connection';
+import { drive, type Exchange } from './load';
+import { seededName } from './seed-log';
+
+export function opening(game: string, take: (ticket: Ticket) => void): Exchange {
+  return {
+    request: post('/api/runs', JSON.stringify({ game })),
+    status: 200,
+    check(body) {
+      const ticket = JSON.parse(body.toString()) as Ticket;
+      take(ticket);
+      return ticket.game === game;
+    },
+  };
+}
+
+export async function openTickets(url: string, count: number, game = 'surge'): Promise<Ticket[]> {
+  const tickets: Ticket[] = [];
+  const exchange = opening(game, (ticket) => tickets.push(ticket));
+  await drive(url, { next: () => (count-- > 0 ? exchange : undefined) });
+  return tickets;
+}
+
+/** A new player's 300-action run, whose score must be the one worked out here. */
+export function finishing({ runId, seed }: Ticket): Exchange {
+  const play = surge.samplePlay(seed);
+  const { score } = surge.rules.replay(seed, play);
+  return {
+    request: post(
+      `/api/runs/${runId}/finish`,
+      JSON.stringify({ name: runId.slice(0, 13), ...play }),
+    ),
+    status: 201,
+    check: (body) =>
+      body.includes(`"verifiedScore":${score},`) &&
+      body.includes(runId) &&
+      body.includes('"podium":[{'),
+  };
+}
+
+/** A body is parsed only when it differs from the last one that was found right. */
+export function topOfBoard(leastTotal: number): Exchange {
+  let right = Buffer.alloc(0);
+  return {
+    request: Buffer.from(get('/api/scores')),
+    status: 200,
+    check(body) {
+      if (body.equals(right)) return true;
+      right = Buffer.from(body);
+      const { total, scores, podium } = JSON.parse(body.toString()) as Board;
+      const inOrder = scores.every(
+        (row, index) => row.rank === index + 1 && row.score <= (scores[index - 1] ?? row).score,
+      );
+      return (
+        inOrder &&
+        total >= leastTotal &&
+        scores.length === LIMITS.topRows &&
+        podium.length === LIMITS.podiumRows
+      );
+    },
+  };
+}
+
+export function aroundRandomPlayer(runs: number): Exchange {
+  const name = seededName(randomInt(runs));
+  return {
+    request: get(`/api/scores/around?name=${encodeURIComponent(name)}`),
+    status: 200,
+    check(body) {
+      const text = body.toString('latin1');
+      return (
+        text.includes(`"name":"${name}"`) && text.split('"rank":').length === LIMITS.aroundRows + 1
+      );
+    },
+  };
+}
