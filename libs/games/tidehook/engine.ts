@@ -76,6 +76,7 @@ export class Engine {
   // Caches, which keep the cost of a tick the same at any height.
   private nextStageY = STAGE_HEIGHT;
   private nearbyY = -Infinity;
+  private nearbyAnchors: readonly Anchor[] = [];
   private nearbyShelves: readonly Shelf[] = [];
 
   constructor(readonly seed: number) {
@@ -121,22 +122,25 @@ export class Engine {
 
   /** The anchor that a grab would catch, leaving out the one held. */
   candidate(): Anchor | null {
+    this.keepNearbyFresh();
     const { y } = this.body;
     let best: Anchor | null = null;
     let bestDistance = Infinity;
-    for (let id = this.world.firstIdFrom(y); ; id++) {
-      const anchor = this.world.anchor(id);
-      if (anchor.y - y > REACH || anchor.y - y > bestDistance) return best;
+    const anchors = this.nearbyAnchors;
+    for (let index = 0; index < anchors.length; index++) {
+      const anchor = anchors[index];
       if (anchor.y - y < MIN_RISE || anchor.id === this.held?.id) continue;
+      if (anchor.y - y > REACH) break;
       if (this.cooldownTicks > 0 && anchor.id === this.lastLeft?.id) continue;
       const distance = this.distanceTo(anchor);
       if (distance > REACH || distance >= bestDistance) continue;
       if (anchor.kind === 'snag' && this.spent.has(anchor.id)) continue;
       const hook = { x: hookX(anchor, this.tick), y: anchor.y };
-      if (crossesShelf(this.shelvesNearby(), this.body, hook)) continue;
+      if (crossesShelf(this.nearbyShelves, this.body, hook)) continue;
       best = anchor;
       bestDistance = distance;
     }
+    return best;
   }
 
   distanceTo(anchor: Anchor): number {
@@ -157,33 +161,14 @@ export class Engine {
   /** Simulates one tick, or returns false if the run is not live. */
   step(hold: boolean): boolean {
     if (!this.live) return false;
-    const { body, from, hook } = this;
-    const shelves = this.shelvesNearby();
+    const { body, from } = this;
     from.x = body.x;
     from.y = body.y;
+    this.keepNearbyFresh();
 
-    if (hold && this.held === null) this.grab();
-    if (this.cooldownTicks > 0) this.cooldownTicks--;
-    if (!hold && this.held !== null) this.release(this.held, this.movingCleanly);
-
-    const { held } = this;
-    if (held === null) {
-      fly(body);
-    } else {
-      hook.x = hookX(held, this.tick + 1);
-      hook.y = held.y;
-      swing(this);
-    }
-    this.tick++;
-    keepInShaft(body);
-    if (shelves.length > 0) bumpShelves(shelves, body, from);
-
-    if (held !== null) {
-      if (shelves.length > 0 && crossesShelf(shelves, body, hook)) this.release(held, false);
-      else if (held.kind === 'kelp' && --this.kelpTicksLeft === 0) {
-        this.release(held, this.movingCleanly);
-      }
-    }
+    if (hold !== (this.held !== null) || this.cooldownTicks > 0) this.takeInput(hold);
+    if (this.held === null) this.tickFlying();
+    else this.tickAttached(this.held);
     this.raiseBestHeightAndWater();
     return true;
   }
@@ -211,12 +196,39 @@ export class Engine {
     });
   }
 
-  /** @internal Public only for restoring a state. */
-  reach(height: number): void {
-    this.bestHeight = height;
-    if (height < this.nextStageY) return;
-    this.stage = stageAt(height);
-    this.nextStageY = stageNumberAt(height) * STAGE_HEIGHT;
+  /** @internal Brings `stage` up to `bestHeight`. Public only for restoring a state. */
+  enterStage(): void {
+    this.stage = stageAt(this.bestHeight);
+    this.nextStageY = stageNumberAt(this.bestHeight) * STAGE_HEIGHT;
+  }
+
+  private takeInput(hold: boolean): void {
+    if (hold && this.held === null) this.grab();
+    if (this.cooldownTicks > 0) this.cooldownTicks--;
+    if (!hold && this.held !== null) this.release(this.held, this.movingCleanly);
+  }
+
+  private tickFlying(): void {
+    const { body } = this;
+    fly(body);
+    this.tick++;
+    keepInShaft(body);
+    bumpShelves(this.nearbyShelves, body, this.from);
+  }
+
+  private tickAttached(held: Anchor): void {
+    const { body, hook, nearbyShelves } = this;
+    hook.x = held.kind === 'lamp' ? hookX(held, this.tick + 1) : held.restX;
+    hook.y = held.y;
+    swing(this);
+    this.tick++;
+    keepInShaft(body);
+    bumpShelves(nearbyShelves, body, this.from);
+
+    if (crossesShelf(nearbyShelves, body, hook)) this.release(held, false);
+    else if (held.kind === 'kelp' && --this.kelpTicksLeft === 0) {
+      this.release(held, this.movingCleanly);
+    }
   }
 
   private grab(): void {
@@ -249,7 +261,8 @@ export class Engine {
   private raiseBestHeightAndWater(): void {
     // Read first: a new stage takes effect from the next tick.
     const step = this.stage.waterSpeed * DT;
-    if (this.body.y > this.bestHeight) this.reach(this.body.y);
+    if (this.body.y > this.bestHeight) this.bestHeight = this.body.y;
+    if (this.bestHeight >= this.nextStageY) this.enterStage();
     const { waterY } = this;
     const leash = this.bestHeight - LEASH;
     const slowest = waterY + step;
@@ -258,12 +271,14 @@ export class Engine {
     if (this.body.y - BODY_RADIUS <= this.waterY) this.endReason = 'water';
   }
 
-  private shelvesNearby(): readonly Shelf[] {
-    const { y } = this.body;
-    if (y > this.nearbyY + NEARBY_SLACK || y < this.nearbyY - NEARBY_SLACK) {
-      this.nearbyY = y;
-      this.nearbyShelves = this.world.shelvesBetween(y - NEARBY_RANGE, y + NEARBY_RANGE);
-    }
-    return this.nearbyShelves;
+  private keepNearbyFresh(): void {
+    const strayed = this.body.y - this.nearbyY;
+    if (strayed > NEARBY_SLACK || strayed < -NEARBY_SLACK) this.gatherNearby();
+  }
+
+  private gatherNearby(): void {
+    const y = (this.nearbyY = this.body.y);
+    this.nearbyAnchors = this.world.anchorsBetween(y - NEARBY_SLACK, y + NEARBY_RANGE);
+    this.nearbyShelves = this.world.shelvesBetween(y - NEARBY_RANGE, y + NEARBY_RANGE);
   }
 }

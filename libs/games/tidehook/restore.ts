@@ -55,7 +55,8 @@ const LAST_STAGE = STAGES[STAGES.length - 1];
 function restoreClimb(engine: Engine, fields: Record<string, unknown>): void {
   const tick = (engine.tick = integer(fields.tick, 'tick', 0, MAX_TICK));
   const ceiling = K.OPENING.y + MAX_STRIDE * tick;
-  engine.reach(number(fields.bestHeight, 'bestHeight', K.OPENING.y, ceiling));
+  engine.bestHeight = number(fields.bestHeight, 'bestHeight', K.OPENING.y, ceiling);
+  engine.enterStage();
   const leastRise = (STAGES[0].waterSpeed * K.DT * tick) / ROUNDING;
   const mostRise = K.LEASH_FACTOR * LAST_STAGE.waterSpeed * K.DT * tick * ROUNDING;
   const { waterY } = K.OPENING;

@@ -16,24 +16,24 @@ export interface Body extends Point {
 
 /** Whether the segment from `a` to `b` touches any of the shelves. */
 export function crossesShelf(shelves: readonly Shelf[], a: Point, b: Point): boolean {
-  const { x: ax, y: ay } = a;
-  const { x: bx, y: by } = b;
   for (let index = 0; index < shelves.length; index++) {
-    const { x0, x1, y0, y1 } = shelves[index];
-    if ((ay < y0 && by < y0) || (ay > y1 && by > y1)) continue;
-    if ((ax < x0 && bx < x0) || (ax > x1 && bx > x1)) continue;
-    // With the bounding boxes overlapping, it misses only if all four corners lie to one side.
-    const dx = bx - ax;
-    const dy = by - ay;
-    const bottom = dx * (y0 - ay);
-    const top = dx * (y1 - ay);
-    const left = dy * (x0 - ax);
-    const right = dy * (x1 - ax);
-    if (Math.min(bottom, top) > Math.max(left, right)) continue;
-    if (Math.max(bottom, top) < Math.min(left, right)) continue;
-    return true;
+    const shelf = shelves[index];
+    if ((a.y < shelf.y0 && b.y < shelf.y0) || (a.y > shelf.y1 && b.y > shelf.y1)) continue;
+    if ((a.x < shelf.x0 && b.x < shelf.x0) || (a.x > shelf.x1 && b.x > shelf.x1)) continue;
+    if (lineTouches(shelf, a, b)) return true;
   }
   return false;
+}
+
+/** The endless line through `a` and `b` misses a shelf only if all four corners lie to one side. */
+function lineTouches({ x0, x1, y0, y1 }: Shelf, a: Point, b: Point): boolean {
+  const bottom = (b.x - a.x) * (y0 - a.y);
+  const top = (b.x - a.x) * (y1 - a.y);
+  const left = (b.y - a.y) * (x0 - a.x);
+  const right = (b.y - a.y) * (x1 - a.x);
+  return (
+    Math.min(bottom, top) <= Math.max(left, right) && Math.max(bottom, top) >= Math.min(left, right)
+  );
 }
 
 /** Whether a body centred here is in a shelf. Against shelves the body counts as its bounding square. */
