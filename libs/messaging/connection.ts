@@ -1,8 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type ConnectionOptions, type NatsConnection } from 'nats';
+import { NodeTransport } from 'nats/lib/src/node_transport';
 import type { Logger } from 'pino';
 
 const RETRY_MS = 200;
+
+// nats.js 2.29 leaves the socket of a dial that timed out open. A frozen server greets it on waking
+// and then drops it, which the client takes for the loss of its good connection: it opens a second,
+// and both feed one parser. It calls this hook, which is empty, on each transport that it replaces.
+NodeTransport.prototype.discard = function (this: NodeTransport): void {
+  this.socket?.destroy();
+  // For a socket that has yet to connect.
+  this.setupHandlers = () => {
+    throw new Error('this dial was given up');
+  };
+};
+// Its own first flushes the socket, which never ends if a silent server has let the buffers fill.
+NodeTransport.prototype.disconnect = function (this: NodeTransport): void {
+  void this.close();
+};
 
 /** The client ignores credentials in a URL, so they are passed beside it. */
 export function serverOptions(natsUrl: string): ConnectionOptions {

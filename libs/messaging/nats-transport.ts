@@ -95,7 +95,7 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
       return this.log.error({ subject, err: error }, 'a handler failed');
     if (performance.now() - this.complainedAt < COMPLAINT_INTERVAL_MS) return;
     this.complainedAt = performance.now();
-    this.log.warn({ subject, cause: error.cause ?? error.message }, error.message);
+    this.log.warn({ subject, cause: (error.cause as Error | undefined)?.message }, error.message);
   }
 
   private async answer(message: Msg, handler: MessageHandler): Promise<void> {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PARTS, SERVICES } from '#contracts';
 import { startRig } from '../../tools/stack/rig';
 import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
@@ -98,4 +99,21 @@ test.each([
   expect(await rig.client.ready()).toEqual({ ok: true, parts: ALL_UP });
   if (expected.finish !== PENDING) await submitAll(rig, [run]);
   await expectVerified(rig, [run]);
+});
+
+test('a NATS server that was frozen for long has one connection from each service after', async () => {
+  const [{ process: nats, monitorUrl }] = rig.nats;
+  nats.pause();
+  const refused = ask('/api/runs', {});
+  await until(async () => expect((await rig.client.ready()).parts.nats).toBe('down'));
+  // Past the time-out of an attempt to reconnect, which the server will still find in its backlog.
+  await sleep(2500);
+  nats.resume();
+  expect(await refused).toMatchObject(UNAVAILABLE);
+  await rig.ready();
+
+  // The server gives such a socket 2 s to log in.
+  await sleep(3000);
+  const { connections } = await (await fetch(`${monitorUrl}/connz`)).json();
+  expect(connections.map(({ name }) => name).sort()).toEqual([...SERVICES].sort());
 });

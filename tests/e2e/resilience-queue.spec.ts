@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { Client } from 'pg';
 import { JOB_QUEUE } from '#contracts';
 import { startRig } from '../../tools/stack/rig';
@@ -85,6 +87,18 @@ test.each([
   await submitAll(rig, runs.slice(5));
   verifier.start();
   await expectVerified(rig, runs);
+});
+
+test('a consumer that remembers more than its stream does is replaced', async () => {
+  const [{ process: nats, storeDir }] = rig.nats;
+  await expectVerified(rig, await submitAll(rig, await prepareRuns(rig, 20)));
+  await nats.stop();
+  rmSync(join(storeDir, 'jetstream/$G/streams', stream, 'msgs'), { recursive: true });
+  nats.start();
+  await rig.ready();
+
+  await expectVerified(rig, await submitAll(rig, await prepareRuns(rig, 1)));
+  await until(async () => expect((await queueInfo(rig)).state.messages).toBe(0));
 });
 
 test('a job for rules that the verifier lacks waits for a newer one, as a single copy', async () => {
