@@ -1,8 +1,9 @@
 // Carries out deploy/Dockerfile without an engine. Each stage is a folder under WORK, and this
 // machine stands in for the base image. An instruction that it does not know is an error.
-import { execSync } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join, matchesGlob, relative } from 'node:path';
+import { promisify } from 'node:util';
 
 const { WORK } = process.env;
 const linesOf = (file) =>
@@ -15,23 +16,21 @@ const ignored = linesOf('.dockerignore');
 const inContext = (path) => !ignored.some((glob) => matchesGlob(relative('.', path), glob));
 
 const stages = new Map();
-let stage;
+const finished = new Map();
 
 const INSTRUCTIONS = {
-  FROM(text) {
-    const [base, , name = 'image'] = text.split(/\s+/);
-    if (!base.startsWith(`node:${parseInt(process.versions.node)}-`)) {
-      throw new Error(`Node ${process.versions.node} cannot stand in for ${base}`);
+  FROM(_stage, text) {
+    if (!text.startsWith(`node:${parseInt(process.versions.node)}-`)) {
+      throw new Error(`Node ${process.versions.node} cannot stand in for ${text}`);
     }
-    stage = { root: join(WORK, name), env: {} };
-    stages.set(name, stage);
   },
-  WORKDIR(path) {
+  WORKDIR(stage, path) {
     stage.cwd = join(stage.root, path);
     mkdirSync(stage.cwd, { recursive: true });
   },
-  COPY(text) {
+  async COPY(stage, text) {
     const [, from, paths] = /^(?:--from=(\S+) )?(.*)/.exec(text);
+    await finished.get(from);
     const sources = paths.split(/\s+/);
     const target = join(stage.cwd, sources.pop());
     for (const source of sources.map((path) => join(from ? stages.get(from).root : '.', path))) {
@@ -44,23 +43,35 @@ const INSTRUCTIONS = {
       });
     }
   },
-  RUN(command) {
+  async RUN(stage, command) {
     const env = { ...process.env, npm_config_prefer_offline: 'true', ...stage.env };
-    execSync(command, { cwd: stage.cwd, env, stdio: 'inherit' });
+    await promisify(exec)(command, { cwd: stage.cwd, env });
   },
-  ENV(text) {
+  ENV(stage, text) {
     Object.assign(stage.env, Object.fromEntries(text.split(/\s+/).map((pair) => pair.split('='))));
   },
-  USER: (text) => ([stage.uid, stage.gid] = text.split(':').map(Number)),
-  EXPOSE: (text) => (stage.ports = text.split(/\s+/).map(Number)),
-  ENTRYPOINT: (text) => (stage.entrypoint = JSON.parse(text)),
-  CMD: (text) => (stage.command = JSON.parse(text)),
+  USER: (stage, text) => ([stage.uid, stage.gid] = text.split(':').map(Number)),
+  EXPOSE: (stage, text) => (stage.ports = text.split(/\s+/).map(Number)),
+  ENTRYPOINT: (stage, text) => (stage.entrypoint = JSON.parse(text)),
+  CMD: (stage, text) => (stage.command = JSON.parse(text)),
 };
 
-for (const line of linesOf('deploy/Dockerfile')) {
-  console.log(line);
-  const [, name, text] = /^(\w+)\s+(.*)/.exec(line);
-  if (!INSTRUCTIONS[name]) throw new Error(`${name} is not supported without an engine`);
-  INSTRUCTIONS[name](text);
+async function build(stage, lines) {
+  for (const line of lines) {
+    const [, name, text] = /^(\w+)\s+(.*)/.exec(line);
+    if (!INSTRUCTIONS[name]) throw new Error(`${name} is not supported without an engine`);
+    await INSTRUCTIONS[name](stage, text);
+    console.log(`${process.uptime().toFixed(0).padStart(3)} s  ${line}`);
+  }
 }
+
+// As in BuildKit, stages run side by side until one copies from another.
+for (const text of linesOf('deploy/Dockerfile')
+  .join('\n')
+  .split(/\n(?=FROM )/)) {
+  const name = /^FROM \S+ AS (\S+)/.exec(text)?.[1] ?? 'image';
+  stages.set(name, { root: join(WORK, name), env: {} });
+  finished.set(name, build(stages.get(name), text.split('\n')));
+}
+await Promise.all(finished.values());
 writeFileSync(join(WORK, 'stages.json'), JSON.stringify(Object.fromEntries(stages)));

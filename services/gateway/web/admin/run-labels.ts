@@ -1,0 +1,30 @@
+import type { AdminRun, RunStatus } from '#client';
+import { el } from '../shell/dom';
+import { formatNumber } from '../shell/format';
+import { badge } from './layout';
+
+const TONES: Partial<Record<RunStatus, 'good' | 'warn' | 'bad'>> = {
+  verified: 'good',
+  pending: 'warn',
+  failed: 'bad',
+  disqualified: 'bad',
+};
+
+export const runLink = (runId: string): HTMLElement =>
+  el('a', { href: `#runs/${runId}`, title: runId }, el('code', {}, runId.slice(0, 8)));
+
+export const statusOf = ({ status, banned }: AdminRun): HTMLElement =>
+  el('span', { class: 'badges' }, badge(status, TONES[status]), banned && badge('banned', 'bad'));
+
+export const flagsOf = ({ flags }: AdminRun): HTMLElement =>
+  el(
+    'span',
+    { class: 'badges' },
+    ...flags.map((flag) => badge(flag, 'warn')),
+    !flags.length && '–',
+  );
+
+export function scoreOf(score: number | null, previous: number | null | undefined): HTMLElement {
+  const replaced = typeof previous === 'number' && badge(`was ${formatNumber(previous)}`, 'warn');
+  return el('span', { class: 'badges' }, score === null ? '–' : formatNumber(score), replaced);
+}

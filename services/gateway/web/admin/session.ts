@@ -1,0 +1,53 @@
+import { type AdminClient, createClient, ReplayboardError } from '#client';
+
+/** The replay page reads it too, to show a moderator the runs that the public cannot see. */
+const TOKEN_KEY = 'replayboard.adminToken';
+/** The gateway answers within 6 s or not at all. */
+const TIMEOUT_MS = 15_000;
+
+const WRONG_TOKEN = 'That is not the admin token.';
+
+/** Fires `change` on signing in and out. Its `detail` is why, if the server ended the session. */
+export const session = new EventTarget();
+
+export const isSignedIn = (): boolean => sessionStorage.getItem(TOKEN_KEY) !== null;
+
+export function admin(): AdminClient {
+  return createClient(location.origin, {
+    adminToken: sessionStorage.getItem(TOKEN_KEY) ?? undefined,
+    timeoutMs: TIMEOUT_MS,
+    async fetch(url, init) {
+      const response = await fetch(url, init);
+      if (response.status === 401) signOut('The admin token has changed. Sign in again.');
+      return response;
+    },
+  }).admin;
+}
+
+/** Gives why not, if it did not sign in. */
+export async function signIn(adminToken: string): Promise<string | undefined> {
+  // No token has other characters, and a header could not carry them.
+  if (!/^[!-~]+$/.test(adminToken)) return WRONG_TOKEN;
+  try {
+    // The one admin route that answers whichever services are down.
+    await createClient(location.origin, { adminToken, timeoutMs: TIMEOUT_MS }).admin.overview();
+  } catch (error) {
+    return explain(error);
+  }
+  sessionStorage.setItem(TOKEN_KEY, adminToken);
+  session.dispatchEvent(new CustomEvent('change'));
+  return undefined;
+}
+
+export function signOut(why?: string): void {
+  sessionStorage.removeItem(TOKEN_KEY);
+  session.dispatchEvent(new CustomEvent('change', { detail: why }));
+}
+
+/** A failed call in the server's own words, which name the cause. */
+export function explain(error: unknown): string {
+  if (!(error instanceof ReplayboardError)) throw error;
+  if (error.code === 'unauthorized') return WRONG_TOKEN;
+  if (!error.problem) return 'The gateway cannot be reached.';
+  return error.problem.detail;
+}
