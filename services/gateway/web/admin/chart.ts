@@ -47,7 +47,7 @@ export function chart({ label, colour, dots = false }: Line, signal: AbortSignal
         y: { range: (_plot, _min, max) => [0, Math.max(4, (max ?? 0) * 1.1)] },
       },
       axes: [
-        { ...axis, size: 28, splits: [-90, -60, -30, 0], values: (_, ticks) => ticks.map(ago) },
+        { ...axis, size: 28, splits: [-100, -50, 0], values: (_, ticks) => ticks.map(ago) },
         { ...axis, size: 44, values: (_, ticks) => ticks.map((tick) => compact.format(tick)) },
       ],
       series: [

@@ -5,11 +5,14 @@ import { admin, explain } from './session';
 
 const PAUSE_MS = 1000;
 const KEPT_MS = 120_000;
+/** A busy verifier can miss one roll call. */
+const MISSED_ROLL_CALLS = 3;
 
 /** Asks for the overview for as long as someone is signed in, and says in a banner what is down. */
 export class Pulse {
   /** The server keeps no history of the backlog, so this is what the tab has seen of it. */
   readonly backlogs: { at: number; pending: number | null }[] = [];
+  private missedRollCalls = 0;
   private latest: Overview | undefined;
   private readonly beats = new EventTarget();
   private readonly ending = new AbortController();
@@ -48,7 +51,8 @@ export class Pulse {
     this.backlogs.push({ at, pending: overview.backlog?.pending ?? null });
     while (this.backlogs[0].at < at - KEPT_MS) this.backlogs.shift();
     this.beats.dispatchEvent(new Event('beat'));
-    this.warn(await troubleIn(overview, signal));
+    this.missedRollCalls = overview.verifiers.length > 0 ? 0 : this.missedRollCalls + 1;
+    this.warn(await troubleIn(overview, this.missedRollCalls >= MISSED_ROLL_CALLS, signal));
   }
 
   private warn(text: string, stale = false): void {
@@ -58,7 +62,8 @@ export class Pulse {
 }
 
 async function troubleIn(
-  { backlog, projection, verifiers }: Overview,
+  { backlog, projection }: Overview,
+  noVerifier: boolean,
   signal: AbortSignal,
 ): Promise<string> {
   if (!backlog || !projection) {
@@ -69,7 +74,7 @@ async function troubleIn(
   const troubles = [
     !backlog && 'run-ticket is not answering: tickets, finishes and moderation are refused.',
     !projection && 'The leaderboard is not answering: boards and search are unavailable.',
-    verifiers.length === 0 && 'No verifier is answering: runs wait for their verdicts.',
+    noVerifier && 'No verifier is answering: runs wait for their verdicts.',
   ];
   return troubles.filter(Boolean).join(' ');
 }

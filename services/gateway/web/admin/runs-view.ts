@@ -29,8 +29,8 @@ const anyOr = (label: string, values: readonly string[]): Choices => [
 export function runsView(query: URLSearchParams): HTMLElement {
   const name = el('input', { type: 'search', value: query.get('name') ?? '' });
   const game = select([['', 'Any'], ...GAME_CHOICES], query.get('game'));
-  const status = select(anyOr('Any submitted', RUN_STATUSES), query.get('status'));
-  const flag = select(anyOr('Any or none', FLAGS), query.get('flag'));
+  const status = select(anyOr('Submitted', RUN_STATUSES), query.get('status'));
+  const flag = select(anyOr('Any run', FLAGS), query.get('flag'));
   const rescored = el('input', { type: 'checkbox', checked: query.has('rescored') });
   const results = el('section', { class: 'panel', 'aria-label': 'Results' });
 
