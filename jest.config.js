@@ -17,6 +17,8 @@ const shared = {
   },
   // That package is published as an ES module only.
   transformIgnorePatterns: ['/node_modules/(?!unicode-case-folding)'],
+  // A global is slow to reach from Jest's sandbox, and the engines use this one in every tick.
+  sandboxInjectedGlobals: ['Math'],
   moduleNameMapper: {
     '^#package$': '<rootDir>/package.json',
     '^#(client|contracts|games|messaging|postgres|runtime)$': '<rootDir>/libs/$1',

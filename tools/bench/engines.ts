@@ -1,17 +1,9 @@
 import assert from 'node:assert/strict';
 import { type Play, type Rules, surge, tidehook } from '#games';
-
-export interface EngineFigures {
-  /** Parsing and replaying 300-action runs, in which every action changes a live board. */
-  surgeActionsPerSecond: number;
-  /** Parsing and replaying a three-hour run that is live to its last tick. */
-  tidehookTicksPerSecond: number;
-  /** The cost of a tick in the last tenth of that run, over that of one in the first tenth. */
-  tidehookLateToEarlyCost: number;
-}
+import { report, type Scenario } from './bench';
+import { longRun } from './long-run';
 
 const SURGE_RUNS = 2000;
-const TIDEHOOK_SEED = 0;
 const TICKS = tidehook.MAX_ACTIONS - 2;
 const WARM_UP_ROUNDS = 3;
 const ROUNDS = 15;
@@ -35,7 +27,7 @@ function verifiedScore(rules: Rules, seed: number, play: Play): number {
   return rules.replay(seed, parsed.value).score;
 }
 
-/** Many different runs, so that the CPU cannot learn the branches of one. */
+/** Every action changes a live board. Many different runs, so that the CPU cannot learn the branches of one. */
 function benchSurge(): number {
   let actions = 0;
   const runs = Array.from({ length: SURGE_RUNS }, (_, seed) => {
@@ -53,16 +45,17 @@ function benchSurge(): number {
   return actions / medianOfRounds(() => cpuSeconds(verifyAll));
 }
 
-function benchTidehook(): Omit<EngineFigures, 'surgeActionsPerSecond'> {
-  const play = tidehook.longestPlay(TIDEHOOK_SEED);
+/** A three-hour run that is live to its last tick. Late and early are its last and first tenths. */
+function benchTidehook(): { ticksPerSecond: number; lateToEarly: number } {
+  const { seed, play } = longRun();
   const holds = tidehook
     .decodeLog(play.log)
     .flatMap((action) => (action.type === 'tick' ? [action.hold] : []));
   assert.equal(holds.length, TICKS, 'The bot drowned before three hours were up.');
 
   let liveScore = 0;
-  const tidehookLateToEarlyCost = medianOfRounds(() => {
-    const engine = new tidehook.Engine(TIDEHOOK_SEED);
+  const lateToEarly = medianOfRounds(() => {
+    const engine = new tidehook.Engine(seed);
     engine.act({ type: 'start' });
     const tenths = Array.from({ length: 10 }, () =>
       cpuSeconds(() => playTicks(engine, holds, TICKS / 10)),
@@ -72,26 +65,22 @@ function benchTidehook(): Omit<EngineFigures, 'surgeActionsPerSecond'> {
     return tenths[9] / tenths[0];
   });
 
-  const verify = () => assert.equal(verifiedScore(tidehook.rules, TIDEHOOK_SEED, play), liveScore);
-  const tidehookTicksPerSecond = TICKS / medianOfRounds(() => cpuSeconds(verify));
-  return { tidehookTicksPerSecond, tidehookLateToEarlyCost };
+  const verify = () => assert.equal(verifiedScore(tidehook.rules, seed, play), liveScore);
+  const ticksPerSecond = TICKS / medianOfRounds(() => cpuSeconds(verify));
+  return { ticksPerSecond, lateToEarly };
 }
 
 function playTicks(engine: tidehook.Engine, holds: boolean[], count: number): void {
   for (let played = 0; played < count; played++) engine.step(holds[engine.tick]);
 }
 
-/** Takes about ten seconds of one core. Each figure is a median of rounds, in CPU time. */
-export function benchEngines(): EngineFigures {
-  return { surgeActionsPerSecond: benchSurge(), ...benchTidehook() };
-}
-
-if (require.main === module) {
-  const figures = benchEngines();
-  const millions = (rate: number) => `${(rate / 1e6).toFixed(1)} million`;
-  console.log(`Surge: ${millions(figures.surgeActionsPerSecond)} actions/s on live boards`);
-  console.log(`Tidehook: ${millions(figures.tidehookTicksPerSecond)} ticks/s in a live run`);
-  console.log(
-    `Tidehook: a late tick costs ${figures.tidehookLateToEarlyCost.toFixed(2)} of an early one`,
+/** Each figure is a median of rounds, in CPU time. */
+export const engines: Scenario = async () => {
+  const millions = (rate: number): string => `${(rate / 1e6).toFixed(1)} million/s`;
+  report('Surge actions', millions(benchSurge()));
+  const { ticksPerSecond, lateToEarly } = benchTidehook();
+  report(
+    'Tidehook ticks',
+    `${millions(ticksPerSecond)}; a late one costs ${lateToEarly.toFixed(2)} × an early one`,
   );
-}
+};

@@ -6,7 +6,7 @@ interface LongRun {
   score: number;
 }
 
-const SEED = 7;
+const SEED = 0;
 let made: LongRun | undefined;
 
 /** Three hours of live Tidehook. Playing it takes seconds, so it is played once. */

@@ -12,6 +12,7 @@ import {
   type Scenario,
 } from './bench';
 import { large, memory, soak, streams } from './endurance';
+import { engines } from './engines';
 import { backlog, rebuild, restart } from './recovery';
 import { asOwner, seedLog, tidyUp } from './seed-log';
 import { around, finishes, idle, steps, top } from './throughput';
@@ -24,6 +25,7 @@ const yardstick: Scenario = async (bench) => {
 
 /** In the order in which they run: those that add no runs come first. */
 const SCENARIOS = {
+  engines,
   rebuild,
   restart,
   memory,
