@@ -4,7 +4,7 @@ import type { Shaft } from './shaft';
 import { Ticker } from './ticker';
 
 /** Ticks played before it is shown, so that it opens in mid-climb. */
-const HEAD_START = 300;
+const HEAD_START = 600;
 
 /** Tidehook playing itself on a local seed. It has no ticket, so it cannot be posted. */
 export class TidehookDemo {

@@ -60,7 +60,7 @@ export class Effects {
     }
     for (const { words, x, y, age, colour } of this.callouts) {
       brush.context.globalAlpha = Math.min(1, 3 * (1 - age / CALLOUT_S));
-      brush.text(words, x, y + drift * age, 16, colour);
+      brush.text(words, x, y + 24 + drift * age, 16, colour);
     }
     brush.context.globalAlpha = 1;
   }
