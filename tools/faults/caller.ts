@@ -1,4 +1,4 @@
-import { Agent, request } from 'node:http';
+import { Agent, request, type ClientRequest } from 'node:http';
 import { json } from 'node:stream/consumers';
 import type { Ledger } from './ledger';
 
@@ -28,26 +28,33 @@ const BEAT_MS = 50;
  * would take much of the processor time that the servers beside it need.
  */
 export class Caller {
-  private readonly agent = new Agent({ keepAlive: true });
+  private readonly agent = new Agent({ keepAlive: true, maxFreeSockets: Infinity });
   /** When each gateway last woke from SIGSTOP; Infinity while it sleeps. */
   private readonly frozenUntil = new Map<string, number>();
   private lastBeat = performance.now();
-  private stalledMs = 0;
-  private readonly heartbeat = setInterval(() => this.awakeMs(), BEAT_MS);
+  private awakeAtBeat = 0;
+  private readonly heartbeat = setInterval(() => {
+    this.awakeAtBeat = this.awakeMs();
+    this.lastBeat = performance.now();
+  }, BEAT_MS);
 
   constructor(private readonly ledger: Ledger) {}
 
   /** Undefined if no whole answer came. */
   async call(url: string, call: Call): Promise<Reply | undefined> {
-    const start = this.awakeMs();
-    const reply = await this.exchange(url, call).catch(() => undefined);
+    let start = this.awakeMs();
+    const sent = this.send(url, call);
+    // The promise counts from the body's last byte, and so leaves out the time to connect.
+    sent.once('finish', () => (start = this.awakeMs()));
+    const reply = await replyTo(sent).catch(() => undefined);
     const tookMs = Math.round(this.awakeMs() - start);
 
     const answer = [call.what, reply?.status ?? 'unanswered', reply?.body.code].join(' ').trim();
     this.ledger.count(answer);
-    const detail = `${answer} from ${url}${call.path} after ${tookMs} ms`;
+    const via = `${sent.reusedSocket ? 'a kept' : 'a new'} connection`;
+    const detail = `${new Date().toISOString()} ${answer} from ${url}${call.path} after ${tookMs} ms on ${via}`;
     const { breaches } = this.ledger;
-    if (tookMs > ANSWER_LIMIT_MS && (this.frozenUntil.get(url) ?? 0) < start) {
+    if (tookMs > ANSWER_LIMIT_MS && (this.frozenUntil.get(url) ?? -1) < start) {
       breaches.push({ kind: 'late', detail });
     }
     if (reply && !call.expected.includes(reply.status) && !isClearRefusal(reply)) {
@@ -66,26 +73,25 @@ export class Caller {
     this.agent.destroy();
   }
 
-  /** A clock that stands still while this process is stalled, which is no fault of a gateway's. */
+  /** A clock that stops during a long turn of this process's loop, while answers lie unread. */
   private awakeMs(): number {
-    const now = performance.now();
-    this.stalledMs += Math.max(0, now - this.lastBeat - 2 * BEAT_MS);
-    this.lastBeat = now;
-    return now - this.stalledMs;
+    return this.awakeAtBeat + Math.min(performance.now() - this.lastBeat, 2 * BEAT_MS);
   }
 
-  private exchange(url: string, { path, body, headers }: Call): Promise<Reply> {
-    return new Promise((resolve, reject) => {
-      const method = body ? 'POST' : 'GET';
-      const options = { agent: this.agent, method, headers, timeout: GIVE_UP_MS };
-      const sent = request(url + path, options, (response) => {
-        const head = { status: response.statusCode!, retryAfter: response.headers['retry-after'] };
-        json(response).then((read) => resolve({ ...head, body: read as Reply['body'] }), reject);
-      });
-      sent.on('timeout', () => sent.destroy()).on('error', reject);
-      sent.end(body && JSON.stringify(body));
-    });
+  private send(url: string, { path, body, headers }: Call): ClientRequest {
+    const method = body ? 'POST' : 'GET';
+    const sent = request(url + path, { agent: this.agent, method, headers, timeout: GIVE_UP_MS });
+    return sent.on('timeout', () => sent.destroy()).end(body && JSON.stringify(body));
   }
+}
+
+function replyTo(sent: ClientRequest): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    sent.on('error', reject).on('response', (response) => {
+      const head = { status: response.statusCode!, retryAfter: response.headers['retry-after'] };
+      json(response).then((body) => resolve({ ...head, body: body as Reply['body'] }), reject);
+    });
+  });
 }
 
 function isClearRefusal({ status, body, retryAfter }: Reply): boolean {
