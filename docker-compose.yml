@@ -85,7 +85,7 @@ services:
     environment:
       <<: *logs
       NATS_URL: nats://leaderboard:${NATS_LEADERBOARD_PASSWORD:?see .env.example}@nats:4222
-      DATABASE_URL: postgres://replayboard_leaderboard:${LEADERBOARD_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
+      DATABASE_URL: postgres://replayboard_boards:${LEADERBOARD_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
 
   # The only client that connects as the owner. It also makes the two services' roles.
   migrate:

@@ -77,7 +77,10 @@ export function assertOwnCredentials(service, env) {
   const stores = ['run-ticket', 'leaderboard'].includes(service);
   assert.ok(env.NATS_URL.startsWith(`nats://${service}:`));
   if (stores)
-    assert.equal(new URL(env.DATABASE_URL).username, `replayboard_${prefix.toLowerCase()}`);
+    assert.equal(
+      new URL(env.DATABASE_URL).username,
+      { RUN_TICKET: 'replayboard_run_ticket', LEADERBOARD: 'replayboard_boards' }[prefix],
+    );
   const held = Object.keys(secrets).filter((name) => JSON.stringify(env).includes(secrets[name]));
   const own = [`NATS_${prefix}_PASSWORD`];
   if (stores) own.push(`${prefix}_DB_PASSWORD`);

@@ -30,7 +30,7 @@ spec:
             - name: DATABASE_ADDRESS
               valueFrom: { configMapKeyRef: { name: database, key: address } }
             - name: DATABASE_URL
-              value: postgres://replayboard_leaderboard:$(LEADERBOARD_DB_PASSWORD)@$(DATABASE_ADDRESS)
+              value: postgres://replayboard_boards:$(LEADERBOARD_DB_PASSWORD)@$(DATABASE_ADDRESS)
           resources:
             # Each replica holds the ranks of every run in memory.
             requests: { cpu: 500m, memory: 512Mi }

@@ -11,8 +11,19 @@ const MIGRATION_LOCK = 7_460_002;
  */
 export async function migrate(settings: Settings, log: (line: string) => void): Promise<void> {
   const services = [
-    { folder: 'run-ticket', schema: 'run_ticket', password: settings.runTicketDbPassword },
-    { folder: 'leaderboard', schema: 'leaderboard', password: settings.leaderboardDbPassword },
+    {
+      folder: 'run-ticket',
+      schema: 'run_ticket',
+      role: 'replayboard_run_ticket',
+      password: settings.runTicketDbPassword,
+    },
+    // Postgres shows a role in process titles, where `pkill -f leaderboard` must not find it.
+    {
+      folder: 'leaderboard',
+      schema: 'leaderboard',
+      role: 'replayboard_boards',
+      password: settings.leaderboardDbPassword,
+    },
   ];
   const { runner } = await import('node-pg-migrate');
   const client = new Client({
@@ -24,7 +35,7 @@ export async function migrate(settings: Settings, log: (line: string) => void): 
   await client.connect();
   try {
     await client.query('SELECT pg_advisory_lock($1)', [MIGRATION_LOCK]);
-    for (const { folder, schema, password } of services) {
+    for (const { folder, schema, role, password } of services) {
       const home = join(PACKAGE_ROOT, 'services', folder);
       const applied = await runner({
         dbClient: client,
@@ -38,8 +49,7 @@ export async function migrate(settings: Settings, log: (line: string) => void): 
         log: () => undefined,
       });
       for (const { name } of applied) log(`migrated ${folder}: ${name}`);
-      if (password)
-        await grant(client, `replayboard_${schema}`, password, join(home, 'grants.sql'));
+      if (password) await grant(client, role, password, join(home, 'grants.sql'));
     }
   } finally {
     await client.end();

@@ -55,18 +55,18 @@ export class Stack {
     readonly broker: Broker,
   ) {
     const owner = (postgres ?? plan.database)?.url as string;
-    const urlFor = (role: string): string => {
+    const urlFor = (role: string, setting: string): string => {
       if (plan.database && !plan.database.roles) return owner;
       const url = new URL(owner);
       url.username = `replayboard_${role}`;
       url.password = keptSecret(join(site.dir, `postgres-password-${role}`));
-      this.rolePasswords[`${role.toUpperCase()}_DB_PASSWORD`] = url.password;
+      this.rolePasswords[setting] = url.password;
       return url.href;
     };
     this.databaseUrls = {
       owner,
-      'run-ticket': urlFor('run_ticket'),
-      leaderboard: urlFor('leaderboard'),
+      'run-ticket': urlFor('run_ticket', 'RUN_TICKET_DB_PASSWORD'),
+      leaderboard: urlFor('boards', 'LEADERBOARD_DB_PASSWORD'),
     };
   }
 
