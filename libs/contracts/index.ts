@@ -6,3 +6,4 @@ export * from './limits';
 export type * from './requests';
 export * from './subjects';
 export type * from './verification';
+export * from './streams';

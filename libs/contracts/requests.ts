@@ -104,8 +104,8 @@ export interface Standing {
 
 export type Progress =
   | { status: 'pending' | 'failed' | 'disqualified' }
-  /** A verified run of a banned player. */
-  | { status: 'banned'; standing: Omit<Standing, 'name' | 'entry'> }
+  /** A verified run of a banned player, whose name must not be shown. */
+  | { status: 'banned'; standing: Standing }
   /** `top` is an index into the reply's `tops`. */
   | { status: 'verified'; standing: Standing; top: number };
 

@@ -10,12 +10,11 @@ import { Store } from './projection/store';
 import { BoardPages } from './reads/board-pages';
 import { EntryModel } from './reads/entry-model';
 import { PlayerPages } from './reads/player-pages';
-import { Renderer } from './reads/renderer';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
 
 const PROJECTION = [Store, Projector, Activity, Generations, Rebuilder];
-const READS = [Renderer, EntryModel, BoardPages, PlayerPages, RunStandings, RunSearch];
+const READS = [EntryModel, BoardPages, PlayerPages, RunStandings, RunSearch];
 
 @Module({ controllers: [LeaderboardController], providers: [Database, ...PROJECTION, ...READS] })
 class LeaderboardModule {}

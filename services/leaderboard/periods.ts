@@ -1,5 +1,10 @@
 import { accept, refuse, type Answer, type BoardWindow } from '#contracts';
-import type { Days } from './ranking/board';
+
+/** From the first day up to, and without, the last; in days since 1970. */
+export interface Days {
+  from: number;
+  to: number;
+}
 
 /** One day, ISO week or month, in UTC. */
 export interface Period extends Days {

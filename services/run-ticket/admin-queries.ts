@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import {
   accept,
   LIMITS,
+  runStream,
   type AdminRun,
   type AdminRunDetail,
   type Answer,
@@ -15,7 +16,6 @@ import { Database, LazyPrisma } from '#postgres';
 import { Host } from '#runtime';
 import { NO_SUCH_RUN } from './domain/decide-run';
 import { lastScoreOtherThan, runFrom, statusOf, type Run } from './domain/run';
-import { runStream } from './domain/streams';
 import type { Event, PrismaClient } from './generated/client';
 import { EventLog } from './log/event-log';
 import { RunLookup } from './run-lookup';

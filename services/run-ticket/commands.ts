@@ -2,7 +2,10 @@ import { hash as digest, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   accept,
+  gameStream,
+  playerStream,
   refuse,
+  runStream,
   type Answer,
   type Moderated,
   type ModerationCommand,
@@ -17,7 +20,6 @@ import { Backlog } from './delivery/backlog';
 import { decide, type RunCommand } from './domain/decide-run';
 import { decidePlayer, isBanned } from './domain/player';
 import { runFrom } from './domain/run';
-import { gameStream, playerStream, runStream } from './domain/streams';
 import { Executor, type Executed } from './log/executor';
 
 /** Everything that writes. It gathers what the pure deciders cannot: time, ids, seeds and load. */

@@ -1,10 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { accept, refuse, type Answer, type Replay, type RunFacts } from '#contracts';
+import {
+  accept,
+  playerStream,
+  refuse,
+  runStream,
+  type Answer,
+  type Replay,
+  type RunFacts,
+} from '#contracts';
 import { Host } from '#runtime';
 import { NO_SUCH_RUN } from './domain/decide-run';
 import { isBanned } from './domain/player';
 import { runFrom, statusOf, type Run } from './domain/run';
-import { playerStream, runStream } from './domain/streams';
 import { EventLog } from './log/event-log';
 
 /** What the public may ask about a run, answered from its own events. */

@@ -28,13 +28,12 @@ CREATE TABLE leaderboard.entries (
   submitted_at timestamptz NOT NULL,
   status text NOT NULL CHECK (status IN ('pending', 'verified', 'failed')),
   disqualified boolean NOT NULL DEFAULT false,
-  verdict_position bigint,
   score bigint,
   tie_break bigint,
   previous_score bigint,
   flags text[] NOT NULL,
-  -- Its board row without the rank, and its result, as they are served.
-  listing json,
+  -- The rest of its board row, and its result, as they are served.
+  details json,
   result json,
   PRIMARY KEY (generation, position)
 );
@@ -69,15 +68,15 @@ BEGIN
 
   INSERT INTO leaderboard.entries (
     generation, position, run_id, game, rules_version, name, player, submitted_at, status,
-    verdict_position, score, tie_break, previous_score, flags, listing, result)
+    score, tie_break, previous_score, flags, details, result)
   SELECT target, e.* FROM json_to_recordset(entries) AS e (
     position bigint, "runId" uuid, game text, "rulesVersion" integer, name text, player text,
-    "submittedAt" timestamptz, status text, "verdictPosition" bigint, score bigint,
-    "tieBreak" bigint, "previousScore" bigint, flags text[], listing json, result json)
+    "submittedAt" timestamptz, status text, score bigint,
+    "tieBreak" bigint, "previousScore" bigint, flags text[], details json, result json)
   ON CONFLICT (generation, position) DO UPDATE SET
-    status = excluded.status, verdict_position = excluded.verdict_position, score = excluded.score,
+    status = excluded.status, score = excluded.score,
     tie_break = excluded.tie_break, previous_score = excluded.previous_score,
-    flags = excluded.flags, listing = excluded.listing, result = excluded.result;
+    flags = excluded.flags, details = excluded.details, result = excluded.result;
 
   -- EXECUTE plans afresh, so that a plan made on an empty table is never kept.
   FOR change IN SELECT * FROM json_each_text(disqualifications) LOOP
@@ -105,7 +104,7 @@ BEGIN
   RETURN outcome;
 END $$;
 
--- Live entries by position, for the hot paths.
+-- Live entries by position.
 CREATE FUNCTION leaderboard.live_entries(positions bigint[]) RETURNS SETOF leaderboard.entries
 LANGUAGE plpgsql STABLE
 -- As above: the plan must be the primary key's, however small the table once was.

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { ActivitySample, LoggedEvent } from '#contracts';
+import { runIdOf, type ActivitySample, type LoggedEvent } from '#contracts';
 import { Host } from '#runtime';
 import { isFirstVerdict } from './entry';
 
@@ -32,7 +32,7 @@ export class Activity {
     if (event.type === 'RunSubmitted') tally.submitted++;
     if (event.type !== 'RunVerified' && event.type !== 'RunFailed') return;
     tally.verdicts++;
-    const runId = event.stream.slice('run:'.length);
+    const runId = runIdOf(event.stream);
     this.host.log.info({ runId, requestId: event.data.requestId }, 'projected');
     if (!isFirstVerdict(event)) return;
     tally.firstVerdicts++;

@@ -1,14 +1,15 @@
-import type {
-  Entry,
-  LoggedEvent,
-  RunFailed,
-  RunResult,
-  RunSubmitted,
-  RunVerified,
+import {
+  runIdOf,
+  type Entry,
+  type LoggedEvent,
+  type RunFailed,
+  type RunResult,
+  type RunSubmitted,
+  type RunVerified,
 } from '#contracts';
 
-/** A board row before it has a rank. */
-export type Listing = Omit<Entry, 'rank'>;
+/** The part of a board row that the engine gives, less the score. */
+export type Details = Omit<Entry, 'id' | 'rank' | 'name' | 'score' | 'createdAt'>;
 
 /** A submitted run, as its latest submission or verdict event leaves it. */
 export interface StoredEntry {
@@ -21,45 +22,54 @@ export interface StoredEntry {
   submittedAt: string;
   status: 'pending' | 'verified' | 'failed';
   flags: string[];
-  verdictPosition?: number;
   previousScore?: number;
   /** These four are there when it is verified. */
   score?: number;
   tieBreak?: number;
-  listing?: Listing;
+  details?: Details;
   result?: RunResult;
 }
 
 export function entryFrom(event: LoggedEvent<RunSubmitted | RunVerified | RunFailed>): StoredEntry {
-  const runId = event.stream.slice('run:'.length);
-  const { position, at } = event.type === 'RunSubmitted' ? event : event.data.submission;
-  const { game, rulesVersion, name, player } =
-    event.type === 'RunSubmitted' ? event.data : event.data.submission;
-  const entry: StoredEntry = {
+  const submitted = event.type === 'RunSubmitted';
+  const { position, at } = submitted ? event : event.data.submission;
+  const { game, rulesVersion, name, player } = submitted ? event.data : event.data.submission;
+  const verified = event.type === 'RunVerified' ? event.data : undefined;
+  return {
     position,
-    runId,
+    runId: runIdOf(event.stream),
     game,
     rulesVersion,
     name,
     player,
     submittedAt: at,
-    status: 'pending',
-    flags: [],
+    status: submitted ? 'pending' : verified ? 'verified' : 'failed',
+    flags: verified?.flags ?? [],
+    previousScore: submitted ? undefined : event.data.previousScore,
+    score: verified?.score,
+    tieBreak: verified?.tieBreak,
+    details: verified && {
+      durationMs: verified.durationMs,
+      flags: verified.flags,
+      ...verified.row,
+    },
+    result: verified?.result as RunResult | undefined,
   };
-  if (event.type === 'RunSubmitted') return entry;
+}
 
-  entry.status = event.type === 'RunFailed' ? 'failed' : 'verified';
-  entry.verdictPosition = event.position;
-  entry.previousScore = event.data.previousScore;
-  if (event.type === 'RunFailed') return entry;
-
-  const { score, tieBreak, durationMs, flags, row, result } = event.data;
-  entry.flags = flags;
-  entry.score = score;
-  entry.tieBreak = tieBreak;
-  entry.listing = { id: runId, name, score, durationMs, createdAt: at, flags, ...row };
-  entry.result = result as unknown as RunResult;
-  return entry;
+/** A verified run as replies show it. */
+export function toEntry(
+  run: Pick<StoredEntry, 'runId' | 'name' | 'score' | 'submittedAt' | 'details'>,
+  rank: number | null,
+): Entry {
+  return {
+    id: run.runId,
+    rank,
+    name: run.name,
+    score: run.score!,
+    createdAt: run.submittedAt,
+    ...run.details!,
+  };
 }
 
 /** A submission is its stream's second event, so a verdict that answers a later one is a repeat. */

@@ -1,12 +1,10 @@
 import { LRUCache } from 'lru-cache';
 import type { LoggedEvent, RunFailed, RunVerified } from '#contracts';
-import { dayOf } from '../periods';
 import { Ladder, type Exclusions } from '../ranking/ladder';
 import { entryFrom, isFirstVerdict, type StoredEntry } from './entry';
 
 /** Enough for every finish in flight to find its verdict here. */
 const RECENT_VERDICTS = 5000;
-const CACHED_LISTINGS = 10_000;
 
 /**
  * One replica's copy of the boards, exactly as of one position in the log. It is only a cache:
@@ -14,12 +12,8 @@ const CACHED_LISTINGS = 10_000;
  */
 export class Rankings {
   readonly exclusions: Exclusions = { banned: new Set(), disqualified: new Set() };
-  /** JSON text of rows that pages have shown, by submission position. */
-  readonly listings = new LRUCache<number, string>({ max: CACHED_LISTINGS });
-  /** Counts the verdicts that replaced another, which is all that can outdate a listing. */
-  replacements = 0;
 
-  private readonly ladders = new Map<string, Ladder>();
+  readonly ladders = new Map<string, Ladder>();
   private readonly recent = new LRUCache<number, StoredEntry>({
     max: RECENT_VERDICTS,
     dispose: (_entry, position) =>
@@ -73,14 +67,13 @@ export class Rankings {
 
   private applyVerdict(event: LoggedEvent<RunVerified | RunFailed>): void {
     const entry = entryFrom(event);
-    const { position, player, score = 0, tieBreak = 0 } = entry;
-    const run = { score, tieBreak, position, player, day: dayOf(Date.parse(entry.submittedAt)) };
+    const { position, runId, name, player, score = 0, tieBreak = 0 } = entry;
+    const at = Date.parse(entry.submittedAt);
+    const details = JSON.stringify(entry.details ?? {});
+    const run = { score, tieBreak, position, player, runId, name, at, details };
     const ladder = this.ladder(entry.game, entry.rulesVersion);
     this.recent.set(position, entry);
-    if (isFirstVerdict(event)) return ladder.add(run);
-
-    this.replacements++;
-    this.listings.delete(position);
-    ladder.replace(run);
+    if (isFirstVerdict(event)) ladder.add(run);
+    else ladder.replace(run);
   }
 }

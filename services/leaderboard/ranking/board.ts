@@ -1,12 +1,7 @@
+import type { Days } from '../periods';
 import { withRoom } from './columns';
 import { RankIndex } from './rank-index';
 import type { RunTable } from './run-table';
-
-/** From the first day up to, and without, the last; in days since 1970. */
-export interface Days {
-  from: number;
-  to: number;
-}
 
 /** The listed runs of one period, ranked both ways: each run, and each player's best. */
 export class Board {
@@ -15,7 +10,7 @@ export class Board {
   private best = new Uint32Array(0);
 
   constructor(
-    readonly table: RunTable,
+    private readonly table: RunTable,
     private readonly days: Days,
   ) {
     this.run = new RankIndex(table);
@@ -25,6 +20,12 @@ export class Board {
   /** The slot of a player's best run here, or 0. */
   bestOf(player: number): number {
     return this.best[player] ?? 0;
+  }
+
+  /** Among players; null if they have no run here. */
+  rankOfPlayer(player: number): number | null {
+    const best = this.bestOf(player);
+    return best ? this.player.countAhead(this.table.keyOf(best)) + 1 : null;
   }
 
   /** Takes any listed run, and keeps it if it falls in this period. */

@@ -47,7 +47,8 @@ test('after any runs, verdicts and moderation, every board equals a plain sort',
     for (const each of steps) {
       const run = runs[each.run % runs.length];
       if (each.do === 'add') {
-        runs.push({ ...each, position: runs.length + 1 });
+        const listing = { runId: '', name: '', at: each.day * 86_400_000, details: '{"a":1}' };
+        runs.push({ ...each, ...listing, position: runs.length + 1 });
         ladder.add(runs.at(-1));
       } else if (each.do === 'ban') {
         toggle(exclusions.banned, each.player);
@@ -64,4 +65,27 @@ test('after any runs, verdicts and moderation, every board equals a plain sort',
     }
   });
   fc.assert(property, { seed: 7, numRuns: 100 });
+});
+
+test('a bulk load gives the same boards as adding the runs one by one', async () => {
+  const runs = fc
+    .sample(fc.record({ player, score, tieBreak: fc.nat(1) }), { seed: 8, numRuns: 2501 })
+    .map((run, n) => ({
+      ...run,
+      position: (n * 7) % 2501,
+      ...{ runId: '0'.repeat(36), name: String(n), at: 0, details: '{"a":1}' },
+    }));
+  const exclusions = { banned: new Set(['d']), disqualified: new Set([14, 21]) };
+  const [added, loaded] = [new Ladder(exclusions), new Ladder(exclusions)];
+  for (const run of runs) {
+    added.add(run);
+    loaded.stage(run);
+  }
+  await loaded.listStaged();
+  for (const per of ['run', 'player']) {
+    expect(loaded.allTime[per].size).toBeGreaterThan(0);
+    expect(loaded.print(loaded.allTime[per], 0, Infinity)).toBe(
+      added.print(added.allTime[per], 0, Infinity),
+    );
+  }
 });

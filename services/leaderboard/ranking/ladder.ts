@@ -1,12 +1,16 @@
+import { setImmediate as turn } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { Board, type Days } from './board';
+import { LIMITS } from '#contracts';
+import { dayOf, type Days } from '../periods';
+import { Board } from './board';
 import { withRoom } from './columns';
+import { Listings, type Listing } from './listings';
 import { PlayerIds } from './player-ids';
+import type { RankIndex } from './rank-index';
 import { RunTable, type RankKey } from './run-table';
 
-export interface RankedRun extends RankKey {
+export interface RankedRun extends RankKey, Listing {
   player: string;
-  day: number;
 }
 
 /** Bans and disqualifications, which are independent of each other and of any verdict. */
@@ -18,6 +22,8 @@ export interface Exclusions {
 }
 
 const PERIODS_KEPT = 24;
+/** After a rebuild the old boards are still being served, so a load must share the event loop. */
+const SLOTS_PER_TURN = 20_000;
 
 const HIDDEN = 0;
 const LISTED = 1;
@@ -33,6 +39,9 @@ export class Ladder {
   readonly allTime = new Board(this.table, { from: 0, to: Infinity });
   /** Made when first asked for, and kept up to date from then on. */
   private readonly periods = new LRUCache<string, Board>({ max: PERIODS_KEPT });
+  private readonly listings = new Listings();
+  private top = { slots: '', text: '' };
+  private staged: number[] = [];
   private boards = [this.allTime];
   private readonly daysPlayed = new Set<number>();
   private states = new Uint8Array(64);
@@ -54,23 +63,62 @@ export class Ladder {
     return board;
   }
 
+  /** The JSON text of a stretch of one of these boards' indexes, with bounds from 0. */
+  print(index: RankIndex, start: number, end: number): string {
+    const rows = index
+      .slice(start, end)
+      .map((slot, offset) => this.listings.print(slot, start + offset + 1, this.table.score[slot]));
+    return `[${rows.join()}]`;
+  }
+
+  printPodium(board: Board): string {
+    return this.print(board.player, 0, LIMITS.podiumRows);
+  }
+
+  /** The all-time `"scores":[…],"podium":[…]`, which every finish shows and few change. */
+  printTop(): string {
+    const { run, player } = this.allTime;
+    const slots = `${run.slice(0, LIMITS.topRows).join()} ${player.slice(0, LIMITS.podiumRows).join()}`;
+    if (slots !== this.top.slots) {
+      const text = `"scores":${this.print(run, 0, LIMITS.topRows)},"podium":${this.printPodium(this.allTime)}`;
+      this.top = { slots, text };
+    }
+    return this.top.text;
+  }
+
   /** A run's first verdict. A score of 0 is never listed. */
   add(run: RankedRun): void {
-    if (run.score === 0) return;
-    const slot = this.table.add(run, run.day, this.players.intern(run.player));
-    this.states = withRoom(this.states, slot + 1);
-    this.daysPlayed.add(run.day);
-    if (!this.isExcluded(run.player, slot)) this.list(slot);
+    const slot = this.keep(run);
+    if (slot) this.list(slot);
+  }
+
+  /** For a bulk load: as `add`, but the run is not on the boards until `listStaged`. */
+  stage(run: RankedRun): void {
+    const slot = this.keep(run);
+    if (slot) this.staged.push(slot);
+  }
+
+  /** Sorts first, so that each run is appended to the indexes rather than searched into them. */
+  async listStaged(): Promise<void> {
+    const slots = await this.table.sort(Uint32Array.from(this.staged));
+    this.staged = [];
+    for (let index = 0; index < slots.length; index++) {
+      this.list(slots[index]);
+      if (index % SLOTS_PER_TURN === 0) await turn();
+    }
   }
 
   /** A later verdict; a failure counts as a score of 0. */
   replace(run: RankedRun): void {
     this.revision++;
+    this.top.slots = '';
     // Nearly always it is the same as before, which takes no walk through the player's runs to see.
     const ahead = this.allTime.run.countAhead(run);
     const [there] = this.allTime.run.slice(ahead, ahead + 1);
     const { score, tieBreak, position } = this.table.keyOf(there ?? 0);
-    if (position === run.position && score === run.score && tieBreak === run.tieBreak) return;
+    if (position === run.position && score === run.score && tieBreak === run.tieBreak) {
+      return this.listings.update(there, run);
+    }
 
     const player = this.players.find(run.player);
     const earlier = this.table
@@ -91,6 +139,17 @@ export class Ladder {
     );
     for (const slot of slots)
       if (this.states[slot] === HIDDEN && !this.isExcluded(key, slot)) this.list(slot);
+  }
+
+  /** Stores a run, and gives its slot if it belongs on the boards. */
+  private keep(run: RankedRun): number | undefined {
+    if (run.score === 0) return undefined;
+    const day = dayOf(run.at);
+    const slot = this.table.add(run, day, this.players.intern(run.player));
+    this.states = withRoom(this.states, slot + 1);
+    this.daysPlayed.add(day);
+    this.listings.set(slot, run);
+    return this.isExcluded(run.player, slot) ? undefined : slot;
   }
 
   private list(slot: number): void {

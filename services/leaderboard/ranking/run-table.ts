@@ -1,3 +1,4 @@
+import { setImmediate as turn } from 'node:timers/promises';
 import { withRoom } from './columns';
 
 /** A place in board order: higher score, then higher tie-break, then the earlier submission. */
@@ -53,9 +54,37 @@ export class RunTable {
     return this.position[slot] < key.position;
   }
 
+  /** Into board order. A merge sort, since unlike the built-in one it can pause between passes. */
+  async sort(slots: Uint32Array): Promise<Uint32Array> {
+    let [from, to]: Uint32Array[] = [slots, new Uint32Array(slots.length)];
+    for (let width = 1; width < slots.length; width *= 2) {
+      for (let start = 0; start < slots.length; start += 2 * width)
+        this.merge(from, to, start, width);
+      [from, to] = [to, from];
+      await turn();
+    }
+    return from;
+  }
+
   slotsOf(player: number): number[] {
     const slots: number[] = [];
     for (let slot = this.newest[player]; slot; slot = this.earlier[slot]) slots.push(slot);
     return slots;
+  }
+
+  private merge(from: Uint32Array, to: Uint32Array, start: number, width: number): void {
+    const { score, tieBreak, position } = this;
+    const middle = Math.min(start + width, from.length);
+    const end = Math.min(middle + width, from.length);
+    let left = start;
+    let right = middle;
+    while (left < middle && right < end) {
+      const a = from[left];
+      const b = from[right];
+      const lead = score[a] - score[b] || tieBreak[a] - tieBreak[b] || position[b] - position[a];
+      to[start++] = from[lead > 0 ? left++ : right++];
+    }
+    while (left < middle) to[start++] = from[left++];
+    while (right < end) to[start++] = from[right++];
   }
 }

@@ -13,12 +13,11 @@ import { GAMES } from '#games';
 import { Host } from '#runtime';
 import type { Entry } from '../generated/client';
 import { dayOf, periodAround } from '../periods';
-import type { Listing } from '../projection/entry';
+import { toEntry, type Details } from '../projection/entry';
 import { Projector } from '../projection/projector';
 import type { Rankings } from '../projection/rankings';
 import type { Ladder } from '../ranking/ladder';
 import { EntryModel } from './entry-model';
-import { Renderer, type View } from './renderer';
 
 const NO_SUCH_PLAYER = refuse('not_found', 'No player of this name has a verified run.');
 
@@ -27,7 +26,6 @@ export class PlayerPages {
   constructor(
     private readonly host: Host,
     private readonly projector: Projector,
-    private readonly renderer: Renderer,
     private readonly model: EntryModel,
   ) {}
 
@@ -45,60 +43,35 @@ export class PlayerPages {
     if (entries.length === 0 || this.projector.rankings.exclusions.banned.has(player))
       return NO_SUCH_PLAYER;
 
-    return this.renderer.render(
-      (view) => {
-        const recentRuns = entries.map((entry) => recentRun(view.rankings, entry));
-        const games = GAMES.map(({ slug, rulesVersion }) => {
-          const ladder = view.rankings.ladder(slug, rulesVersion);
-          return {
-            slug,
-            placings: WINDOWS.map((window) => this.pickPlacing(view, ladder, window, player)),
-          };
-        });
-        return () => {
-          const page: PlayerPage = { name: entries[0].name, games: {}, recentRuns };
-          for (const { slug, placings } of games) {
-            const byWindow = WINDOWS.map((window, index) => [window, placings[index]()]);
-            page.games[slug] = Object.fromEntries(byWindow);
-          }
-          return accept(page);
-        };
-      },
-      { keep: false },
-    );
+    const { rankings } = this.projector;
+    const games = GAMES.map(({ slug, rulesVersion }) => {
+      const ladder = rankings.ladder(slug, rulesVersion);
+      return [
+        slug,
+        Object.fromEntries(WINDOWS.map((window) => [window, this.placing(ladder, window, player)])),
+      ];
+    });
+    const recentRuns = entries.map((entry) => recentRun(rankings, entry));
+    return accept({ name: entries[0].name, games: Object.fromEntries(games), recentRuns });
   }
 
-  private pickPlacing(
-    view: View,
-    ladder: Ladder,
-    window: BoardWindow,
-    player: string,
-  ): () => Placing | null {
+  private placing(ladder: Ladder, window: BoardWindow, player: string): Placing | null {
     const period = window === 'all' ? null : periodAround(window, dayOf(this.host.now()));
     const board = ladder.board(period);
-    const best = board.bestOf(ladder.players.find(player));
-    if (!best) return () => null;
-
-    const ahead = board.player.countAhead(board.table.keyOf(best));
-    const rows = view.rows(board, board.player, ahead, ahead + 1);
-    const total = board.player.size;
-    return () => ({
-      period: period?.name ?? null,
-      rank: ahead + 1,
-      total,
-      best: JSON.parse(rows.json())[0],
-    });
+    const rank = board.rankOfPlayer(ladder.players.find(player));
+    if (!rank) return null;
+    const [best] = JSON.parse(ladder.print(board.player, rank - 1, rank));
+    return { period: period?.name ?? null, rank, total: board.player.size, best };
   }
 }
 
 function recentRun(rankings: Rankings, entry: Entry): PlayerPage['recentRuns'][number] {
-  const { game, rulesVersion } = entry;
-  const key = {
-    score: Number(entry.score),
-    tieBreak: Number(entry.tieBreak),
-    position: Number(entry.position),
-  };
+  const { game, rulesVersion, runId, name } = entry;
+  const score = Number(entry.score);
+  const key = { score, tieBreak: Number(entry.tieBreak), position: Number(entry.position) };
   const rank =
-    key.score > 0 ? rankings.ladder(game, rulesVersion).allTime.run.countAhead(key) + 1 : null;
-  return { game, rulesVersion, rank, ...(entry.listing as unknown as Listing) };
+    score > 0 ? rankings.ladder(game, rulesVersion).allTime.run.countAhead(key) + 1 : null;
+  const details = entry.details as unknown as Details;
+  const submittedAt = entry.submittedAt.toISOString();
+  return { game, rulesVersion, ...toEntry({ runId, name, score, submittedAt, details }, rank) };
 }

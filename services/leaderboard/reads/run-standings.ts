@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, type Progress, type Standings, type Stored } from '#contracts';
+import { toEntry, type StoredEntry } from '../projection/entry';
 import { Projector } from '../projection/projector';
 import type { Rankings } from '../projection/rankings';
-import { Store, type Judged } from '../projection/store';
-import type { Board } from '../ranking/board';
+import { Store } from '../projection/store';
+import type { Ladder } from '../ranking/ladder';
 import type { RankKey } from '../ranking/run-table';
-import { Renderer, type View } from './renderer';
 
 /** Under the asker's time-out for one try. */
 const HOLD_MS = 1000;
@@ -18,7 +18,6 @@ export class RunStandings {
   constructor(
     private readonly projector: Projector,
     private readonly store: Store,
-    private readonly renderer: Renderer,
   ) {}
 
   async of(runs: Stored[], wait: boolean): Promise<Standings> {
@@ -27,14 +26,14 @@ export class RunStandings {
     const forgotten = runs
       .map(({ position }) => position)
       .filter((position) => asked.mayHaveForgotten(position));
-    const stored = new Map<number, Judged>();
+    const stored = new Map<number, StoredEntry>();
     if (forgotten.length > 0)
       for (const entry of await this.store.judged(forgotten)) stored.set(entry.position, entry);
     // A new submission needs no check: its verdict is newer than anything that was there before it.
     if (!wait || stored.size > 0 || runs.some(({ position, latest }) => latest > position))
       await projector.freshen();
 
-    const verdictOf = ({ position, latest }: Stored): Judged | undefined => {
+    const verdictOf = ({ position, latest }: Stored): StoredEntry | undefined => {
       const { rankings } = projector;
       return rankings.position >= latest
         ? (rankings.recentVerdict(position) ?? stored.get(position))
@@ -50,65 +49,44 @@ export class RunStandings {
       await projector.reach(Math.max(...runs.map(({ latest }) => latest)), HOLD_MS);
     }
 
-    return this.renderer.render((view) => pickStandings(view, runs, verdictOf), { keep: true });
+    const ladders: Ladder[] = [];
+    const progress = runs.map((run) =>
+      progressOf(projector.rankings, run, verdictOf(run), ladders),
+    );
+    return { runs: progress, tops: ladders.map((ladder) => ladder.printTop()) };
   }
 }
 
-function pickStandings(
-  view: View,
-  runs: Stored[],
-  verdictOf: (run: Stored) => Judged | undefined,
-): () => Standings {
-  const { rankings } = view;
-  const boards: Board[] = [];
-  const progress = runs.map((run): Progress => {
-    if (rankings.exclusions.disqualified.has(run.position)) return { status: 'disqualified' };
-    const entry = verdictOf(run);
-    if (entry?.status !== 'verified') return { status: entry?.status ?? 'pending' };
-
-    const { score, listing, result } = entry as Required<Judged>;
-    const standing = {
-      verifiedScore: score,
-      ...ranksOf(rankings, entry),
-      result,
-      flags: listing.flags,
-    };
-    if (rankings.exclusions.banned.has(entry.player)) return { status: 'banned', standing };
-
-    const board = rankings.ladder(entry.game, entry.rulesVersion).allTime;
-    if (!boards.includes(board)) boards.push(board);
-    return {
-      status: 'verified',
-      standing: { ...standing, name: listing.name, entry: { rank: standing.rank, ...listing } },
-      top: boards.indexOf(board),
-    };
-  });
-
-  const tops = boards.map((board) => [
-    view.rows(board, board.run, 0, LIMITS.topRows),
-    view.podium(board),
-  ]);
-  return () => ({
-    runs: progress,
-    tops: tops.map(([scores, podium]) => `"scores":${scores.json()},"podium":${podium.json()}`),
-  });
-}
-
-function ranksOf(
+/** Adds the run's ladder to `ladders`, if the reply needs its top. */
+function progressOf(
   rankings: Rankings,
-  entry: Judged,
-): { rank: number | null; playerRank: number | null; personalBest: boolean; wonPodium: boolean } {
-  const { allTime, players, table } = rankings.ladder(entry.game, entry.rulesVersion);
-  const best = allTime.bestOf(players.find(entry.player));
-  if (!best) return { rank: null, playerRank: null, personalBest: false, wonPodium: false };
+  { position }: Stored,
+  entry: StoredEntry | undefined,
+  ladders: Ladder[],
+): Progress {
+  if (rankings.exclusions.disqualified.has(position)) return { status: 'disqualified' };
+  if (entry?.status !== 'verified') return { status: entry?.status ?? 'pending' };
 
-  const rank = entry.score ? allTime.run.countAhead(entry as RankKey) + 1 : null;
-  const playerRank = allTime.player.countAhead(table.keyOf(best)) + 1;
-  const personalBest = table.position[best] === entry.position;
-  return {
+  const { name, score, result, flags } = entry as Required<StoredEntry>;
+  const ladder = rankings.ladder(entry.game, entry.rulesVersion);
+  const player = ladder.players.find(entry.player);
+  const playerRank = ladder.allTime.rankOfPlayer(player);
+  const rank = playerRank && score ? ladder.allTime.run.countAhead(entry as RankKey) + 1 : null;
+  const personalBest = ladder.table.position[ladder.allTime.bestOf(player)] === position;
+  const wonPodium = personalBest && playerRank! <= LIMITS.podiumRows;
+  const standing = {
+    name,
+    verifiedScore: score,
     rank,
     playerRank,
     personalBest,
-    wonPodium: personalBest && playerRank <= LIMITS.podiumRows,
+    wonPodium,
+    entry: toEntry(entry, rank),
+    result,
+    flags,
   };
+  if (rankings.exclusions.banned.has(entry.player)) return { status: 'banned', standing };
+
+  if (!ladders.includes(ladder)) ladders.push(ladder);
+  return { status: 'verified', standing, top: ladders.indexOf(ladder) };
 }

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Gauge } from 'prom-client';
-import type { Backlog as Summary } from '#contracts';
+import { runIdOf, type Backlog as Summary } from '#contracts';
 import { Database } from '#postgres';
 import { Host } from '#runtime';
-import { runIdOf } from '../domain/streams';
 
 const EVENTS_PER_SWEEP = 50_000;
 

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Counter } from 'prom-client';
-import { EVENTS_SUBJECT, type LoggedEvent } from '#contracts';
+import { EVENTS_SUBJECT, runIdOf, type LoggedEvent } from '#contracts';
 import { cutIntoBatches } from '#messaging';
 import { Host } from '#runtime';
-import { runIdOf } from '../domain/streams';
 import { Jobs } from './jobs';
 
 export interface Committed {
@@ -64,7 +63,7 @@ export class Publisher {
   }
 }
 
-function withoutLog(event: LoggedEvent): LoggedEvent {
+export function withoutLog(event: LoggedEvent): LoggedEvent {
   return event.type === 'RunSubmitted'
     ? { ...event, data: { ...event.data, log: undefined } }
     : event;

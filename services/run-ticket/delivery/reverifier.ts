@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import type { Justification, Reverification } from '#contracts';
+import { runIdOf, type Justification, type Reverification } from '#contracts';
 import { Database } from '#postgres';
 import { Host, repeat, type Running } from '#runtime';
 import { Commands } from '../commands';
-import { runIdOf } from '../domain/streams';
 import { Backlog } from './backlog';
 
 /** A live submission never finds more than two slices of this work ahead of it. */

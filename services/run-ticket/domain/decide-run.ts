@@ -83,17 +83,21 @@ function judge(run: Run, { request, hash, verifier, finding }: Verdict): Decisio
   const { submission, awaiting } = run;
   if (awaiting?.request !== request || submission?.hash !== hash) return NOTHING_TO_DO;
 
-  const answering = { v: 1, request, submission, verifier, requestId: awaiting.requestId } as const;
+  const { requestId } = awaiting;
   if ('error' in finding) {
     const previousScore = lastScoreOtherThan(run, undefined);
+    const { error } = finding;
     return accept({
       type: 'RunFailed',
-      data: { ...answering, previousScore, error: finding.error },
+      data: { v: 1, request, submission, previousScore, verifier, requestId, error },
     });
   }
   const { outcome, flags } = finding;
   const previousScore = lastScoreOtherThan(run, outcome.score);
-  return accept({ type: 'RunVerified', data: { ...answering, previousScore, ...outcome, flags } });
+  return accept({
+    type: 'RunVerified',
+    data: { v: 1, request, submission, previousScore, verifier, requestId, flags, ...outcome },
+  });
 }
 
 function moderate(

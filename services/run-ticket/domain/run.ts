@@ -1,5 +1,11 @@
-import type { LoggedEvent, RunEvent, RunStatus, SubmissionRef, Ticket } from '#contracts';
-import { runIdOf } from './streams';
+import {
+  runIdOf,
+  type LoggedEvent,
+  type RunEvent,
+  type RunStatus,
+  type SubmissionRef,
+  type Ticket,
+} from '#contracts';
 
 /** All that a run's events say about it. */
 export interface Run {
@@ -23,7 +29,18 @@ export function evolve(run: Run | undefined, event: LoggedEvent<RunEvent>): Run 
   if (event.type === 'RunOpened') {
     const { game, rulesVersion, seed, expiresAt } = event.data;
     const ticket = { runId: runIdOf(event.stream), seed, game, rulesVersion, expiresAt };
-    return { ticket, openedAt: at, latest: position, scores: [], disqualified: false };
+    // Every field is there from the start: V8 copies an object of one fixed shape far faster.
+    return {
+      ticket,
+      openedAt: at,
+      latest: position,
+      submission: undefined,
+      awaiting: undefined,
+      verdict: undefined,
+      scores: [],
+      disqualified: false,
+      partOf: undefined,
+    };
   }
   if (!run) throw new Error(`${event.stream} does not start with RunOpened`);
 

@@ -14,14 +14,9 @@ const END_STUCK_WRITER = {
 };
 const LOCK_TIMED_OUT = '55P03';
 
-// The ordered lateral subquery leaves the planner no way but one index probe for each stream.
 const READ_STREAMS = {
   name: 'read-streams',
-  text: `
-    SELECT e.position, e.stream, e.version, e.type, run_ticket.iso(e.at) AS at,
-      CASE WHEN $2 THEN e.data ELSE e.data - 'log' END AS data
-    FROM jsonb_array_elements_text($1) AS wanted (stream),
-      LATERAL (SELECT * FROM run_ticket.events WHERE stream = wanted.stream ORDER BY version) e`,
+  text: 'SELECT * FROM run_ticket.read_streams($1, $2)',
 };
 const READ_PAGE = { name: 'read-page', text: 'SELECT * FROM run_ticket.read_page($1, $2, $3, $4)' };
 const HEAD = {

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import { accept, type Answer, type LoggedEvent } from '#contracts';
 import { Batcher } from '#messaging';
-import { Publisher, type Committed } from '../delivery/publisher';
+import { Publisher, withoutLog, type Committed } from '../delivery/publisher';
 import type { Decision } from '../domain/decision';
 import { EventLog, type Candidate } from './event-log';
 
@@ -24,6 +25,7 @@ export interface Executed {
 }
 
 const BATCH_BYTES = 4 * 1024 * 1024;
+const REMEMBERED_STREAMS = 2000;
 
 /**
  * Runs commands: read the stream, decide, append. Those that arrive together share one read and one
@@ -35,6 +37,12 @@ export class Executor {
     weigh: (command) => command.bytes ?? 0,
     maxBytes: BATCH_BYTES,
   });
+
+  /**
+   * Streams whose submission was just stored here, which spares the verdict a read. An outdated
+   * one does no harm: its event finds its place taken, and nothing else is concluded from it.
+   */
+  private readonly remembered = new LRUCache<string, LoggedEvent[]>({ max: REMEMBERED_STREAMS });
 
   constructor(
     private readonly log: EventLog,
@@ -59,14 +67,18 @@ export class Executor {
     retry: boolean,
     answers: Map<Command, Answer<Executed>>,
   ): Promise<void> {
+    const assumed = new Map<string, LoggedEvent[]>();
     const streams: string[] = [];
     for (const { stream, alongside, isNew } of commands) {
-      if (retry || !isNew) streams.push(stream);
+      const known = retry ? undefined : isNew ? [] : this.remembered.peek(stream);
+      if (known) assumed.set(stream, known);
+      else streams.push(stream);
       if (alongside) streams.push(alongside);
     }
-    const histories =
+    const read =
       streams.length > 0 ? await this.log.readStreams(streams, { logs: false }) : undefined;
-    const historyOf = (stream = ''): LoggedEvent[] => histories?.get(stream) ?? [];
+    const historyOf = (stream = ''): LoggedEvent[] =>
+      assumed.get(stream) ?? read?.get(stream) ?? [];
 
     const writers: Command[] = [];
     const candidates: Candidate[] = [];
@@ -74,12 +86,12 @@ export class Executor {
       const { stream, alongside, now } = command;
       const history = historyOf(stream);
       const decision = command.decide(history, historyOf(alongside));
-      if (!decision.ok) answers.set(command, decision);
-      else if (!decision.value) answers.set(command, accept({ changed: false, history }));
-      else {
+      if (decision.ok && decision.value) {
         writers.push(command);
         const at = new Date(now).toISOString();
         candidates.push({ stream, version: history.length + 1, at, ...decision.value });
+      } else if (!assumed.has(stream)) {
+        answers.set(command, decision.ok ? accept({ changed: false, history }) : decision);
       }
     }
     if (candidates.length === 0) return;
@@ -89,6 +101,8 @@ export class Executor {
       if (position === undefined) return;
       const event: LoggedEvent = { position, ...candidates[index] };
       const history = [...historyOf(event.stream), event];
+      if (event.type !== 'RunSubmitted') this.remembered.delete(event.stream);
+      else this.remembered.set(event.stream, history.map(withoutLog));
       committed.push({ event, history });
       answers.set(writers[index], accept({ changed: true, history }));
     });

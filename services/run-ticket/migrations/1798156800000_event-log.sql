@@ -80,6 +80,22 @@ CREATE FUNCTION run_ticket.iso(at timestamptz) RETURNS text LANGUAGE sql STABLE 
   SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')
 $$;
 
+-- The events of some streams, each stream's in order.
+CREATE FUNCTION run_ticket.read_streams(streams jsonb, with_logs boolean)
+RETURNS TABLE ("position" bigint, stream text, version integer, type text, at text, data jsonb)
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+BEGIN
+  RETURN QUERY
+  SELECT e.position, e.stream, e.version, e.type, run_ticket.iso(e.at),
+    CASE WHEN with_logs OR e.type <> 'RunSubmitted' THEN e.data ELSE e.data - 'log' END
+  FROM jsonb_array_elements_text(streams) AS wanted (stream), LATERAL (
+    SELECT * FROM run_ticket.events x WHERE x.stream = wanted.stream ORDER BY x.version) e;
+END $$;
+
 -- The events after a position, up to a count and a size. The first is given whatever its size.
 CREATE FUNCTION run_ticket.read_page(after bigint, max_events integer, max_bytes integer, with_logs boolean)
 RETURNS TABLE ("position" bigint, stream text, version integer, type text, at text, data json)
