@@ -1,5 +1,5 @@
 import type { LoggerService } from '@nestjs/common';
-import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
+import { destination, pino, type Logger } from 'pino';
 import type { Settings } from './settings';
 
 export type { Logger };
@@ -25,7 +25,7 @@ export function createLogger(
     {
       level: settings.logLevel,
       base: { service, pid: process.pid },
-      timestamp: stdTimeFunctions.isoTime,
+      timestamp,
       formatters: { level: (level) => ({ level }) },
     },
     {
@@ -35,6 +35,15 @@ export function createLogger(
       },
     },
   );
+}
+
+let stamp = { ms: 0, text: '' };
+
+/** A batch logs many lines in one millisecond, and printing a date costs as much as the rest of one. */
+function timestamp(): string {
+  const ms = Date.now();
+  if (ms !== stamp.ms) stamp = { ms, text: `,"time":"${new Date(ms).toISOString()}"` };
+  return stamp.text;
 }
 
 /** `12:00:01 gateway  message key=value`. Values that are not plain words stay quoted and escaped. */

@@ -59,7 +59,8 @@ export async function prepareNats(site: Site, count: number, forTests: boolean):
       name: name.replace('nats', 'nats-server'),
       command,
       args: ['--config', file],
-      env: {},
+      // Its heap is tiny and its messages are large, so by default Go collects all the time.
+      env: { GOGC: '400' },
       beforeStart: () => mkdirSync(storeDir, { recursive: true, mode: 0o700 }),
       // A node of a cluster takes clients before it has found the others.
       isReady: () => (cluster && monitor ? answersOk(`http://${monitor}/healthz`) : greets(listen)),

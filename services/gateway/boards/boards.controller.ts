@@ -33,6 +33,8 @@ const NOT_MODIFIED = { description: 'The copy named in `If-None-Match` is still 
 export class BoardsController {
   /** By URL, since validating a query costs as much as the rest of a cached read. */
   private readonly queries = new LRUCache<string, KeyedQuery>({ max: 500 });
+  /** The same, for all of a query but its name. */
+  private readonly surroundings = new LRUCache<string, Omit<AroundQuery, 'player'>>({ max: 500 });
   private readonly arounds: Batcher<AroundQuery, Answer<Document>>;
   private readonly cacheControl: string;
 
@@ -80,12 +82,7 @@ export class BoardsController {
     errors: ['not_found', 'unavailable'],
   })
   async around(@Res() reply: FastifyReply): Promise<void> {
-    const {
-      name,
-      size = LIMITS.aroundRows,
-      ...scope
-    } = readQuery(AroundQueryDto, reply.request.query);
-    const query = { ...toScope(scope), player: playerKey(tidyName(name)), size };
+    const query = this.aroundQueryOf(reply.request);
     const { etag, json } = unwrap(await new Deadline().meet(this.arounds.add(query)));
     sendTagged(reply, { etag, body: json }, this.cacheControl);
   }
@@ -125,6 +122,20 @@ export class BoardsController {
   async player(@Req() request: FastifyRequest): Promise<PlayerPage> {
     const player = playerKey(tidyName(readQuery(PlayerQueryDto, request.query).name));
     return unwrap(await this.host.bus.request('leaderboard.player', { player }));
+  }
+
+  private aroundQueryOf({ query }: FastifyRequest): AroundQuery {
+    const { name, ...others } = query as Record<string, unknown>;
+    const key = JSON.stringify(others);
+    let scope = name && typeof name === 'string' ? this.surroundings.get(key) : undefined;
+    if (!scope) {
+      const given = readQuery(AroundQueryDto, query);
+      this.surroundings.set(
+        key,
+        (scope = { ...toScope(given), size: given.size ?? LIMITS.aroundRows }),
+      );
+    }
+    return { player: playerKey(tidyName(name as string)), ...scope };
   }
 
   private queryOf({ url, query }: FastifyRequest): KeyedQuery {
