@@ -36,10 +36,16 @@ export const finishes: Scenario = async (bench) => {
     throw new Error('the board lacks finished runs');
 };
 
+/** With pauses the cores fall asleep between finishes, and waking them is part of each. */
 export const idle: Scenario = async ({ rig }) => {
-  const exchanges = (await openTickets(rig.url, IDLE_FINISHES)).map(finishing);
-  const measured = await drive(rig.url, { next: from(exchanges), connections: 1, perSecond: 40 });
-  report('One finish on an idle server', describeLatency(measured));
+  const paces = { 'One finish on an idle server': 40, '  with no pause between them': Infinity };
+  for (const [name, perSecond] of Object.entries(paces)) {
+    const exchanges = (await openTickets(rig.url, IDLE_FINISHES)).map(finishing);
+    report(
+      name,
+      describeLatency(await drive(rig.url, { next: from(exchanges), connections: 1, perSecond })),
+    );
+  }
 };
 
 /** Each connection steps through a run of its own, and every next token must be the engine's. */
