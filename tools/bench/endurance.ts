@@ -57,7 +57,6 @@ export const large: Scenario = async ({ rig, runs }) => {
 };
 
 export const streams: Scenario = async ({ rig }) => {
-  const before = memoryOf(rig, 'gateway');
   let wanted = '';
   const told = new Set<object>();
   const sockets = [];
@@ -84,11 +83,11 @@ export const streams: Scenario = async ({ rig }) => {
       }),
     );
   }
-  const grown = memoryOf(rig, 'gateway') - before;
+  const held = memoryOf(rig, 'gateway');
   for (const socket of sockets) socket.destroy();
   report(
     `${whole(STREAMS)} live streams`,
-    `all updated within ${whole(1000 * Math.max(...delays))} ms, ${STREAM_UPDATES} times; gateway grew ${whole(grown)} MB`,
+    `all updated within ${whole(1000 * Math.max(...delays))} ms, ${STREAM_UPDATES} times; gateway ${whole(held)} MB`,
   );
 };
 
