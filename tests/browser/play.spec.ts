@@ -243,6 +243,24 @@ describe('posting', () => {
     expect(await numberIn(page, '.verified-score')).toBe(score);
   });
 
+  it('ends a run at the action limit, and posts it', async () => {
+    const { page } = await open('/surge', { time: Date.now() });
+    await arcade.stack.nextSeed(7);
+    await page.evaluate('surge.newGame()');
+    await inPhase(page, 'playing');
+    await page.clock.pauseAt((await page.evaluate('Date.now()')) + 3000);
+    // Once the rows below are locked, what `up` left in the top row shuttles for as long as no rise comes.
+    await page.evaluate(`
+      surge.up();
+      for (let n = 0; n < 21000 && surge.getState().status === 'playing'; n++) surge.move(n % 2 ? 'left' : 'right');
+    `);
+    await page.clock.resume();
+    const final = await surgeState(page);
+    expect(final).toMatchObject({ status: 'over', moves: 20_000 });
+    await postAs(page, 'tireless');
+    expect(await numberIn(page, '.verified-score')).toBe(final.score);
+  });
+
   it('explains an expired ticket, and does not keep its run', async () => {
     const { page } = await open('/surge');
     await playSurge(page);
