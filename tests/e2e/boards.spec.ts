@@ -198,6 +198,16 @@ test('after a new record the old ETag gets the record, from either gateway', asy
   }
 });
 
+test('a board keeps its ETag whether its runs were heard live or read back from the log', async () => {
+  await rig.score('steady', 7000);
+  const tagged = async (path) => (await fetch(rig.url + path)).headers.get('etag');
+  const etags = () => Promise.all(['/api/scores', '/api/scores/around?name=steady'].map(tagged));
+  const live = await etags();
+  await client.admin.rebuild();
+  await settle(client);
+  for (let read = 0; read < 10; read++) expect(await etags()).toEqual(live);
+});
+
 test('scores past 32 bits, up to 2^53 - 1, are stored, ordered and paged exactly', async () => {
   const scores = [2 ** 53 - 1, 2 ** 53 - 2, 2 ** 31, 2 ** 31 - 1];
   rig.dial({ scores });

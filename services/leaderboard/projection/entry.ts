@@ -51,10 +51,20 @@ export function entryFrom(event: LoggedEvent<RunSubmitted | RunVerified | RunFai
     details: verified && {
       durationMs: verified.durationMs,
       flags: verified.flags,
-      ...verified.row,
+      ...inKeyOrder(verified.row),
     },
-    result: verified?.result as RunResult | undefined,
+    result: verified && (inKeyOrder(verified.result) as RunResult),
   };
+}
+
+/**
+ * `jsonb` reorders keys, so an event read from the log differs from its broadcast. Replicas must
+ * print the same bytes whichever they got, or one board would have several ETags.
+ */
+function inKeyOrder(fields: Record<string, number>): Record<string, number> {
+  const ordered: Record<string, number> = {};
+  for (const key of Object.keys(fields).sort()) ordered[key] = fields[key];
+  return ordered;
 }
 
 /** A verified run as replies show it. */
