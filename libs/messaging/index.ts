@@ -4,3 +4,4 @@ export * from './job-queue';
 export * from './job-transport';
 export * from './nats-transport';
 export * from './unavailable';
+export { Printed } from './wire';

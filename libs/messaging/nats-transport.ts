@@ -10,11 +10,11 @@ import { isObservable, lastValueFrom } from 'rxjs';
 import { requestSubject, type BodyOf, type ReplyOf, type RequestName } from '#contracts';
 import { settleWithin, type Bus } from './bus';
 import { Unavailable } from './unavailable';
-import { decode, encode } from './wire';
+import { decode, encodeReply, type Printed } from './wire';
 
 type Handler<Name extends RequestName> = (
   body: BodyOf<Name>,
-) => ReplyOf<Name> | Promise<ReplyOf<Name>>;
+) => ReplyOf<Name> | Promise<ReplyOf<Name> | Printed<ReplyOf<Name>>>;
 
 /** `@MessagePattern` for one of our requests, which also holds the method to that request's types. */
 export function Answers<Name extends RequestName>(name: Name, extras?: { everyReplica: true }) {
@@ -102,7 +102,7 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
     const start = performance.now();
     try {
       const value = (await this.call(handler, message)) ?? null;
-      if (message.reply) message.respond(encode({ value }));
+      if (message.reply) message.respond(encodeReply(value));
       this.observe(message.subject, 'ok', (performance.now() - start) / 1000);
     } catch (error) {
       this.complain(message.subject, error);

@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
-import type { BodyOf, ReplyOf } from '#contracts';
-import { Answers } from '#messaging';
+import type { BodyOf, LoggedEvent, ReplyOf } from '#contracts';
+import { Answers, type Printed } from '#messaging';
 import { Database } from '#postgres';
 import { AdminQueries } from './admin-queries';
 import { Commands } from './commands';
@@ -56,8 +56,8 @@ export class RunTicketController {
     after,
     limit,
     logs,
-  }: BodyOf<'run-ticket.events'>): Promise<ReplyOf<'run-ticket.events'>> {
-    return this.log.readPage(after, limit, logs);
+  }: BodyOf<'run-ticket.events'>): Promise<LoggedEvent[] | Printed<LoggedEvent[]>> {
+    return logs ? this.log.readPage(after, limit) : this.log.printPage(after, limit);
   }
 
   @Answers('run-ticket.detail')

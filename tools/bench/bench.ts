@@ -55,7 +55,7 @@ export async function untilOverview(
   const deadline = performance.now() + WAIT_LIMIT_MS;
   while (!passes(await rig.client.admin.overview())) {
     if (performance.now() > deadline) throw new Error('the stack did not catch up');
-    await sleep(100);
+    await sleep(250);
   }
 }
 

@@ -21,10 +21,10 @@ export class Activity {
 
   constructor(private readonly host: Host) {}
 
-  note(event: LoggedEvent): void {
+  note(event: LoggedEvent, now: number): void {
     const at = Date.parse(event.at);
     // Catching up after an outage is not activity.
-    if (at < this.host.now() - (SECONDS_KEPT - 1) * 1000) return;
+    if (at < now - (SECONDS_KEPT - 1) * 1000) return;
     const tally = this.tallyOf(Math.floor(at / 1000));
     this.ring[tally.second % SECONDS_KEPT] = tally;
 

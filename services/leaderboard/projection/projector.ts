@@ -144,10 +144,11 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   }
 
   private apply(events: LoggedEvent[]): void {
+    const now = this.host.now();
     for (const event of events) {
       if (event.position <= this.rankings.position) continue;
       this.rankings.apply(event);
-      this.activity.note(event);
+      this.activity.note(event, now);
       this.sinceReload?.push(event);
     }
     this.feed.dropThrough(this.rankings.position);

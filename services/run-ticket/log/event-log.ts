@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, type DomainEvent, type LoggedEvent } from '#contracts';
-import { Unavailable } from '#messaging';
+import { cutIntoBatches, Printed, Unavailable } from '#messaging';
 import { Database, sqlState } from '#postgres';
 import { Host } from '#runtime';
 
@@ -18,7 +18,16 @@ const READ_STREAMS = {
   name: 'read-streams',
   text: 'SELECT * FROM run_ticket.read_streams($1, $2)',
 };
-const READ_PAGE = { name: 'read-page', text: 'SELECT * FROM run_ticket.read_page($1, $2, $3, $4)' };
+const READ_PAGE = { name: 'read-page', text: 'SELECT * FROM run_ticket.read_page($1, $2, $3)' };
+const PRINT_PAGE = {
+  // Unnamed, and so planned for the table as it is now.
+  name: '',
+  text: `
+    SELECT concat('{"position":', position, ',"stream":', to_json(stream), ',"version":', version,
+      ',"type":"', type, '","at":"', run_ticket.iso(at), '","data":',
+      CASE WHEN type = 'RunSubmitted' THEN data - 'log' ELSE data END, '}') AS event
+    FROM run_ticket.events WHERE position > $1 AND position <= $1 + $2 ORDER BY position`,
+};
 const HEAD = {
   name: 'head',
   text: 'SELECT coalesce(max(position), 0) AS head FROM run_ticket.events',
@@ -63,8 +72,19 @@ export class EventLog {
     return histories;
   }
 
-  readPage(after: number, limit: number, logs: boolean): Promise<LoggedEvent[]> {
-    return this.database.query<LoggedEvent>(READ_PAGE, after, limit, LIMITS.messageBytes, logs);
+  /** As many of the next events as one message holds. */
+  readPage(after: number, limit: number): Promise<LoggedEvent[]> {
+    return this.database.query<LoggedEvent>(READ_PAGE, after, limit, LIMITS.messageBytes);
+  }
+
+  /** The same without logs. A rebuild reads every event this way, so none is parsed on its way. */
+  async printPage(after: number, limit: number): Promise<Printed<LoggedEvent[]>> {
+    const rows = await this.database.query<{ event: string }>(PRINT_PAGE, after, limit);
+    const [page = []] = cutIntoBatches(
+      rows.map(({ event }) => event),
+      { maxItems: limit, weigh: (event) => Buffer.byteLength(event) },
+    );
+    return new Printed(`[${page.join()}]`);
   }
 
   async head(): Promise<number> {

@@ -97,7 +97,7 @@ BEGIN
 END $$;
 
 -- The events after a position, up to a count and a size. The first is given whatever its size.
-CREATE FUNCTION run_ticket.read_page(after bigint, max_events integer, max_bytes integer, with_logs boolean)
+CREATE FUNCTION run_ticket.read_page(after bigint, max_events integer, max_bytes integer)
 RETURNS TABLE ("position" bigint, stream text, version integer, type text, at text, data json)
 LANGUAGE plpgsql STABLE
 SET enable_seqscan = off
@@ -112,7 +112,7 @@ BEGIN
     SELECT * FROM run_ticket.events x
     WHERE x.position > after AND x.position <= after + max_events ORDER BY x.position
   LOOP
-    body := CASE WHEN with_logs THEN e.data ELSE e.data - 'log' END;
+    body := e.data;
     bytes := bytes + octet_length(body) + octet_length(e.stream) + 120;
     EXIT WHEN bytes > max_bytes AND e.position > after + 1;
     position := e.position;
