@@ -4,7 +4,9 @@ import type { Settings } from './settings';
 
 export type { Logger };
 
-/** Lines leave in one write per turn of the event loop; a reader that stalls loses lines past this. */
+/** Lines gather for this long, since each write wakes a thread. SIGKILL loses those that wait. */
+const FLUSH_MS = 25;
+/** A reader that stalls loses lines past this. */
 const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
 
 export function createLogger(
@@ -30,7 +32,7 @@ export function createLogger(
     },
     {
       write(line: string): void {
-        if (!lines) setImmediate(flush);
+        if (!lines) setTimeout(flush, FLUSH_MS).unref();
         lines += format(line);
       },
     },

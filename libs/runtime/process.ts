@@ -1,4 +1,5 @@
 import type { Running, Start, Substitutes } from './host';
+import { keepNextTickFast } from './next-tick';
 import { SettingError } from './setting-values';
 import { readSettings } from './settings';
 
@@ -10,6 +11,7 @@ export const BAD_SETTING_EXIT_CODE = 78;
 
 /** Runs a service as this process: settings from the environment, and a drain on SIGTERM or Ctrl-C. */
 export async function runAsProcess(start: Start, substitutes?: Substitutes): Promise<void> {
+  keepNextTickFast();
   try {
     const settings = readSettings(process.env);
     let running: Running | undefined = undefined;
