@@ -1,5 +1,6 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Settings } from '#runtime';
+import { acceptFirst } from './accept-first';
 import type { AccessRule } from './access';
 import { CORS_HEADERS, PREFLIGHT_HEADERS } from './cors';
 import { Gatekeeper } from './gatekeeper';
@@ -8,6 +9,7 @@ import { sendProblem } from './problems';
 /** What happens to a request before its route: the common headers, CORS, credentials and budgets. */
 export function admitRequests(server: FastifyInstance, settings: Settings): void {
   const gatekeeper = new Gatekeeper(settings);
+  const whenFree = acceptFirst(server.server);
 
   server.addHook('onRoute', ({ method, url, config }) => {
     if (!config?.access) throw new Error(`${String(method)} ${url} declares no access rule`);
@@ -25,7 +27,7 @@ export function admitRequests(server: FastifyInstance, settings: Settings): void
     }
     const refusal = gatekeeper.check(request, reply);
     if (refusal) sendProblem(reply, refusal);
-    else done();
+    else whenFree(done);
   });
 }
 
