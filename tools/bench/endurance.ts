@@ -13,6 +13,7 @@ import { describeMemory, memoryOf, resetPeak } from './usage';
 
 const REST_MS = 20_000;
 const LARGE_BODIES = 20;
+const NEWCOMERS = 1000;
 const STREAMS = 5000;
 const STREAM_UPDATES = 10;
 /** Each second of the steady load: this many tickets, finishes, top reads and reads around. */
@@ -54,6 +55,23 @@ export const large: Scenario = async ({ rig, runs }) => {
     `all verified in ${(finishes.maxMs / 1000).toFixed(1)} s; gateway peak ${whole(peak)} MB`,
   );
   report('  board reads meanwhile', describeLatency(reads));
+};
+
+/** New clients arrive together, each with one read, at a gateway that others keep busy. */
+export const burst: Scenario = async ({ rig, runs }) => {
+  const read = topOfBoard(runs);
+  let arriving = true;
+  const busy = drive(rig.url, { next: () => (arriving ? read : undefined) });
+  await sleep(1000);
+  const waiting = new Set(Array(NEWCOMERS).keys());
+  const [newcomers] = await Promise.all([
+    drive(rig.url, {
+      next: (connection) => (waiting.delete(connection) ? read : undefined),
+      connections: NEWCOMERS,
+    }).finally(() => (arriving = false)),
+    busy,
+  ]);
+  report(`${whole(NEWCOMERS)} new clients under load`, describeLatency(newcomers));
 };
 
 export const streams: Scenario = async ({ rig }) => {

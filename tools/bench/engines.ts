@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { type Play, type Rules, surge, tidehook } from '#games';
-import { report, type Scenario } from './bench';
+import { report } from './bench';
 import { longRun } from './long-run';
 
 const SURGE_RUNS = 2000;
@@ -75,7 +75,7 @@ function playTicks(engine: tidehook.Engine, holds: boolean[], count: number): vo
 }
 
 /** Each figure is a median of rounds, in CPU time. */
-export const engines: Scenario = async () => {
+export function measureEngines(): void {
   const millions = (rate: number): string => `${(rate / 1e6).toFixed(1)} million/s`;
   report('Surge actions', millions(benchSurge()));
   const { ticksPerSecond, lateToEarly } = benchTidehook();
@@ -83,4 +83,4 @@ export const engines: Scenario = async () => {
     'Tidehook ticks',
     `${millions(ticksPerSecond)}; a late one costs ${lateToEarly.toFixed(2)} × an early one`,
   );
-};
+}

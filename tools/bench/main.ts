@@ -11,8 +11,8 @@ import {
   type Bench,
   type Scenario,
 } from './bench';
-import { large, memory, soak, streams } from './endurance';
-import { engines } from './engines';
+import { burst, large, memory, soak, streams } from './endurance';
+import { measureEngines } from './engines';
 import { backlog, rebuild, restart } from './recovery';
 import { asOwner, seedLog, tidyUp } from './seed-log';
 import { around, finishes, idle, steps, top } from './throughput';
@@ -25,7 +25,6 @@ const yardstick: Scenario = async (bench) => {
 
 /** In the order in which they run: those that add no runs come first. */
 const SCENARIOS = {
-  engines,
   rebuild,
   restart,
   memory,
@@ -36,6 +35,7 @@ const SCENARIOS = {
   finishes,
   idle,
   large,
+  burst,
   streams,
   backlog,
   soak,
@@ -46,7 +46,7 @@ function positive(text: string): number {
   throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
-const names = Object.keys(SCENARIOS);
+const names = ['engines', ...Object.keys(SCENARIOS)];
 const options = new Command('npm run bench --')
   .description(
     'Starts a stack of its own on loopback, loads it, and checks every answer. Linux only.',
@@ -82,6 +82,9 @@ async function prepare({ rig, runs }: Bench): Promise<void> {
 
 async function main(): Promise<void> {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+  // Before there is a stack, whose housekeeping would share the cores.
+  if (options.only.includes('engines')) measureEngines();
+  if (options.only.every((name) => name === 'engines')) return;
   const rig = await startRig({
     dataDir: options.dataDir,
     replicas: { 'run-ticket': 0, leaderboard: 0 },
