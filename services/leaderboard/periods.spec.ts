@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { dayOf, periodAround, resolvePeriod, startOf } from './periods';
 
 test.each([
@@ -12,13 +13,15 @@ test.each([
 });
 
 test('every period holds its day, and is found again by its name', () => {
+  const wrong = [];
   for (let day = dayOf(Date.parse('2023-12-01')); day < dayOf(Date.parse('2033-02-01')); day++) {
     for (const window of ['day', 'week', 'month']) {
       const period = periodAround(window, day);
-      expect(period.from <= day && day < period.to).toBe(true);
-      expect(resolvePeriod(window, period.name, 0).value).toEqual(period);
+      const found = isDeepStrictEqual(resolvePeriod(window, period.name, 0).value, period);
+      if (!found || day < period.from || day >= period.to) wrong.push({ day, period });
     }
   }
+  expect(wrong).toEqual([]);
 });
 
 test('a period ends at the next midnight, Monday or first of the month', () => {
