@@ -53,7 +53,7 @@ export function entryFrom(event: LoggedEvent<RunSubmitted | RunVerified | RunFai
       flags: verified.flags,
       ...inKeyOrder(verified.row),
     },
-    result: verified && (inKeyOrder(verified.result) as RunResult),
+    result: (verified && inKeyOrder(verified.result)) as RunResult | undefined,
   };
 }
 
