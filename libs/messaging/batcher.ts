@@ -98,6 +98,12 @@ export function cutIntoBatches<T>(items: T[], options: BatchOptions<T>): T[][] {
   return batches;
 }
 
+/** As much of a list's start as one batch holds. */
+export function firstBatch<T>(items: T[], options: BatchOptions<T>): T[] {
+  const count = batchLength(items.length, (index) => items[index], options);
+  return items.slice(0, count);
+}
+
 /** An item that is over the byte limit by itself goes alone. */
 function batchLength<T>(
   available: number,

@@ -11,7 +11,7 @@ import {
   type ModerationPage,
   type RunPage,
 } from '#contracts';
-import { cutIntoBatches } from '#messaging';
+import { firstBatch } from '#messaging';
 import { Database, LazyPrisma } from '#postgres';
 import { Host } from '#runtime';
 import { NO_SUCH_RUN } from './domain/decide-run';
@@ -131,5 +131,5 @@ function toLoggedEvent(row: Event): LoggedEvent {
 
 function firstThatFit(events: LoggedEvent[], maxBytes: number): LoggedEvent[] {
   const weigh = (event: LoggedEvent): number => Buffer.byteLength(JSON.stringify(event));
-  return cutIntoBatches(events, { maxItems: Infinity, maxBytes, weigh })[0] ?? [];
+  return firstBatch(events, { maxItems: Infinity, maxBytes, weigh });
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, type DomainEvent, type LoggedEvent } from '#contracts';
-import { cutIntoBatches, Printed, Unavailable } from '#messaging';
+import { firstBatch, Printed, Unavailable } from '#messaging';
 import { Database, sqlState } from '#postgres';
 import { Host } from '#runtime';
 
@@ -80,7 +80,7 @@ export class EventLog {
   /** The same without logs. A rebuild reads every event this way, so none is parsed on its way. */
   async printPage(after: number, limit: number): Promise<Printed<LoggedEvent[]>> {
     const rows = await this.database.query<{ event: string }>(PRINT_PAGE, after, limit);
-    const [page = []] = cutIntoBatches(
+    const page = firstBatch(
       rows.map(({ event }) => event),
       { maxItems: limit, weigh: (event) => Buffer.byteLength(event) },
     );
