@@ -9,25 +9,22 @@ export const MAX_ACCEPTS_IN_A_ROW = 256;
  * runs a request's work at once, or after the burst if one is being accepted.
  */
 export function acceptFirst(server: Server): (work: () => void) => void {
-  let held: (() => void)[] | undefined;
+  const held: (() => void)[] = [];
+  /** In the burst under way, and so 0 when there is none. */
   let accepted = 0;
 
   const endOfTurn = (acceptedBefore: number): void => {
     if (accepted > acceptedBefore && accepted < MAX_ACCEPTS_IN_A_ROW) {
       return void setImmediate(endOfTurn, accepted);
     }
-    const released = held!;
-    held = undefined;
     accepted = 0;
-    for (const work of released) work();
+    for (const work of held.splice(0)) work();
   };
 
   server.on('connection', () => {
+    if (accepted === 0) setImmediate(endOfTurn, 0);
     accepted++;
-    if (held) return;
-    held = [];
-    setImmediate(endOfTurn, 0);
   });
 
-  return (work) => void (held ? held.push(work) : work());
+  return (work) => void (accepted > 0 ? held.push(work) : work());
 }
