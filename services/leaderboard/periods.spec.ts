@@ -18,7 +18,8 @@ test('every period holds its day, and is found again by its name', () => {
     for (const window of ['day', 'week', 'month']) {
       const period = periodAround(window, day);
       const found = isDeepStrictEqual(resolvePeriod(window, period.name, 0).value, period);
-      if (!found || day < period.from || day >= period.to) wrong.push({ day, period });
+      const holdsDay = period.from <= day && day < period.to;
+      if (!found || !holdsDay) wrong.push({ day, period });
     }
   }
   expect(wrong).toEqual([]);
