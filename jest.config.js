@@ -21,7 +21,8 @@ const shared = {
   sandboxInjectedGlobals: ['Math'],
   moduleNameMapper: {
     '^#package$': '<rootDir>/package.json',
-    '^#(client|contracts|games|messaging|postgres|runtime)$': '<rootDir>/libs/$1',
+    '^#(catalogue|client|contracts|event-log|games|messaging|names|postgres|runtime)$':
+      '<rootDir>/libs/$1',
   },
   modulePathIgnorePatterns: ['<rootDir>/\\.data', '<rootDir>/\\.cache'],
 };

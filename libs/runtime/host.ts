@@ -6,7 +6,8 @@ import { inboxPrefix, type ServiceName } from '#contracts';
 import { Bus } from '#messaging';
 import { createLogger, type Logger } from './logger';
 import { serveProbes } from './probe-server';
-import { required, type Settings } from './settings';
+import { required, Settings } from './settings';
+import { Clock, Lifecycle, Log, Seeds } from './surroundings';
 
 /** What the test stack's entry file may replace. No setting or route reaches these. */
 export interface Substitutes {
@@ -34,8 +35,11 @@ export class Host {
   readonly bus: Bus;
   readonly now: () => number;
   readonly newSeed: () => number;
-  /** Set from the moment that the service is told to stop. */
-  stopping = false;
+  readonly lifecycle = new Lifecycle();
+
+  get stopping(): boolean {
+    return this.lifecycle.stopping;
+  }
 
   constructor(
     readonly service: ServiceName,
@@ -57,12 +61,22 @@ export class Host {
 
   /** A root module that holds `module` and offers this host to all of it. */
   around(module: DynamicModule['module']): DynamicModule {
+    const providers = [
+      { provide: Host, useValue: this },
+      { provide: Settings, useValue: this.settings },
+      { provide: Log, useValue: this.log },
+      { provide: Registry, useValue: this.metrics },
+      { provide: Bus, useValue: this.bus },
+      { provide: Clock, useValue: { now: this.now } },
+      { provide: Seeds, useValue: { next: this.newSeed } },
+      { provide: Lifecycle, useValue: this.lifecycle },
+    ];
     return {
       module: Root,
       global: true,
       imports: [module],
-      providers: [{ provide: Host, useValue: this }],
-      exports: [Host],
+      providers,
+      exports: providers,
     };
   }
 }
@@ -75,7 +89,10 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
   let booted = false;
   // A gateway without NATS still serves its pages, the step API and clear 503s.
   const isReady = (): boolean =>
-    booted && !host.stopping && (host.bus.connected || host.service === 'gateway');
+    booted &&
+    !host.stopping &&
+    !host.lifecycle.obstacle() &&
+    (host.bus.connected || host.service === 'gateway');
   const probes = metricsPort
     ? await serveProbes(metricsHost, metricsPort, host.metrics, isReady)
     : undefined;
@@ -86,7 +103,7 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
 
   return {
     async stop() {
-      host.stopping = true;
+      host.lifecycle.stopping = true;
       await service.stop();
       await host.bus.close();
       probes?.close().closeAllConnections();

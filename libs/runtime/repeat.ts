@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Running } from './host';
-import type { Logger } from './logger';
+import type { Log } from './surroundings';
 
 /** Logs a lasting failure when it starts or changes and when it ends, rather than at each try. */
-export class Complaint {
+export class FailureLog {
   private last: string | undefined;
 
   constructor(
-    private readonly log: Logger,
+    private readonly log: Log,
     private readonly what: string,
   ) {}
 
@@ -25,21 +25,21 @@ export class Complaint {
 
 /** Runs `step` until stopped, with a pause after each run unless it returns true for "more to do". */
 export function repeat(
-  log: Logger,
+  log: Log,
   what: string,
   pauseMs: number,
   step: () => Promise<boolean | void>,
 ): Running {
   const stopped = new AbortController();
-  const complaint = new Complaint(log, what);
+  const failures = new FailureLog(log, what);
   const loop = (async () => {
     while (!stopped.signal.aborted) {
       try {
         const more = await step();
-        complaint.succeeded();
+        failures.succeeded();
         if (more) continue;
       } catch (error) {
-        complaint.failed(error);
+        failures.failed(error);
       }
       await sleep(pauseMs, undefined, { signal: stopped.signal }).catch(() => undefined);
     }
@@ -53,15 +53,19 @@ export function repeat(
 }
 
 /** Tries until it works. This is how services start in any order. */
-export async function persist<T>(log: Logger, what: string, attempt: () => Promise<T>): Promise<T> {
-  const complaint = new Complaint(log, what);
+export async function retryUntilDone<T>(
+  log: Log,
+  what: string,
+  attempt: () => Promise<T>,
+): Promise<T> {
+  const failures = new FailureLog(log, what);
   for (;;) {
     try {
       const value = await attempt();
-      complaint.succeeded();
+      failures.succeeded();
       return value;
     } catch (error) {
-      complaint.failed(error);
+      failures.failed(error);
       await sleep(250);
     }
   }

@@ -44,12 +44,21 @@ export const hostName: Reader<string> = (text) => {
   throw new SettingError(`an IP address or a host name, not ${JSON.stringify(text)}`);
 };
 
+/** An entry may hold spaces, as a path can. */
+export const commaSeparated: Reader<string[]> = (text) =>
+  text.split(',').flatMap((entry) => entry.trim() || []);
+
 // The readers below take secrets, so their messages never repeat the text.
 
 export const postgresUrl: Reader<string> = (text) => {
   // A URL for a Unix socket has a user but no host, which pg takes and WHATWG URLs do not.
   if (/^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace('@/', '@socket/'))) return text;
   throw new SettingError('a URL such as postgres://user:password@host:5432/database');
+};
+
+export const httpUrl: Reader<string> = (text) => {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new SettingError('a URL that starts with https:// or http://');
 };
 
 export const natsUrls: Reader<string> = (text) => {

@@ -1,44 +1,61 @@
 import type { LevelWithSilent } from 'pino';
 import * as values from './setting-values';
 
-/** Every setting of every service. docs/settings.md explains them to operators. */
-export interface Settings {
-  host: string;
-  port: number;
-  dataDir: string;
-  databaseUrl: string | undefined;
-  /** Comma-separated. Credentials are taken from the first. */
-  natsUrl: string | undefined;
-  natsReplicas: number;
-  verifiers: number;
-  adminToken: string | undefined;
-  /** Unset means each game's own. */
-  ticketTtlMs: number | undefined;
+export interface StudioAuth {
+  /** Exactly one of these two is set. */
+  jwksUrl: string | undefined;
+  secret: string | undefined;
+  issuer: string | undefined;
+  audience: string | undefined;
+}
 
-  rateLimit: boolean;
-  budgets: values.Budgets;
-  apiKeys: values.ApiKey[];
-  trustedProxies: string[];
+/** Every setting of every service. docs/settings.md explains them to operators. */
+export abstract class Settings {
+  abstract host: string;
+  abstract port: number;
+  abstract dataDir: string;
+  abstract databaseUrl: string | undefined;
+  /** Comma-separated. Credentials are taken from the first. */
+  abstract natsUrl: string | undefined;
+  abstract natsReplicas: number;
+  abstract verifiers: number;
+  abstract adminToken: string | undefined;
+  /** Unset means each game's own. */
+  abstract ticketTtlMs: number | undefined;
+  /** Paths of modules or manifests, or package names. */
+  abstract gameModules: string[];
+
+  /** How a studio's JWTs are checked. Unset means that none are taken. */
+  abstract auth: StudioAuth | undefined;
+  abstract requireSignIn: boolean;
+  abstract guestAccounts: boolean;
+  /** Unset means the key that `migrate` made. */
+  abstract erasureKey: string | undefined;
+
+  abstract rateLimit: boolean;
+  abstract budgets: values.Budgets;
+  abstract apiKeys: values.ApiKey[];
+  abstract trustedProxies: string[];
   /** For a CDN. 0 means `no-cache`. */
-  boardMaxAgeS: number;
-  maxStreams: number;
+  abstract boardMaxAgeS: number;
+  abstract maxStreams: number;
   /** How long a stopping gateway reports not ready while it still serves, for load balancers. */
-  drainDelayMs: number;
+  abstract drainDelayMs: number;
 
   /** Pending runs at which new tickets are refused, and at which finishes are. */
-  maxBacklogTickets: number;
-  maxBacklogFinishes: number;
-  replayTimeLimitMs: number;
+  abstract maxBacklogTickets: number;
+  abstract maxBacklogFinishes: number;
+  abstract replayTimeLimitMs: number;
 
-  metricsHost: string;
+  abstract metricsHost: string;
   /** Unset means no metrics or probe port. */
-  metricsPort: number | undefined;
-  logLevel: LevelWithSilent;
-  logFormat: 'json' | 'text';
+  abstract metricsPort: number | undefined;
+  abstract logLevel: LevelWithSilent;
+  abstract logFormat: 'json' | 'text';
 
   /** Given these, `migrate` makes each service's own Postgres role. */
-  runTicketDbPassword: string | undefined;
-  leaderboardDbPassword: string | undefined;
+  abstract runTicketDbPassword: string | undefined;
+  abstract leaderboardDbPassword: string | undefined;
 }
 
 const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
@@ -65,6 +82,17 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     );
   }
 
+  const auth = {
+    jwksUrl: read('AUTH_JWKS_URL', values.httpUrl),
+    secret: read('AUTH_JWT_SECRET', values.anyText),
+    issuer: read('AUTH_ISSUER', values.anyText),
+    audience: read('AUTH_AUDIENCE', values.anyText),
+  };
+  const hasAuth = Object.values(auth).some(Boolean);
+  if (hasAuth && !auth.jwksUrl === !auth.secret) {
+    throw new values.SettingError('Exactly one of AUTH_JWKS_URL and AUTH_JWT_SECRET must be set');
+  }
+
   return {
     host: read('HOST', values.hostName) ?? '127.0.0.1',
     port: read('PORT', port) ?? 3000,
@@ -75,6 +103,12 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     verifiers: read('VERIFIERS', values.whole(0, 256)) ?? 1,
     adminToken: read('ADMIN_TOKEN', values.headerSecret),
     ticketTtlMs: read('TICKET_TTL_MS', values.whole(1, 10 * YEAR_MS)),
+    gameModules: read('GAME_MODULES', values.commaSeparated) ?? [],
+
+    auth: hasAuth ? auth : undefined,
+    requireSignIn: read('REQUIRE_SIGN_IN', values.onOff) ?? false,
+    guestAccounts: read('GUEST_ACCOUNTS', values.onOff) ?? true,
+    erasureKey: read('ERASURE_KEY', values.anyText),
 
     rateLimit: read('RATE_LIMIT', values.onOff) ?? true,
     budgets: {

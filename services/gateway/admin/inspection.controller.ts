@@ -14,7 +14,7 @@ import { requireGame } from '../catalogue';
 import { Endpoint } from '../http/endpoint';
 import { readQuery } from '../http/input';
 import { unwrap } from '../http/refused';
-import { playerKey, visibleName } from '../names';
+import { playerKey, visibleName } from '#names';
 import { RUN_PATH, runIdOf } from '../runs/run-id';
 import { ReplayDto } from '../runs/runs.dto';
 import {

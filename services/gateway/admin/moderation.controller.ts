@@ -8,7 +8,7 @@ import { BodyReader } from '../http/body-reader';
 import { Endpoint } from '../http/endpoint';
 import { readBody, refuseUnknownFields } from '../http/input';
 import { Refused } from '../http/refused';
-import { ANONYMOUS, playerKey, visibleName } from '../names';
+import { ANONYMOUS, playerKey, visibleName } from '#names';
 import { RUN_PATH, runIdOf } from '../runs/run-id';
 import { BanDto, DEFAULT_ACTOR, JustificationDto, ReverifyDto } from './admin-input.dto';
 import { ModerationReceiptDto, RebuildDto } from './admin-output.dto';

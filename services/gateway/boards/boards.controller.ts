@@ -10,7 +10,7 @@ import { Endpoint } from '../http/endpoint';
 import { readQuery } from '../http/input';
 import { unwrap } from '../http/refused';
 import { sendTagged } from '../http/representation';
-import { playerKey, tidyName } from '../names';
+import { playerKey, tidyName } from '#names';
 import { BoardCache } from './board-cache';
 import { ROW_BYTES, toKeyedQuery, toScope, type KeyedQuery } from './board-query';
 import {

@@ -30,6 +30,15 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
     'The key in X-API-Key is unknown',
   ],
   player_banned: ['The name is banned. The ticket stays usable.', 'This name is banned'],
+  forbidden: ['The server or a token’s claims do not allow this.', 'Guest accounts are turned off'],
+  method_not_allowed: [
+    'The path takes other methods; see `Allow`.',
+    'This path takes POST, not PUT',
+  ],
+  client_outdated: ['The game no longer takes this rules version.', 'The oldest version is 2'],
+  name_taken: ['A guest has this name, or one that looks like it.', 'This name is taken'],
+  run_rejected: ['The game found the play illegal. The ticket is spent.', 'Move 3 is illegal'],
+  internal_error: ['A bug in the server. Its log has the stack.', 'The server failed'],
   not_found: ['There is no such game, player or run.', 'There is no run "42"; a run id is a UUID'],
   ticket_used: [
     'The ticket has taken a different submission.',

@@ -1,7 +1,7 @@
 import { accept, refuse, type Answer, type Submission, type Ticket } from '#contracts';
 import { findRules } from '#games';
 import { parseFields } from '../http/json-body';
-import { playerKey, tidyName } from '../names';
+import { playerKey, tidyName } from '#names';
 
 export type Ruleset = Pick<Ticket, 'game' | 'rulesVersion'>;
 

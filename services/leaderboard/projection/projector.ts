@@ -2,7 +2,7 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import { Gauge } from 'prom-client';
 import type { LoggedEvent } from '#contracts';
 import { Batcher, Unavailable } from '#messaging';
-import { Complaint, Host, persist, repeat, type Running } from '#runtime';
+import { FailureLog, Host, retryUntilDone, repeat, type Running } from '#runtime';
 import { Activity } from './activity';
 import { Feed } from './feed';
 import { logReader } from './log-reader';
@@ -36,7 +36,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   /** While new rankings load: the events applied meanwhile, which they will need too. */
   private sinceReload: LoggedEvent[] | undefined;
   private loops: Running[] = [];
-  private readonly complaint: Complaint;
+  private readonly failures: FailureLog;
 
   private readonly checks = new Batcher<null, Head>(
     async (askers) => new Array<Head>(askers.length).fill(await this.checkHead()),
@@ -48,7 +48,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
     private readonly store: Store,
     private readonly activity: Activity,
   ) {
-    this.complaint = new Complaint(host.log, 'projecting');
+    this.failures = new FailureLog(host.log, 'projecting');
     const lag: Gauge = new Gauge({
       name: 'replayboard_projection_lag_events',
       help: 'Events that this replica has heard of and does not show yet.',
@@ -59,7 +59,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     const { log } = this.host;
-    this.restartFrom(await persist(log, 'loading the boards', () => this.store.load()));
+    this.restartFrom(await retryUntilDone(log, 'loading the boards', () => this.store.load()));
     await this.host.bus.connection;
     this.loops = [
       repeat(log, 'reading the log', IDLE_MS, () => this.feed.ask()),
@@ -124,10 +124,10 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
         await this.commit(events);
         if (feed === this.feed) this.apply(events);
         if (feed.hasGap && events.length === EVENTS_PER_COMMIT) this.ask();
-        this.complaint.succeeded();
+        this.failures.succeeded();
       }
     } catch (error) {
-      this.complaint.failed(error);
+      this.failures.failed(error);
     }
     this.projecting = false;
   }
@@ -169,7 +169,9 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   private async reload(): Promise<void> {
     const began = this.rankings.position;
     const missed: LoggedEvent[] = (this.sinceReload = []);
-    const rankings = await persist(this.host.log, 'reloading the boards', () => this.store.load());
+    const rankings = await retryUntilDone(this.host.log, 'reloading the boards', () =>
+      this.store.load(),
+    );
     this.sinceReload = undefined;
     this.host.log.info({ generation: rankings.generation }, 'reloaded the boards');
     if (rankings.position < began) return this.restartFrom(rankings);

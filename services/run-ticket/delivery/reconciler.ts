@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Counter } from 'prom-client';
-import { Host, persist, repeat, type Running } from '#runtime';
+import { Host, retryUntilDone, repeat, type Running } from '#runtime';
 import { Backlog } from './backlog';
 import { Jobs } from './jobs';
 
@@ -34,9 +34,9 @@ export class Reconciler implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     const { log, bus } = this.host;
-    await persist(log, 'reading the backlog', () => this.backlog.refresh());
+    await retryUntilDone(log, 'reading the backlog', () => this.backlog.refresh());
     await bus.connection;
-    await persist(log, 'opening the job queue', () => this.jobs.queue.inspect());
+    await retryUntilDone(log, 'opening the job queue', () => this.jobs.queue.inspect());
     this.loops = [
       repeat(
         log,

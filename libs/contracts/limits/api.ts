@@ -1,5 +1,4 @@
-const KIB = 1024;
-const MIB = 1024 * KIB;
+import { KIB, MIB } from './units';
 
 export const LIMITS = {
   /** Room for three hours of Tidehook as a JSON list, about 10 MB. */

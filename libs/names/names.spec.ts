@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { nfkcCasefold, playerKey, tidyName } from './names';
+import { nfkcCasefold, playerKey, tidyName } from './index';
 
 const FAMILY = '👨‍👩‍👧‍👦';
 const keyOf = (raw) => playerKey(tidyName(raw));

@@ -1,0 +1,2 @@
+/** What one leaderboard replica holds and waits for. */
+export const BOARD_LIMITS = {} as const;

@@ -1,0 +1,2 @@
+/** What one gateway holds and waits for. */
+export const GATEWAY_LIMITS = {} as const;

@@ -1,0 +1,37 @@
+/** What a service gets from the process that it runs in. Each is injected by its class. */
+import type { Logger } from 'pino';
+
+export abstract class Log {
+  abstract readonly debug: Logger['debug'];
+  abstract readonly info: Logger['info'];
+  abstract readonly warn: Logger['warn'];
+  abstract readonly error: Logger['error'];
+  abstract readonly isLevelEnabled: Logger['isLevelEnabled'];
+}
+
+/** The domain's time, which the test kit can set. Time-outs keep to the real clock. */
+export abstract class Clock {
+  /** In milliseconds since 1970. */
+  abstract now(): number;
+}
+
+export abstract class Seeds {
+  abstract next(): number;
+}
+
+/** Whether this replica should be given work. */
+export class Lifecycle {
+  /** Set from the moment that the service is told to stop. */
+  stopping = false;
+  private readonly checks: (() => string | undefined)[] = [];
+
+  /** The replica is not ready while `check` gives a reason. */
+  readyUnless(check: () => string | undefined): void {
+    this.checks.push(check);
+  }
+
+  /** Why the replica is not ready, if it is not. */
+  obstacle(): string | undefined {
+    return this.checks.map((check) => check()).find(Boolean);
+  }
+}
