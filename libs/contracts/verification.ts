@@ -1,21 +1,35 @@
 import type { Outcome } from '#games';
 
-/** All that a verifier needs to judge one run. */
-export interface Job {
-  runId: string;
-  /** The stream version of the event that asks for the verdict. */
-  request: number;
-  hash: string;
-  requestId: string;
+/** One version of one game's rules. A verifier takes jobs only for the rulesets that it has. */
+export interface Ruleset {
   game: string;
   rulesVersion: number;
+}
+
+/** All that an engine needs to replay one run. */
+export interface EngineInput extends Ruleset {
   seed: number;
+  mode?: string;
   log: string;
   durationMs: number;
   ticketAgeMs: number;
 }
 
-export type Finding = { outcome: Outcome; flags: string[] } | { error: string };
+/** A request for one run's verdict. */
+export interface Job extends EngineInput {
+  runId: string;
+  /** The stream version of the event that asks for the verdict. */
+  request: number;
+  hash: string;
+  requestId: string;
+}
+
+/**
+ * What a replay showed: an outcome, that the play was illegal, or that the engine failed. The
+ * outcome has been checked, and every text is bounded and fit for Postgres.
+ */
+export type Finding =
+  { outcome: Outcome; flags: string[] } | { rejected: string } | { error: string; stack?: string };
 
 export interface Verdict {
   runId: string;

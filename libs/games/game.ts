@@ -14,6 +14,8 @@ export type Parsed<T> = { ok: true; value: T } | Rejection;
 export interface Play {
   log: string;
   durationMs: number;
+  /** The ticket's mode, in a game that has modes. The server adds it; `parse` does not. */
+  mode?: string;
 }
 
 /** What replaying a play gives. Every number is a safe integer. */
@@ -27,7 +29,12 @@ export interface Outcome {
   result: Record<string, number>;
   /** The game's own fields of a board row. */
   row: Record<string, number>;
+  /** False keeps the run off the boards, as for a race that was not finished. */
+  listed?: boolean;
 }
+
+/** An outcome of which only the score is required, or why the play was illegal. */
+export type Replayed = (Pick<Outcome, 'score'> & Partial<Outcome>) | { rejected: string };
 
 /** A run between two steps, as the step API shows it. */
 export interface StepView {
@@ -52,14 +59,16 @@ export interface Stepping<Run = unknown> {
 }
 
 /** One version of a game's rules. Once released, it never changes a score. */
-export interface Rules {
+export interface Rules<Result extends Replayed = Replayed> {
   /** Reads a finish body without its `name`. Refuses unknown fields, and never throws. */
   parse(fields: Record<string, unknown>): Parsed<Play>;
   /** Throws on a play that `parse` would not have produced. */
-  replay(seed: number, play: Play): Outcome;
+  replay(seed: number, play: Play): Result;
   /** Hints for moderators. `ticketAgeMs` is the time from opening the ticket to submitting. */
   flags(play: Play, ticketAgeMs: number): string[];
   stepping?: Stepping;
+  /** The modes that score as they did in the version before, and so keep their boards. */
+  unchangedModes?: readonly string[];
 }
 
 export interface Bot {
@@ -75,16 +84,29 @@ export interface Game {
   description: string;
   goal: string;
   /** The guide for agents, in Markdown. */
-  guide: string;
+  guide?: string;
   ticketTtlMs: number;
   /** The version that new tickets get. */
   rulesVersion: number;
+  /** The oldest version that a ticket may ask for. By default, the current one. */
+  minRulesVersion?: number;
+  /** Such as levels or difficulties. A ticket names one, and each has its own boards. */
+  modes?: readonly string[];
+  /** For times and strokes. */
+  lowerIsBetter?: boolean;
   /** Every version there has ever been, since stored runs must stay replayable. */
   rules: Readonly<Record<number, Rules>>;
   /** Names of the fields in `Outcome.row`, in column order. */
   rowFields: readonly string[];
   /** Weakest first. */
-  bots: readonly Bot[];
+  bots?: readonly Bot[];
   /** The rules version that a step state or token was made under. Only for games that step. */
   rulesVersionOf?(carrier: { stateToken?: string; state?: unknown }): Parsed<number>;
+}
+
+/** Surge and Tidehook have a guide and bots, and never reject a play that they have parsed. */
+export interface BuiltInGame extends Game {
+  guide: string;
+  bots: readonly Bot[];
+  rules: Readonly<Record<number, Rules<Outcome>>>;
 }

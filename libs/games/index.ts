@@ -1,5 +1,6 @@
 export type * from './game';
-export { isSeed, MAX_SEED } from './random';
+export { findUnknownField, isRecord, quote, reject, unwrap } from './input';
+export { isSeed, MAX_SEED, Random } from './random';
 export * from './registry';
 
 /**

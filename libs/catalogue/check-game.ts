@@ -1,0 +1,104 @@
+import { GAME_LIMITS } from '#contracts';
+import { isRecord, quote, type Game } from '#games';
+import { faultInFieldNames } from './field-names';
+
+const SLUG = new RegExp(`^[a-z0-9][a-z0-9_-]{0,${GAME_LIMITS.slugLength - 1}}$`);
+
+/** For the fields that a module or manifest leaves out. */
+export const GAME_DEFAULTS = {
+  genre: 'game',
+  description: '',
+  goal: '',
+  rowFields: [],
+  ticketTtlMs: GAME_LIMITS.defaultTicketTtlMs,
+};
+
+export function demand(holds: unknown, otherwise: string): asserts holds {
+  if (!holds) throw new Error(otherwise);
+}
+
+export function isWhole(value: unknown, min: number, max: number): value is number {
+  return Number.isInteger(value) && (value as number) >= min && (value as number) <= max;
+}
+
+export function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((each) => typeof each === 'string');
+}
+
+/** Throws at the first thing that keeps `game` from being a `Game`, in words for its author. */
+export function checkGame(game: Record<string, unknown>): asserts game is typeof game & Game {
+  const { slug, name, ticketTtlMs, lowerIsBetter = false, rowFields, bots = [] } = game;
+  demand(
+    typeof slug === 'string' && SLUG.test(slug),
+    `slug must be 1 to ${GAME_LIMITS.slugLength} lower-case letters, digits, - or _`,
+  );
+  demand(typeof name === 'string' && name.trim(), 'name must be a text');
+  for (const field of ['genre', 'description', 'goal', 'guide']) {
+    demand(typeof (game[field] ?? '') === 'string', `${field} must be a text`);
+  }
+  demand(isWhole(ticketTtlMs, 1, 10 ** 13), 'ticketTtlMs must be a whole number above 0');
+  demand(typeof lowerIsBetter === 'boolean', 'lowerIsBetter must be true or false');
+  demand(isTextList(rowFields), 'rowFields must be a list of names');
+  const fault = faultInFieldNames('row', rowFields);
+  if (fault) throw new Error(fault);
+  demand(
+    Array.isArray(bots) && bots.every((bot) => typeof bot?.play === 'function'),
+    'bots must be a list of {name, play}',
+  );
+  checkModes(game.modes ?? []);
+  checkVersions(game);
+}
+
+function checkModes(modes: unknown): void {
+  demand(isTextList(modes), 'modes must be a list of names');
+  demand(modes.length <= GAME_LIMITS.modes, `modes may list at most ${GAME_LIMITS.modes} names`);
+  const seen = new Set<string>();
+  for (const mode of modes) {
+    const printable = mode === mode.trim() && !/[\p{Cc}\p{Cs}]/u.test(mode);
+    demand(
+      printable && isWhole(mode.length, 1, GAME_LIMITS.modeLength),
+      `the mode ${quote(mode)} must be 1 to ${GAME_LIMITS.modeLength} printable characters, with no space at either end`,
+    );
+    demand(!seen.has(mode), `the mode ${quote(mode)} is listed twice`);
+    seen.add(mode);
+  }
+}
+
+function checkVersions(game: Record<string, unknown>): void {
+  const { rules, rulesVersion, minRulesVersion = rulesVersion } = game;
+  demand(isRecord(rules), 'rules must be an object with a member for each rules version');
+  demand(
+    isWhole(rulesVersion, 1, GAME_LIMITS.rulesVersion),
+    'rulesVersion must be a whole number above 0',
+  );
+  demand(rules[rulesVersion], `rules has no version ${rulesVersion}, which is the rulesVersion`);
+  demand(
+    isWhole(minRulesVersion, 1, rulesVersion),
+    `minRulesVersion must be a whole number from 1 to the rulesVersion, ${rulesVersion}`,
+  );
+
+  const modes = new Set(game.modes as string[] | undefined);
+  // An object lists whole-number keys in rising order.
+  for (const [index, [version, each]] of Object.entries(rules).entries()) {
+    demand(
+      /^[1-9]\d*$/.test(version) && Number(version) <= GAME_LIMITS.rulesVersion,
+      `the key ${quote(version)} of rules must be a whole number above 0`,
+    );
+    demand(isRecord(each), `rules ${version} must be an object`);
+    for (const method of ['parse', 'replay']) {
+      demand(typeof each[method] === 'function', `rules ${version} has no ${method} function`);
+    }
+    const { flags = () => [], unchangedModes = [] } = each;
+    demand(typeof flags === 'function', `flags of rules ${version} must be a function`);
+    demand(isTextList(unchangedModes), `unchangedModes of rules ${version} must list names`);
+    demand(
+      index > 0 || unchangedModes.length === 0,
+      `rules ${version} has unchangedModes, but there is no earlier version`,
+    );
+    // An older version may name a mode that the game has since dropped.
+    const unknown = Number(version) >= rulesVersion && unchangedModes.find((m) => !modes.has(m));
+    if (unknown) {
+      throw new Error(`unchangedModes of rules ${version} has ${quote(unknown)}, which is no mode`);
+    }
+  }
+}

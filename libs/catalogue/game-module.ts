@@ -1,0 +1,32 @@
+import { pathToFileURL } from 'node:url';
+import { isRecord, type Rules } from '#games';
+import type { LoadedGame } from './catalogue';
+import { checkGame, demand, GAME_DEFAULTS } from './check-game';
+import { storablePlay } from './storable-play';
+
+/** Imports a CommonJS or ES module that exports `game`. */
+export async function importGame(file: string): Promise<LoadedGame> {
+  const exported = await import(pathToFileURL(file).href);
+  // Node finds only some of a CommonJS module's exports by name; `default` has them all.
+  const given: unknown = exported.game ?? exported.default?.game;
+  demand(isRecord(given), 'it does not export `game`');
+  const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...given };
+  checkGame(game);
+
+  const rules = Object.entries(game.rules).map(([version, each]) => [version, guarded(each)]);
+  return { game: { ...game, rules: Object.fromEntries(rules) }, file };
+}
+
+/** The same rules, but what their `parse` accepts is known to be fit for the log. */
+function guarded(rules: Rules): Rules {
+  return {
+    parse(fields) {
+      const parsed = rules.parse(fields);
+      return parsed.ok ? storablePlay(parsed.value) : parsed;
+    },
+    replay: (seed, play) => rules.replay(seed, play),
+    flags: (play, ticketAgeMs) => rules.flags?.(play, ticketAgeMs) ?? [],
+    stepping: rules.stepping,
+    unchangedModes: rules.unchangedModes,
+  };
+}

@@ -1,0 +1,75 @@
+import { readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { GAME_LIMITS } from '#contracts';
+import { findUnknownField, isRecord, quote, reject, type Parsed, type Play } from '#games';
+import type { LoadedGame, ProgramCommand } from './catalogue';
+import { checkGame, demand, GAME_DEFAULTS, isTextList, isWhole } from './check-game';
+import { storablePlay } from './storable-play';
+
+const FIELDS = [
+  ...['$schema', 'slug', 'name', 'rulesVersion', 'minRulesVersion', 'rules', 'modes'],
+  ...['lowerIsBetter', 'maxLogBytes', 'guide', ...Object.keys(GAME_DEFAULTS)],
+];
+
+/** Reads the manifest of a game whose runs are replayed by a program. */
+export async function readManifest(file: string): Promise<LoadedGame> {
+  // Editors on Windows begin a file with a byte order mark.
+  const manifest: unknown = JSON.parse((await readFile(file, 'utf8')).replace(/^\uFEFF/, ''));
+  demand(isRecord(manifest), 'a manifest must be a JSON object');
+  refuseUnknownFields(manifest, FIELDS, 'a manifest');
+  const { maxLogBytes = GAME_LIMITS.defaultLogBytes, rules: versions, ...facts } = manifest;
+  demand(
+    isWhole(maxLogBytes, 1, GAME_LIMITS.logBytes),
+    `maxLogBytes must be a whole number from 1 to ${GAME_LIMITS.logBytes}`,
+  );
+  demand(isRecord(versions), 'rules must be an object such as {"1": {"command": ["./engine"]}}');
+
+  const programs: Record<string, ProgramCommand> = {};
+  const rules: Record<string, object> = {};
+  for (const [version, each] of Object.entries(versions)) {
+    demand(
+      isRecord(each) && isTextList(each.command) && each.command[0],
+      `the command of rules ${version} must be a list such as ["python3", "engine.py"]`,
+    );
+    refuseUnknownFields(each, ['command', 'unchangedModes'], `rules ${version}`);
+    programs[version] = { command: each.command, folder: dirname(file) };
+    rules[version] = {
+      parse: (fields: Record<string, unknown>) => parseOpaqueLog(fields, maxLogBytes),
+      replay() {
+        throw new Error('This game is replayed by a program, which openEngines starts.');
+      },
+      flags: () => [],
+      unchangedModes: each.unchangedModes,
+    };
+  }
+  const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...facts, rules };
+  checkGame(game);
+  return { game, file, programs };
+}
+
+function refuseUnknownFields(fields: object, known: string[], owner: string): void {
+  const unknown = findUnknownField(fields, known);
+  if (unknown !== undefined) throw new Error(`${quote(unknown)} is not a field of ${owner}`);
+}
+
+function parseOpaqueLog(fields: Record<string, unknown>, maxLogBytes: number): Parsed<Play> {
+  const unknown = findUnknownField(fields, ['log', 'durationMs']);
+  if (unknown !== undefined) {
+    const reason = `Unknown field ${quote(unknown)}: this game's finish takes name, log and durationMs.`;
+    return reject('invalid_request', reason);
+  }
+  const { log } = fields;
+  if (typeof log !== 'string') {
+    return reject('invalid_request', 'log is required and must be a string.');
+  }
+  if (Buffer.byteLength(log) > maxLogBytes) {
+    return reject('invalid_log', `log must be at most ${maxLogBytes} bytes.`);
+  }
+  // Clients in many languages send an unset field as null, and a time with a fraction.
+  const sent = fields.durationMs ?? 0;
+  const durationMs = typeof sent === 'number' ? Math.round(sent) + 0 : undefined;
+  if (!isWhole(durationMs, 0, Number.MAX_SAFE_INTEGER)) {
+    return reject('invalid_request', 'durationMs must be a number of milliseconds, 0 or more.');
+  }
+  return storablePlay({ log, durationMs });
+}
