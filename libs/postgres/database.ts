@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { DatabaseError, Pool, TypeOverrides, types, type QueryResultRow } from 'pg';
-import { Unavailable } from '#messaging';
-import { Host, required } from '#runtime';
+import { LOG_LIMITS } from '#contracts';
+import { Bus, Unavailable } from '#messaging';
+import { Log, required, Settings } from '#runtime';
 
 /** A statement that each connection prepares once. */
 export interface Statement {
@@ -11,11 +13,6 @@ export interface Statement {
 
 export type SnapshotQuery = <Row>(text: string, ...values: unknown[]) => Promise<Row[]>;
 
-/** `pg` has no time-outs of its own, and a frozen server would hold every request for ever. */
-const STATEMENT_TIMEOUT_MS = 5000;
-const SNAPSHOT_TIMEOUT_MS = 300_000;
-const CONNECT_TIMEOUT_MS = 2000;
-
 /** SQLSTATE classes: connection, resources, lock time-outs, shutdowns and cancellations. */
 const OUTAGE = /^(08|53|55P03|57)/;
 
@@ -24,24 +21,26 @@ const OUTAGE = /^(08|53|55P03|57)/;
 export class Database implements OnApplicationShutdown {
   readonly pool: Pool;
 
-  constructor(host: Host) {
+  constructor(settings: Settings, log: Log, { name }: Bus) {
     // Positions and scores are safe integers, so nothing is lost.
     const parsers = new TypeOverrides();
     parsers.setTypeParser(types.builtins.INT8, Number);
 
     this.pool = new Pool({
-      connectionString: required(host.settings.databaseUrl, 'DATABASE_URL'),
-      application_name: host.service,
+      connectionString: required(settings.databaseUrl, 'DATABASE_URL'),
+      application_name: name,
       types: parsers,
-      max: 8,
+      max: LOG_LIMITS.poolConnections,
       idleTimeoutMillis: 60_000,
       keepAlive: true,
-      connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-      statement_timeout: STATEMENT_TIMEOUT_MS,
-      query_timeout: STATEMENT_TIMEOUT_MS + 500,
+      // Prisma's adapter drops a time's offset, so every session must print times in UTC.
+      onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
+      connectionTimeoutMillis: LOG_LIMITS.connectMs,
+      statement_timeout: LOG_LIMITS.statementMs,
+      query_timeout: LOG_LIMITS.statementMs + 500,
     });
     this.pool.on('error', (error) =>
-      host.log.warn({ cause: error.message }, 'lost a Postgres connection'),
+      log.warn({ cause: error.message }, 'lost a Postgres connection'),
     );
   }
 
@@ -64,12 +63,12 @@ export class Database implements OnApplicationShutdown {
     // The statement in flight, or the next one, fails as well.
     client.on('error', () => undefined);
     const query: SnapshotQuery = async (text, ...values) => {
-      const config = { text, values, query_timeout: SNAPSHOT_TIMEOUT_MS };
+      const config = { text, values, query_timeout: LOG_LIMITS.snapshotStatementMs };
       return (await client.query(config)).rows;
     };
     try {
       await query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
-      await query(`SET LOCAL statement_timeout = ${SNAPSHOT_TIMEOUT_MS}`);
+      await query(`SET LOCAL statement_timeout = ${LOG_LIMITS.snapshotStatementMs}`);
       return await read(query);
     } finally {
       // Closing the connection ends the transaction, whatever state it is in.
@@ -77,11 +76,13 @@ export class Database implements OnApplicationShutdown {
     }
   }
 
+  /** Answers promptly, also while the server hangs. */
   isUp(): Promise<boolean> {
-    return this.query({ name: 'ping', text: 'SELECT 1' }).then(
+    const answered = this.query({ name: 'ping', text: 'SELECT 1' }).then(
       () => true,
       () => false,
     );
+    return Promise.race([answered, sleep(LOG_LIMITS.pingMs, false, { ref: false })]);
   }
 
   onApplicationShutdown(): Promise<void> {

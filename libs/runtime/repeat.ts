@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Unavailable } from '#messaging';
 import type { Running } from './host';
 import type { Log } from './surroundings';
 
@@ -13,7 +14,11 @@ export class FailureLog {
 
   failed(error: unknown): void {
     const cause = (error as Error).message || String((error as NodeJS.ErrnoException).code);
-    if (cause !== this.last) this.log.warn({ cause }, `${this.what} failed; trying again`);
+    const line = `${this.what} failed; trying again`;
+    // An outage needs only its cause, and anything else its stack.
+    if (cause === this.last) return;
+    if (error instanceof Unavailable) this.log.warn({ cause }, line);
+    else this.log.error({ cause, err: error }, line);
     this.last = cause;
   }
 
