@@ -1,129 +1,246 @@
 /**
- * The events of the log. A released shape is never edited: a new one gets the next `v` and joins
- * its union. Streams are `run:<id>`, `player:<key>` and `game:<slug>`.
+ * The events of the log, in today's shapes. A released shape is never edited: a changed one gets
+ * the next `v`, and `libs/event-log/upcast.ts` turns the older into it.
  */
 
-/** Who acted and why. */
-export interface Justification {
-  actor: string;
-  reason: string;
+/** What caused an event. */
+export interface Metadata {
+  /** The same for every copy of one command, which is how a retry is known for a repeat. */
+  commandId?: string;
+  requestId?: string;
+  /** The admin who acted. */
+  actor?: string;
+}
+
+interface Event<Type extends string, Data> {
+  type: Type;
+  data: Data;
+}
+
+/** The rules under which a run is played. */
+export interface Course {
+  game: string;
+  rulesVersion: number;
+  mode?: string;
 }
 
 /** Which submission an event is about, so that a projection needs no other event to apply it. */
-export interface SubmissionRef {
+export interface SubmissionRef extends Course {
   /** Of its `RunSubmitted` event. It identifies the run on boards and breaks the last tie. */
   position: number;
   at: string;
   hash: string;
-  game: string;
-  rulesVersion: number;
+  /** As it was at the time. An account may have been renamed since. */
   name: string;
+  /** The player's key; see `accountKey`. */
   player: string;
 }
 
-export interface RunOpened {
-  type: 'RunOpened';
-  data: { v: 1; game: string; rulesVersion: number; seed: number; expiresAt: string };
+/** Why a moderator acted, and the bulk act that this was part of. */
+interface Grounds {
+  reason: string;
+  bulkId?: string;
 }
 
+// Stream `run:<id>`
+
+export type RunOpened = Event<
+  'RunOpened',
+  Course & { v: 2; seed: number; expiresAt: string; playerId?: string }
+>;
+
 /** Also the run's first request for a verdict. */
-export interface RunSubmitted {
-  type: 'RunSubmitted';
-  data: {
-    v: 1;
-    game: string;
-    rulesVersion: number;
-    name: string;
-    player: string;
+export type RunSubmitted = Event<
+  'RunSubmitted',
+  Omit<SubmissionRef, 'position' | 'at'> & {
+    v: 2;
     /** Left out of events that travel to projections. */
     log?: string;
     durationMs: number;
-    hash: string;
-    requestId: string;
-  };
-}
+    /** What the client thought that it scored. It is never ranked. */
+    expectedScore?: number;
+  }
+>;
 
-interface Answering {
-  v: 1;
+export interface VerdictData {
   /** The stream version of the event that asked for this verdict. */
   request: number;
   submission: SubmissionRef;
   /** The last score that differed from this verdict's, if there was one. */
   previousScore?: number;
   verifier: string;
-  requestId: string;
 }
 
-export interface RunVerified {
-  type: 'RunVerified';
-  data: Answering & {
+export type RunVerified = Event<
+  'RunVerified',
+  VerdictData & {
+    v: 2;
     score: number;
     tieBreak: number;
     durationMs: number;
     result: Record<string, number>;
     row: Record<string, number>;
     flags: string[];
-  };
-}
+    /** False if the game keeps the run off its boards. */
+    listed?: boolean;
+  }
+>;
+/** The engine crashed or hung. */
+export type RunFailed = Event<'RunFailed', VerdictData & { v: 2; error: string; stack?: string }>;
+/** The game found the play illegal. */
+export type RunRejected = Event<'RunRejected', VerdictData & { v: 1; error: string }>;
 
-export interface RunFailed {
-  type: 'RunFailed';
-  data: Answering & { error: string };
-}
+export type ReverificationRequested = Event<
+  'ReverificationRequested',
+  /** `partOf` is the position of the `GameReverificationRequested` that asked for this. */
+  { v: 2; reason: string; partOf?: number }
+>;
 
-export interface ReverificationRequested {
-  type: 'ReverificationRequested';
-  data: Justification & {
-    v: 1;
-    requestId: string;
-    /** The position of the `GameReverificationRequested` that this is part of. */
-    partOf?: number;
-  };
-}
+export type RunDisqualified = Event<
+  'RunDisqualified',
+  Grounds & { v: 2; submission: SubmissionRef }
+>;
+export type RunReinstated = Event<'RunReinstated', RunDisqualified['data']>;
 
-export interface RunDisqualified {
-  type: 'RunDisqualified';
-  data: Justification & { v: 1; submission: SubmissionRef };
-}
-
-export interface RunReinstated {
-  type: 'RunReinstated';
-  data: RunDisqualified['data'];
-}
-
-export interface PlayerBanned {
-  type: 'PlayerBanned';
-  data: Justification & { v: 1; name: string; player: string };
-}
-
-export interface PlayerUnbanned {
-  type: 'PlayerUnbanned';
-  data: PlayerBanned['data'];
-}
-
-/** Covers every run of the game that was submitted before this event. */
-export interface GameReverificationRequested {
-  type: 'GameReverificationRequested';
-  data: Justification & { v: 1; game: string };
-}
-
+export type VerdictEvent = RunVerified | RunFailed | RunRejected;
 export type RunEvent =
   | RunOpened
   | RunSubmitted
-  | RunVerified
-  | RunFailed
+  | VerdictEvent
   | ReverificationRequested
   | RunDisqualified
   | RunReinstated;
 
-export type PlayerEvent = PlayerBanned | PlayerUnbanned;
+// Stream `player:<key>`
 
-export type DomainEvent = RunEvent | PlayerEvent | GameReverificationRequested;
+export type PlayerBanned = Event<'PlayerBanned', Grounds & { v: 2; name: string; player: string }>;
+export type PlayerUnbanned = Event<'PlayerUnbanned', PlayerBanned['data']>;
 
-/** An event with its place in the log. */
-export type LoggedEvent<E extends DomainEvent = DomainEvent> = E & {
+/** A guest has a `tokenHash`, and a studio's player a `subject`. */
+export type AccountCreated = Event<
+  'AccountCreated',
+  { v: 1; playerId: string; name: string; country?: string; tokenHash?: string; subject?: string }
+>;
+/** It has a `reason` if a moderator reset the name. */
+export type PlayerRenamed = Event<
+  'PlayerRenamed',
+  { v: 1; playerId: string; name: string; reason?: string }
+>;
+export type CountryChanged = Event<
+  'CountryChanged',
+  { v: 1; playerId: string; country: string | null }
+>;
+export type TokenReplaced = Event<'TokenReplaced', { v: 1; tokenHash: string }>;
+/** A studio's token said something new of its player. `issuedAt` is its `iat`. */
+export type ClaimsNoted = Event<
+  'ClaimsNoted',
+  { v: 1; name?: string; country?: string; issuedAt: number }
+>;
+
+/** Appending this erases the player's personal text, in the same commit. */
+export type PlayerErased = Event<
+  'PlayerErased',
+  {
+    v: 1;
+    reason: string;
+    playerId?: string;
+    /** Postgres adds these two: the player's first run, by which a backup can be erased again… */
+    runId?: string;
+    /** …and the positions of their submissions, requests and bans, for projections to drop. */
+    positions?: number[];
+  }
+>;
+
+export type PlayerEvent =
+  | PlayerBanned
+  | PlayerUnbanned
+  | AccountCreated
+  | PlayerRenamed
+  | CountryChanged
+  | TokenReplaced
+  | ClaimsNoted
+  | PlayerErased;
+
+// Streams `name:<key>`, which keeps a guest's name unique, and `subject:<keyed hash>`
+
+export type NameClaimed = Event<'NameClaimed', { v: 1 }>;
+/** It ends its stream: the next claim of the name starts a new one. */
+export type NameReleased = Event<'NameReleased', { v: 1 }>;
+export type SubjectLinked = Event<'SubjectLinked', { v: 1; playerId: string }>;
+
+// Streams `game:<slug>` and `bulk:<id>`
+
+/** Covers every run of the game that was submitted before this event. */
+export type GameReverificationRequested = Event<
+  'GameReverificationRequested',
+  { v: 2; reason: string; game: string }
+>;
+export type GameReverificationStopped = Event<
+  'GameReverificationStopped',
+  { v: 1; reason: string; game: string }
+>;
+
+/** It follows its parts in the log. `runIds` has one run for each run or player that it changed. */
+export type BulkModerated = Event<
+  'BulkModerated',
+  { v: 1; reason: string; action: 'disqualify' | 'ban'; runIds: string[] }
+>;
+export type BulkUndone = Event<'BulkUndone', BulkModerated['data']>;
+
+export type DomainEvent =
+  | RunEvent
+  | PlayerEvent
+  | NameClaimed
+  | NameReleased
+  | SubjectLinked
+  | GameReverificationRequested
+  | GameReverificationStopped
+  | BulkModerated
+  | BulkUndone;
+
+/** The newest shape of each event that this release knows. A reader stops at any other. */
+export const EVENT_VERSIONS: { [E in DomainEvent as E['type']]: E['data']['v'] } = {
+  RunOpened: 2,
+  RunSubmitted: 2,
+  RunVerified: 2,
+  RunFailed: 2,
+  RunRejected: 1,
+  ReverificationRequested: 2,
+  RunDisqualified: 2,
+  RunReinstated: 2,
+  PlayerBanned: 2,
+  PlayerUnbanned: 2,
+  AccountCreated: 1,
+  PlayerRenamed: 1,
+  CountryChanged: 1,
+  TokenReplaced: 1,
+  ClaimsNoted: 1,
+  PlayerErased: 1,
+  NameClaimed: 1,
+  NameReleased: 1,
+  SubjectLinked: 1,
+  GameReverificationRequested: 2,
+  GameReverificationStopped: 1,
+  BulkModerated: 1,
+  BulkUndone: 1,
+};
+
+/** What the log adds to an event. */
+export interface Placement {
+  /** In the whole log: from 1, without gaps. */
   position: number;
+  id: string;
   stream: string;
+  /** In its stream, from 1. */
   version: number;
   at: string;
-};
+  metadata: Metadata;
+  /** Its player has been erased, so its personal text is blank. Projections pass over it. */
+  erased?: true;
+}
+
+export type LoggedEvent<E extends DomainEvent = DomainEvent> = E & Placement;
+
+export function isVerdict(event: LoggedEvent): event is LoggedEvent<VerdictEvent> {
+  return event.type === 'RunVerified' || event.type === 'RunFailed' || event.type === 'RunRejected';
+}

@@ -1,7 +1,9 @@
 export type * from './admin';
 export * from './api';
 export * from './errors';
-export type * from './events';
+export type * from './board-requests';
+export * from './events';
+export type { Justification, LoggedEvent as PublishedEvent } from './published-events';
 export * from './limits';
 export type * from './requests';
 export * from './subjects';

@@ -1,45 +1,56 @@
 /**
  * What the services ask of each other. Every request is safe to send twice. One whose body is a
- * list is a batch: the reply has one item for each, in the same order.
+ * list is a batch: the reply has one item for each, in the same order, and each fails by itself.
  */
 import type {
-  ActivitySample,
+  AdminReplay,
   AdminRunDetail,
   Backlog,
+  BanPage,
+  Me,
   ModerationPage,
-  Rebuild,
+  PublishedEvent,
   Reverification,
   RunPage,
-  RunSearch,
-  VerifierStatus,
-} from './admin';
-import type {
-  BoardWindow,
-  Entry,
-  Per,
-  PlayerPage,
-  Replay,
-  RunResult,
   RunStatus,
   Ticket,
-} from './api';
+  VerifierStatus,
+} from './index';
+import type { BoardRequests } from './board-requests';
 import type { Answer } from './errors';
-import type { Justification, LoggedEvent } from './events';
 import type { Verdict } from './verification';
+
+/** The sender chooses `commandId` once, so that every copy of a command has the same. */
+export interface Cause {
+  commandId: string;
+  requestId: string;
+}
+
+/** The run's id is also the command's. Without a version, the ticket gets the game's current one. */
+export interface Opening {
+  runId: string;
+  requestId: string;
+  game: string;
+  rulesVersion?: number;
+  mode?: string;
+  playerId?: string;
+}
 
 export interface Submission {
   runId: string;
-  /** Tidied. */
+  requestId: string;
+  /** Tidied. It is ignored if the ticket is bound to an account. */
   name: string;
-  /** The name's key: one for all its spellings. */
+  /** The name's key or, if the ticket is bound to an account, that account's. */
   player: string;
   /** Canonical. */
   log: string;
   durationMs: number;
-  requestId: string;
+  expectedScore?: number;
 }
 
-export interface Stored {
+/** Where a submitted run stands in the log. */
+export interface RunPositions {
   /** Of the run's `RunSubmitted` event. The leaderboard knows runs by it. */
   position: number;
   /** Of the run's latest event. Boards that have reached it show all that is known of the run. */
@@ -49,128 +60,108 @@ export interface Stored {
 export interface RunFacts extends Ticket {
   /** A verified run stays `verified` while it is being verified again. */
   status: RunStatus;
-  stored: Stored | null;
+  positions: RunPositions | null;
+  /** The game's reason, if the status is `rejected`. */
+  rejection?: string;
 }
 
-export type ModerationCommand = Justification & { requestId: string } & (
+/** The gateway has checked a JWT's signature; a guest's secret is checked against the log. */
+export type Credential =
+  | { playerId: string; tokenHash: string }
+  | { subject: string; name?: string; country?: string; issuedAt?: number };
+
+/** Names are tidied, and countries in capitals. */
+export type AccountCommand = Cause & { playerId: string } & (
+    | { action: 'register'; name: string; country?: string; tokenHash: string }
+    | { action: 'update'; name?: string; country?: string | null }
+    | { action: 'replace-token'; tokenHash: string }
+  );
+
+export interface AdminCause extends Cause {
+  actor: string;
+  reason: string;
+  /**
+   * The log's head when the act was asked for (`run-ticket.head`). A copy that arrives after a
+   * later act on the same run or player does nothing.
+   */
+  asOf: number;
+}
+
+/** `player` is a key. `name` is that of an anonymous player; an account's own is looked up. */
+export type ModerationCommand = AdminCause &
+  (
     | { action: 'disqualify' | 'reinstate' | 'reverify'; runId: string }
-    | { action: 'ban' | 'unban'; name: string; player: string }
-    | { action: 'reverify-game'; game: string }
+    | { action: 'ban' | 'unban'; player: string; name?: string }
+    | { action: 'reset-name'; playerId: string }
+    | { action: 'erase'; player: string }
+    | { action: 'erase-by-run'; runId: string }
+    | { action: 'reverify-game' | 'stop-reverification'; game: string }
+    /** The bulk act's id is its `commandId`, a UUID. A ban is of the players of these runs. */
+    | { action: 'bulk'; act: 'disqualify' | 'ban'; runIds: string[] }
+    | { action: 'undo-bulk'; bulkId: string }
   );
 
 export interface Moderated {
   changed: boolean;
   position: number;
+  /** For a bulk act or its undoing: how many runs or players it changed. */
+  parts?: number;
 }
 
-/** The game and rules version exist; the leaderboard checks the period. */
-export interface BoardScope {
-  game: string;
-  rulesVersion: number;
-  window: BoardWindow;
-  period?: string;
-}
-
-export interface BoardQuery extends BoardScope {
-  per: Per;
+interface PageRequest {
+  before?: number;
   limit: number;
-  cursor?: string;
-  /** The ETag of the copy that the asker holds. */
-  have?: string;
 }
 
-export interface AroundQuery extends BoardScope {
-  player: string;
-  size: number;
+/** Answered promptly even while Postgres hangs. `obstacle` says why the replica is not ready. */
+export interface Pong {
+  postgres: boolean;
+  obstacle?: string;
 }
 
-/** A reply body as JSON text, with a quoted hash of it. */
-export interface Document {
-  etag: string;
-  json: string;
-}
-
-export interface Standing {
-  name: string;
-  verifiedScore: number;
-  rank: number | null;
-  playerRank: number | null;
-  personalBest: boolean;
-  wonPodium: boolean;
-  entry: Entry;
-  result: RunResult;
-  flags: string[];
-}
-
-export type Progress =
-  | { status: 'pending' | 'failed' | 'disqualified' }
-  /** A verified run of a banned player, whose name must not be shown. */
-  | { status: 'banned'; standing: Standing }
-  /** `top` is an index into the reply's `tops`. */
-  | { status: 'verified'; standing: Standing; top: number };
-
-export interface Standings {
-  runs: Progress[];
-  /** The JSON text `"scores":[…],"podium":[…]` of each all-time board that the runs are on. */
-  tops: string[];
-}
-
-export interface Requests {
-  /** `unavailable` when the backlog is past its limit. */
-  'run-ticket.open': { body: { game: string }[]; reply: Answer<Ticket>[] };
-  /** Accepts a first submission or a repeat of it. */
-  'run-ticket.submit': { body: Submission[]; reply: Answer<Stored>[] };
+export interface Requests extends BoardRequests {
+  /** `unavailable` when the backlog is past its limit; `client_outdated` for too old a version. */
+  'run-ticket.open': { body: Opening[]; reply: Answer<Ticket>[] };
+  /** Accepts a first submission or a repeat of it, and gives `run_rejected` if that is known. */
+  'run-ticket.submit': { body: Submission[]; reply: Answer<RunPositions>[] };
   /** By run id, which is a lower-case UUID here and everywhere else. */
   'run-ticket.runs': { body: string[]; reply: Answer<RunFacts>[] };
-  /** `moderator` also shows disqualified and banned runs. */
-  'run-ticket.replay': { body: { runId: string; moderator: boolean }; reply: Answer<Replay> };
+  /** `moderator` also shows disqualified, banned and unverified runs, and their engine's error. */
+  'run-ticket.replay': { body: { runId: string; moderator: boolean }; reply: Answer<AdminReplay> };
   'run-ticket.verdicts': { body: Verdict[]; reply: null };
-  /** Cut by count and by bytes, so only an empty page means that the head has been reached. */
-  'run-ticket.events': {
-    body: { after: number; limit: number; logs: boolean };
-    reply: LoggedEvent[];
+
+  /** `unauthorized` for a wrong or dead token. A new subject's account is made here. */
+  'run-ticket.sign-in': { body: (Credential & Cause)[]; reply: Answer<Me>[] };
+  /** `name_taken` if another guest holds the name or a look-alike. */
+  'run-ticket.account': { body: AccountCommand; reply: Answer<Me> };
+  /** The id of each subject's account; null if it has none, or was erased. */
+  'run-ticket.resolve': { body: string[]; reply: (string | null)[] };
+  /** An account's events and those of its runs, with logs. Only an empty page marks the end. */
+  'run-ticket.player-events': {
+    body: { playerId: string; after: number };
+    reply: PublishedEvent[];
   };
+
+  'run-ticket.head': { body: null; reply: number };
+  /** With logs. Cut by count and by bytes, so only an empty page marks the end. */
+  'run-ticket.events': { body: { after: number; limit: number }; reply: PublishedEvent[] };
   'run-ticket.moderate': { body: ModerationCommand; reply: Answer<Moderated> };
   'run-ticket.detail': { body: { runId: string }; reply: Answer<AdminRunDetail> };
-  'run-ticket.history': { body: { before?: number; limit: number }; reply: ModerationPage };
+  'run-ticket.history': {
+    body: PageRequest & { only?: 'whole-acts' | 'erasures' };
+    reply: ModerationPage;
+  };
+  'run-ticket.bans': { body: PageRequest; reply: BanPage };
   /** A page may be short, or empty, and still have a `nextBefore`. */
   'run-ticket.unused': {
-    body: { game?: string; status: 'open' | 'expired'; before?: number; limit: number };
-    reply: RunPage;
+    body: PageRequest & { game?: string; status: 'open' | 'expired' };
+    reply: Pick<RunPage, 'runs' | 'nextBefore'>;
   };
   'run-ticket.overview': {
     body: null;
     reply: { head: number; backlog: Backlog; reverifications: Reverification[] };
   };
-  'run-ticket.ping': { body: null; reply: { postgres: boolean } };
-
-  /** A `Board`; null when the query's `have` is still right. Never stale. */
-  'leaderboard.boards': { body: BoardQuery[]; reply: Answer<Document | null>[] };
-  /** An `Around`; `not_found` for a player who is not on that board. */
-  'leaderboard.around': { body: AroundQuery[]; reply: Answer<Document>[] };
-  'leaderboard.player': { body: { player: string }; reply: Answer<PlayerPage> };
-  /**
-   * Where runs stand. With `wait`, the reply is held until all have a verdict on the boards, or
-   * briefly once some have, and for a second at most; ask again for those still pending. Without,
-   * it is held only until the boards have reached each run's `latest`.
-   */
-  'leaderboard.standings': { body: { runs: Stored[]; wait: boolean }; reply: Standings };
-  /** Waits up to a second for the boards to reach a log position, and says whether they have. */
-  'leaderboard.reached': { body: { position: number }; reply: boolean };
-  /** `name` is part of a player key. Never for status `open` or `expired`. */
-  'leaderboard.search': { body: RunSearch & { limit: number }; reply: RunPage };
-  /** Starts a rebuild, unless one is under way. */
-  'leaderboard.rebuild': { body: null; reply: Rebuild };
-  'leaderboard.overview': {
-    body: null;
-    reply: {
-      generation: number;
-      checkpoint: number;
-      rebuild: Rebuild | null;
-      activity: ActivitySample[];
-    };
-  };
-  'leaderboard.ping': { body: null; reply: { postgres: boolean } };
+  'run-ticket.ping': { body: null; reply: Pong };
 
   /** Every verifier answers. */
   'replay-verifier.status': { body: null; reply: VerifierStatus };

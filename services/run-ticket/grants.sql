@@ -6,3 +6,4 @@ GRANT SELECT ON run_ticket.events, run_ticket.moderation_events TO replayboard_r
 GRANT SELECT, INSERT, UPDATE, DELETE ON run_ticket.pending TO replayboard_run_ticket;
 GRANT SELECT, INSERT, UPDATE ON run_ticket.reverifications TO replayboard_run_ticket;
 GRANT SELECT, UPDATE ON run_ticket.swept TO replayboard_run_ticket;
+GRANT SELECT ON run_ticket.whole_events, run_ticket.aliases TO replayboard_run_ticket;

@@ -1,2 +1,48 @@
+import { KIB, MIB } from './units';
+
 /** Writing the log, following it, and the work that it says is owed. */
-export const LOG_LIMITS = {} as const;
+export const LOG_LIMITS = {
+  /** A subscription hands on this many at once: a few milliseconds of the event loop. */
+  pageEvents: 1000,
+  /** How far ahead of its position a subscription keeps broadcasts. */
+  heldEvents: 10_000,
+  /** How often an idle subscription looks for a last broadcast that was lost. */
+  pollMs: 250,
+  /** The pause before it reads again for an event that it knows of and did not find. */
+  rereadMs: 5,
+
+  /** One append holds the lock for as long as it takes Postgres to parse this. */
+  appendBytes: 4 * MIB,
+  /** Events in one broadcast. A name's key, a reason and a stack are up to a few KB each. */
+  broadcastEvents: 64,
+  /** What the longest log leaves of a message for the rest of a run's events. */
+  detailBytes: 300 * KIB,
+
+  /** `pg` has no time-outs of its own, and a frozen server would hold every request for ever. */
+  statementMs: 5000,
+  connectMs: 2000,
+  /** For a statement over a whole projection. */
+  snapshotStatementMs: 300_000,
+  /** Under the time that the gateway gives a ping, so that a hung Postgres is named as the cause. */
+  pingMs: 600,
+  poolConnections: 8,
+
+  /** How often the work owed is stored and the job queue looked at. */
+  reconcileMs: 500,
+  reofferedRuns: 2000,
+  /** A run is marked as offered a moment before its job reaches the queue. */
+  inTransitMs: 1000,
+  /** Keeps the logs in memory at once under 65 MB. */
+  logsPerRead: 100,
+
+  /** A live submission never finds more than two slices of a re-verification ahead of it. */
+  sliceRuns: 32,
+  /** A re-verification goes on without a slice whose verdicts have not come by then. */
+  sliceMs: 2000,
+  slicePauseMs: 10,
+  shownReverifications: 5,
+
+  /** No table lists unused tickets, so one search looks through this many reads of this many. */
+  ticketReads: 10,
+  ticketsPerRead: 500,
+} as const;

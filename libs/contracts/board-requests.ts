@@ -1,0 +1,151 @@
+/** What the gateway asks of the leaderboard. No answer lacks a run that the log held when it was asked. */
+import type {
+  ActivitySample,
+  BoardWindow,
+  Entry,
+  Overview,
+  Per,
+  PlayerPage,
+  Rebuild,
+  Row,
+  RunPage,
+  RunResult,
+  RunStatus,
+} from './index';
+import type { Answer } from './errors';
+import type { Course } from './events';
+import type { Pong, RunPositions } from './requests';
+
+/** The game, rules version and mode exist; the leaderboard checks the period. */
+export interface BoardScope extends Course {
+  window: BoardWindow;
+  period?: string;
+  /** In capitals. */
+  country?: string;
+  /** Ids of accounts, to be ranked among themselves. */
+  players?: string[];
+}
+
+export interface BoardQuery extends BoardScope {
+  per: Per;
+  limit: number;
+  cursor?: string;
+  /** The ETag of the copy that the asker holds. */
+  have?: string;
+}
+
+export interface AroundQuery extends BoardScope {
+  player: string;
+  size: number;
+}
+
+/** A reply body as JSON text, with a quoted hash of it. */
+export interface Document {
+  etag: string;
+  json: string;
+}
+
+export interface Standing {
+  /** An account's name as it is now. */
+  name: string;
+  playerId: string | null;
+  verifiedScore: number;
+  rank: number | null;
+  playerRank: number | null;
+  personalBest: boolean;
+  wonPodium: boolean;
+  entry: Entry;
+  result: RunResult;
+  flags: string[];
+}
+
+export type Progress =
+  | { status: 'pending' | 'failed' | 'rejected' | 'disqualified' }
+  /** A verified run of a banned player, whose name must not be shown. */
+  | { status: 'banned'; standing: Standing }
+  /** `top` is an index into the reply's `tops`. */
+  | { status: 'verified'; standing: Standing; top: number };
+
+export interface Standings {
+  runs: Progress[];
+  /** The JSON text `"scores":[…],"podium":[…]` of each all-time board that the runs are on. */
+  tops: string[];
+}
+
+/** Which submitted runs a moderator means. Never for status `open` or `expired`. */
+export interface RunFilter {
+  game?: string;
+  mode?: string;
+  status?: RunStatus;
+  /** Any part of a name, tidied. */
+  name?: string;
+  /** A player's key. */
+  player?: string;
+  /** The start of a run's id, in lower case. */
+  id?: string;
+  runIds?: string[];
+  flag?: string;
+  rescored?: boolean;
+  /** Submitted from this time, and before that one. */
+  from?: string;
+  to?: string;
+}
+
+export interface BoardRequests {
+  /** A `Board`; null when the query's `have` is still right. */
+  'leaderboard.boards': { body: BoardQuery[]; reply: Answer<Document | null>[] };
+  /** An `Around`; `not_found` for a player who is not on that board. */
+  'leaderboard.around': { body: AroundQuery[]; reply: Answer<Document>[] };
+  /** An account has a page even before its first run. */
+  'leaderboard.player': { body: Partial<Course> & { player: string }; reply: Answer<PlayerPage> };
+  /** Verified runs, newest first. */
+  'leaderboard.player-runs': {
+    body: { player: string; game?: string; mode?: string; before?: number; limit: number };
+    reply: { runs: PlayerPage['recentRuns']; nextBefore: number | null };
+  };
+  /** In the order of the game's modes, from the one at index `from`. Ask again from `next`. */
+  'leaderboard.bests': {
+    body: { player: string; game: string; rulesVersion: number; from: number };
+    reply: {
+      bests: { mode: string | null; rank: number; total: number; best: Row }[];
+      next: number | null;
+    };
+  };
+  /**
+   * Where runs stand. With `wait`, the reply is held until all have a verdict on the boards, or
+   * briefly once some have, and for a second at most; ask again for those still pending. Without,
+   * it is held only until the boards have reached each run's `latest`.
+   */
+  'leaderboard.standings': { body: { runs: RunPositions[]; wait: boolean }; reply: Standings };
+  /** Waits up to a second for the boards and their tables to reach a log position. */
+  'leaderboard.reached': { body: { position: number }; reply: boolean };
+  'leaderboard.search': {
+    body: RunFilter & {
+      sort?: 'newest' | 'score';
+      before?: number;
+      cursor?: string;
+      limit: number;
+    };
+    reply: Answer<RunPage>;
+  };
+  /**
+   * What an act on a filter's matches would touch: each matching run, or one run of each of their
+   * players. `runs` then counts all of those players' runs. Past `most`, it is refused.
+   */
+  'leaderboard.matches': {
+    body: { filter: RunFilter; per: Per; most: number };
+    reply: Answer<{ runIds: string[]; runs: number; players: number }>;
+  };
+  /** Starts a rebuild, unless one is under way. */
+  'leaderboard.rebuild': { body: null; reply: Rebuild };
+  /** Says whether there was one to stop. */
+  'leaderboard.stop-rebuild': { body: null; reply: boolean };
+  'leaderboard.overview': {
+    body: null;
+    reply: Omit<NonNullable<Overview['projection']>, 'lag'> & {
+      activity: ActivitySample[];
+      desyncs: NonNullable<Overview['desyncs']>;
+    };
+  };
+  'leaderboard.ping': { body: null; reply: Pong };
+}

@@ -1,0 +1,3 @@
+export * from './log-reader';
+export * from './subscription';
+export * from './upcast';
