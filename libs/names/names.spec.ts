@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { nfkcCasefold, playerKey, tidyName } from './index';
+import { guestNameKey, nfkcCasefold, playerKey, searchKey, tidyName } from './index';
 
 const FAMILY = '👨‍👩‍👧‍👦';
 const keyOf = (raw) => playerKey(tidyName(raw));
@@ -64,4 +64,49 @@ test('any text gives a name that can be stored, that is tidy already, and that h
     }),
     { seed: 1, numRuns: 1000 },
   );
+});
+
+const SCOTLAND = '🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}';
+const WALES = '🏴\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}';
+
+const SAME_NAME = [
+  ['Işık', 'IŞIK'],
+  ['İpek', 'ipek'],
+  ['Straße', 'STRASSE'],
+  ['Ann Lee', 'Ａｎｎ \u200b Lee'],
+  ['Ann', 'Ann\u{e0067}'],
+  ['Иван Тимофеев', 'ИВАН ТИМОФЕЕВ'],
+  [`Ann ${WALES}`, `ANN ${WALES}`],
+];
+
+test.each(SAME_NAME)('%s is found as %s, and a guest cannot take both', (one, other) => {
+  expect(searchKey(one)).toBe(searchKey(other));
+  expect(guestNameKey(one)).toBe(guestNameKey(other));
+});
+
+test.each([
+  [SCOTLAND, WALES],
+  ['René', 'Rene'],
+  ['Dan', 'Dav'],
+  ['Ann Lee', 'AnnLee'],
+  ['Иван', 'Иран'],
+])('%s and %s are different names', (one, other) => {
+  expect(searchKey(one)).not.toBe(searchKey(other));
+  expect(guestNameKey(one)).not.toBe(guestNameKey(other));
+});
+
+test.each([
+  ['Mara', 'M\u0430ra'],
+  ['mara', '\u041c\u0410R\u0391'],
+  ['Bill', 'BiII'],
+  ['Bob', 'B0b'],
+  ['Sam', 'Sarn'],
+  ['Eva', 'E\u03bda'],
+])('a guest named %s keeps out %s', (one, other) => {
+  expect(guestNameKey(one)).toBe(guestNameKey(other));
+});
+
+test('released players neither merge nor split', () => {
+  expect(playerKey('Işık')).not.toBe(playerKey('IŞIK'));
+  expect(playerKey(SCOTLAND)).toBe(playerKey(WALES));
 });
