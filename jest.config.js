@@ -21,6 +21,7 @@ const shared = {
   sandboxInjectedGlobals: ['Math'],
   moduleNameMapper: {
     '^#package$': '<rootDir>/package.json',
+    '^#dto$': '<rootDir>/libs/contracts/dto',
     '^#(catalogue|client|contracts|event-log|games|messaging|names|postgres|runtime)$':
       '<rootDir>/libs/$1',
   },

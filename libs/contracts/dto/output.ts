@@ -9,6 +9,16 @@ export const OPTIONAL = { required: false };
 export const LIST = { isArray: true };
 export const TIME = { format: 'date-time' };
 export const UUID = { format: 'uuid' };
+export const MODE = { description: 'Absent for a game without modes.', ...OPTIONAL };
+export const PLAYER = { description: 'The account. Null for an anonymous player.', ...NULLABLE };
+export const NEXT_BEFORE = {
+  description: 'Send it as `before` for the next page. Null on the last.',
+  ...NULLABLE,
+};
+export const NEXT_CURSOR = {
+  description: 'Send it as `cursor` for the next page. Null on the last.',
+  ...NULLABLE,
+};
 
 /** A trait that is text is the description. */
 export function Is(type: Kind, ...traits: (string | object)[]): PropertyDecorator {

@@ -1,20 +1,40 @@
 import { KIB, MIB } from './units';
 
+/** What the API promises to take and to give. docs/api.md states each of these. */
 export const LIMITS = {
   /** Room for three hours of Tidehook as a JSON list, about 10 MB. */
   finishBodyBytes: 16 * MIB,
+  /** Room for a step's whole state, or for a bulk act's run ids. */
   otherBodyBytes: 256 * KIB,
+  /** What fits a board's row on a phone. */
   nameGraphemes: 18,
+  /** One grapheme can hold any number of marks. */
   nameBytes: 200,
+  /** A moderator's reason, in characters: a short paragraph. */
   reasonLength: 500,
+  /** A moderator's name, in characters. */
+  actorLength: 100,
 
   /** Rows on a board by default, and in a finish reply or a stream event. */
   topRows: 25,
+  /** The most rows or runs on a page, which keeps a reply well inside one message. */
   pageRows: 100,
+  /** The player, with five neighbours on each side. */
   aroundRows: 11,
   podiumRows: 3,
+  /** Runs on a player's page. */
   recentRuns: 20,
+  /** Runs, bans or acts on a page by default. */
+  listItems: 50,
+  /** Events on a page by default, and at most. */
+  usualEventPage: 100,
   eventPage: 1000,
+  /** Ids in `players=`. They take 8 KB of the 16 KB that Node allows a URL and its headers. */
+  friends: 200,
+  /** Subjects in one request for their ids, which must fit one message. */
+  resolvedSubjects: 500,
+  /** Runs or players in one bulk act, which is one transaction. */
+  bulkItems: 2000,
 
   /** How long a finish waits for its verdict before answering `verification_pending`. */
   verdictWaitMs: 5000,

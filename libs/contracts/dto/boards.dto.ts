@@ -1,0 +1,84 @@
+/** `Own` stands for a game's own fields of a row, beyond those of Surge and Tidehook. */
+import { ApiExtraModels, getSchemaPath } from '@nestjs/swagger';
+import { PERS, WINDOWS, type BoardWindow, type Per } from '../vocabulary';
+import { Is, IsOpen, LIST, MODE, NULLABLE, OPTIONAL, PLAYER, TIME, UUID } from './output';
+
+class UnrankedRow {
+  @Is('string', 'The run’s id.', UUID) id!: string;
+  @Is('string') name!: string;
+  @Is('string', PLAYER) playerId!: string | null;
+  @Is('integer') score!: number;
+  @Is('integer') durationMs!: number;
+  @Is('string', 'When the run was submitted.', TIME) createdAt!: string;
+  @Is('string', LIST) flags!: string[];
+  @Is('integer', 'This field and the five after it are each game’s own.', OPTIONAL) level?: number;
+  @Is('integer', OPTIONAL) bestTile?: number;
+  @Is('integer', OPTIONAL) merges?: number;
+  @Is('integer', OPTIONAL) height?: number;
+  @Is('integer', OPTIONAL) stage?: number;
+  @Is('integer', OPTIONAL) ticks?: number;
+}
+
+/** A listed run. */
+export class Row extends UnrankedRow {
+  @Is('integer', 'From 1. No two rows share one.') rank!: number;
+  @Is('integer', 'With `players`: the rank among all players.', OPTIONAL) globalRank?: number;
+}
+
+/** A verified run, listed or not. */
+export class Entry extends UnrankedRow {
+  @Is('integer', 'Null for a run that no board lists.', NULLABLE) rank!: number | null;
+}
+
+export class Board<Own = unknown> {
+  @Is('string') game!: string;
+  @Is('string', MODE) mode?: string;
+  @Is('integer') rulesVersion!: number;
+  @Is('string', { enum: PERS }) per!: Per;
+  @Is('string', { enum: WINDOWS }) window!: BoardWindow;
+  @Is('string', 'Null on the all-time board.', NULLABLE) period!: string | null;
+  @Is('string', 'When the period ends.', TIME, NULLABLE) resetsAt!: string | null;
+  @Is('integer', 'Rows on the whole board.') total!: number;
+  @Is(Row, LIST) scores!: (Row & Own)[];
+  @Is(Row, 'The three best players’ best runs, ranked 1 to 3.', LIST) podium!: (Row & Own)[];
+  @Is('string', 'Null on the last page.', NULLABLE) nextCursor!: string | null;
+  @Is('string', 'Null on the first page.', NULLABLE) prevCursor!: string | null;
+}
+
+export class Around<Own = unknown> {
+  @Is(Row, LIST) scores!: (Row & Own)[];
+  @Is('integer', 'Players on the whole board.') total!: number;
+}
+
+/** A player's place in the current period of one window. */
+export class Placing<Own = unknown> {
+  @Is('string', NULLABLE) period!: string | null;
+  @Is('integer', 'Among players.') rank!: number;
+  @Is('integer') total!: number;
+  @Is(Row) best!: Row & Own;
+}
+
+export class Placings<Own = unknown> implements Record<BoardWindow, Placing | null> {
+  @Is(Placing, NULLABLE) all!: Placing<Own> | null;
+  @Is(Placing, NULLABLE) day!: Placing<Own> | null;
+  @Is(Placing, NULLABLE) week!: Placing<Own> | null;
+  @Is(Placing, NULLABLE) month!: Placing<Own> | null;
+}
+
+export class RecentRun extends Entry {
+  @Is('string') game!: string;
+  @Is('string', MODE) mode?: string;
+  @Is('integer') rulesVersion!: number;
+}
+
+@ApiExtraModels(Placings)
+export class PlayerPage<Own = unknown> {
+  @Is('string', 'An account’s name, or else as spelled in their latest run.') name!: string;
+  @Is('string', PLAYER) playerId!: string | null;
+  @IsOpen('By game. A window is null where they have no listed run in its current period.', {
+    additionalProperties: { $ref: getSchemaPath(Placings) },
+  })
+  games!: Record<string, Record<keyof Placings, Placing<Own> | null>>;
+  @Is(RecentRun, 'Newest first, each with its all-time rank among runs.', LIST)
+  recentRuns!: (RecentRun & Own)[];
+}

@@ -1,0 +1,79 @@
+import { ApiSchema } from '@nestjs/swagger';
+import { MAX_SEED } from '#games';
+import { RulesVersion, Whole } from './input';
+import { Is, IsOpen, LIST, NULLABLE, OPTIONAL } from './output';
+
+export class GameSummary {
+  @Is('string') slug!: string;
+  @Is('string') name!: string;
+  @Is('string') genre!: string;
+  @Is('string') description!: string;
+  @Is('string') goal!: string;
+  @Is('string', 'Each has its own boards. Empty for a game without modes.', LIST) modes!: string[];
+  @Is('boolean', 'The lowest score ranks first.') lowerIsBetter!: boolean;
+  @Is('integer', 'The version that tickets get by default.') rulesVersion!: number;
+  @Is('integer', 'The oldest version that a ticket may ask for.') minRulesVersion!: number;
+  @Is('string', 'Where to play it in a browser, if this server has a page for it.', NULLABLE)
+  pageUrl!: string | null;
+  @Is('string', 'Null for a game without a step API.', NULLABLE) initUrl!: string | null;
+  @Is('string', NULLABLE) actionUrl!: string | null;
+  @Is('string', 'The game’s guide, in Markdown.') docsUrl!: string;
+}
+
+class AccountPolicy {
+  @Is('boolean', 'New guest accounts can be made.') guests!: boolean;
+  @Is('boolean', 'A ticket needs a player’s token.') required!: boolean;
+}
+
+export class GameList {
+  @Is('string') service!: string;
+  @Is('string') description!: string;
+  @Is('string') howToPlay!: string;
+  @Is('string') docs!: string;
+  @Is(AccountPolicy) accounts!: AccountPolicy;
+  @Is('integer') count!: number;
+  @Is(GameSummary, LIST) games!: GameSummary[];
+}
+
+export class InitQuery {
+  @Whole(0, MAX_SEED, { description: 'Random when absent.', example: 7 }) seed?: number;
+  @RulesVersion('By default the current one.') rulesVersion?: number;
+}
+
+/** The game checks the state and the action. */
+@ApiSchema({ name: 'Action' })
+export class StepBody {
+  @Is('string', 'From the last reply. Send this or `state`.', OPTIONAL) stateToken?: string;
+  @IsOpen('From the last reply. Send this or `stateToken`.', OPTIONAL) state?: object;
+  @IsOpen('One of the last reply’s `legalActions`.') action!: object;
+}
+
+class StepFields<Observation, Action> {
+  @Is('boolean', 'False if the action was refused, which leaves the run as it was.') ok!: boolean;
+  @Is('string', 'Why the action was refused.', OPTIONAL) reason?: string;
+  @Is('string', 'The whole run, in short. It works on any gateway.') stateToken!: string;
+  @IsOpen('What a player sees. The game’s guide explains each field.') observation!: Observation;
+  @IsOpen('Whole actions, ready to send.', LIST) legalActions!: Action[];
+  @Is('integer') score!: number;
+  @Is('boolean') gameOver!: boolean;
+}
+
+/** A practice run after one action. */
+export class Step<Observation = object, Action = object> extends StepFields<Observation, Action> {
+  @IsOpen('Present if `state` was sent.', OPTIONAL) state?: object;
+}
+
+class Spec {
+  @Is('string') goal!: string;
+  @Is('string') scoring!: string;
+  @Is('string', 'Enough to play from and to simulate ahead.') rules!: string;
+  @IsOpen('The shapes that an action can have.') actionGrammar!: object;
+}
+
+export class FirstStep<Observation = object, Action = object> extends StepFields<
+  Observation,
+  Action
+> {
+  @IsOpen('The whole run, as plain JSON.') state!: object;
+  @Is(Spec) spec!: Spec;
+}

@@ -1,0 +1,12 @@
+/** `#dto`: the API's shapes as classes, for the gateway to check requests and write OpenAPI with. */
+export * from './accounts.dto';
+export * from './board-queries.dto';
+export * from './boards.dto';
+export * from './games.dto';
+export * from './health.dto';
+export { inputFields, type InputField } from './input';
+export * from './inspection.dto';
+export * from './moderation.dto';
+export * from './overview.dto';
+export * from './problem.dto';
+export * from './runs.dto';

@@ -1,0 +1,118 @@
+/** `Own` and `OwnResult` stand for a game's own fields of a row and of a result. */
+import { ApiSchema } from '@nestjs/swagger';
+import { LIMITS } from '../limits';
+import { DEFAULT_GAME, RUN_STATUSES, type RunStatus } from '../vocabulary';
+import { Entry, Row } from './boards.dto';
+import { Label, RulesVersion, Text } from './input';
+import { Is, IsOpen, LIST, MODE, NULLABLE, OPTIONAL, PLAYER, TIME, UUID } from './output';
+
+const RANK = 'Among all runs of the game and mode. Null for a run that no board lists.';
+const PLAYER_RANK = 'The player among all players. Null if they have no listed run.';
+const FLAGS = 'Hints for moderators. They change no score.';
+const DESYNC = 'Present if the finish’s `expectedScore` differs from the verified score.';
+
+/** Sent as the body or as the query. */
+export class OpenRun {
+  @Text({ description: 'The game to play.', default: DEFAULT_GAME }) game?: string;
+  @Label({ description: 'Required for a game with modes.' }) mode?: string;
+  @RulesVersion('The client’s, down to the game’s `minRulesVersion`. By default the current one.')
+  rulesVersion?: number;
+}
+
+/** The ticket's game checks a finish, and its guide says which fields it takes. */
+@ApiSchema({ name: 'Finish' })
+export class FinishBody {
+  @Is(
+    'string',
+    `Tidied and cut to ${LIMITS.nameGraphemes} graphemes. Without one, \`anon\`. Ignored on an account’s ticket.`,
+    OPTIONAL,
+  )
+  name?: string;
+  @Is('string', 'The inputs, in the game’s compact form.', OPTIONAL) log?: string;
+  @IsOpen('Instead of `log`, for a game with a step API: every action, in order.', LIST, OPTIONAL)
+  actions?: readonly object[];
+  @Is('number', 'How long the run lasted, for a game that is played against the clock.', OPTIONAL)
+  durationMs?: number;
+  @Is('integer', 'The score that the client showed. It is never ranked, only compared.', OPTIONAL)
+  expectedScore?: number;
+}
+
+export class Ticket {
+  @Is('string', 'Whoever knows it can use the ticket.', UUID) runId!: string;
+  @Is('integer', 'From 0 to 4294967295.', { format: 'int64' }) seed!: number;
+  @Is('string') game!: string;
+  @Is('string', MODE) mode?: string;
+  @Is('integer') rulesVersion!: number;
+  @Is('string', TIME) expiresAt!: string;
+  @Is('string', 'The account that the ticket is bound to, if any.', OPTIONAL, NULLABLE)
+  playerId?: string | null;
+}
+
+/** What Surge and Tidehook report. Another game has fields of its own instead. */
+export class RunResult {
+  @Is('integer', 'Actions that the run’s status refused.', OPTIONAL) ignoredActions!: number;
+  @Is('integer', OPTIONAL) moves?: number;
+  @Is('integer', OPTIONAL) merges?: number;
+  @Is('integer', OPTIONAL) level?: number;
+  @Is('integer', OPTIONAL) bestTile?: number;
+  @Is('integer', OPTIONAL) ticks?: number;
+  @Is('integer', OPTIONAL) height?: number;
+  @Is('integer', OPTIONAL) stage?: number;
+}
+
+export class FinishedRun<Own = unknown, OwnResult = RunResult> {
+  @Is('string', UUID) runId!: string;
+  @Is('string') game!: string;
+  @Is('string', MODE) mode?: string;
+  @Is('string', PLAYER) playerId!: string | null;
+  @Is('string', { enum: ['verified'] }) status!: 'verified';
+  @Is('integer', 'The score of the server’s own replay.') verifiedScore!: number;
+  @Is('boolean', DESYNC, OPTIONAL) desync?: true;
+  @Is('integer', RANK, NULLABLE) rank!: number | null;
+  @Is('integer', PLAYER_RANK, NULLABLE) playerRank!: number | null;
+  @Is('boolean', 'This run is its player’s best.') personalBest!: boolean;
+  @Is('boolean', 'This run holds a podium place.') wonPodium!: boolean;
+  @Is(Entry) entry!: Entry & Own;
+  @Is(Row, `The all-time top ${LIMITS.topRows}.`, LIST) scores!: (Row & Own)[];
+  @Is(Row, 'The three best players’ best runs.', LIST) podium!: (Row & Own)[];
+  @Is(RunResult) result!: OwnResult;
+  @Is('string', FLAGS, LIST) flags!: string[];
+}
+
+export class AcceptedRun {
+  @Is('string', UUID) runId!: string;
+  @Is('string', { enum: ['pending'] }) status!: 'pending';
+}
+
+/** A banned player's run has no name and null ranks. */
+export class Run<OwnResult = RunResult> extends Ticket {
+  @Is('string', { enum: RUN_STATUSES }) status!: RunStatus;
+  @Is('string', 'With `rejected`: why the game found the play illegal.', OPTIONAL)
+  rejection?: string;
+  @Is('string', 'This field and those after it come with `verified`.', OPTIONAL) name?: string;
+  @Is('integer', OPTIONAL) verifiedScore?: number;
+  @Is('boolean', DESYNC, OPTIONAL) desync?: true;
+  @Is('integer', RANK, OPTIONAL, NULLABLE) rank?: number | null;
+  @Is('integer', PLAYER_RANK, OPTIONAL, NULLABLE) playerRank?: number | null;
+  @Is(RunResult, OPTIONAL) result?: OwnResult;
+  @Is('string', FLAGS, LIST, OPTIONAL) flags?: string[];
+}
+
+class RecordedPlay {
+  @Is('string') game!: string;
+  @Is('string', MODE) mode?: string;
+  @Is('integer') rulesVersion!: number;
+  @Is('integer', { format: 'int64' }) seed!: number;
+  @Is('string', 'The inputs, in the game’s compact form.') log!: string;
+  @Is('integer') durationMs!: number;
+}
+
+export class Replay extends RecordedPlay {
+  @Is('integer') verifiedScore!: number;
+}
+
+/** A replay as moderators get it, of any run that was submitted. */
+export class AdminReplay extends RecordedPlay {
+  @Is('integer', 'Null for a pending, failed or rejected run.', NULLABLE)
+  verifiedScore!: number | null;
+}
