@@ -1,10 +1,10 @@
-import type { Game } from '../game';
+import type { BuiltInGame } from '../game';
 import { bots } from './bots';
 import { MAX_DURATION_MS } from './constants';
 import { guide } from './guide';
 import { rules } from './rules';
 
-export const game: Game = {
+export const game: BuiltInGame = {
   slug: 'surge',
   name: 'Surge',
   genre: 'puzzle',

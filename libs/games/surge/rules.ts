@@ -84,4 +84,4 @@ function flags(play: Play, ticketAgeMs: number): string[] {
 }
 
 /** Rules version 1. */
-export const rules: Rules = { parse, replay, flags };
+export const rules: Rules<Outcome> = { parse, replay, flags };

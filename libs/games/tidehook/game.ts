@@ -1,4 +1,4 @@
-import type { Game, Parsed, Rules } from '../game';
+import type { BuiltInGame, Outcome, Parsed, Rules } from '../game';
 import { isRecord, reject } from '../input';
 import { bots } from './bots';
 import { RULES_VERSION } from './constants';
@@ -6,7 +6,7 @@ import { guide } from './guide';
 import { rules } from './rules';
 import { decodeToken } from './token';
 
-const VERSIONS: Record<number, Rules> = { [RULES_VERSION]: rules };
+const VERSIONS: Record<number, Rules<Outcome>> = { [RULES_VERSION]: rules };
 
 function rulesVersionOf(carrier: { stateToken?: string; state?: unknown }): Parsed<number> {
   let { state } = carrier;
@@ -21,7 +21,7 @@ function rulesVersionOf(carrier: { stateToken?: string; state?: unknown }): Pars
   return reject('invalid_state', `The state must be an object whose rulesVersion is ${known}.`);
 }
 
-export const game: Game = {
+export const game: BuiltInGame = {
   slug: 'tidehook',
   name: 'Tidehook',
   genre: 'arcade',

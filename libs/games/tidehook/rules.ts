@@ -73,4 +73,4 @@ function replay(seed: number, play: Play): Outcome {
 }
 
 /** Rules version 1. It raises no flags: the game has no real-time clock to cheat. */
-export const rules: Rules = { parse, replay, flags: () => [], stepping };
+export const rules: Rules<Outcome> = { parse, replay, flags: () => [], stepping };
