@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { isRecord, type Rules } from '#games';
 import type { LoadedGame } from './catalogue';
@@ -6,8 +7,7 @@ import { storablePlay } from './storable-play';
 
 /** Imports a CommonJS or ES module that exports `game`. */
 export async function importGame(file: string): Promise<LoadedGame> {
-  const exported = await import(pathToFileURL(file).href);
-  // Node finds only some of a CommonJS module's exports by name; `default` has them all.
+  const exported = await exportsOf(file);
   const given: unknown = exported.game ?? exported.default?.game;
   demand(isRecord(given), 'it does not export `game`');
   const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...given };
@@ -15,6 +15,17 @@ export async function importGame(file: string): Promise<LoadedGame> {
 
   const rules = Object.entries(game.rules).map(([version, each]) => [version, guarded(each)]);
   return { game: { ...game, rules: Object.fromEntries(rules) }, file };
+}
+
+/** `require` reads both kinds of module, and unlike `import` it also works inside Jest. */
+async function exportsOf(file: string): Promise<{ game?: unknown; default?: { game?: unknown } }> {
+  try {
+    return createRequire(file)(file);
+  } catch (error) {
+    const code = (error as NodeJS.ErrnoException | undefined)?.code;
+    if (code !== 'ERR_REQUIRE_ASYNC_MODULE' && code !== 'ERR_REQUIRE_ESM') throw error;
+    return import(pathToFileURL(file).href);
+  }
 }
 
 /** The same rules, but what their `parse` accepts is known to be fit for the log. */

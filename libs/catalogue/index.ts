@@ -1,3 +1,5 @@
 export * from './catalogue';
 export * from './catalogue.module';
+export type { TimedFinding } from './engines/engine';
+export * from './engines/engines';
 export * from './load';

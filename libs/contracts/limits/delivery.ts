@@ -42,3 +42,63 @@ export const ENGINE_LIMITS = {
   /** Keeps a talkative program from filling the verifier's log. */
   loggedLinesPerRun: 20,
 } as const;
+
+/** Requests between services, and the two ways in which a job reaches a verifier. */
+export const DELIVERY_LIMITS = {
+  /** For all tries of a request together. Every HTTP request ends within 6 s. */
+  requestMs: 4000,
+  /** For one try. The next probably goes to another replica. */
+  attemptMs: 1500,
+  /** Before each further try. They cover a replica that leaves, not an outage. */
+  retryPausesMs: [10, 50, 150],
+  /** For a round trip to NATS, which would never end if the server were gone. */
+  roundTripMs: 1000,
+  /** For a dial, or a call to JetStream's API. */
+  natsCallMs: 2000,
+  /** Between two dials, or two pulls from a queue that is missing. */
+  redialPauseMs: 200,
+  /** With these, a frozen server is noticed within 8 s. The client's defaults take minutes. */
+  pingIntervalMs: 2000,
+  unansweredPings: 3,
+  /** An outage fails every request alike, so it is logged only this often. */
+  outageLogIntervalMs: 5000,
+
+  batchItems: 500,
+  /** By then an item's caller has given up, and a queue that kept it would grow without bound. */
+  batchWaitMs: 6000,
+  /** How long a batch waits for the one before it, which a frozen replica may have taken. */
+  batchPatienceMs: 25,
+  /** Small enough that a backlog spreads over all verifiers, large enough to share a hop's cost. */
+  jobsPerMessage: 64,
+  /** JSON can make a log six times as long, and the message must still fit in 1 MiB. */
+  jobMessageBytes: 128 * KIB,
+  /** What a job takes beside its log. */
+  jobOverheadBytes: 500,
+
+  /** A verifier that is asked directly declines unless it expects to be done within this. */
+  askExpectedMs: 100,
+  /** It then answers after this at the latest, with what it has. */
+  askAnswerMs: 200,
+  /** So one that has not answered after this is frozen or cut off. */
+  askTimeoutMs: 250,
+  /** After that, finishes go straight to the queue for this long. */
+  askPauseMs: 2000,
+  /** A replay that outlasts its ask is kept for the job that follows through the queue. */
+  lateReplays: 1000,
+  lateReplayMs: 30_000,
+
+  /** A message that a verifier has neither acknowledged nor said it is working on goes out again. */
+  ackWaitMs: 6000,
+  /** One message being replayed, one ready behind it, and two whose verdicts are on their way. */
+  messagesInHand: 4,
+  /** The least that the client allows. A stopping verifier waits for its last pull to end. */
+  pullMs: 1000,
+  redeliveryPauseMs: 1000,
+  /** After this many, the reconciler's slower offers take over, so the two cannot pile up copies. */
+  deliveries: 5,
+  /** A queue that hands nothing to waiting verifiers for this long is made anew. */
+  stalledQueueMs: 5000,
+  /** Both leave room for thousands of verifiers. */
+  unacknowledgedMessages: 10_000,
+  waitingPulls: 4096,
+} as const;
