@@ -1,12 +1,26 @@
+import type { Ruleset } from './verification';
+
 /** Committed events, without their logs: a `LoggedEvent[]` in log order. */
 export const EVENTS_SUBJECT = 'replayboard.events';
 
-/** The JetStream work queue. Each message is a `Job[]`. */
-export const JOB_QUEUE = {
-  stream: 'REPLAYBOARD_JOBS',
-  consumer: 'verifiers',
-  subject: 'replayboard.jobs',
-} as const;
+/** The JetStream work queue. Each message is a `Job[]` of one ruleset. */
+export const JOB_QUEUE = { stream: 'REPLAYBOARD_JOBS', subjects: 'replayboard.jobs.*' } as const;
+
+/** Where run-ticket asks for verdicts directly: a `Job[]` of one ruleset, for an `AskReply`. */
+export const ASK_SUBJECTS = 'replayboard.ask.*';
+
+/** Such as `surge-v1`. It names the ruleset's consumer, and ends its subjects. */
+export function rulesetName({ game, rulesVersion }: Ruleset): string {
+  return `${game}-v${rulesVersion}`;
+}
+
+export function jobSubject(ruleset: Ruleset): string {
+  return JOB_QUEUE.subjects.replace('*', rulesetName(ruleset));
+}
+
+export function askSubject(ruleset: Ruleset): string {
+  return ASK_SUBJECTS.replace('*', rulesetName(ruleset));
+}
 
 export const SERVICES = ['gateway', 'run-ticket', 'replay-verifier', 'leaderboard'] as const;
 export type ServiceName = (typeof SERVICES)[number];

@@ -38,3 +38,6 @@ export interface Verdict {
   verifier: string;
   finding: Finding;
 }
+
+/** A finding for each job, in order, or null if the verifier could not give them quickly. */
+export type AskReply = { verifier: string; findings: Finding[] } | null;

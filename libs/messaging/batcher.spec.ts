@@ -41,6 +41,15 @@ test('a failed batch fails its own callers and no others', async () => {
   expect(await later).toBe('b!');
 });
 
+test('an error in place of a reply fails that caller alone', async () => {
+  const batcher = new Batcher(async (items) => items.map((n) => (n < 0 ? new Error('no') : n)));
+  expect(await Promise.allSettled([1, -1, 2].map((n) => batcher.add(n)))).toMatchObject([
+    { value: 1 },
+    { reason: { message: 'no' } },
+    { value: 2 },
+  ]);
+});
+
 test('with patience, a batch that never ends does not hold up the next', async () => {
   const { batcher, sent } = held({ patienceMs: 1 });
   void batcher.add('frozen');

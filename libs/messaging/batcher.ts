@@ -1,5 +1,5 @@
-import { LIMITS } from '#contracts';
-import { Unavailable } from './unavailable';
+import { DELIVERY_LIMITS, LIMITS } from '#contracts';
+import { Unavailable } from './failures';
 
 export interface BatchOptions<In> {
   maxItems?: number;
@@ -11,11 +11,9 @@ export interface BatchOptions<In> {
    * one holds up only the batch that it took. Unset, batches go strictly one after another.
    */
   patienceMs?: number;
+  /** An item that has not been sent after this long fails with Unavailable. */
+  maxWaitMs?: number;
 }
-
-/** By then its caller has given up, and a queue that kept it would grow without bound. */
-const MAX_WAIT_MS = 6000;
-const MAX_ITEMS = 500;
 
 interface Waiting<In, Out> {
   item: In;
@@ -33,8 +31,9 @@ export class Batcher<In, Out> {
   private readonly waiting: Waiting<In, Out>[] = [];
   private busy = false;
 
+  /** `send` gives a reply for each item. An Error in its place fails that item and no other. */
   constructor(
-    private readonly send: (items: In[]) => Promise<Out[]>,
+    private readonly send: (items: In[]) => Promise<(Out | Error)[]>,
     private readonly options: BatchOptions<In> = {},
   ) {}
 
@@ -66,7 +65,11 @@ export class Batcher<In, Out> {
     const batch = this.take();
     try {
       const replies = batch.length > 0 ? await this.send(batch.map(({ item }) => item)) : [];
-      batch.forEach(({ resolve }, index) => resolve(replies[index]));
+      batch.forEach(({ resolve, reject }, index) => {
+        const reply = replies[index];
+        if (reply instanceof Error) reject(reply);
+        else resolve(reply);
+      });
     } catch (error) {
       for (const { reject } of batch) reject(error);
     }
@@ -75,7 +78,7 @@ export class Batcher<In, Out> {
   }
 
   private take(): Waiting<In, Out>[] {
-    const oldest = performance.now() - MAX_WAIT_MS;
+    const oldest = performance.now() - (this.options.maxWaitMs ?? DELIVERY_LIMITS.batchWaitMs);
     while (this.waiting.length > 0 && this.waiting[0].since < oldest) {
       this.waiting.shift()?.reject(new Unavailable('too much work is waiting'));
     }
@@ -110,7 +113,7 @@ function batchLength<T>(
   at: (index: number) => T,
   options: BatchOptions<T>,
 ): number {
-  const { maxItems = MAX_ITEMS, maxBytes = LIMITS.messageBytes, weigh } = options;
+  const { maxItems = DELIVERY_LIMITS.batchItems, maxBytes = LIMITS.messageBytes, weigh } = options;
   const most = Math.min(available, maxItems);
   if (!weigh) return most;
   for (let count = 0, bytes = 0; count < most; count++) {

@@ -1,9 +1,26 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ErrorCode, Events, RequestStrategy, type NatsConnection, type NatsError } from 'nats';
-import type { Logger } from 'pino';
-import { requestSubject, type BodyOf, type ReplyOf, type RequestName } from '#contracts';
-import { connectPatiently, serverOptions } from './connection';
-import { Unavailable } from './unavailable';
+import {
+  errors,
+  type ConnectionOptions,
+  type Msg,
+  type NatsConnection,
+  type Subscription,
+} from '@nats-io/transport-node';
+import {
+  DELIVERY_LIMITS,
+  requestSubject,
+  type BodyOf,
+  type ReplyOf,
+  type RequestName,
+} from '#contracts';
+import {
+  connectPatiently,
+  serverOptions,
+  settleWithin,
+  untilLost,
+  type MessagingLog,
+} from './connection';
+import { Bug, Unavailable } from './failures';
 import { decode, encode, type Envelope } from './wire';
 
 export interface RequestOptions {
@@ -13,58 +30,58 @@ export interface RequestOptions {
   attemptMs?: number;
 }
 
-/** The pauses before each further try. They cover a replica that leaves, not an outage. */
-const RETRY_PAUSES_MS = [10, 50, 150];
+interface Listener {
+  subject: string;
+  queue: string | undefined;
+  receive: (message: Msg) => void;
+  /** On the present connection. */
+  subscription?: Subscription;
+}
 
-/** A service's one NATS connection. It connects in the background, so nothing waits to start. */
+/** A service's link to NATS. It connects in the background, and again after every loss. */
 export class Bus {
   /** Resolves at the first connect. */
-  readonly connection: Promise<NatsConnection>;
+  readonly connection: Promise<void>;
   /** Set only while connected. */
   private live: NatsConnection | undefined;
-  private opened: NatsConnection | undefined;
+  private readonly listeners = new Set<Listener>();
   private readonly closing = new AbortController();
 
   constructor(
     natsUrl: string,
     readonly name: string,
-    readonly inboxPrefix: string,
-    private readonly log: Logger,
+    inboxPrefix: string,
+    private readonly log: MessagingLog,
   ) {
     const options = { ...serverOptions(natsUrl), name, inboxPrefix };
-    this.connection = new Promise((resolve) => {
-      void connectPatiently(options, log, this.closing.signal).then((connection) => {
-        if (!connection || this.closing.signal.aborted) return connection?.close();
-        this.live = this.opened = connection;
-        resolve(connection);
-        return this.watch(connection);
-      });
-    });
+    this.connection = new Promise((resolve) => void this.stayConnected(options, resolve));
   }
 
   get connected(): boolean {
-    return this.live !== undefined;
+    return this.live?.isClosed() === false;
   }
 
-  /** The connection, for callers that would rather fail now than wait for it. */
+  /** The connection, for callers that would rather fail now than wait for it. Do not keep it. */
   require(): NatsConnection {
-    if (!this.live) throw new Unavailable('NATS is out of reach');
-    return this.live;
+    if (!this.connected) throw new Unavailable('NATS is out of reach');
+    return this.live!;
   }
 
-  /** Asks one replica, trying again on failure. Throws only Unavailable. */
+  /** Asks one replica, and again if it is unavailable. Throws Unavailable or Bug. */
   async request<Name extends RequestName>(
     name: Name,
     body: BodyOf<Name>,
-    { withinMs = 4000, attemptMs = 1500 }: RequestOptions = {},
+    options: RequestOptions = {},
   ): Promise<ReplyOf<Name>> {
+    const { withinMs = DELIVERY_LIMITS.requestMs, attemptMs = DELIVERY_LIMITS.attemptMs } = options;
     const payload = encode(body);
     const deadline = performance.now() + withinMs;
     for (let tries = 0; ; tries++) {
       const timeout = Math.max(1, Math.ceil(Math.min(attemptMs, deadline - performance.now())));
       const reply = await this.attempt<ReplyOf<Name>>(name, payload, timeout);
       if ('value' in reply) return reply.value;
-      const pause = RETRY_PAUSES_MS[tries];
+      if (reply.bug) throw new Bug(reply.error);
+      const pause = DELIVERY_LIMITS.retryPausesMs.at(tries);
       if (pause === undefined || performance.now() + pause >= deadline) {
         throw new Unavailable(reply.error);
       }
@@ -81,7 +98,7 @@ export class Bus {
   ): Promise<ReplyOf<Name>[]> {
     const values: ReplyOf<Name>[] = [];
     const replies = await this.require().requestMany(requestSubject(name), encode(body), {
-      strategy: RequestStrategy.Timer,
+      strategy: 'timer',
       maxWait: waitMs,
     });
     try {
@@ -90,21 +107,38 @@ export class Bus {
         if ('value' in reply && values.push(reply.value) >= most) break;
       }
     } catch (error) {
-      if ((error as NatsError).code !== ErrorCode.NoResponders) throw error;
+      if (!(error instanceof errors.NoRespondersError)) {
+        throw new Unavailable('NATS is out of reach', { cause: error });
+      }
     }
     return values;
   }
 
-  /** At most once: while NATS is out of reach the message is dropped. */
+  /** At most once: while NATS is out of reach the message is dropped. A Buffer is sent as it is. */
   publish(subject: string, body: unknown): void {
-    this.live?.publish(subject, encode(body));
+    if (this.connected) this.live!.publish(subject, Buffer.isBuffer(body) ? body : encode(body));
+  }
+
+  /** Listens on this and every later connection. The function that it gives drains and ends that. */
+  subscribe(subject: string, receive: Listener['receive'], queue?: string): () => Promise<void> {
+    const listener: Listener = { subject, queue, receive };
+    this.listeners.add(listener);
+    if (this.connected) this.attach(listener);
+    return () => {
+      this.listeners.delete(listener);
+      return settleWithin(listener.subscription?.drain());
+    };
+  }
+
+  /** Waits, briefly, until NATS has all that was sent so far. */
+  flush(): Promise<void> {
+    return settleWithin(this.live?.flush());
   }
 
   async close(): Promise<void> {
     this.closing.abort();
-    if (this.live) await settleWithin(this.live.flush(), 1000);
-    this.live = undefined;
-    await this.opened?.close();
+    await this.flush();
+    await this.live?.close();
   }
 
   private async attempt<T>(name: string, payload: Buffer, timeout: number): Promise<Envelope<T>> {
@@ -113,29 +147,33 @@ export class Bus {
       return decode<Envelope<T>>(message.data);
     } catch (error) {
       const service = name.split('.')[0];
-      const { code, message } = error as NatsError;
-      if (code === ErrorCode.NoResponders) return { error: `${service} is not running` };
-      if (code === ErrorCode.Timeout) return { error: `${service} did not answer in time` };
-      return { error: message };
-    }
-  }
-
-  private async watch(connection: NatsConnection): Promise<void> {
-    for await (const { type, data, permissionContext } of connection.status()) {
-      if (type === Events.Disconnect) {
-        this.live = undefined;
-        this.log.warn('lost NATS; reconnecting');
-      } else if (type === Events.Reconnect) {
-        this.live = connection;
-        this.log.info('reconnected to NATS');
-      } else if (type === Events.Error) {
-        this.log.error({ cause: data, ...permissionContext }, 'NATS reported an error');
+      if (error instanceof errors.TimeoutError)
+        return { error: `${service} did not answer in time` };
+      if (error instanceof errors.RequestError && error.isNoResponders()) {
+        return { error: `${service} is not running` };
       }
+      return { error: (error as Error).message };
     }
   }
-}
 
-/** Waits for a round trip to NATS, which never ends if the server is gone. */
-export async function settleWithin(work: Promise<unknown>, ms: number): Promise<void> {
-  await Promise.race([work.catch(() => undefined), sleep(ms, undefined, { ref: false })]);
+  private attach(listener: Listener): void {
+    listener.subscription = this.require().subscribe(listener.subject, {
+      queue: listener.queue,
+      callback: (error, message) => void (error ?? listener.receive(message)),
+    });
+  }
+
+  private async stayConnected(options: ConnectionOptions, connected: () => void): Promise<void> {
+    const { signal } = this.closing;
+    for (let losses = 0; ; losses++) {
+      this.live = await connectPatiently(options, this.log, signal);
+      if (!this.live || signal.aborted) return this.live?.close();
+      if (losses > 0) this.log.info('reconnected to NATS');
+      if (this.connected) this.listeners.forEach((listener) => this.attach(listener));
+      connected();
+      await untilLost(this.live, this.log);
+      if (signal.aborted) return;
+      this.log.warn('lost NATS; reconnecting');
+    }
+  }
 }

@@ -1,24 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { connect, type ConnectionOptions, type NatsConnection } from 'nats';
-import { NodeTransport } from 'nats/lib/src/node_transport';
+import { connect, type ConnectionOptions, type NatsConnection } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
+import { DELIVERY_LIMITS } from '#contracts';
 
-const RETRY_MS = 200;
-
-// nats.js 2.29 leaves the socket of a dial that timed out open. A frozen server greets it on waking
-// and then drops it, which the client takes for the loss of its good connection: it opens a second,
-// and both feed one parser. It calls this hook, which is empty, on each transport that it replaces.
-NodeTransport.prototype.discard = function (this: NodeTransport): void {
-  this.socket?.destroy();
-  // For a socket that has yet to connect.
-  this.setupHandlers = () => {
-    throw new Error('this dial was given up');
-  };
-};
-// Its own first flushes the socket, which never ends if a silent server has let the buffers fill.
-NodeTransport.prototype.disconnect = function (this: NodeTransport): void {
-  void this.close();
-};
+export type MessagingLog = Pick<Logger, 'info' | 'warn' | 'error'>;
 
 /** The client ignores credentials in a URL, so they are passed beside it. */
 export function serverOptions(natsUrl: string): ConnectionOptions {
@@ -31,10 +16,10 @@ export function serverOptions(natsUrl: string): ConnectionOptions {
   };
 }
 
-/** Tries until NATS answers or `signal` aborts. The connection then mends itself for ever. */
+/** Tries until NATS answers or `signal` aborts. */
 export async function connectPatiently(
   options: ConnectionOptions,
-  log: Logger,
+  log: MessagingLog,
   signal: AbortSignal,
 ): Promise<NatsConnection | undefined> {
   let lastCause = '';
@@ -42,13 +27,12 @@ export async function connectPatiently(
     try {
       return await connect({
         ...options,
-        timeout: 2000,
-        maxReconnectAttempts: -1,
-        reconnectTimeWait: RETRY_MS,
-        ignoreAuthErrorAbort: true,
-        // The default takes minutes to notice a server that is frozen or cut off.
-        pingInterval: 2000,
-        maxPingOut: 3,
+        timeout: DELIVERY_LIMITS.natsCallMs,
+        // Before the client reconnects, it flushes the old socket, which never ends if a silent
+        // server has let the buffers fill. So a connection is used once, and then replaced.
+        reconnect: false,
+        pingInterval: DELIVERY_LIMITS.pingIntervalMs,
+        maxPingOut: DELIVERY_LIMITS.unansweredPings,
         // Otherwise each request builds an Error in case it times out.
         noAsyncTraces: true,
       });
@@ -56,8 +40,29 @@ export async function connectPatiently(
       const cause = (error as Error).message;
       if (cause !== lastCause) log.warn({ cause }, 'waiting for NATS');
       lastCause = cause;
-      await sleep(RETRY_MS);
+      await sleep(DELIVERY_LIMITS.redialPauseMs);
     }
   }
   return undefined;
+}
+
+/** Resolves once the connection is closed, which it is as soon as the server stops answering. */
+export async function untilLost(connection: NatsConnection, log: MessagingLog): Promise<void> {
+  const watch = async (): Promise<void> => {
+    for await (const status of connection.status()) {
+      if (status.type === 'staleConnection') return connection.close();
+      if (status.type === 'error') {
+        log.error({ cause: status.error.message }, 'NATS reported an error');
+      }
+    }
+  };
+  await Promise.race([watch(), connection.closed()]);
+}
+
+/** Waits for work that needs NATS to answer, but not for ever, and whether or not it fails. */
+export async function settleWithin(
+  work: Promise<unknown> | undefined,
+  ms: number = DELIVERY_LIMITS.roundTripMs,
+): Promise<void> {
+  await Promise.race([work?.catch(() => undefined), sleep(ms, undefined, { ref: false })]);
 }

@@ -1,7 +1,9 @@
 export * from './batcher';
 export * from './bus';
+export * from './failures';
+export * from './job-consumer';
 export * from './job-queue';
-export * from './job-transport';
 export * from './nats-transport';
-export * from './unavailable';
+export * from './responder';
+export * from './verifiers';
 export { Printed } from './wire';

@@ -1,112 +1,137 @@
 import {
   AckPolicy,
-  nanos,
+  JetStreamApiCodes,
+  JetStreamApiError,
+  jetstreamManager,
   RetentionPolicy,
   StorageType,
   type JetStreamManager,
-  type NatsError,
-} from 'nats';
-import type { Logger } from 'pino';
-import { JOB_QUEUE, type Job } from '#contracts';
+} from '@nats-io/jetstream';
+import { nanos } from '@nats-io/transport-node';
+import {
+  DELIVERY_LIMITS,
+  JOB_QUEUE,
+  jobSubject,
+  rulesetName,
+  type Job,
+  type Ruleset,
+} from '#contracts';
 import { cutIntoBatches } from './batcher';
 import type { Bus } from './bus';
+import type { MessagingLog } from './connection';
+import { JOB_BATCHES } from './job-batches';
 import { QueueProgress } from './queue-progress';
 
-/** A message that a verifier has neither acknowledged nor said it is working on goes out again. */
-export const ACK_WAIT_MS = 6000;
+const { stream } = JOB_QUEUE;
+const { ackWaitMs, natsCallMs, roundTripMs, stalledQueueMs } = DELIVERY_LIMITS;
 
-/** Small enough that a backlog spreads over all verifiers, large enough to share the hop's cost. */
-const JOBS_PER_MESSAGE = 64;
-const BYTES_PER_MESSAGE = 128 * 1024;
-const JOB_OVERHEAD_BYTES = 400;
-
-const STALLED_AFTER_MS = 5000;
-const NOT_FOUND = 404;
-const STREAM_EXISTS = 10_058;
-
-/** The offering side of the work queue. The queue may lose anything: the log says what is owed. */
+/**
+ * The offering side of the work queue: one stream, with a consumer for each ruleset. The queue may
+ * lose anything, since the log says what is owed.
+ */
 export class JobQueue {
-  private stalled: { since: number; deliveries: number } | undefined;
-  private readonly progress = new QueueProgress(ACK_WAIT_MS + 1000);
+  /** For the reconciler, until it names a ruleset. */
+  clearedMsAgo = Infinity;
+  /** Both by the ruleset's name. */
+  private readonly progress = new Map<string, QueueProgress>();
+  private readonly stalls = new Map<string, { since: number; deliveries: number }>();
 
   constructor(
     private readonly bus: Bus,
     private readonly replicas: number,
-    private readonly log: Logger,
+    private readonly log: MessagingLog,
   ) {}
 
-  /** Waits for no acknowledgement, since one would not make the job safe either. */
+  /** Waits for no acknowledgement, since one would not make a job safe either. */
   offer(jobs: Job[]): void {
-    const messages = cutIntoBatches(jobs, {
-      maxItems: JOBS_PER_MESSAGE,
-      maxBytes: BYTES_PER_MESSAGE,
-      weigh: (job) => job.log.length + JOB_OVERHEAD_BYTES,
-    });
-    for (const message of messages) this.bus.publish(JOB_QUEUE.subject, message);
+    for (const subject of new Set(jobs.map(jobSubject))) {
+      const ofRuleset = jobs.filter((job) => jobSubject(job) === subject);
+      for (const batch of cutIntoBatches(ofRuleset, JOB_BATCHES)) this.bus.publish(subject, batch);
+    }
   }
 
-  /** As of the last inspection, every job that was offered longer ago than this has had its turn. */
-  get clearedMsAgo(): number {
-    return performance.now() - this.progress.clearedAt;
+  /**
+   * Every job of this ruleset that was offered longer ago than `clearedMsAgo` has had its turn. It
+   * is Infinity while that is not known. A queue that is missing or stalled is made anew.
+   */
+  async inspect(ruleset?: Ruleset): Promise<{ clearedMsAgo: number }> {
+    if (!ruleset) {
+      const both = ['surge', 'tidehook'].map((game) => this.inspect({ game, rulesVersion: 1 }));
+      this.clearedMsAgo = Math.max(...(await Promise.all(both)).map((each) => each.clearedMsAgo));
+      return { clearedMsAgo: this.clearedMsAgo };
+    }
+    const name = rulesetName(ruleset);
+    const progress = this.progress.get(name) ?? new QueueProgress(ackWaitMs + roundTripMs);
+    this.progress.set(name, progress);
+    const options = { checkAPI: false, timeout: natsCallMs };
+    await this.look(await jetstreamManager(this.bus.require(), options), ruleset, progress);
+    return { clearedMsAgo: performance.now() - progress.clearedAt };
   }
 
-  /** Notes how far the queue has got, and makes it anew if it is missing or stalled. */
-  async inspect(): Promise<void> {
+  private async look(
+    manager: JetStreamManager,
+    ruleset: Ruleset,
+    progress: QueueProgress,
+  ): Promise<void> {
     const now = performance.now();
-    const manager = await this.bus.require().jetstreamManager({ checkAPI: false, timeout: 2000 });
-    const { stream, consumer } = JOB_QUEUE;
-    const reader = await manager.consumers.info(stream, consumer).catch((error: NatsError) => {
-      if (error.api_error?.code !== NOT_FOUND) throw error;
-    });
-    if (!reader) return this.create(manager);
+    const [name, subject] = [rulesetName(ruleset), jobSubject(ruleset)];
+    const consumer = await manager.consumers.info(stream, name).catch(ignoreMissing);
+    if (!consumer) return this.create(manager, ruleset);
 
     // Asked second, so that a sound stream is never behind what its consumer has delivered.
-    const { state } = await manager.streams.info(stream);
-    const deliveries = reader.delivered.consumer_seq;
-    const aheadOfStream = reader.delivered.stream_seq > state.last_seq;
-    const ignoringPulls =
-      state.messages > 0 && reader.num_waiting > 0 && reader.num_ack_pending === 0;
-    if (this.staysStalled(aheadOfStream || ignoringPulls, deliveries)) {
-      this.log.warn('the job queue has stalled; making it anew');
-      await manager.streams.delete(stream);
-      return this.create(manager);
+    const { state } = await manager.streams.info(stream, { subjects_filter: subject });
+    const [messages, last] = [state.subjects?.[subject] ?? 0, state.last_seq];
+    const aheadOfStream = consumer.delivered.stream_seq > last;
+    const ignoringPulls = messages > 0 && consumer.num_waiting > 0 && !consumer.num_ack_pending;
+    if (this.staysStalled(name, aheadOfStream || ignoringPulls, consumer.delivered.consumer_seq)) {
+      this.log.warn({ ruleset: name }, 'the job queue has stalled; making it anew');
+      this.stalls.clear();
+      await manager.streams.delete(stream).catch(ignoreMissing);
+      return this.create(manager, ruleset);
     }
-    const { messages, last_seq: last } = state;
     // With nothing left to hand out, the newest messages may have been removed undelivered.
-    const delivered = reader.num_pending === 0 ? last : reader.delivered.stream_seq;
-    this.progress.note(now, { messages, last, delivered });
+    const delivered = consumer.num_pending === 0 ? last : consumer.delivered.stream_seq;
+    progress.note(now, { messages, last, delivered });
   }
 
-  private staysStalled(looksStalled: boolean, deliveries: number): boolean {
-    if (!looksStalled) this.stalled = undefined;
-    else if (this.stalled?.deliveries !== deliveries)
-      this.stalled = { since: performance.now(), deliveries };
-    return this.stalled !== undefined && performance.now() - this.stalled.since > STALLED_AFTER_MS;
+  private staysStalled(name: string, looksStalled: boolean, deliveries: number): boolean {
+    const stall = this.stalls.get(name);
+    if (!looksStalled) this.stalls.delete(name);
+    else if (stall?.deliveries === deliveries)
+      return performance.now() - stall.since > stalledQueueMs;
+    else this.stalls.set(name, { since: performance.now(), deliveries });
+    return false;
   }
 
-  /** What already exists is left as it is, so replicas may race here. */
-  private async create(manager: JetStreamManager): Promise<void> {
-    this.stalled = undefined;
-    await manager.streams
-      .add({
-        name: JOB_QUEUE.stream,
-        subjects: [JOB_QUEUE.subject],
+  /** Making what already exists changes nothing, so replicas may race here. */
+  private async create(manager: JetStreamManager, ruleset: Ruleset): Promise<void> {
+    const found = await manager.streams.info(stream).catch(ignoreMissing);
+    if (!found?.config.subjects.includes(JOB_QUEUE.subjects)) {
+      // Version 0.1.0 kept the jobs of all games under one subject.
+      if (found) await manager.streams.delete(stream).catch(ignoreMissing);
+      await manager.streams.add({
+        name: stream,
+        subjects: [JOB_QUEUE.subjects],
         retention: RetentionPolicy.Workqueue,
         storage: StorageType.File,
         num_replicas: this.replicas,
-      })
-      .catch((error: NatsError) => {
-        // NATS says this only of a stream with other settings, such as an earlier NATS_REPLICAS.
-        if (error.api_error?.err_code !== STREAM_EXISTS) throw error;
       });
-    await manager.consumers.add(JOB_QUEUE.stream, {
-      durable_name: JOB_QUEUE.consumer,
+    }
+    await manager.consumers.add(stream, {
+      durable_name: rulesetName(ruleset),
+      filter_subject: jobSubject(ruleset),
       ack_policy: AckPolicy.Explicit,
-      ack_wait: nanos(ACK_WAIT_MS),
+      ack_wait: nanos(ackWaitMs),
       max_deliver: -1,
-      max_ack_pending: 10_000,
-      max_waiting: 4096,
+      max_ack_pending: DELIVERY_LIMITS.unacknowledgedMessages,
+      max_waiting: DELIVERY_LIMITS.waitingPulls,
     });
-    this.log.info('created the job queue');
+    this.log.info({ ruleset: rulesetName(ruleset) }, 'created the job queue');
   }
+}
+
+function ignoreMissing(error: unknown): undefined {
+  const missing: number[] = [JetStreamApiCodes.StreamNotFound, JetStreamApiCodes.ConsumerNotFound];
+  if (error instanceof JetStreamApiError && missing.includes(error.code)) return undefined;
+  throw error;
 }

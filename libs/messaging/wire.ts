@@ -1,5 +1,5 @@
 /** A reply: the handler's value, or why there is none. */
-export type Envelope<T> = { value: T } | { error: string };
+export type Envelope<T> = { value: T } | { error: string; bug?: true };
 
 /** The JSON text of a `T`, for a handler that would otherwise parse it only to have it printed. */
 export class Printed<T> {

@@ -1,16 +1,27 @@
 import { Module } from '@nestjs/common';
-import { JobTransport } from '#messaging';
-import { Host, startMicroservice, type Start } from '#runtime';
-import { Sandbox } from './sandbox';
+import { Catalogue, CatalogueModule, Engines } from '#catalogue';
+import { Host, Log, Settings, startMicroservice, type Start } from '#runtime';
+import { Intake } from './intake';
+import { Tally } from './tally';
 import { Verifier } from './verifier';
 import { VerifierController } from './verifier.controller';
 
-@Module({ controllers: [VerifierController], providers: [Verifier, Sandbox] })
+@Module({
+  imports: [CatalogueModule],
+  controllers: [VerifierController],
+  providers: [
+    Intake,
+    Tally,
+    Verifier,
+    {
+      provide: Engines,
+      inject: [Catalogue, Settings, Log],
+      useFactory: (catalogue: Catalogue, settings: Settings, log: Log) =>
+        new Engines(catalogue, { timeLimitMs: settings.replayTimeLimitMs, log }),
+    },
+  ],
+})
 class VerifierModule {}
 
 export const start: Start = (settings, substitutes = {}) =>
-  startMicroservice(
-    new Host('replay-verifier', settings, substitutes),
-    VerifierModule,
-    JobTransport,
-  );
+  startMicroservice(new Host('replay-verifier', settings, substitutes), VerifierModule);

@@ -1,20 +1,14 @@
 import { Controller } from '@nestjs/common';
-import { MessagePattern } from '@nestjs/microservices';
-import { JOB_QUEUE, type Job, type VerifierStatus } from '#contracts';
+import type { VerifierStatus } from '#contracts';
 import { Answers } from '#messaging';
-import { Verifier } from './verifier';
+import { Tally } from './tally';
 
 @Controller()
 export class VerifierController {
-  constructor(private readonly verifier: Verifier) {}
-
-  @MessagePattern(JOB_QUEUE.subject)
-  verify(jobs: Job[]): Promise<boolean> {
-    return this.verifier.verify(jobs);
-  }
+  constructor(private readonly tally: Tally) {}
 
   @Answers('replay-verifier.status', { everyReplica: true })
   status(): VerifierStatus {
-    return this.verifier.status();
+    return this.tally.status();
   }
 }

@@ -1,94 +1,85 @@
-import { hostname } from 'node:os';
 import { Injectable } from '@nestjs/common';
-import { Counter, Histogram } from 'prom-client';
-import type { Job, Verdict, VerifierStatus } from '#contracts';
-import { findRules } from '#games';
-import { Batcher } from '#messaging';
-import { Host } from '#runtime';
-import { Sandbox } from './sandbox';
+import { LRUCache } from 'lru-cache';
+import { Engines } from '#catalogue';
+import {
+  DELIVERY_LIMITS,
+  type AskReply,
+  type Finding,
+  type Job,
+  type Ruleset,
+  type Verdict,
+} from '#contracts';
+import { Batcher, Bus } from '#messaging';
+import { Tally } from './tally';
 
-const RECENT_SECONDS = 60;
+const { askAnswerMs, askExpectedMs, batchPatienceMs, lateReplayMs, lateReplays } = DELIVERY_LIMITS;
 
-/** Jobs in, verdicts out. It keeps nothing but counts. */
+const keyOf = ({ runId, request, hash }: Job): string => `${runId} ${request} ${hash}`;
+
+/** Jobs in, verdicts out. It needs no database, and keeps nothing that it could not lose. */
 @Injectable()
 export class Verifier {
-  private readonly id = `${hostname()}:${process.pid}`;
-  private readonly startedAt = new Date().toISOString();
-  private jobs = 0;
-  /** Jobs by the second in which they were done. */
-  private readonly recent = new Map<number, number>();
-  private readonly replayTime: Histogram<'game'>;
-  private readonly replayed: Counter<'game' | 'outcome'>;
+  /** Replays that outlasted their ask. run-ticket queues those jobs, and need not start over. */
+  private readonly late = new LRUCache<string, { findings: Promise<Finding[]>; index: number }>({
+    max: lateReplays,
+    ttl: lateReplayMs,
+  });
 
-  private readonly verdicts = new Batcher<Verdict, undefined>(
+  private readonly verdicts = new Batcher<Verdict, void>(
     async (verdicts) => {
-      await this.host.bus.request('run-ticket.verdicts', verdicts);
+      await this.bus.request('run-ticket.verdicts', verdicts);
       return [];
     },
-    { maxItems: 256, patienceMs: 25 },
+    { patienceMs: batchPatienceMs, weigh: (verdict) => Buffer.byteLength(JSON.stringify(verdict)) },
   );
 
   constructor(
-    private readonly host: Host,
-    private readonly sandbox: Sandbox,
-  ) {
-    this.replayTime = new Histogram({
-      name: 'replayboard_replay_duration_seconds',
-      help: 'Engine time for one run.',
-      labelNames: ['game'],
-      buckets: [0.0001, 0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 3],
-      registers: [host.metrics],
-    });
-    this.replayed = new Counter({
-      name: 'replayboard_jobs_total',
-      help: 'Jobs taken, by outcome: verified, failed, or unknown_rules.',
-      labelNames: ['game', 'outcome'],
-      registers: [host.metrics],
-    });
-  }
+    private readonly bus: Bus,
+    private readonly engines: Engines,
+    private readonly tally: Tally,
+  ) {}
 
-  /** Resolves once the verdicts are committed: true, unless some job needs a newer verifier. */
-  async verify(jobs: Job[]): Promise<boolean> {
-    const known = jobs.filter((job) => this.knowsRules(job));
-    const judged = await this.sandbox.judge(known);
-
-    const recorded = known.map(({ runId, request, hash, requestId, game }, index) => {
-      const { finding, seconds } = judged[index];
-      this.replayTime.observe({ game }, seconds);
-      this.replayed.inc({ game, outcome: 'error' in finding ? 'failed' : 'verified' });
-      if ('error' in finding)
-        this.host.log.error({ runId, requestId, cause: finding.error }, 'replay failed');
-      else this.host.log.info({ runId, requestId, score: finding.outcome.score }, 'replayed');
-      return this.verdicts.add({ runId, request, hash, verifier: this.id, finding });
-    });
-    this.count(known.length);
-    await Promise.all(recorded);
-    return known.length === jobs.length;
-  }
-
-  status(): VerifierStatus {
-    this.count(0);
-    const recentJobs = [...this.recent.values()].reduce((sum, jobs) => sum + jobs, 0);
-    return { id: this.id, startedAt: this.startedAt, jobs: this.jobs, recentJobs };
-  }
-
-  private knowsRules({ runId, requestId, game, rulesVersion }: Job): boolean {
-    if (findRules(game, rulesVersion)) return true;
-    this.replayed.inc({ game, outcome: 'unknown_rules' });
-    this.host.log.warn(
-      { runId, requestId, game, rulesVersion },
-      'left a job for a verifier that has its rules',
-    );
-    return false;
-  }
-
-  private count(jobs: number): void {
-    const second = Math.floor(performance.now() / 1000);
-    this.jobs += jobs;
-    this.recent.set(second, (this.recent.get(second) ?? 0) + jobs);
-    for (const earlier of this.recent.keys()) {
-      if (earlier > second - RECENT_SECONDS) break;
-      this.recent.delete(earlier);
+  /** For jobs that finishes are waiting on: the findings quickly, or null. */
+  async answer(ruleset: Ruleset, jobs: Job[]): Promise<AskReply> {
+    if (this.engines.line(ruleset).expectedMs(jobs.length) > askExpectedMs) {
+      this.tally.asked(ruleset.game, 'declined', jobs.length);
+      return null;
     }
+    const findings = this.replay(ruleset, jobs);
+    const inTime = await within(askAnswerMs, findings);
+    this.tally.asked(ruleset.game, inTime ? 'answered' : 'late', jobs.length);
+    if (inTime) return { verifier: this.tally.verifierId, findings: inTime };
+    jobs.forEach((job, index) => this.late.set(keyOf(job), { findings, index }));
+    return null;
   }
+
+  /** For jobs from the queue. Resolves once their verdicts are committed. */
+  async verify(ruleset: Ruleset, jobs: Job[]): Promise<void> {
+    const begun = jobs.map((job) => this.late.get(keyOf(job)));
+    for (const job of jobs) this.late.delete(keyOf(job));
+    const others = jobs.filter((_, index) => !begun[index]);
+    const findings = this.replay(ruleset, others);
+
+    const record = async (job: Job, place: number): Promise<void> => {
+      const source = begun[place] ?? { findings, index: others.indexOf(job) };
+      const finding = (await source.findings)[source.index];
+      const { runId, request, hash } = job;
+      await this.verdicts.add({ runId, request, hash, verifier: this.tally.verifierId, finding });
+    };
+    await Promise.all(jobs.map(record));
+  }
+
+  private async replay(ruleset: Ruleset, jobs: Job[]): Promise<Finding[]> {
+    if (jobs.length === 0) return [];
+    const replayed = await this.engines.line(ruleset).replay(jobs);
+    jobs.forEach((job, index) => this.tally.replayed(job, replayed[index]));
+    return replayed.map(({ finding }) => finding);
+  }
+}
+
+function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => resolve(undefined), ms);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

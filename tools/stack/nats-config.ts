@@ -1,4 +1,5 @@
 import {
+  ASK_SUBJECTS,
   EVENTS_SUBJECT,
   inboxPrefix,
   JOB_QUEUE,
@@ -12,7 +13,7 @@ export interface NatsPermissions {
   subscribe: { allow: string[] };
 }
 
-const { stream, consumer } = JOB_QUEUE;
+const { stream } = JOB_QUEUE;
 const requestsTo = (service: ServiceName): string => requestSubject(`${service}.*`);
 const repliesTo = (service: ServiceName): string => `${inboxPrefix(service)}.>`;
 const VERDICTS = requestSubject('run-ticket.verdicts');
@@ -31,12 +32,13 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
     publish: {
       allow: [
         EVENTS_SUBJECT,
-        JOB_QUEUE.subject,
+        ASK_SUBJECTS,
+        JOB_QUEUE.subjects,
         ...['CREATE', 'INFO', 'DELETE'].map((verb) => `$JS.API.STREAM.${verb}.${stream}`),
-        ...['CREATE', 'DURABLE.CREATE', 'INFO'].map(
-          (verb) => `$JS.API.CONSUMER.${verb}.${stream}.${consumer}`,
-        ),
-        '_INBOX.>',
+        ...['CREATE', 'INFO'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.>`),
+        repliesTo('gateway'),
+        repliesTo('replay-verifier'),
+        repliesTo('leaderboard'),
       ],
     },
     subscribe: { allow: [requestsTo('run-ticket'), repliesTo('run-ticket')] },
@@ -45,12 +47,15 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
     publish: {
       allow: [
         VERDICTS,
-        `$JS.API.CONSUMER.MSG.NEXT.${stream}.${consumer}`,
+        ...['INFO', 'MSG.NEXT'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.*`),
         `$JS.ACK.${stream}.>`,
+        repliesTo('run-ticket'),
         repliesTo('gateway'),
       ],
     },
-    subscribe: { allow: [requestsTo('replay-verifier'), repliesTo('replay-verifier')] },
+    subscribe: {
+      allow: [ASK_SUBJECTS, requestsTo('replay-verifier'), repliesTo('replay-verifier')],
+    },
   },
   leaderboard: {
     publish: { allow: [requestSubject('run-ticket.events'), repliesTo('gateway')] },
