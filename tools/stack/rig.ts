@@ -2,12 +2,13 @@
  * The test kit with every lever: replicas, faults, and the servers behind the services. It is for
  * this project's tests, fault harness and benchmark, and is not exported from the package.
  */
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient } from '#client';
 import { SERVICES, type ServiceName } from '#contracts';
 import { readSettings } from '../../libs/runtime/settings';
 import { builtFile } from './built-file';
+import { checkGames } from './check-games';
 import { answersOk } from './child';
 import type { Containers } from './containers';
 import { Controls } from './controls';
@@ -19,7 +20,6 @@ import { newSecret } from './secrets';
 import { Site } from './site';
 import { externalBroker, Stack, type DatabaseUrls, type Replica, type StackPlan } from './stack';
 import { StartError } from './start-error';
-import type { TestOrders } from './test-entry';
 
 export type { Child } from './child';
 export type { NatsServer, PostgresServer, Replica };
@@ -27,8 +27,6 @@ export type { NatsServer, PostgresServer, Replica };
 export interface RigOptions extends StackOptions {
   /** One of each by default. 0 is allowed. */
   replicas?: Partial<Record<ServiceName, number>>;
-  engineFile?: string;
-  reconciler?: boolean;
   /** More than 1 makes a cluster that keeps the job queue on every node. */
   natsNodes?: number;
   /** Servers to use instead of new ones. Every service gets the URL as it is. */
@@ -69,6 +67,7 @@ const READY_LIMIT_MS = 60_000;
 
 /** Uses local programs unless given `containers`, since faults need processes to signal. */
 export async function startRig(options: RigOptions = {}, containers?: Containers): Promise<Rig> {
+  await checkGames(readSettings({ GAME_MODULES: options.env?.GAME_MODULES }).gameModules);
   const site = await Site.open(options);
   return closingOnFailure(site, async () => {
     const controls = new Controls(join(site.dir, 'controls'));
@@ -107,17 +106,12 @@ export async function startPostgres(): Promise<PostgresServer & { stop(): Promis
 }
 
 function planFor(options: RigOptions, controls: Controls, containers?: Containers): StackPlan {
-  const { natsNodes = 1, engineFile, reconciler } = options;
-  const orders: TestOrders = {
-    controlsDir: controls.dir,
-    engineFile: engineFile && resolve(engineFile),
-    reconciler,
-  };
+  const { natsNodes = 1 } = options;
   const env = {
     PATH: process.env.PATH,
     RATE_LIMIT: 'off',
     NATS_REPLICAS: String(natsNodes),
-    TEST_ORDERS: JSON.stringify(orders),
+    TEST_CONTROLS_DIR: controls.dir,
     ...options.env,
   };
   const settings = readSettings(env);

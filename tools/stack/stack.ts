@@ -38,7 +38,15 @@ export type Replica = Child & {
   url: string | undefined;
 };
 
-const SECRETS = /^(ADMIN_TOKEN|API_KEYS|DATABASE_URL|NATS_URL|\w+_DB_PASSWORD|PGPASSWORD)$/;
+/** Each secret setting, and the only processes that it is passed on to. */
+const SECRETS: [names: RegExp, holders: (ServiceName | 'migrate')[]][] = [
+  [/^(API_KEYS|AUTH_\w+)$/, ['gateway']],
+  [/^ERASURE_KEY$/, ['run-ticket', 'migrate']],
+  [/^PGPASSWORD$/, ['run-ticket', 'leaderboard', 'migrate']],
+  [/^\w+_DB_PASSWORD$/, ['migrate']],
+  // The stack gives each process its own.
+  [/^(ADMIN_TOKEN|DATABASE_URL|NATS_URL)$/, []],
+];
 /** Recovery after a crash replays up to `max_wal_size` of log. */
 const RECOVERY_LIMIT_MS = 600_000;
 
@@ -93,7 +101,11 @@ export class Stack {
       name: 'migrate',
       command: process.execPath,
       args: [builtFile('tools/cli/main.js'), 'migrate'],
-      env: { ...this.plan.env, ...this.rolePasswords, DATABASE_URL: this.databaseUrls.owner },
+      env: {
+        ...this.envOf('migrate'),
+        ...this.rolePasswords,
+        DATABASE_URL: this.databaseUrls.owner,
+      },
       inheritOutput: this.plan.inheritOutput,
     });
   }
@@ -101,7 +113,7 @@ export class Stack {
   /** Gives a replica, not yet started. Ports that `env` does not name are free ones. */
   async addReplica(service: ServiceName, env: Env = {}): Promise<Replica> {
     const own: Env = {
-      ...Object.fromEntries(Object.entries(this.plan.env).filter(([name]) => !SECRETS.test(name))),
+      ...this.envOf(service),
       ...this.credentialsOf(service),
       ...env,
       METRICS_PORT: env.METRICS_PORT ?? String(await this.site.ports.take()),
@@ -136,12 +148,17 @@ export class Stack {
     for (const tier of [...tiers, this.servers]) await Promise.all(tier.map((each) => each.stop()));
   }
 
+  private envOf(reader: ServiceName | 'migrate'): Env {
+    const mayRead = (name: string): boolean =>
+      SECRETS.every(([names, holders]) => !names.test(name) || holders.includes(reader));
+    return Object.fromEntries(Object.entries(this.plan.env).filter(([name]) => mayRead(name)));
+  }
+
   private credentialsOf(service: ServiceName): Env {
-    const { adminToken, env } = this.plan;
     const NATS_URL = this.broker.urlFor(service);
-    if (service === 'gateway') return { NATS_URL, ADMIN_TOKEN: adminToken, API_KEYS: env.API_KEYS };
+    if (service === 'gateway') return { NATS_URL, ADMIN_TOKEN: this.plan.adminToken };
     if (service === 'replay-verifier') return { NATS_URL };
-    return { NATS_URL, DATABASE_URL: this.databaseUrls[service], PGPASSWORD: env.PGPASSWORD };
+    return { NATS_URL, DATABASE_URL: this.databaseUrls[service] };
   }
 }
 

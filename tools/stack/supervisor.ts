@@ -4,6 +4,7 @@ import { BAD_SETTING_EXIT_CODE } from '../../libs/runtime/process';
 import { SettingError } from '../../libs/runtime/setting-values';
 import { explainListenError, readSettings, type Settings } from '../../libs/runtime/settings';
 import { builtFile } from './built-file';
+import { checkGames } from './check-games';
 import { describeExit, type Child, type Env } from './child';
 import { listenError } from './ports';
 import { adminTokenFile, keptSecret } from './secrets';
@@ -44,6 +45,7 @@ export class Supervisor {
       Array<ServiceName>(name === 'replay-verifier' ? settings.verifiers : 1).fill(name),
     );
     const metricsPorts = metricsPortsOf(settings, services.length);
+    await checkGames(settings.gameModules);
     const site = await this.openSite(metricsPorts);
     if (this.stopping) return;
     const stack = (this.stack = await this.prepare(site));
@@ -67,6 +69,7 @@ export class Supervisor {
     await this.bringUp(gateway);
 
     say(`Replayboard is ready at ${gateway.url}`);
+    say(`The dashboard is at ${gateway.url}/admin`);
     say(`The admin token is in ${settings.adminToken ? 'ADMIN_TOKEN' : adminTokenFile(site.dir)}`);
     for (const { name, metricsUrl } of stack.replicas) say(`Metrics of ${name}: ${metricsUrl}`);
   }

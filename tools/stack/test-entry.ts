@@ -1,17 +1,10 @@
-/** Runs a service for a test stack. Nothing else substitutes the clock, the seeds or the engine. */
+/** Runs a service for a test stack. Nothing else substitutes the clock or the seeds. */
 import { randomInt } from 'node:crypto';
 import type { ServiceName } from '#contracts';
 import { obeyControls } from './controls';
 import { runService } from './run-service';
 
-export interface TestOrders {
-  controlsDir: string;
-  engineFile?: string;
-  reconciler?: boolean;
-}
-
-const { controlsDir, ...rest } = JSON.parse(process.env.TEST_ORDERS as string) as TestOrders;
-const { now, takeSeed } = obeyControls(controlsDir);
+const { now, takeSeed } = obeyControls(process.env.TEST_CONTROLS_DIR as string);
 const newSeed = (): number => takeSeed() ?? randomInt(2 ** 32);
 
-void runService(process.argv[2] as ServiceName, { ...rest, now, newSeed });
+void runService(process.argv[2] as ServiceName, { now, newSeed });

@@ -1,0 +1,277 @@
+/** A real verifier and NATS, with this test in the place of run-ticket. */
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { jetstreamManager } from '@nats-io/jetstream';
+import { askSubject, inboxPrefix, JOB_QUEUE, requestSubject } from '#contracts';
+import { Bug, Bus, JobQueue, Responder, Unavailable, Verifiers } from '#messaging';
+import { identify, isAlive } from '../../tools/stack/process-table';
+import { startRig } from '../../tools/stack/rig';
+import { queuedRunIds, withNats } from './fixtures/broker';
+import { ABACUS, PUPPET, stalledProgram } from './fixtures/games';
+import { metric } from './fixtures/metric';
+import { until } from './fixtures/until';
+
+const errorsLogged = [];
+const log = { info() {}, warn() {}, error: (facts) => errorsLogged.push(facts) };
+const verdicts = new Map();
+let rig, verifier, bus, queue, responder;
+
+const busOf = async (service) => {
+  const opened = new Bus(rig.natsUrlOf(service), service, inboxPrefix(service), log);
+  await opened.connection;
+  return opened;
+};
+
+beforeAll(async () => {
+  rig = await startRig({
+    replicas: { gateway: 0, 'run-ticket': 0, leaderboard: 0 },
+    migrate: false,
+    env: { GAME_MODULES: `${PUPPET},${ABACUS}`, REPLAY_TIME_LIMIT_MS: '1000', STUDIO_KEY: 'k' },
+  });
+  [verifier] = rig.replicas();
+  // The queue as version 0.1.0 left it on disk.
+  await withNats(rig.natsUrl, async (connection) => {
+    const { streams, consumers } = await jetstreamManager(connection);
+    await streams.add({
+      name: JOB_QUEUE.stream,
+      subjects: ['replayboard.jobs'],
+      retention: 'workqueue',
+    });
+    await consumers.add(JOB_QUEUE.stream, { durable_name: 'verifiers', ack_policy: 'explicit' });
+  });
+  bus = await busOf('run-ticket');
+  responder = new Responder(bus, log);
+  responder.serve(requestSubject('run-ticket.verdicts'), (batch) => {
+    for (const { runId, finding } of batch) verdicts.set(runId, finding);
+  });
+  queue = new JobQueue(bus, 1, log);
+  for (const game of ['puppet', 'abacus']) await queue.inspect({ game, rulesVersion: 1 });
+});
+afterAll(async () => {
+  await bus?.close();
+  await rig?.stop();
+});
+
+const jobFor = (game, log, rulesVersion = 1) => {
+  const run = { runId: randomUUID(), request: 2, hash: 'h', requestId: 'r' };
+  return { ...run, game, rulesVersion, seed: 1, log, durationMs: 7, ticketAgeMs: 0 };
+};
+const puppet = (orders) => jobFor('puppet', JSON.stringify(orders));
+const abacus = (log) => jobFor('abacus', log);
+const scored = (score) => ({ outcome: { score } });
+
+const findingOf = ({ runId }) =>
+  until(() => {
+    expect(verdicts.has(runId)).toBe(true);
+    return verdicts.get(runId);
+  });
+function throughQueue(...jobs) {
+  queue.offer(jobs);
+  return Promise.all(jobs.map(findingOf));
+}
+const asked = (outcome) => metric(verifier, 'replayboard_asked_jobs_total', outcome);
+
+describe('an outcome', () => {
+  test('gets defaults for all but its score', async () => {
+    expect(await throughQueue(puppet({ score: 0 }))).toEqual([
+      { outcome: { score: 0, tieBreak: 0, durationMs: 7, result: {}, row: {} }, flags: [] },
+    ]);
+  });
+
+  const manyFields = Object.fromEntries(Array.from({ length: 33 }, (_, n) => [`f${n}`, n]));
+  const taken = 'rank id name score createdAt durationMs flags playerId globalRank game mode';
+  test.each([
+    ...`${taken} rulesVersion`.split(' ').map((name) => [`"${name}"`, { row: { [name]: 1 } }]),
+    ['score', { score: -1 }],
+    ['score', { score: 2 ** 53 }],
+    ['score', { score: '5' }],
+    ['score', { score: undefined }],
+    ['tieBreak', { tieBreak: 0.5 }],
+    ['durationMs', { durationMs: -1 }],
+    ['row.laps', { row: { laps: 'two' } }],
+    ['result.deep', { result: { deep: {} } }],
+    ['result', { result: [1] }],
+    ['at most 32', { result: manyFields }],
+    ['must be a letter', { row: { 'a\0': 1 } }],
+    ['listed', { listed: 'no' }],
+    ['flags', { flags: ['x'.repeat(65)] }],
+    ['flags', { flags: ['\0'] }],
+  ])('fails its run, and names %s, for %j', async (named, members) => {
+    expect(await throughQueue(puppet({ score: 1, ...members }))).toEqual([
+      { error: expect.stringContaining(named) },
+    ]);
+  });
+
+  test('that is a rejection has a short reason that Postgres can store', async () => {
+    const [{ rejected }] = await throughQueue(puppet({ rejected: '\0\ud800'.repeat(5000) }));
+    expect(rejected).toBe(' \ufffd'.repeat(150));
+  });
+});
+
+test('of a batch, only the runs that break a module by themselves are blamed', async () => {
+  const orders = ['throw', 'exit', 'hang', 'hoard'].map((order) => ({ order }));
+  expect(await throughQueue(...[{ score: 1 }, ...orders, { score: 2 }].map(puppet))).toMatchObject([
+    scored(1),
+    { error: 'RangeError: the puppet fell over', stack: expect.stringContaining('puppet.cjs') },
+    { error: expect.stringContaining('ended its worker') },
+    { error: 'the engine did not finish within 1000 ms' },
+    { error: expect.any(String) },
+    scored(2),
+  ]);
+});
+
+describe('a program', () => {
+  test('is kept alive between runs, and its banner is logged and ignored', async () => {
+    const [first, second] = await throughQueue(abacus('ab'), abacus('é\n😀'));
+    expect([first, second]).toMatchObject([scored(2), scored(3)]);
+    expect(second.outcome.result.pid).toBe(first.outcome.result.pid);
+    expect(verifier.logs().join()).toContain('Abacus Engine v1.0');
+  });
+
+  test('is given none of the server’s settings', async () => {
+    const [{ rejected }] = await throughQueue(abacus('environment'));
+    expect(rejected).toContain('PATH');
+    expect(rejected).not.toMatch(/NATS_URL|STUDIO_KEY|GAME_MODULES/);
+  });
+
+  test('that crashes, hangs or floods fails that run alone, and delays no other game', async () => {
+    const jobs = ['a', 'hang', 'crash', 'flood', 'abc'].map(abacus);
+    const findings = throughQueue(...jobs);
+    expect(await throughQueue(puppet({ score: 5 }))).toMatchObject([scored(5)]);
+    expect(verdicts.has(jobs[1].runId)).toBe(false);
+    expect(await findings).toMatchObject([
+      scored(1),
+      { error: expect.stringContaining('did not answer') },
+      { error: 'the program exited with code 1', stack: expect.stringContaining('frame broke') },
+      { error: expect.stringContaining('without an answer') },
+      scored(3),
+    ]);
+  });
+
+  test('that hangs does not outlive a verifier that is killed, whose run is not lost', async () => {
+    const note = join(rig.dataDir, randomUUID());
+    const findings = throughQueue(abacus(`stall-once ${note}`));
+    const program = identify(await stalledProgram(note));
+    // Not `kill()`, which would end the verifier's children too.
+    process.kill(verifier.pid, 'SIGKILL');
+    await verifier.exited;
+    await until(() => expect(isAlive(program)).toBe(false));
+    await verifier.start().ready();
+    expect(await findings).toMatchObject([scored(`stall-once ${note}`.length)]);
+  });
+});
+
+test('the time that a verifier spends frozen fails no run', async () => {
+  const job = puppet({ score: 9, ms: 600 });
+  // The ask gives up after the replay has begun.
+  await until(async () => {
+    const late = await asked('late');
+    await new Verifiers(bus).ask(job);
+    if ((await asked('late')) === late) await throughQueue(puppet({ score: 0 }));
+    expect(await asked('late')).toBeGreaterThan(late);
+  });
+  const failures = () => verifier.logs().filter((line) => line.includes('a batch failed'));
+  const before = failures();
+  verifier.pause();
+  await new Promise((resolve) => setTimeout(resolve, 1500));
+  verifier.resume();
+
+  expect(await throughQueue(job)).toMatchObject([scored(9)]);
+  expect(failures()).toEqual(before);
+});
+
+describe('a direct ask', () => {
+  const answered = (verifiers, job) =>
+    until(async () => {
+      const verdict = await verifiers.ask(job);
+      // As run-ticket would. It is how a verifier learns that a game is quick again.
+      if (!verdict) await throughQueue({ ...job, runId: randomUUID() });
+      expect(verdict).toBeDefined();
+      return verdict;
+    });
+
+  test('gives the verdict', async () => {
+    const job = abacus('abcd');
+    const { runId, request, hash } = job;
+    expect(await answered(new Verifiers(bus), job)).toMatchObject({
+      ...{ runId, request, hash, finding: scored(4) },
+      verifier: expect.stringContaining(`:${verifier.pid}`),
+    });
+  });
+
+  test('is declined while the engine is held up, and the slow run is replayed only once', async () => {
+    const verifiers = new Verifiers(bus);
+    await answered(verifiers, abacus('a'));
+    const [slow, declined] = [abacus('hang'), await asked('declined')];
+    await until(async () => {
+      await verifiers.ask(slow);
+      expect(await asked('declined')).toBeGreaterThan(declined);
+    });
+    expect(await throughQueue(slow)).toMatchObject([{ error: expect.any(String) }]);
+    expect(verifier.logs().filter((line) => line.includes(slow.runId))).toHaveLength(1);
+  });
+
+  test('is not sent again for a while to a verifier that is frozen', async () => {
+    const verifiers = new Verifiers(bus);
+    const requests = () => bus.require().stats().outMsgs;
+    verifier.pause();
+    try {
+      const before = requests();
+      for (let n = 0; n < 5; n++) expect(await verifiers.ask(abacus('a'))).toBeUndefined();
+      expect(requests() - before).toBe(1);
+    } finally {
+      verifier.resume();
+    }
+    await answered(verifiers, abacus('a'));
+  });
+});
+
+test('a job for rules that no verifier has waits in the queue, and holds up no other', async () => {
+  const job = jobFor('puppet', '{"score":1}', 2);
+  expect(await new Verifiers(bus).ask(job)).toBeUndefined();
+  await queue.inspect(job);
+  queue.offer([job]);
+  expect(await throughQueue(puppet({ score: 3 }))).toMatchObject([scored(3)]);
+  await until(async () => expect(await queuedRunIds(rig)).toEqual([job.runId]));
+  expect(await queue.inspect(job)).toEqual({ clearedMsAgo: Infinity });
+  expect((await queue.inspect(puppet({}))).clearedMsAgo).toBeLessThan(Infinity);
+});
+
+describe('the gateway', () => {
+  let gateway;
+  beforeAll(async () => (gateway = await busOf('gateway')));
+  afterAll(() => gateway.close());
+
+  test('learns of a bug as a bug, which is tried once and logged with its stack', async () => {
+    const calls = { overview: 0, ping: 0 };
+    for (const [name, Kind] of [
+      ['overview', TypeError],
+      ['ping', Unavailable],
+    ]) {
+      responder.serve(requestSubject(`run-ticket.${name}`), () => {
+        calls[name]++;
+        throw new Kind('it broke');
+      });
+    }
+    await bus.flush();
+    await expect(gateway.request('run-ticket.overview', null)).rejects.toThrow(Bug);
+    await expect(gateway.request('run-ticket.ping', null)).rejects.toThrow(Unavailable);
+    expect(calls).toEqual({ overview: 1, ping: 4 });
+    expect(errorsLogged.at(-1).err.stack).toMatch(/TypeError: it broke\n.*verifier\.spec/);
+  });
+
+  test('may not send a verdict, take an ask or answer one', async () => {
+    const ask = askSubject(puppet({}));
+    const inbox = `${inboxPrefix('run-ticket')}.x`;
+    gateway.subscribe(ask, () => undefined);
+    for (const subject of [requestSubject('run-ticket.verdicts'), inbox])
+      gateway.publish(subject, []);
+    await until(() =>
+      expect(errorsLogged.slice(-3).map(({ cause }) => cause)).toEqual(
+        [ask, 'run-ticket.verdicts', inbox].map((subject) =>
+          expect.stringMatching(`Permissions Violation.*${subject}`),
+        ),
+      ),
+    );
+  });
+});
