@@ -1,6 +1,6 @@
 const shared = {
   transform: {
-    '\\.ts$|unicode-case-folding.*\\.js$': [
+    '\\.ts$|(unicode-case-folding|jose).*\\.js$': [
       '@swc/jest',
       {
         jsc: {
@@ -15,8 +15,8 @@ const shared = {
       },
     ],
   },
-  // That package is published as an ES module only.
-  transformIgnorePatterns: ['/node_modules/(?!unicode-case-folding)'],
+  // Those packages are published as ES modules only.
+  transformIgnorePatterns: ['/node_modules/(?!unicode-case-folding|jose)'],
   // A global is slow to reach from Jest's sandbox, and the engines use this one in every tick.
   sandboxInjectedGlobals: ['Math'],
   moduleNameMapper: {
@@ -39,6 +39,8 @@ module.exports = {
   maxWorkers: 2,
   projects: [
     project('unit', '{libs,services,tools}'),
-    ...['e2e', 'browser', 'engines', 'package'].map((name) => project(name, `tests/${name}`)),
+    ...['e2e', 'browser', 'engines', 'package', 'upgrade'].map((name) =>
+      project(name, `tests/${name}`),
+    ),
   ],
 };

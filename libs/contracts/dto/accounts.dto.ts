@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits';
 import { DEFAULT_GAME } from '../vocabulary';
-import type { LoggedEvent as PublishedEvent } from '../events';
+import type { LoggedEvent as PublishedEvent } from '../published-events';
 import { RecentRun, Row } from './boards.dto';
 import { Code, Count, Country, Label, RulesVersion, Text } from './input';
 import { EventEnvelope } from './event.dto';

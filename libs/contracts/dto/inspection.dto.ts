@@ -1,4 +1,4 @@
-import type { LoggedEvent as PublishedEvent } from '../events';
+import type { LoggedEvent as PublishedEvent } from '../published-events';
 import { LIMITS } from '../limits';
 import { RUN_STATUSES, type RunStatus } from '../vocabulary';
 import { EventEnvelope } from './event.dto';
@@ -20,7 +20,7 @@ const BEFORE = { description: 'The last page’s `nextBefore`.' };
 const LIMIT = { description: 'Items on the page.', default: LIMITS.listItems };
 
 /** Which runs a moderator means, in a search and in a bulk act. */
-export class RunFilter {
+export class RunCriteria {
   @Text({ description: 'Only this game’s runs.' }) game?: string;
   @Text({ description: 'Only this mode’s runs.' }) mode?: string;
   @OneOf(RUN_STATUSES, { description: 'Without one, unused tickets are left out.' })
@@ -36,7 +36,7 @@ export class RunFilter {
   @Time({ description: 'Only runs before this time.' }) to?: string;
 }
 
-export class RunSearch extends RunFilter {
+export class RunSearch extends RunCriteria {
   @OneOf(['newest', 'score'], { description: '`score` puts the best first.', default: 'newest' })
   sort?: 'newest' | 'score';
   @Code(256, { description: 'The last page’s `nextCursor`, for either order.' }) cursor?: string;

@@ -2,7 +2,7 @@ import { ApiSchema } from '@nestjs/swagger';
 import { LIMITS } from '../limits';
 import { DEFAULT_ACTOR } from '../vocabulary';
 import { Id, Ids, Nested, OneOf, PLAYER_ID, Prose, RUN_ID, SUBJECT, Switch, Text } from './input';
-import { RunFilter } from './inspection.dto';
+import { RunCriteria } from './inspection.dto';
 import { Is, LIST, NULLABLE, UUID } from './output';
 
 const REASON = { description: 'Why, for the log.', example: 'Played by a script' };
@@ -48,8 +48,8 @@ export class EraseAct extends PlayerAct {
 export class BulkAct extends Grounds {
   @OneOf(['disqualify', 'ban'], { description: 'The runs, or their players.', required: true })
   action!: 'disqualify' | 'ban';
-  @Nested(RunFilter, { description: 'Every match of this search. Send this or `runIds`.' })
-  search?: RunFilter;
+  @Nested(RunCriteria, { description: 'Every match of this search. Send this or `runIds`.' })
+  search?: RunCriteria;
   @Ids(RUN_ID, LIMITS.bulkItems, { description: 'These runs.' }) runIds?: readonly string[];
   @Switch(DRY_RUN) dryRun?: boolean;
 }
