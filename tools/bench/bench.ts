@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Overview } from '#contracts';
 import type { Rig } from '../stack/rig';
-import { drive, type Load, type Measured } from './load';
-import { cpuByPart } from './usage';
+import type { Load, Measured } from './load';
 
 /** What each scenario is given. */
 export interface Bench {
   rig: Rig;
+  /** The release's stack, with a history of the same size, if it is to be compared with. */
+  release?: Rig;
   /** Seeded runs on the board. */
   runs: number;
   /** For one measurement. */
@@ -18,7 +19,16 @@ export interface Bench {
 
 export type Scenario = (bench: Bench) => Promise<void>;
 
-const WAIT_LIMIT_MS = 15 * 60_000;
+/** A kind of request to be measured. */
+export interface Workload {
+  name: string;
+  /** Its pace is set, so its figure is the median latency and not the rate. */
+  judgedByLatency?: boolean;
+  /** Does whatever is not to be timed, and gives about `seconds` of load. */
+  prepare(bench: Bench, seconds: number): Promise<Load & { checkAfterwards?(): Promise<void> }>;
+}
+
+export const WAIT_LIMIT_MS = 15 * 60_000;
 
 export const whole = (value: number): string => Math.round(value).toLocaleString('en-US');
 
@@ -28,18 +38,6 @@ export function report(name: string, figures: string): void {
 
 export function describeLatency({ medianMs, p99Ms, maxMs }: Measured): string {
   return `median ${medianMs.toFixed(1)} ms, p99 ${p99Ms.toFixed(1)} ms, max ${maxMs.toFixed(0)} ms`;
-}
-
-/** Drives a load, and reports its rate, its latency and where the CPU went. */
-export async function measure({ rig, yardstick }: Bench, name: string, load: Load): Promise<void> {
-  const before = cpuByPart(rig);
-  const measured = await drive(rig.url, load);
-  const cpu = Object.entries(cpuByPart(rig)).map(
-    ([part, used]) => `${part} ${whole((used - before[part]) / measured.count)}`,
-  );
-  const relative = yardstick ? ` = ${(measured.perSecond / yardstick).toFixed(2)} × yardstick` : '';
-  report(name, `${whole(measured.perSecond)}/s${relative}; ${describeLatency(measured)}`);
-  report('  CPU µs each', cpu.join(', '));
 }
 
 export async function secondsFor(work: () => Promise<unknown>): Promise<number> {

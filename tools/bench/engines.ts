@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { type Play, type Rules, surge, tidehook } from '#games';
+import { type Outcome, type Play, type Rules, surge, tidehook } from '#games';
 import { report } from './bench';
 import { longRun } from './long-run';
 
@@ -21,7 +21,7 @@ function medianOfRounds(measure: () => number): number {
 }
 
 /** What the gateway and then a verifier do with a finish. */
-function verifiedScore(rules: Rules, seed: number, play: Play): number {
+function verifiedScore(rules: Rules<Outcome>, seed: number, play: Play): number {
   const parsed = rules.parse({ ...play });
   assert(parsed.ok);
   return rules.replay(seed, parsed.value).score;

@@ -1,19 +1,22 @@
 /** The requests that the benchmark sends, each with the check of its answer. */
-import { randomInt } from 'node:crypto';
-import { LIMITS, type Board, type Ticket } from '#contracts';
+import { randomBytes, randomInt } from 'node:crypto';
+import { LIMITS, type Board, type Guest, type Ticket } from '#contracts';
 import { surge } from '#games';
 import { get, post } from './connection';
-import { drive, type Exchange } from './load';
+import { drive, from, type Exchange } from './load';
 import { seededName } from './seed-log';
 
-export function opening(game: string, take: (ticket: Ticket) => void): Exchange {
+const newName = (): string => randomBytes(7).toString('hex');
+
+export function opening(game: string, take: (ticket: Ticket) => void, guest?: Guest): Exchange {
+  const headers = guest && `Authorization: Bearer ${guest.token}\r\n`;
   return {
-    request: post('/api/runs', JSON.stringify({ game })),
+    request: post('/api/runs', JSON.stringify({ game }), headers),
     status: 200,
     check(body) {
       const ticket = JSON.parse(body.toString()) as Ticket;
       take(ticket);
-      return ticket.game === game;
+      return ticket.game === game && ticket.playerId === guest?.playerId;
     },
   };
 }
@@ -25,19 +28,38 @@ export async function openTickets(url: string, count: number, game = 'surge'): P
   return tickets;
 }
 
+/** Each ticket is a new guest's, as each anonymous finish is a new player's. */
+export async function openSignedInTickets(url: string, count: number): Promise<Ticket[]> {
+  const tickets: Ticket[] = [];
+  const openings: Exchange[] = [];
+  const registering = (name: string): Exchange => ({
+    request: post('/api/players', JSON.stringify({ name })),
+    status: 201,
+    check(body) {
+      const guest = JSON.parse(body.toString()) as Guest;
+      openings.push(opening('surge', (ticket) => tickets.push(ticket), guest));
+      return guest.name === name;
+    },
+  });
+  await drive(url, { next: () => (count-- > 0 ? registering(newName()) : undefined) });
+  await drive(url, { next: from(openings) });
+  return tickets;
+}
+
 /** A new player's 300-action run, whose score must be the one worked out here. */
-export function finishing({ runId, seed }: Ticket): Exchange {
+export function finishing({ runId, seed, playerId }: Ticket): Exchange {
   const play = surge.samplePlay(seed);
   const { score } = surge.rules.replay(seed, play);
   return {
     request: post(
       `/api/runs/${runId}/finish`,
-      JSON.stringify({ name: runId.slice(0, 13), ...play }),
+      JSON.stringify({ name: playerId ? undefined : newName(), ...play }),
     ),
     status: 201,
     check: (body) =>
       body.includes(`"verifiedScore":${score},`) &&
       body.includes(runId) &&
+      (!playerId || body.includes(playerId)) &&
       body.includes('"podium":[{'),
   };
 }

@@ -1,12 +1,15 @@
 /** `npm run bench`. docs/performance.md explains each figure. */
+import { createRequire } from 'node:module';
 import { cpus } from 'node:os';
+import { join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { startRig } from '../stack/rig';
+import { startRig, type Rig } from '../stack/rig';
 import {
   isCaughtUp,
   report,
   secondsFor,
   untilOverview,
+  WAIT_LIMIT_MS,
   whole,
   type Bench,
   type Scenario,
@@ -14,8 +17,10 @@ import {
 import { burst, large, memory, soak, streams } from './endurance';
 import { measureEngines } from './engines';
 import { backlog, rebuild, restart } from './recovery';
+import { prepareRelease, RELEASE_DIR, RELEASED_COMMIT } from './release';
 import { asOwner, seedLog, tidyUp } from './seed-log';
-import { around, finishes, idle, steps, top } from './throughput';
+import { measuring, signedIn } from './throughput';
+import { around, finishes, idle, idleWithoutPauses, steps, top } from './workloads';
 import { measureYardstick } from './yardstick';
 
 const yardstick: Scenario = async (bench) => {
@@ -29,11 +34,12 @@ const SCENARIOS = {
   restart,
   memory,
   yardstick,
-  top,
-  around,
-  steps,
-  finishes,
-  idle,
+  top: measuring(top),
+  around: measuring(around),
+  steps: measuring(steps),
+  finishes: measuring(finishes),
+  idle: measuring(idle, idleWithoutPauses),
+  'signed-in': signedIn,
   large,
   burst,
   streams,
@@ -46,56 +52,80 @@ function positive(text: string): number {
   throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
-const names = ['engines', ...Object.keys(SCENARIOS)];
+const NAMES = ['engines', ...Object.keys(SCENARIOS)];
+const USUAL = NAMES.filter((name) => name !== 'soak');
+const COMPARED = ['top', 'around', 'steps', 'finishes', 'idle'];
+
 const options = new Command('npm run bench --')
   .description(
     'Starts a stack of its own on loopback, loads it, and checks every answer. Linux only.',
   )
-  .addOption(
-    new Option('--only <scenario...>').choices(names).default(
-      names.filter((name) => name !== 'soak'),
-      'all but soak',
-    ),
+  .addOption(new Option('--only <scenario...>', 'by default all but soak').choices(NAMES))
+  .option(
+    '--against-release',
+    `measure ${COMPARED.join(', ')} in turns with the last release; without --only, nothing else`,
   )
   .option('--runs <count>', 'runs on the board beforehand', positive, 1_000_000)
   .option('--seconds <count>', 'for each rate', positive, 10)
   .option('--soak-seconds <count>', 'of steady load', positive, 600)
   .option('--data-dir <folder>', 'keep the seeded database here, and use it again')
   .parse()
-  .opts<{ only: string[]; runs: number; seconds: number; soakSeconds: number; dataDir?: string }>();
+  .opts<{
+    only?: string[];
+    againstRelease?: boolean;
+    runs: number;
+    seconds: number;
+    soakSeconds: number;
+    dataDir?: string;
+  }>();
 
-async function prepare({ rig, runs }: Bench): Promise<void> {
+const started: Rig[] = [];
+
+/** Starts a stack whose board has the runs asked for, and adds it to those to be stopped. */
+async function startSeeded(start: typeof startRig, dataDir: string | undefined): Promise<Rig> {
+  const rig = await start({ dataDir, replicas: { 'run-ticket': 0, leaderboard: 0 } });
+  started.push(rig);
+  const { runs } = options;
   const { url } = rig.postgres;
   const { rowCount: seeded } = await asOwner(url, (client) =>
     client.query('SELECT FROM run_ticket.events LIMIT 1'),
   );
   if (!seeded)
     report(`Seeding ${whole(runs)} runs`, `${whole(await secondsFor(() => seedLog(url, runs)))} s`);
-  for (const service of ['run-ticket', 'leaderboard'] as const) await rig.addReplica(service);
-  await rig.ready();
-  report(
-    'Catching up with the log',
-    `${whole(await secondsFor(() => untilOverview(rig, isCaughtUp)))} s`,
-  );
+  const catchUp = async (): Promise<void> => {
+    for (const service of ['run-ticket', 'leaderboard'] as const) {
+      await (await rig.addReplica(service, { wait: false })).ready(WAIT_LIMIT_MS);
+    }
+    await untilOverview(rig, isCaughtUp);
+    await rig.ready();
+  };
+  report('Catching up with the log', `${whole(await secondsFor(catchUp))} s`);
   if (!seeded) await tidyUp(url);
+  return rig;
+}
+
+function startRelease(): Promise<Rig> {
+  console.log(`The release, ${RELEASED_COMMIT}:`);
+  prepareRelease();
+  const released = createRequire(__filename)(join(RELEASE_DIR, 'dist/tools/stack/rig.js'));
+  const { dataDir } = options;
+  return startSeeded(released.startRig, dataDir && `${resolve(dataDir)}-${RELEASED_COMMIT}`);
 }
 
 async function main(): Promise<void> {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+  const only = options.only ?? (options.againstRelease ? COMPARED : USUAL);
   // Before there is a stack, whose housekeeping would share the cores.
-  if (options.only.includes('engines')) measureEngines();
-  if (options.only.every((name) => name === 'engines')) return;
-  const rig = await startRig({
-    dataDir: options.dataDir,
-    replicas: { 'run-ticket': 0, leaderboard: 0 },
-  });
+  if (only.includes('engines')) measureEngines();
+  if (only.every((name) => name === 'engines')) return;
   try {
-    const bench: Bench = { rig, ...options };
-    await prepare(bench);
+    const rig = await startSeeded(startRig, options.dataDir);
+    const release = options.againstRelease ? await startRelease() : undefined;
+    const bench: Bench = { rig, release, ...options };
     for (const [name, scenario] of Object.entries(SCENARIOS))
-      if (options.only.includes(name)) await scenario(bench);
+      if (only.includes(name)) await scenario(bench);
   } finally {
-    await rig.stop();
+    await Promise.all(started.map((rig) => rig.stop()));
   }
 }
 

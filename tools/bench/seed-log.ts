@@ -6,7 +6,11 @@ import { surge } from '#games';
 const DISTINCT_PLAYS = 2000;
 const RUNS_PER_INSERT = 50_000;
 
-// Three events for each run, over the last 20 days. Every run has a player of its own.
+const isoText = (time: string): string =>
+  `to_char((${time}) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+
+// Three events for each run, over the last 20 days. Every run has a player of its own. The events
+// have the first release's shapes, which every later one reads too.
 const INSERT_RUNS = `
   INSERT INTO run_ticket.events (position, stream, version, type, at, data)
   SELECT 3 * n + e.version, 'run:' || id, e.version, e.type, at, e.data
@@ -21,10 +25,10 @@ const INSERT_RUNS = `
       'hash', md5(name) || left(md5(name), 11)) AS submission OFFSET 0
   ) s,
   LATERAL (VALUES
-    (1, 'RunOpened', opened || jsonb_build_object('expiresAt', run_ticket.iso(at + interval '3 hours'))),
+    (1, 'RunOpened', opened || jsonb_build_object('expiresAt', ${isoText("at + interval '3 hours'")})),
     (2, 'RunSubmitted', submitted || submission || jsonb_build_object('requestId', n::text)),
     (3, 'RunVerified', verified || jsonb_build_object('requestId', n::text, 'submission',
-      submission || jsonb_build_object('position', 3 * n + 2, 'at', run_ticket.iso(at))))
+      submission || jsonb_build_object('position', 3 * n + 2, 'at', ${isoText('at')})))
   ) e (version, type, data)`;
 
 export const seededName = (n: number): string => `player ${n}`;

@@ -1,78 +1,112 @@
-/** How many of each kind of request the stack answers, at 64 connections. */
-import { tidehook } from '#games';
-import { describeLatency, measure, report, type Bench, type Scenario } from './bench';
-import { post } from './connection';
-import { aroundRandomPlayer, finishing, openTickets, topOfBoard } from './exchanges';
-import { CONNECTIONS, drive, from, type Exchange, type Load } from './load';
+/** Measures a workload by itself, on today's code against the release, or against another. */
+import { describeLatency, report, whole, type Bench, type Scenario, type Workload } from './bench';
+import { drive, type Measured } from './load';
+import { cpuByPart } from './usage';
+import { finishes, signedInFinishes } from './workloads';
 
-const WARM_UP_SECONDS = 3;
-const WARM_UP_FINISHES = 10_000;
-/** Tickets are opened beforehand, so a faster machine finishes them in less than the time given. */
-const FINISHES_PER_SECOND = 5000;
-const IDLE_FINISHES = 200;
-const STEPS_PER_RUN = 300;
-
-async function warmThenMeasure(bench: Bench, name: string, next: Load['next']): Promise<void> {
-  await drive(bench.rig.url, { next, seconds: WARM_UP_SECONDS });
-  await measure(bench, name, { next, seconds: bench.seconds });
+interface Sample extends Measured {
+  /** Microseconds for each request, by part. */
+  cpu: Record<string, number>;
 }
 
-export const top: Scenario = (bench) => {
-  const exchange = topOfBoard(bench.runs);
-  return warmThenMeasure(bench, 'Top 25 with podium', () => exchange);
-};
+/** One of the two things that a comparison measures. */
+interface Side {
+  label: string;
+  bench: Bench;
+  workload: Workload;
+}
 
-export const around: Scenario = (bench) =>
-  warmThenMeasure(bench, 'Rows around a random player', () => aroundRandomPlayer(bench.runs));
+/** Of the time of a measurement. */
+const WARM_UP_SHARE = 0.3;
+/** A machine's speed wanders, so the sides take turns, and the middle round's ratio counts. */
+const ROUNDS = 5;
 
-export const finishes: Scenario = async (bench) => {
-  const { url, client } = bench.rig;
-  const { total } = await client.scores();
-  const tickets = await openTickets(url, WARM_UP_FINISHES + FINISHES_PER_SECOND * bench.seconds);
-  const exchanges = tickets.map(finishing);
-  await drive(url, { next: from(exchanges.splice(0, WARM_UP_FINISHES)) });
-  await measure(bench, 'Finishes answered 201', { next: from(exchanges) });
-  if ((await client.scores()).total !== total + tickets.length)
-    throw new Error('the board lacks finished runs');
-};
+/** With a release to compare with, today's figures are given as multiples of its. */
+export function measuring(...workloads: Workload[]): Scenario {
+  return async (bench) => {
+    for (const workload of workloads) {
+      if (!bench.release) await measureAlone(bench, workload);
+      else
+        await compare(
+          workload.name,
+          { label: 'today', bench, workload },
+          { label: 'the release', bench: { ...bench, rig: bench.release }, workload },
+        );
+    }
+  };
+}
 
-/** With pauses the cores fall asleep between finishes, and waking them is part of each. */
-export const idle: Scenario = async ({ rig }) => {
-  const paces = { 'One finish on an idle server': 40, '  with no pause between them': Infinity };
-  for (const [name, perSecond] of Object.entries(paces)) {
-    const exchanges = (await openTickets(rig.url, IDLE_FINISHES)).map(finishing);
-    report(
-      name,
-      describeLatency(await drive(rig.url, { next: from(exchanges), connections: 1, perSecond })),
-    );
-  }
-};
-
-/** Each connection steps through a run of its own, and every next token must be the engine's. */
-export const steps: Scenario = (bench) => {
-  const stepping = tidehook.rules.stepping!;
-  const scripts = Array.from({ length: CONNECTIONS }, (_, seed) => {
-    const recorder = new tidehook.Recorder(seed);
-    const run = stepping.init(seed);
-    return Array.from({ length: STEPS_PER_RUN }, (_, step): Exchange => {
-      const action: tidehook.Action =
-        step === 0
-          ? { type: 'start' }
-          : { type: 'tick', hold: tidehook.simpleHold(recorder.engine) };
-      const request = post(
-        '/api/games/tidehook/action',
-        JSON.stringify({ stateToken: stepping.view(run).stateToken, action }),
-      );
-      recorder.act(action);
-      stepping.act(run, action);
-      const { stateToken } = stepping.view(run);
-      return { request, status: 200, check: (body) => body.includes(stateToken) };
-    });
-  });
-  const sent = scripts.map(() => 0);
-  return warmThenMeasure(
-    bench,
-    'Tidehook steps',
-    (connection) => scripts[connection][sent[connection]++ % STEPS_PER_RUN],
+export const signedIn: Scenario = (bench) =>
+  compare(
+    signedInFinishes.name,
+    { label: 'signed in', bench, workload: signedInFinishes },
+    { label: 'anonymous', bench, workload: finishes },
   );
-};
+
+async function measureAlone(bench: Bench, workload: Workload): Promise<void> {
+  const { seconds, yardstick } = bench;
+  await sample(bench, workload, WARM_UP_SHARE * seconds);
+  const measured = await sample(bench, workload, seconds);
+  if (workload.judgedByLatency) return report(workload.name, describeLatency(measured));
+  const relative = yardstick ? ` = ${(measured.perSecond / yardstick).toFixed(2)} × yardstick` : '';
+  report(workload.name, `${whole(measured.perSecond)}/s${relative}; ${describeLatency(measured)}`);
+  report('  CPU µs each', describeCpu(measured));
+}
+
+async function compare(name: string, subject: Side, baseline: Side): Promise<void> {
+  const sides = [subject, baseline].map((side) => ({ ...side, samples: [] as Sample[] }));
+  const { seconds } = subject.bench;
+  for (const { bench, workload } of sides) await sample(bench, workload, WARM_UP_SHARE * seconds);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { bench, workload, samples } of round % 2 ? sides : sides.toReversed()) {
+      samples.push(await sample(bench, workload, seconds / ROUNDS));
+    }
+  }
+
+  const multiple = (figureOf: (sample: Sample) => number, unit: string): string => {
+    const [ours, theirs] = sides.map(({ samples }) => samples.map(figureOf));
+    const ratios = ours.map((figure, round) => figure / theirs[round]);
+    const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
+    return `${median(ratios).toFixed(2)} × the ${unit} (rounds: ${range})`;
+  };
+  const { judgedByLatency } = subject.workload;
+  const multiples = judgedByLatency
+    ? [multiple(({ medianMs }) => medianMs, 'time')]
+    : [multiple(({ perSecond }) => perSecond, 'rate'), multiple(cpuOfServers, 'CPU')];
+  report(name, `${subject.label} over ${baseline.label}: ${multiples.join('; ')}`);
+
+  for (const { label, samples } of sides) {
+    const middle = medianBy(samples, (each) => (judgedByLatency ? each.medianMs : each.perSecond));
+    const rate = judgedByLatency ? '' : `${whole(middle.perSecond)}/s; `;
+    report(`    ${label}`, rate + describeLatency(middle));
+    if (!judgedByLatency) report('      CPU µs each', describeCpu(middle));
+  }
+}
+
+async function sample(bench: Bench, workload: Workload, seconds: number): Promise<Sample> {
+  const load = await workload.prepare(bench, seconds);
+  const before = cpuByPart(bench.rig);
+  const measured = await drive(bench.rig.url, load);
+  const cpu = Object.entries(cpuByPart(bench.rig)).map(([part, used]) => [
+    part,
+    (used - before[part]) / measured.count,
+  ]);
+  await load.checkAfterwards?.();
+  return { ...measured, cpu: Object.fromEntries(cpu) };
+}
+
+function cpuOfServers({ cpu: { load, ...servers } }: Sample): number {
+  return Object.values(servers).reduce((total, each) => total + each);
+}
+
+function describeCpu({ cpu }: Sample): string {
+  return Object.entries(cpu)
+    .map(([part, used]) => `${part} ${whole(used)}`)
+    .join(', ');
+}
+
+function medianBy<T>(items: T[], figureOf: (item: T) => number): T {
+  return items.toSorted((a, b) => figureOf(a) - figureOf(b))[Math.floor(items.length / 2)];
+}
+
+const median = (figures: number[]): number => medianBy(figures, Number);

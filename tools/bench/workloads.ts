@@ -1,0 +1,97 @@
+/** The kinds of request whose rate is measured: at 64 connections, but for the idle finishes. */
+import { tidehook } from '#games';
+import type { Bench, Workload } from './bench';
+import { post } from './connection';
+import {
+  aroundRandomPlayer,
+  finishing,
+  openSignedInTickets,
+  openTickets,
+  topOfBoard,
+} from './exchanges';
+import { CONNECTIONS, from, type Exchange } from './load';
+
+/** Tickets are opened beforehand, so a faster machine finishes them in less than the time given. */
+const FINISHES_PER_SECOND = 5000;
+const IDLE_FINISHES_PER_SECOND = 20;
+/** With pauses the cores fall asleep between finishes, and waking them is part of each. */
+const IDLE_PACE_PER_SECOND = 40;
+const STEPS_PER_RUN = 300;
+
+export const top: Workload = {
+  name: 'Top 25 with podium',
+  async prepare({ runs }, seconds) {
+    const exchange = topOfBoard(runs);
+    return { next: () => exchange, seconds };
+  },
+};
+
+export const around: Workload = {
+  name: 'Rows around a random player',
+  prepare: async ({ runs }, seconds) => ({ next: () => aroundRandomPlayer(runs), seconds }),
+};
+
+function finishesOf(name: string, open: typeof openSignedInTickets): Workload {
+  return {
+    name,
+    async prepare({ rig: { url, client } }: Bench, seconds) {
+      const { total } = await client.scores();
+      const tickets = await open(url, Math.ceil(FINISHES_PER_SECOND * seconds));
+      return {
+        next: from(tickets.map(finishing)),
+        async checkAfterwards() {
+          if ((await client.scores()).total !== total + tickets.length)
+            throw new Error('the board lacks finished runs');
+        },
+      };
+    },
+  };
+}
+
+export const finishes = finishesOf('Finishes answered 201', openTickets);
+export const signedInFinishes = finishesOf('Signed-in finishes', openSignedInTickets);
+
+function oneFinishAtATime(name: string, perSecond: number): Workload {
+  return {
+    name,
+    judgedByLatency: true,
+    async prepare({ rig }, seconds) {
+      const tickets = await openTickets(rig.url, Math.ceil(IDLE_FINISHES_PER_SECOND * seconds));
+      return { next: from(tickets.map(finishing)), connections: 1, perSecond };
+    },
+  };
+}
+
+export const idle = oneFinishAtATime('One finish on an idle server', IDLE_PACE_PER_SECOND);
+export const idleWithoutPauses = oneFinishAtATime('  with no pause between them', Infinity);
+
+/** Each connection steps through a run of its own, and every next token must be the engine's. */
+export const steps: Workload = {
+  name: 'Tidehook steps',
+  async prepare(_, seconds) {
+    const scripts = Array.from({ length: CONNECTIONS }, (_, seed) => stepsOfRun(seed));
+    const sent = scripts.map(() => 0);
+    return {
+      next: (connection) => scripts[connection][sent[connection]++ % STEPS_PER_RUN],
+      seconds,
+    };
+  },
+};
+
+function stepsOfRun(seed: number): Exchange[] {
+  const stepping = tidehook.rules.stepping!;
+  const recorder = new tidehook.Recorder(seed);
+  const run = stepping.init(seed);
+  return Array.from({ length: STEPS_PER_RUN }, (_, step) => {
+    const action: tidehook.Action =
+      step === 0 ? { type: 'start' } : { type: 'tick', hold: tidehook.simpleHold(recorder.engine) };
+    const request = post(
+      '/api/games/tidehook/action',
+      JSON.stringify({ stateToken: stepping.view(run).stateToken, action }),
+    );
+    recorder.act(action);
+    stepping.act(run, action);
+    const { stateToken } = stepping.view(run);
+    return { request, status: 200, check: (body) => body.includes(stateToken) };
+  });
+}
