@@ -1,31 +1,37 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReplayboardError, type Client } from '#client';
-import { GAMES } from '#games';
-import { compare, type Evidence, type Findings } from './findings';
+import { PERS, runIdOf, type Per, type Row } from '#contracts';
+import { belongsOnBoard, compare, type Evidence, type Findings } from './findings';
 import type { Ledger } from './ledger';
 
 export interface Audit {
+  evidence: Evidence;
   findings: Findings;
   /** By `performance.now()`. Undefined if runs were still missing when the time was up. */
   completeAt: number | undefined;
 }
 
 const POLL_MS = 100;
+/** How long to wait for missing runs before they count as lost. */
+const PATIENCE_MS = 60_000;
+const SUBMISSION_OR_VERDICT = /^Run(Submitted|Verified|Failed|Rejected)$/;
 const RETRYING = { retryForMs: 10_000 };
 
 /** Waits for the server to say that it owes nothing, and then checks that it is so. */
-export async function audit(client: Client, ledger: Ledger, limitMs = 60_000): Promise<Audit> {
-  const deadline = performance.now() + limitMs;
+export async function audit(client: Client, ledger: Ledger): Promise<Audit> {
+  const deadline = performance.now() + PATIENCE_MS;
   for (; ; await sleep(POLL_MS)) {
     const head = await headAtRest(client);
     const at = performance.now();
     if (head === undefined && at < deadline) continue;
 
-    const findings = compare(ledger, await gather(client, ledger));
+    const evidence = await gather(client, ledger);
+    const findings = compare(ledger, evidence);
     // A request whose sender gave up can still be stored, and move the boards under the reading.
     const steady = head !== undefined && head === (await headAtRest(client));
     if (steady || at >= deadline) {
-      return { findings, completeAt: steady && findings.lost.length === 0 ? at : undefined };
+      const isComplete = steady && findings.lost.length === 0;
+      return { evidence, findings, completeAt: isComplete ? at : undefined };
     }
   }
 }
@@ -42,28 +48,42 @@ async function headAtRest(client: Client): Promise<number | undefined> {
 }
 
 async function gather(client: Client, ledger: Ledger): Promise<Evidence> {
-  const evidence: Evidence = { stored: new Map(), boards: [], unlisted: new Map() };
-  for await (const { type, stream, position } of client.admin.exportEvents({}, RETRYING)) {
-    const runId = stream.replace('run:', '');
-    if (type === 'RunOpened') continue;
-    const stored = evidence.stored.get(runId) ?? { position, types: [] };
-    evidence.stored.set(runId, stored);
-    stored.types.push(type);
-  }
-
-  for (const { slug: game } of GAMES) {
-    const board: Evidence['boards'][number] = { game, run: [], player: [], podium: [] };
-    for (const per of ['run', 'player'] as const) {
-      for await (const row of client.allScores({ game, per }, RETRYING)) board[per].push(row);
+  const evidence: Evidence = { ...(await readLog(client)), boards: [], unlisted: new Map() };
+  for (const { slug: game, modes, lowerIsBetter } of (await client.games(RETRYING)).games) {
+    for (const mode of modes.length > 0 ? modes : [undefined]) {
+      const { podium } = await client.scores({ game, mode }, RETRYING);
+      const rows: Record<Per, Row[]> = { run: [], player: [] };
+      for (const per of PERS) {
+        for await (const row of client.allScores({ game, mode, per }, RETRYING))
+          rows[per].push(row);
+      }
+      evidence.boards.push({ game, mode, lowerIsBetter, podium, ...rows });
     }
-    board.podium = (await client.scores({ game }, RETRYING)).podium;
-    evidence.boards.push(board);
   }
 
-  for (const { runId, poison, score } of ledger.runs.values()) {
-    if ((poison || score === 0) && evidence.stored.has(runId)) {
-      evidence.unlisted.set(runId, await client.run(runId, RETRYING));
+  for (const run of ledger.runs.values()) {
+    if (!belongsOnBoard(run) && !run.player.erased && evidence.stored.has(run.runId)) {
+      evidence.unlisted.set(run.runId, await client.run(run.runId, RETRYING));
     }
   }
   return evidence;
+}
+
+async function readLog(client: Client): Promise<Omit<Evidence, 'boards' | 'unlisted'>> {
+  const stored: Evidence['stored'] = new Map();
+  const accounts = new Map<string, string>();
+  const reasons = new Map<string, number>();
+  for await (const event of client.admin.exportEvents({}, RETRYING)) {
+    const { type, data, stream, position, at } = event;
+    if (SUBMISSION_OR_VERDICT.test(type)) {
+      const run = stored.get(runIdOf(stream)) ?? { position, at, events: 0 };
+      stored.set(runIdOf(stream), { ...run, events: run.events + 1 });
+    }
+    if (type === 'AccountCreated' || type === 'PlayerRenamed')
+      accounts.set(data.playerId, data.name);
+    if (type === 'PlayerErased' && data.playerId) accounts.delete(data.playerId);
+    if ('reason' in data && data.reason)
+      reasons.set(data.reason, (reasons.get(data.reason) ?? 0) + 1);
+  }
+  return { stored, accounts, reasons };
 }

@@ -12,7 +12,8 @@ export interface Call {
   /** Names the request in the ledger's counts. */
   what: string;
   path: string;
-  /** Makes it a POST. */
+  /** By default POST if there is a body, and else GET. */
+  method?: 'PATCH' | 'DELETE';
   body?: object;
   headers?: Record<string, string>;
   /** The statuses that are right for it, besides 503. */
@@ -28,6 +29,7 @@ const BEAT_MS = 50;
  * would take much of the processor time that the servers beside it need.
  */
 export class Caller {
+  closed = false;
   private readonly agent = new Agent({ keepAlive: true, maxFreeSockets: Infinity });
   /** When each gateway last woke from SIGSTOP; Infinity while it sleeps. */
   private readonly frozenUntil = new Map<string, number>();
@@ -52,13 +54,12 @@ export class Caller {
     const answer = [call.what, reply?.status ?? 'unanswered', reply?.body.code].join(' ').trim();
     this.ledger.count(answer);
     const via = `${sent.reusedSocket ? 'a kept' : 'a new'} connection`;
-    const detail = `${new Date().toISOString()} ${answer} from ${url}${call.path} after ${tookMs} ms on ${via}`;
-    const { breaches } = this.ledger;
-    if (tookMs > ANSWER_LIMIT_MS && (this.frozenUntil.get(url) ?? -1) < start) {
-      breaches.push({ kind: 'late', detail });
-    }
-    if (reply && !call.expected.includes(reply.status) && !isClearRefusal(reply)) {
-      breaches.push({ kind: reply.status === 500 ? 'serverError' : 'badAnswer', detail });
+    const detail = `${answer} from ${url}${call.path} after ${tookMs} ms on ${via}`;
+    const wasFrozen = (this.frozenUntil.get(url) ?? -1) >= start;
+    this.ledger.expect(tookMs <= ANSWER_LIMIT_MS || wasFrozen, 'late', detail);
+    if (reply) {
+      const isRight = call.expected.includes(reply.status) || isClearRefusal(reply);
+      this.ledger.expect(isRight, reply.status === 500 ? 'serverError' : 'badAnswer', detail);
     }
     return reply;
   }
@@ -69,6 +70,7 @@ export class Caller {
   }
 
   close(): void {
+    this.closed = true;
     clearInterval(this.heartbeat);
     this.agent.destroy();
   }
@@ -78,8 +80,8 @@ export class Caller {
     return this.awakeAtBeat + Math.min(performance.now() - this.lastBeat, 2 * BEAT_MS);
   }
 
-  private send(url: string, { path, body, headers }: Call): ClientRequest {
-    const method = body ? 'POST' : 'GET';
+  private send(url: string, call: Call): ClientRequest {
+    const { path, body, headers, method = body ? 'POST' : 'GET' } = call;
     const sent = request(url + path, { agent: this.agent, method, headers, timeout: GIVE_UP_MS });
     return sent.on('timeout', () => sent.destroy()).end(body && JSON.stringify(body));
   }

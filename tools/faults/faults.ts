@@ -1,10 +1,11 @@
-import { cp, rm } from 'node:fs/promises';
+import { execFileSync } from 'node:child_process';
+import { cp, rename, rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SERVICES, type Part, type ServiceName } from '#contracts';
-import type { Random } from '../../libs/games/random';
+import type { Random } from '#games';
 import type { Child, Replica, Rig } from '../stack/rig';
 import type { Load } from './load';
-import { POISONS } from './poison';
+import { POISONS } from './hurdles';
 
 export interface Scene {
   rig: Rig;
@@ -136,3 +137,21 @@ export const FAULTS: readonly Fault[] = [
     inflict: ({ load }) => load.poison(poison).then(() => []),
   })),
 ];
+
+/** Postgres forgets what it has committed. No design survives that, so the checks must fail. */
+export const SABOTAGE: Fault = {
+  name: 'roll-back-postgres',
+  parts: ['postgres', 'run-ticket', 'leaderboard'],
+  async inflict({ rig, load }) {
+    const { process: postgres, dataDir } = rig.postgres;
+    const copy = `${dataDir}.old`;
+    // Unlike Node's copy, this one keeps the files' owner.
+    await frozen([postgres], async () => execFileSync('cp', ['-Rp', dataDir, copy]));
+    await load.advance(30);
+    const readers = [...rig.replicas('run-ticket'), ...rig.replicas('leaderboard')];
+    return crash([postgres, ...readers], async () => {
+      await rm(dataDir, { recursive: true });
+      await rename(copy, dataDir);
+    });
+  },
+};

@@ -1,13 +1,24 @@
 import { LIMITS, type Row, type Run } from '#contracts';
-import type { Ledger, Sent } from './ledger';
+import { identityOf, type Ledger, type Sent } from './ledger';
+
+/** Which all-time board. */
+export interface BoardChoice {
+  game: string;
+  mode?: string;
+  lowerIsBetter?: boolean;
+}
 
 /** What the server shows once it is at rest. */
 export interface Evidence {
-  /** Each submitted run's place in the log, and its events from there on. */
-  stored: Map<string, { position: number; types: string[] }>;
-  boards: { game: string; run: Row[]; player: Row[]; podium: Row[] }[];
-  /** The runs that belong on no board: those that score 0, and the poisoned. */
+  /** Each submitted run's place and time in the log, and how many submissions and verdicts it has. */
+  stored: Map<string, { position: number; at: string; events: number }>;
+  boards: (BoardChoice & { run: Row[]; player: Row[]; podium: Row[] })[];
+  /** The runs that the ledger expects on no board, but for those of erased players. */
   unlisted: Map<string, Pick<Run, 'status' | 'verifiedScore'>>;
+  /** The name of each account that has not been erased, by its id. */
+  accounts: Map<string, string>;
+  /** How many events give each reason. */
+  reasons: Map<string, number>;
 }
 
 /** Run ids. All five lists are empty if the promise was kept. */
@@ -19,12 +30,20 @@ export interface Findings {
   misranked: string[];
 }
 
+export type StoredRun = Sent & { position: number; at: string };
+
+export function belongsOnBoard({ due, disqualified, player }: Sent): boolean {
+  return due === 'listed' && !disqualified && !player.banned && !player.erased;
+}
+
 export function compare(ledger: Ledger, evidence: Evidence): Findings {
   const { stored, boards, unlisted } = evidence;
   const found: Findings = { lost: [], duplicated: [], wrong: [], unexpected: [], misranked: [] };
-  const listed = new Map<string, (Row & { game: string })[]>();
-  for (const { game, run } of boards) {
-    for (const row of run) listed.set(row.id, [...(listed.get(row.id) ?? []), { ...row, game }]);
+  const listed = new Map<string, (Row & BoardChoice)[]>();
+  for (const { game, mode, run } of boards) {
+    for (const row of run) {
+      listed.set(row.id, [...(listed.get(row.id) ?? []), { ...row, game, mode }]);
+    }
   }
 
   for (const run of ledger.runs.values()) {
@@ -35,20 +54,18 @@ export function compare(ledger: Ledger, evidence: Evidence): Findings {
     const fate = fateOf(run, rows[0], unlisted.get(runId));
     if (fate !== 'right') found[fate].push(runId);
     // A submission and one verdict.
-    if (rows.length > 1 || (stored.get(runId)?.types.length ?? 0) > 2) found.duplicated.push(runId);
+    if (rows.length > 1 || (stored.get(runId)?.events ?? 0) > 2) found.duplicated.push(runId);
   }
 
-  const isAccountedFor = (id: string): boolean => ledger.runs.has(id) && stored.has(id);
   const shown = new Set([...listed.keys(), ...stored.keys()]);
-  found.unexpected = [...shown].filter((id) => !isAccountedFor(id));
+  found.unexpected = [...shown].filter((id) => !ledger.runs.has(id) || !stored.has(id));
 
   for (const board of boards) {
-    // Only what is listed is sorted, so that one lost run does not misrank all those below it.
-    const sorted = [...new Set(board.run.map(({ id }) => id).filter(isAccountedFor))]
-      .map((id) => ({ ...ledger.runs.get(id)!, position: stored.get(id)!.position }))
-      .sort((a, b) => b.score - a.score || b.tieBreak - a.tieBreak || a.position - b.position);
+    const sorted = plainSort(ledger, evidence, board);
     const players = new Set<string>();
-    const bests = sorted.filter(({ name }) => !players.has(name) && players.add(name));
+    const bests = sorted.filter(
+      ({ player }) => !players.has(identityOf(player)) && players.add(identityOf(player)),
+    );
     found.misranked = found.misranked.concat(
       outOfPlace(board.run, sorted),
       outOfPlace(board.player, bests),
@@ -58,18 +75,42 @@ export function compare(ledger: Ledger, evidence: Evidence): Findings {
   return found;
 }
 
+/** Only what a board lists is sorted, so that one lost run does not misrank all those below it. */
+export function plainSort(
+  { runs }: Ledger,
+  { stored }: Evidence,
+  board: Evidence['boards'][number],
+): StoredRun[] {
+  const sign = board.lowerIsBetter ? -1 : 1;
+  return [...new Set(board.run.map(({ id }) => id))]
+    .filter((id) => runs.has(id) && stored.has(id))
+    .map((id) => ({ ...runs.get(id)!, ...stored.get(id)! }))
+    .sort(
+      (a, b) => sign * (b.score - a.score) || b.tieBreak - a.tieBreak || a.position - b.position,
+    );
+}
+
 function fateOf(
   run: Sent,
-  row: (Row & { game: string }) | undefined,
+  row: (Row & BoardChoice) | undefined,
   shown: Pick<Run, 'status' | 'verifiedScore'> | undefined,
 ): 'right' | 'lost' | 'wrong' {
   if ((run.answeredScore ?? run.score) !== run.score) return 'wrong';
-  if (row) {
-    const same = row.score === run.score && row.name === run.name && row.game === run.game;
-    return same && !run.poison ? 'right' : 'wrong';
-  }
+  if (row) return belongsOnBoard(run) && isRowOf(run, row) ? 'right' : 'wrong';
+  if (run.player.erased) return 'right';
   if (!shown || shown.status === 'pending') return 'lost';
-  return (run.poison ? shown.status === 'failed' : shown.verifiedScore === 0) ? 'right' : 'wrong';
+  if (run.due === 'failed' || run.due === 'rejected') {
+    return shown.status === run.due ? 'right' : 'wrong';
+  }
+  const isRight = run.disqualified
+    ? shown.status === 'disqualified'
+    : shown.verifiedScore === run.score;
+  return isRight ? 'right' : 'wrong';
+}
+
+function isRowOf({ game, mode, score, player }: Sent, row: Row & BoardChoice): boolean {
+  const isPlayers = row.name === player.name && row.playerId === (player.playerId ?? null);
+  return isPlayers && row.score === score && row.game === game && row.mode === mode;
 }
 
 function outOfPlace(rows: Row[], expected: Sent[]): string[] {

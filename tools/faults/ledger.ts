@@ -1,13 +1,24 @@
-import type { Poison } from './poison';
+/** Somebody whom the load plays, as the server should know them by now. */
+export interface Player {
+  name: string;
+  /** A guest account has these two. */
+  playerId?: string;
+  token?: string;
+  banned?: boolean;
+  erased?: boolean;
+}
 
-/** One finish that the load sent. Nothing in it but the id comes from the server. */
+/** One finish that the load sent. Nothing in it but the ids comes from the server. */
 export interface Sent {
   runId: string;
   game: string;
-  name: string;
+  mode?: string;
+  player: Player;
+  /** How it must end, moderation apart. An `unlisted` run is verified and on no board. */
+  due: 'listed' | 'unlisted' | 'rejected' | 'failed';
   score: number;
   tieBreak: number;
-  poison?: Poison;
+  disqualified?: boolean;
   /** False means unknown: the run may have been stored or not. */
   acknowledged: boolean;
   /** What a 201 said. */
@@ -16,13 +27,21 @@ export interface Sent {
 
 /** A request that was not answered as the API promises, whatever is down. */
 export interface Breach {
-  kind: 'serverError' | 'late' | 'badAnswer';
+  kind: 'serverError' | 'late' | 'badAnswer' | 'stale';
   detail: string;
 }
+
+/** Tells an account from an anonymous player of the same name. */
+export const identityOf = ({ playerId, name }: Player): string => playerId ?? name;
 
 /** The load's own record, against which the server is judged. */
 export class Ledger {
   readonly runs = new Map<string, Sent>();
+  readonly guests: Player[] = [];
+  /** How many events each moderator's act must have left, by its reason, which no other has. */
+  readonly acts = new Map<string, number>();
+  /** Names, and reasons about players, that an erasure must have removed. */
+  readonly erasedTexts: string[] = [];
   readonly breaches: Breach[] = [];
   /** Requests by how they ended, such as `finish 503 unavailable`. */
   readonly answers: Record<string, number> = {};
@@ -35,5 +54,10 @@ export class Ledger {
 
   count(answer: string): void {
     this.answers[answer] = (this.answers[answer] ?? 0) + 1;
+  }
+
+  /** Notes a breach unless the promise holds. */
+  expect(holds: boolean, kind: Breach['kind'], detail: string): void {
+    if (!holds) this.breaches.push({ kind, detail: `${new Date().toISOString()} ${detail}` });
   }
 }

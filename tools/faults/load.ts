@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Ticket } from '#contracts';
-import { findGame, GAMES } from '#games';
-import { Random } from '../../libs/games/random';
-import { Caller, type Call, type Reply } from './caller';
-import { Ledger, type Sent } from './ledger';
-import { poisonedDuration, type Poison } from './poison';
+import { GAMES, Random, type Game } from '#games';
+import { Caller, type Reply } from './caller';
+import { Ledger, type Player, type Sent } from './ledger';
+import { game as hurdles, type Poison } from './hurdles';
+import { Stories } from './stories';
+import { RETRY_PAUSE_MS, rowIn, Visitor, type Finish } from './visitor';
 
 export interface LoadOptions {
   seed: number;
@@ -12,34 +12,41 @@ export interface LoadOptions {
   rate: number;
   /** The addresses to choose from, asked before each request. */
   gateways: () => string[];
+  /** By default the built-in ones. */
+  games?: readonly Game[];
+  /** Stories need the admin token, and Hurdles among the games. */
+  stories?: { perSecond: number; adminToken: string };
 }
 
 const TICK_MS = 20;
 const MAX_IN_FLIGHT = 1000;
-const PLAYERS = 500;
-/** Short runs are cheap to play, and they tie often, which tests the boards' order. */
-const ACTIONS = { least: 20, spread: 200 };
-const SHARE = { async: 0.5, abandoned: 0.02, reading: 0.05, persistent: 0.5 };
+const ANONYMOUS_PLAYERS = 500;
+const SHARE = {
+  signedIn: 0.25,
+  async: 0.5,
+  abandoned: 0.02,
+  reading: 0.05,
+  persistent: 0.5,
+  readBack: 0.2,
+};
 const TRIES = 4;
-const RETRY_PAUSE_MS = 300;
 
 /** Players of every game, who arrive at a steady rate however the server fares. */
 export class Load {
   readonly ledger = new Ledger();
   readonly caller = new Caller(this.ledger);
-  private readonly random: Random;
+  private readonly visitor: Visitor;
+  private readonly stories: Stories | undefined;
   private readonly inFlight = new Set<Promise<unknown>>();
-  private readonly timer: NodeJS.Timeout;
+  private readonly timers: NodeJS.Timeout[] = [];
   private stopped = false;
 
   constructor(private readonly options: LoadOptions) {
-    this.random = new Random(options.seed);
-    let due = 0;
-    this.timer = setInterval(() => {
-      for (due += (options.rate * TICK_MS) / 1000; due >= 1; due--) {
-        if (this.inFlight.size < MAX_IN_FLIGHT) this.track(this.visit());
-      }
-    }, TICK_MS);
+    const { seed, rate, gateways, stories } = options;
+    this.visitor = new Visitor(this.ledger, new Random(seed), this.caller, gateways);
+    this.repeat(rate, () => this.visit());
+    this.stories = stories && new Stories(this.visitor, stories.adminToken);
+    if (stories) this.repeat(stories.perSecond, () => this.stories!.tellNext());
   }
 
   /** Resolves once `runs` more have been acknowledged, or else after `limitMs`, with false. */
@@ -55,67 +62,75 @@ export class Load {
 
   /** Gets a poisoned run acknowledged. Honest ones go with it, so that it has batch mates. */
   async poison(poison: Poison): Promise<void> {
-    for (;;) {
-      const url = this.pickGateway();
-      const tickets = await Promise.all([0, 1, 2, 3, 4].map(() => this.open('surge', url)));
-      const finishes = tickets.map(
-        (ticket, index) => ticket && this.finish(ticket, url, index === 2 ? poison : undefined),
+    const { visitor } = this;
+    while (!this.stopped) {
+      const url = visitor.pick(this.options.gateways());
+      const player = this.pickPlayer();
+      const logs = ['1', '2', poison, '3', '4'];
+      const replies = await Promise.all(
+        logs.map(() => visitor.call(visitor.opening(hurdles, player), url)),
       );
-      if ((await Promise.all(finishes))[2]) return;
+      const finishes = replies.map(
+        (opened, index) =>
+          opened?.status === 200 && this.send(visitor.play(opened, player, logs[index]), url),
+      );
+      if ((await Promise.all(finishes))[logs.indexOf(poison)]) return;
       await sleep(RETRY_PAUSE_MS);
     }
   }
 
-  /** Begins nothing more, and waits for the requests in flight. */
+  /** Begins nothing more, and waits for the requests and stories under way. */
   async stop(): Promise<void> {
     this.stopped = true;
-    clearInterval(this.timer);
+    this.timers.forEach(clearInterval);
     await Promise.all(this.inFlight);
   }
 
-  private track(work: Promise<unknown>): void {
-    this.inFlight.add(work);
-    void work.then(() => this.inFlight.delete(work));
+  private repeat(perSecond: number, begin: () => Promise<void>): void {
+    let due = 0;
+    const tick = (): void => {
+      for (due += (perSecond * TICK_MS) / 1000; due >= 1; due--) {
+        if (this.inFlight.size >= MAX_IN_FLIGHT) continue;
+        const work = begin().finally(() => this.inFlight.delete(work));
+        this.inFlight.add(work);
+      }
+    };
+    this.timers.push(setInterval(tick, TICK_MS));
+  }
+
+  private pickPlayer(): Player {
+    const { visitor, stories } = this;
+    if (stories?.regulars.length && visitor.chance(SHARE.signedIn)) {
+      return visitor.pick(stories.regulars);
+    }
+    return { name: `player ${visitor.random.pick(ANONYMOUS_PLAYERS)}` };
   }
 
   private async visit(): Promise<void> {
-    const game = GAMES[this.random.pick(GAMES.length)].slug;
-    if (this.chance(SHARE.reading)) {
-      await this.call({ what: 'board', path: `/api/scores?game=${game}`, expected: [200] });
+    const { visitor } = this;
+    const game = visitor.pick(this.options.games ?? GAMES);
+    if (visitor.chance(SHARE.reading)) {
+      const query = new URLSearchParams({ game: game.slug, mode: game.modes?.[0] ?? '' });
+      await visitor.call({ what: 'board', path: `/api/scores?${query}`, expected: [200] });
     }
-    const ticket = await this.open(game);
-    if (ticket && !this.chance(SHARE.abandoned)) await this.finish(ticket);
-  }
-
-  private async open(game: string, url?: string): Promise<Ticket | undefined> {
-    const call = { what: 'open', path: '/api/runs', body: { game }, expected: [200] };
-    const reply = await this.call(call, url);
-    return reply?.status === 200 ? (reply.body as unknown as Ticket) : undefined;
+    const player = this.pickPlayer();
+    const opened = await visitor.call(visitor.opening(game, player));
+    if (opened?.status !== 200 || visitor.chance(SHARE.abandoned)) return;
+    const finish = visitor.play(opened, player);
+    if ((await this.send(finish)) && visitor.chance(SHARE.readBack)) {
+      await this.readBack(finish.run, game);
+    }
   }
 
   /** Some players try again after an unknown outcome. None does after an acknowledgement. */
-  private async finish(ticket: Ticket, url?: string, poison?: Poison): Promise<boolean> {
-    const { runId, game, seed, rulesVersion } = ticket;
-    const { bots, rules } = findGame(game)!;
-    const maxActions = ACTIONS.least + this.random.pick(ACTIONS.spread);
-    const play = bots[0].play(seed, { maxActions });
-    const { score, tieBreak } = rules[rulesVersion].replay(seed, play);
-    const name = `player ${this.random.pick(PLAYERS)}`;
-    const run: Sent = { runId, game, name, score, tieBreak, poison, acknowledged: false };
-    this.ledger.runs.set(runId, run);
-
-    const call: Call = {
-      what: 'finish',
-      path: `/api/runs/${runId}/finish`,
-      body: { name, ...play, ...(poison && { durationMs: poisonedDuration(poison) }) },
-      headers: this.chance(SHARE.async) ? { prefer: 'respond-async' } : {},
-      expected: [poison ? 422 : 201, 202],
-    };
-    for (let left = this.chance(SHARE.persistent) ? TRIES : 1; left > 0; left--) {
-      const reply = await this.call(call, url);
+  private async send({ run, call: finish }: Finish, url?: string): Promise<boolean> {
+    const { visitor } = this;
+    const headers = visitor.chance(SHARE.async) ? { prefer: 'respond-async' } : undefined;
+    const call = { ...finish, headers, expected: [...finish.expected, 202] };
+    for (let left = visitor.chance(SHARE.persistent) ? TRIES : 1; left > 0; left--) {
+      const reply = await visitor.call(call, url);
       if (reply && (call.expected.includes(reply.status) || isPending(reply))) {
-        run.answeredScore = reply.body.verifiedScore as number | undefined;
-        this.ledger.acknowledge(run);
+        visitor.acknowledge(run, reply);
         break;
       }
       if (this.stopped) break;
@@ -124,17 +139,24 @@ export class Load {
     return run.acknowledged;
   }
 
-  private call(call: Call, url = this.pickGateway()): Promise<Reply | undefined> {
-    return this.caller.call(url, call);
-  }
-
-  private pickGateway(): string {
-    const urls = this.options.gateways();
-    return urls[this.random.pick(urls.length)];
-  }
-
-  private chance(share: number): boolean {
-    return this.random.draw() < share;
+  /** Whichever gateway and leaderboard replica answer, they must know what was acknowledged. */
+  private async readBack(run: Sent, { lowerIsBetter }: Game): Promise<void> {
+    const { visitor, ledger } = this;
+    const isRanked = run.due === 'listed' && run.answeredScore !== undefined;
+    const [shown, own] = await Promise.all([
+      visitor.call({ what: 'own run', path: `/api/runs/${run.runId}`, expected: [200] }),
+      isRanked ? visitor.call(visitor.lookingUp(run)) : undefined,
+    ]);
+    if (shown?.status === 200) {
+      const { status, rank } = shown.body;
+      const isFresh = isRanked ? typeof rank === 'number' : status !== 'open';
+      ledger.expect(isFresh, 'stale', `${run.runId} read as ${status} with rank ${rank}`);
+    }
+    if (own && own.status < 500) {
+      const best = rowIn(own)?.score ?? NaN;
+      const isFresh = lowerIsBetter ? best <= run.score : best >= run.score;
+      ledger.expect(isFresh, 'stale', `${run.runId} scored ${run.score}; the board said ${best}`);
+    }
   }
 }
 

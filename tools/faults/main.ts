@@ -2,11 +2,13 @@ import { randomInt } from 'node:crypto';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_SEED } from '#games';
 import { whole } from '../../libs/runtime/setting-values';
-import { FAULTS } from './faults';
+import { FAULTS, SABOTAGE } from './faults';
 import { report } from './report';
 import { runTrial, type TrialOptions } from './trial';
 
 type Flags = Omit<TrialOptions, 'kinds'> & { only?: string[] };
+
+const KINDS = [...FAULTS, SABOTAGE];
 
 const between = (min: number, max: number) => (text: string) => {
   try {
@@ -20,7 +22,7 @@ async function main({ only, seed = randomInt(MAX_SEED), ...flags }: Flags): Prom
   const say = (line: string): void =>
     console.log(`${new Date().toISOString().slice(11, 23)} ${line}`);
   say(`seed ${seed}, ${flags.replicas} of each service`);
-  const kinds = FAULTS.filter(({ name }) => only?.includes(name) ?? true);
+  const kinds = only ? KINDS.filter(({ name }) => only.includes(name)) : FAULTS;
   const { text, passed } = report(await runTrial({ ...flags, seed, kinds, say }));
   console.log(`\n${text} with --seed ${seed} in ${Math.round(process.uptime())} s`);
   process.exitCode = passed ? 0 : 1;
@@ -34,9 +36,8 @@ void new Command('npm run test:faults --')
   .option('--replicas <n>', 'processes of each service', between(1, 16), 2)
   .option('--rate <n>', 'runs begun each second', between(1, 1e5), 400)
   .addOption(
-    new Option('--only <kinds...>', 'only these faults').choices(FAULTS.map(({ name }) => name)),
+    new Option('--only <kinds...>', 'only these faults').choices(KINDS.map(({ name }) => name)),
   )
-  .option('--no-reconciler', 'leave lost jobs lost, to see the check fail')
   .option('--log-dir <folder>', "keep every process's log there")
   .action(main)
   .parseAsync();

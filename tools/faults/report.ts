@@ -6,7 +6,7 @@ const EXAMPLES = 5;
 
 /** The figures as text, and whether they keep the promise. */
 export function report(result: TrialResult): { text: string; passed: boolean } {
-  const { faults, ledger, findings, recoveryMs } = result;
+  const { faults, ledger, findings, records, recoveryMs } = result;
   const breaches = (kind: Breach['kind']): string[] =>
     ledger.breaches.filter((each) => each.kind === kind).map(({ detail }) => detail);
   const checks = Object.entries({
@@ -15,6 +15,11 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     'wrongly scored': findings.wrong,
     unexpected: findings.unexpected,
     misranked: findings.misranked,
+    'wrong podiums': records.podiums,
+    'wrong accounts': records.accounts,
+    'acts lost or doubled': records.acts,
+    'traces of the erased': records.traces,
+    'stale reads': breaches('stale'),
     'answered 500': breaches('serverError'),
     'answered after 6 s': breaches('late'),
     'answered wrongly': breaches('badAnswer'),
@@ -34,6 +39,8 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
       .map((answer) => row(`  ${answer}`, ledger.answers[answer])),
     row('acknowledged runs', ledger.acknowledged),
     row('runs with an unknown outcome', ledger.runs.size - ledger.acknowledged),
+    row('guest accounts', ledger.guests.length),
+    row('acts of moderators', ledger.acts.size),
     ...checks.flatMap(([name, cases]) => [
       row(name, cases.length),
       ...cases.slice(0, EXAMPLES).map((example) => `  ${example}`),

@@ -1,4 +1,4 @@
-import { Random } from '../../libs/games/random';
+import { Random } from '#games';
 import type { Fault } from './faults';
 
 export interface Turn {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SERVICES } from '#contracts';
-import { Random } from '../../libs/games/random';
+import { GAMES, Random } from '#games';
 import { builtFile } from '../stack/built-file';
 import { startRig, type Rig, type RigOptions } from '../stack/rig';
 import { audit } from './audit';
@@ -8,9 +8,11 @@ import type { Fault } from './faults';
 import type { Findings } from './findings';
 import type { Ledger } from './ledger';
 import { Load } from './load';
+import { checkRecords, type WrongRecords } from './records';
 import { schedule, type Turn } from './schedule';
+import { game as hurdles } from './hurdles';
 
-export interface TrialOptions extends Pick<RigOptions, 'reconciler' | 'logDir' | 'env'> {
+export interface TrialOptions extends Pick<RigOptions, 'logDir' | 'env'> {
   seed: number;
   /** It goes on until it has had at least this many faults and acknowledged runs. */
   faults: number;
@@ -19,8 +21,6 @@ export interface TrialOptions extends Pick<RigOptions, 'reconciler' | 'logDir' |
   replicas: number;
   rate: number;
   kinds: readonly Fault[];
-  /** How long to wait for missing runs before they count as lost. */
-  patienceMs?: number;
   say?: (line: string) => void;
 }
 
@@ -29,37 +29,43 @@ export interface TrialResult {
   faults: string[];
   ledger: Ledger;
   findings: Findings;
+  records: WrongRecords;
   /** From the last heal to complete boards; undefined if they never were. */
   recoveryMs: number | undefined;
 }
 
 const MAX_AT_ONCE = 3;
+const STORIES_PER_SECOND = 2;
 
 /** Starts a stack of its own, breaks it under load, and checks what is left. */
 export async function runTrial(options: TrialOptions): Promise<TrialResult> {
-  const { seed, rate, reconciler, logDir, env } = options;
+  const { seed, rate, logDir, env } = options;
   const rig = await startRig({
     replicas: Object.fromEntries(SERVICES.map((service) => [service, options.replicas])),
-    engineFile: builtFile('tools/faults/poison.js'),
-    reconciler,
     logDir,
-    env,
+    env: { GAME_MODULES: builtFile('tools/faults/hurdles.js'), ...env },
   });
-  const load = new Load({ seed, rate, gateways: () => rig.urls });
+  const load = new Load({
+    seed,
+    rate,
+    games: [...GAMES, hurdles],
+    stories: { perSecond: STORIES_PER_SECOND, adminToken: rig.adminToken },
+    gateways: () => rig.urls,
+  });
   try {
     await expectProgress(load, 1);
     const { faults, healedAt } = await inflictAll(rig, load, options);
-    const { findings, completeAt } = await audit(rig.client, load.ledger, options.patienceMs);
+    const { findings, evidence, completeAt } = await audit(rig.client, load.ledger);
     return {
       faults,
       ledger: load.ledger,
       findings,
+      records: await checkRecords(rig.postgres, load.ledger, evidence),
       recoveryMs: completeAt && completeAt - healedAt,
     };
   } finally {
-    await rig.stop();
-    await load.stop();
     load.caller.close();
+    await Promise.all([load.stop(), rig.stop()]);
   }
 }
 

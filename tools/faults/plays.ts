@@ -1,0 +1,34 @@
+import type { Ticket } from '#contracts';
+import { findGame, type Play, type Random } from '#games';
+import type { Sent } from './ledger';
+import { game as hurdles, ILLEGAL_LOG, POISONS, UNFINISHED_LOG } from './hurdles';
+
+/** A play with what the server must make of it. */
+export type JudgedPlay = Pick<Sent, 'due' | 'score' | 'tieBreak'> & { play: Play };
+
+/** Short runs are cheap to play, and they tie often, which tests the boards' order. */
+const ACTIONS = { least: 20, spread: 200 };
+const ODD_LOGS = [ILLEGAL_LOG, UNFINISHED_LOG];
+const PACES = 20;
+
+/** A bot's play or, for Hurdles, the given log or else a random one, now and then an odd one. */
+export function playOn(ticket: Ticket, random: Random, log?: string): JudgedPlay {
+  if (ticket.game === hurdles.slug) {
+    const pace = random.pick(PACES);
+    return judgeHurdles(ticket, log ?? ODD_LOGS[pace] ?? String(pace));
+  }
+  const { bots, rules } = findGame(ticket.game)!;
+  const maxActions = ACTIONS.least + random.pick(ACTIONS.spread);
+  const play = bots[0].play(ticket.seed, { maxActions });
+  const { score, tieBreak } = rules[ticket.rulesVersion].replay(ticket.seed, play);
+  return { play, score, tieBreak, due: score > 0 ? 'listed' : 'unlisted' };
+}
+
+function judgeHurdles({ seed, mode }: Ticket, log: string): JudgedPlay {
+  const unscored = { play: { log, durationMs: 0 }, score: 0, tieBreak: 0 };
+  if (POISONS.some((poison) => poison === log)) return { ...unscored, due: 'failed' };
+  const outcome = hurdles.rules[1].replay(seed, { ...unscored.play, mode });
+  if ('rejected' in outcome) return { ...unscored, due: 'rejected' };
+  const { score, tieBreak = 0, listed = true } = outcome;
+  return { ...unscored, score, tieBreak, due: listed ? 'listed' : 'unlisted' };
+}

@@ -1,0 +1,201 @@
+import { randomUUID } from 'node:crypto';
+import { guestNameKey } from '#names';
+import type { Call, Reply } from './caller';
+import type { Ledger, Player, Sent } from './ledger';
+import { game as hurdles } from './hurdles';
+import { bearer, GaveUp, rowIn, type Visitor } from './visitor';
+
+/** A Hurdles log that gets a run listed. */
+const HONEST_LOG = '7';
+
+/**
+ * Sequences of requests about accounts, moderation and erasure. A story has players of its own and
+ * insists on each request until its outcome is known, so the ledger knows how it must have ended.
+ */
+export class Stories {
+  /** Guests whom nobody moderates, and who go on playing. */
+  readonly regulars: Player[] = [];
+  private readonly ledger: Ledger;
+  private told = 0;
+  private texts = 0;
+
+  constructor(
+    private readonly visitor: Visitor,
+    private readonly adminToken: string,
+  ) {
+    this.ledger = visitor.ledger;
+  }
+
+  async tellNext(): Promise<void> {
+    const stories = [this.rename, this.ban, this.bulkAct, this.erasure];
+    try {
+      await stories[this.told++ % stories.length].call(this);
+    } catch (error) {
+      if (!(error instanceof GaveUp)) throw error;
+    }
+  }
+
+  /** A guest's rows show a new name at once, the name is theirs alone, and the old one is free. */
+  private async rename(): Promise<void> {
+    const guest = await this.newGuest();
+    const run = await this.playListed(guest);
+    this.regulars.push(guest);
+    const oldName = guest.name;
+    await this.renameGuest(guest);
+    const shown = rowIn(await this.visitor.insist(this.visitor.lookingUp(run)))?.name;
+    this.ledger.expect(shown === guest.name, 'stale', `${guest.name} still shown as ${shown}`);
+
+    await this.visitor.insist({ ...registration(guest.name.toUpperCase()), expected: [409] });
+    // With a Cyrillic letter.
+    const rivals = [oldName, oldName.replace('e', 'е')];
+    const replies = await Promise.all(rivals.map((name) => this.register(name)));
+    const winners = replies.filter(({ status }) => status === 201).length;
+    // A winner whose answer was lost finds the name taken, by themselves.
+    const isRight = winners === 1 || (winners === 0 && replies.some(({ retried }) => retried));
+    this.ledger.expect(isRight, 'badAnswer', `${winners} guests were given ${oldName}`);
+  }
+
+  /** A ban holds at once, and a late copy of it does not undo an unban. */
+  private async ban(): Promise<void> {
+    const { visitor } = this;
+    const player = await this.newPlayer();
+    const run = await this.playListed(player);
+    const refused = visitor.play(await visitor.insist(visitor.opening(hurdles, player)), player);
+    const ban = this.act('players/ban', choosing(player));
+    await visitor.insist(ban);
+    player.banned = true;
+    await visitor.insist({ ...refused.call, expected: [403] });
+    await this.expectRow(run, false);
+    if (visitor.chance(0.5)) return;
+
+    await visitor.insist(this.act('players/unban', choosing(player)));
+    player.banned = false;
+    await visitor.insist(ban);
+    await this.expectRow(run, true);
+  }
+
+  /** A bulk act touches all its runs once, and a late copy of it does not undo its undoing. */
+  private async bulkAct(): Promise<void> {
+    const { visitor } = this;
+    const players = await Promise.all([1, 2, 3].map(() => this.newPlayer()));
+    const runs = await Promise.all(players.map((player) => this.playListed(player)));
+    const action = visitor.pick(['disqualify', 'ban']);
+    const mark = (inForce: boolean): void => {
+      for (const run of runs) {
+        if (action === 'ban') run.player.banned = inForce;
+        else run.disqualified = inForce;
+      }
+    };
+    // One event for each part, and one for the whole.
+    const events = runs.length + 1;
+    const bulk = this.act('bulk', { action, runIds: runs.map(({ runId }) => runId) }, events);
+    const { body: receipt } = await visitor.insist(bulk);
+    mark(true);
+    await this.expectRow(runs[0], false);
+    if (visitor.chance(0.5)) return;
+
+    await visitor.insist(this.act(`bulk/${receipt.id}/undo`, {}, events));
+    mark(false);
+    await visitor.insist(bulk);
+    await this.expectRow(runs[0], true);
+  }
+
+  /** A player with two names, two runs and a moderator's remark leaves, or is made to. */
+  private async erasure(): Promise<void> {
+    const { visitor } = this;
+    const player = await this.newPlayer();
+    const names = [player.name];
+    const [first, second] = [await this.playListed(player), await this.playListed(player)];
+    if (player.token) names.push(await this.renameGuest(player));
+    const reason = this.newText('remark');
+    await visitor.insist(this.adminCall(`runs/${first.runId}/disqualify`, { reason }));
+
+    if (player.token && visitor.chance(0.5)) {
+      const leave: Call = {
+        ...aboutMe(player, 'erase me'),
+        method: 'DELETE',
+        expected: [200, 401],
+      };
+      const { status, retried } = await visitor.insist(leave);
+      // The token dies with the first try that gets through.
+      this.ledger.expect(status === 200 || retried, 'badAnswer', `${player.name} could not leave`);
+    } else {
+      const grounds = { reason: 'asked to be erased' };
+      await visitor.insist(this.adminCall('players/erase', { ...choosing(player), ...grounds }));
+    }
+    player.erased = true;
+    this.ledger.erasedTexts.push(reason, ...names, ...names.map(guestNameKey));
+    await this.expectRow(second, false);
+    if (player.token) await visitor.insist({ ...aboutMe(player, 'dead token'), expected: [401] });
+  }
+
+  private async newPlayer(): Promise<Player> {
+    return this.visitor.chance(0.5) ? this.newGuest() : { name: this.newText('stranger') };
+  }
+
+  /** A name may be found taken by an earlier try whose answer, with the token, was lost. */
+  private async newGuest(): Promise<Player> {
+    for (;;) {
+      const name = this.newText('guest');
+      const { status, body, retried } = await this.register(name);
+      if (status === 201) {
+        const guest = { name, playerId: body.playerId as string, token: body.token as string };
+        this.ledger.guests.push(guest);
+        return guest;
+      }
+      this.ledger.expect(retried, 'badAnswer', `the new name ${name} was taken`);
+    }
+  }
+
+  private register(name: string): Promise<Reply & { retried: boolean }> {
+    return this.visitor.insist(registration(name));
+  }
+
+  private async renameGuest(guest: Player): Promise<string> {
+    const name = this.newText('renamed');
+    await this.visitor.insist({ ...aboutMe(guest, 'rename'), method: 'PATCH', body: { name } });
+    return (guest.name = name);
+  }
+
+  private async playListed(player: Player): Promise<Sent> {
+    const { visitor } = this;
+    const opened = await visitor.insist(visitor.opening(hurdles, player));
+    const { run, call } = visitor.play(opened, player, HONEST_LOG);
+    visitor.acknowledge(run, await visitor.insist(call));
+    return run;
+  }
+
+  private async expectRow(run: Sent, listed: boolean): Promise<void> {
+    const row = rowIn(await this.visitor.insist(this.visitor.lookingUp(run)));
+    const detail = `${run.runId} was ${listed ? 'not yet' : 'still'} on its board`;
+    this.ledger.expect(Boolean(row) === listed, 'stale', detail);
+  }
+
+  /** An act that must leave this many events, however often it is sent. */
+  private act(route: string, body: object, events = 1): Call {
+    const reason = this.newText('reason');
+    this.ledger.acts.set(reason, events);
+    return this.adminCall(route, { ...body, reason });
+  }
+
+  private adminCall(route: string, body: object): Call {
+    const headers = { ...bearer(this.adminToken), 'idempotency-key': randomUUID() };
+    const what = route.split('/').at(-1)!;
+    return { what, path: `/api/admin/${route}`, body, headers, expected: [200, 202] };
+  }
+
+  /** Of one length, so that none is a part of another. */
+  private newText(kind: string): string {
+    return `${kind} ${String(++this.texts).padStart(7, '0')}`;
+  }
+}
+
+const choosing = ({ playerId, name }: Player): object => (playerId ? { playerId } : { name });
+
+function registration(name: string): Call {
+  return { what: 'register', path: '/api/players', body: { name }, expected: [201, 409] };
+}
+
+function aboutMe({ token }: Player, what: string): Call {
+  return { what, path: '/api/me', headers: bearer(token), expected: [200] };
+}
