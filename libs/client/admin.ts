@@ -1,120 +1,215 @@
 import type {
+  AdminReplay,
   AdminRun,
   AdminRunDetail,
+  BanAct,
+  BanPage,
+  BanReceipt,
+  BulkAct,
+  BulkReceipt,
   EventPage,
-  LoggedEvent,
+  EventQuery,
+  ExportQuery,
+  Grounds,
+  HistoryQuery,
+  LogQuery,
   ModerationPage,
   ModerationReceipt,
+  OptionalGrounds,
   Overview,
+  PageQuery,
+  PublishedEvent,
   Rebuild,
-  Replay,
+  ResolvedSubjects,
   RunPage,
   RunSearch,
+  Stopped,
 } from '#contracts';
 import { linesOf } from './lines';
-import type { ExportQuery, Grounds } from './queries';
-import type { CallOptions, Transport } from './transport';
+import type { AccountChoice, PlayerChoice } from './queries';
+import type { CallOptions } from './retries';
+import type { Call, Transport } from './transport';
+
+export interface ActOptions extends CallOptions {
+  /**
+   * The same act with the same key happens once, however often it is sent. Each call makes its own
+   * key and keeps it through its retries; give one to repeat a call whose outcome is unknown.
+   */
+  idempotencyKey?: string;
+}
+
+export function newIdempotencyKey(): string {
+  // A page that is served without TLS has no `crypto.randomUUID`.
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+type BanGrounds = Grounds & Pick<BanAct, 'dryRun'>;
 
 const runPath = (runId: string): string => `runs/${encodeURIComponent(runId)}`;
+const gamePath = (game: string): string => `games/${encodeURIComponent(game)}`;
 
 /** The routes that need the admin token. */
 export class AdminClient {
   constructor(private readonly transport: Transport) {}
 
   overview(options?: CallOptions): Promise<Overview> {
-    return this.get('overview', {}, options);
+    return this.call('overview', options);
   }
 
   runs(search: RunSearch = {}, options?: CallOptions): Promise<RunPage> {
-    return this.get('runs', search, options);
+    return this.call('runs', { ...options, query: search });
   }
 
-  /** Every match, newest first, fetched a page at a time. */
+  /** Every match, in the search's order, fetched a page at a time. */
   async *allRuns(search: RunSearch = {}, options?: CallOptions): AsyncGenerator<AdminRun, void> {
-    let before = search.before;
-    do {
-      const page = await this.runs({ ...search, before }, options);
-      yield* page.runs;
-      before = page.nextBefore ?? undefined;
-    } while (before !== undefined);
+    for (let next = search; ;) {
+      const { runs, nextCursor } = await this.runs(next, options);
+      yield* runs;
+      if (!nextCursor) return;
+      next = { ...search, before: undefined, cursor: nextCursor };
+    }
   }
 
   run(runId: string, options?: CallOptions): Promise<AdminRunDetail> {
-    return this.get(runPath(runId), {}, options);
+    return this.call(runPath(runId), options);
   }
 
-  /** Also of a disqualified or banned run. */
-  replay(runId: string, options?: CallOptions): Promise<Replay> {
-    return this.get(`${runPath(runId)}/replay`, {}, options);
+  /** Of any submitted run: also a hidden one, and one that is pending, failed or rejected. */
+  replay(runId: string, options?: CallOptions): Promise<AdminReplay> {
+    return this.call(`${runPath(runId)}/replay`, options);
   }
 
-  events(
-    query: { after?: number; limit?: number } = {},
-    options?: CallOptions,
-  ): Promise<EventPage> {
-    return this.get('events', query, options);
+  events(query: EventQuery = {}, options?: CallOptions): Promise<EventPage> {
+    return this.call('events', { ...options, query });
   }
 
-  moderation(
-    query: { before?: number; limit?: number } = {},
-    options?: CallOptions,
-  ): Promise<ModerationPage> {
-    return this.get('moderation', query, options);
+  /** `parts: false` shows a bulk act as one event. */
+  moderation(query: HistoryQuery = {}, options?: CallOptions): Promise<ModerationPage> {
+    return this.call('moderation', { ...options, query });
   }
 
-  disqualify(runId: string, grounds: Grounds, options?: CallOptions): Promise<ModerationReceipt> {
-    return this.post(`${runPath(runId)}/disqualify`, grounds, options);
+  /** Who is banned now, by whom and why. */
+  bans(query: PageQuery = {}, options?: CallOptions): Promise<BanPage> {
+    return this.call('bans', { ...options, query });
   }
 
-  reinstate(runId: string, grounds: Grounds, options?: CallOptions): Promise<ModerationReceipt> {
-    return this.post(`${runPath(runId)}/reinstate`, grounds, options);
+  erasures(query: PageQuery = {}, options?: CallOptions): Promise<ModerationPage> {
+    return this.call('erasures', { ...options, query });
+  }
+
+  /** The ids of a studio's accounts. A subject that has never played has none. */
+  resolve(subjects: readonly string[], options?: CallOptions): Promise<ResolvedSubjects> {
+    return this.call('players/resolve', { ...options, body: { subjects } });
+  }
+
+  disqualify(runId: string, grounds: Grounds, options?: ActOptions): Promise<ModerationReceipt> {
+    return this.act(`${runPath(runId)}/disqualify`, grounds, options);
+  }
+
+  reinstate(runId: string, grounds: Grounds, options?: ActOptions): Promise<ModerationReceipt> {
+    return this.act(`${runPath(runId)}/reinstate`, grounds, options);
   }
 
   reverify(
     runId: string,
-    grounds: Partial<Grounds> = {},
-    options?: CallOptions,
+    grounds: OptionalGrounds = {},
+    options?: ActOptions,
   ): Promise<ModerationReceipt> {
-    return this.post(`${runPath(runId)}/reverify`, grounds, options);
+    return this.act(`${runPath(runId)}/reverify`, grounds, options);
   }
 
   /** Progress shows in the overview. */
-  reverifyGame(game: string, grounds: Grounds, options?: CallOptions): Promise<ModerationReceipt> {
-    return this.post(`games/${encodeURIComponent(game)}/reverify`, grounds, options);
+  reverifyGame(game: string, grounds: Grounds, options?: ActOptions): Promise<ModerationReceipt> {
+    return this.act(`${gamePath(game)}/reverify`, grounds, options);
   }
 
-  ban(name: string, grounds: Grounds, options?: CallOptions): Promise<ModerationReceipt> {
-    return this.post('players/ban', { name, ...grounds }, options);
+  stopReverification(
+    game: string,
+    grounds: OptionalGrounds = {},
+    options?: ActOptions,
+  ): Promise<Stopped> {
+    return this.act(`${gamePath(game)}/reverify/stop`, grounds, options);
   }
 
-  unban(name: string, grounds: Grounds, options?: CallOptions): Promise<ModerationReceipt> {
-    return this.post('players/unban', { name, ...grounds }, options);
+  ban(player: PlayerChoice, grounds: BanGrounds, options?: ActOptions): Promise<BanReceipt> {
+    return this.actOn(player, 'ban', grounds, options);
+  }
+
+  unban(player: PlayerChoice, grounds: BanGrounds, options?: ActOptions): Promise<BanReceipt> {
+    return this.actOn(player, 'unban', grounds, options);
+  }
+
+  /** Gives an account a neutral name, without a ban. */
+  resetName(
+    account: AccountChoice,
+    grounds: Grounds,
+    options?: ActOptions,
+  ): Promise<ModerationReceipt> {
+    return this.actOn(account, 'reset-name', grounds, options);
+  }
+
+  /** It cannot be undone. A `runId` chooses that run's player. */
+  erase(
+    player: PlayerChoice | { runId: string },
+    grounds: Grounds,
+    options?: ActOptions,
+  ): Promise<ModerationReceipt> {
+    return this.actOn(player, 'erase', grounds, options);
+  }
+
+  /** Disqualifies many runs, or bans their players, all or nothing. */
+  bulk(act: BulkAct, options?: ActOptions): Promise<BulkReceipt> {
+    return this.act('bulk', act, options);
+  }
+
+  undoBulk(id: string, grounds: Grounds, options?: ActOptions): Promise<BulkReceipt> {
+    return this.act(`bulk/${encodeURIComponent(id)}/undo`, grounds, options);
   }
 
   /** Starts to build the boards anew from the log. Progress shows in the overview. */
-  rebuild(options?: CallOptions): Promise<Rebuild> {
-    return this.post('projections/rebuild', {}, options);
+  rebuild(options?: ActOptions): Promise<Rebuild> {
+    return this.act('projections/rebuild', {}, options);
+  }
+
+  stopRebuild(options?: ActOptions): Promise<Stopped> {
+    return this.act('projections/rebuild/stop', {}, options);
   }
 
   /** A whole board as CSV text, in pieces to be joined or written out. */
   exportBoard(query: ExportQuery = {}, options?: CallOptions): AsyncGenerator<string, void> {
-    return this.transport.text('/api/admin/export/board.csv', { ...options, query });
+    return this.download('board.csv', { ...options, query });
   }
 
   /** The whole log in order, or what follows position `after`. */
   async *exportEvents(
-    query: { after?: number } = {},
+    query: LogQuery = {},
     options?: CallOptions,
-  ): AsyncGenerator<LoggedEvent, void> {
-    const text = this.transport.text('/api/admin/export/events.ndjson', { ...options, query });
-    for await (const line of linesOf(text)) yield JSON.parse(line) as LoggedEvent;
+  ): AsyncGenerator<PublishedEvent, void> {
+    const text = this.download('events.ndjson', { ...options, query });
+    for await (const line of linesOf(text)) yield JSON.parse(line) as PublishedEvent;
   }
 
-  private get<T>(path: string, query: object, options?: CallOptions): Promise<T> {
-    return this.transport.json(`/api/admin/${path}`, { ...options, query });
+  private actOn<T>(
+    player: string | object,
+    act: string,
+    grounds: Grounds,
+    options?: ActOptions,
+  ): Promise<T> {
+    const choice = typeof player === 'string' ? { name: player } : player;
+    return this.act(`players/${act}`, { ...choice, ...grounds }, options);
   }
 
-  private post<T>(path: string, body: object, options?: CallOptions): Promise<T> {
-    return this.transport.json(`/api/admin/${path}`, { ...options, body });
+  private act<T>(path: string, body: object, options: ActOptions = {}): Promise<T> {
+    const headers = { 'idempotency-key': options.idempotencyKey ?? newIdempotencyKey() };
+    return this.call(path, { ...options, headers, body });
+  }
+
+  private call<T>(path: string, call?: Call): Promise<T> {
+    return this.transport.json(`/api/admin/${path}`, { ...call, as: 'admin' });
+  }
+
+  private download(file: string, call: Call): AsyncGenerator<string, void> {
+    return this.transport.text(`/api/admin/export/${file}`, { ...call, as: 'admin' });
   }
 }

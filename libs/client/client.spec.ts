@@ -11,7 +11,8 @@ let requests;
 beforeEach(async () => {
   requests = [];
   server = createServer(async (request, response) => {
-    requests.push({ url: request.url, headers: request.headers, body: await text(request) });
+    const { method, headers } = request;
+    requests.push({ method, url: request.url, headers, body: await text(request) });
     (script.length > 1 ? script.shift() : script[0])(response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -24,6 +25,7 @@ const problem = (status, code, retryable, headers?) => (response) =>
   response.writeHead(status, headers).end(JSON.stringify({ code, detail: 'why', retryable }));
 const drop = (response) => response.destroy();
 const dropMidBody = (response) => response.write('{"verified', () => response.destroy());
+const sse = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
 const hang = () => undefined;
 const SUBMISSION = { name: 'Ann', log: 'D0', durationMs: 5 };
 
@@ -113,7 +115,6 @@ test('the stream is read however it is cut, and reconnects', async () => {
   const bytes = Buffer.from(
     ': hi\r\n\r\nevent: other\ndata: 1\n\nevent: board\r\ndata: {"game":\ndata: "é"}\r\n\r\n',
   );
-  const sse = (response) => response.writeHead(200, { 'content-type': 'text/event-stream' });
   script = [
     async (response) => {
       sse(response);
@@ -130,3 +131,71 @@ test('the stream is read however it is cut, and reconnects', async () => {
   }
   expect(seen).toEqual(['é', 'again']);
 });
+
+test('a stream that has gone silent is opened anew', async () => {
+  const board = (game) => (response) =>
+    sse(response).write(`event: board\ndata: {"game":"${game}"}\n\n`);
+  script = [board('old'), board('new')];
+  const losses = [];
+  const onRetry = ({ message }) => losses.push(message);
+  const boards = createClient(url).watchScores({}, { silentForMs: 300, onRetry });
+  expect((await boards.next()).value).toEqual({ game: 'old' });
+  expect((await boards.next()).value).toEqual({ game: 'new' });
+  expect(losses).toEqual([`Cannot reach ${url}: silent for 300 ms`]);
+  await boards.return();
+});
+
+test("a player's token goes with a ticket and to their own routes, and nowhere else", async () => {
+  script = [answer({})];
+  const anonymous = createClient(url, { adminToken: 'admin' });
+  const player = anonymous.as('mine');
+  await player.openRun({ game: 'golf', mode: 'hole-1', rulesVersion: 2 });
+  await player.finish('id', SUBMISSION);
+  await player.scores({ players: ['a', 'b'] });
+  await player.me.update({ country: null });
+  await player.me.erase();
+  await player.admin.bans();
+  await anonymous.openRun();
+  expect(requests.map(({ method, url, headers }) => [method, url, headers.authorization])).toEqual([
+    ['POST', '/api/runs', 'Bearer mine'],
+    ['POST', '/api/runs/id/finish', undefined],
+    ['GET', '/api/scores?players=a%2Cb', undefined],
+    ['PATCH', '/api/me', 'Bearer mine'],
+    ['DELETE', '/api/me', 'Bearer mine'],
+    ['GET', '/api/admin/bans', 'Bearer admin'],
+    ['POST', '/api/runs', undefined],
+  ]);
+  expect(JSON.parse(requests[0].body)).toEqual({ game: 'golf', mode: 'hole-1', rulesVersion: 2 });
+});
+
+test('an act keeps one idempotency key through its retries, and the next act has another', async () => {
+  script = [drop, answer({})];
+  const { admin } = createClient(url);
+  await admin.ban('Ann', { reason: 'why' }, { retryForMs: 10_000 });
+  await admin.ban('Ann', { reason: 'why' });
+  await admin.ban('Ann', { reason: 'why' }, { idempotencyKey: 'given' });
+  const [first, retry, second, given] = requests.map(({ headers }) => headers['idempotency-key']);
+  expect(first).toMatch(/^[\da-f]{32}$/);
+  expect([retry, given]).toEqual([first, 'given']);
+  expect(second).not.toBe(first);
+});
+
+test.each([
+  ['no answer', [drop], true],
+  ['an outage behind the gateway', [problem(503, 'unavailable', true)], true],
+  ['a refusal', [problem(404, 'not_found', false)], false],
+  ['a rate limit', [problem(429, 'rate_limited', true, { 'retry-after': '600' })], false],
+  [
+    'no answer, then a rate limit',
+    [drop, problem(429, 'rate_limited', true, { 'retry-after': '600' })],
+    true,
+  ],
+])(
+  'after %s, an error tells whether the act may have happened',
+  async (_, replies, outcomeUnknown) => {
+    script = replies;
+    const options = { retryForMs: replies.length > 1 ? 10_000 : 0 };
+    const act = createClient(url).admin.disqualify('id', { reason: 'why' }, options);
+    await expect(act).rejects.toMatchObject({ outcomeUnknown });
+  },
+);

@@ -5,53 +5,93 @@ import type {
   FinishedRun,
   FirstStep,
   GameList,
+  Guest,
   Health,
+  NeighboursQuery,
+  NewGuest,
+  OpenRun,
   PlayerPage,
+  PlayerQuery,
   Readiness,
   Replay,
   Row,
   Run,
+  RunResult,
+  ScoresQuery,
   Step,
+  StreamQuery,
   Ticket,
 } from '#contracts';
+import { AccountClient } from './account';
 import { AdminClient } from './admin';
 import { ReplayboardError } from './error';
 import { eventsNamed } from './lines';
-import type { NeighboursQuery, ScoresQuery, StreamQuery, Submission } from './queries';
+import type { Submission } from './queries';
+import { pauseOrThrow, type CallOptions } from './retries';
 import { TidehookRun } from './tidehook-run';
-import { pauseOrThrow, Transport, type CallOptions, type ClientOptions } from './transport';
+import { Transport, type ClientOptions } from './transport';
 
 /** Longer than a rate limit's minute, so that a finish outlasts one. */
 const FINISH_RETRY_MS = 120_000;
 const FULL_PAGE = 100;
+/** The server sends a heartbeat after 15 quiet seconds, so this is two missed ones and some slack. */
+const STREAM_SILENCE_MS = 40_000;
+
+export interface WatchOptions extends CallOptions {
+  /** How long the stream may send nothing, not even a heartbeat, before it is opened anew. */
+  silentForMs?: number;
+}
 
 const runPath = (runId: string): string => `/api/runs/${encodeURIComponent(runId)}`;
 const gamePath = (game: string): string => `/api/games/${encodeURIComponent(game)}`;
 
-/** `url` is the server's address, such as `http://127.0.0.1:3000` or `location.origin`. */
-export function createClient(url: string, options: ClientOptions = {}): Client {
+/**
+ * `url` is the server's address, such as `http://127.0.0.1:3000` or `location.origin`. The two types
+ * are your game's own fields in a board's row and in a run's result.
+ */
+export function createClient<OwnRow = unknown, OwnResult = RunResult>(
+  url: string,
+  options: ClientOptions = {},
+): Client<OwnRow, OwnResult> {
   return new Client(new Transport(url, options));
 }
 
-export class Client {
+export class Client<OwnRow = unknown, OwnResult = RunResult> {
   readonly url: string;
   readonly admin: AdminClient;
+  readonly me: AccountClient<OwnRow>;
 
   constructor(private readonly transport: Transport) {
     this.url = transport.url;
     this.admin = new AdminClient(transport);
+    this.me = new AccountClient(transport);
   }
 
-  /** Gets a single-use ticket with the seed to play. */
-  openRun(game?: string, options?: CallOptions): Promise<Ticket> {
-    return this.transport.json('/api/runs', { ...options, body: { game } });
+  /** A client like this one that plays as an account or, without a token, anonymously. */
+  as(playerToken: string | undefined): Client<OwnRow, OwnResult> {
+    return createClient(this.url, { ...this.transport.options, playerToken });
+  }
+
+  /** Claims a name. Keep the token, which the server cannot tell again, and pass it to `as`. */
+  createGuest(guest: NewGuest, options?: CallOptions): Promise<Guest> {
+    return this.transport.json('/api/players', { ...options, body: guest });
+  }
+
+  /** Gets a single-use ticket with the seed to play. With a player's token, it is that player's. */
+  openRun(game?: string | OpenRun, options?: CallOptions): Promise<Ticket> {
+    const body = typeof game === 'string' ? { game } : { ...game };
+    return this.transport.json('/api/runs', { ...options, body, as: 'player' });
   }
 
   /**
    * Submits a run and waits for its verified score. It tries again through rate limits, outages
    * and dropped connections, which is safe: the server stores a repeated submission once.
    */
-  finish(runId: string, submission: Submission, options?: CallOptions): Promise<FinishedRun> {
+  finish(
+    runId: string,
+    submission: Submission,
+    options?: CallOptions,
+  ): Promise<FinishedRun<OwnRow, OwnResult>> {
     return this.send(runId, submission, {}, options);
   }
 
@@ -60,7 +100,7 @@ export class Client {
     return this.send(runId, submission, { prefer: 'respond-async' }, options);
   }
 
-  run(runId: string, options?: CallOptions): Promise<Run> {
+  run(runId: string, options?: CallOptions): Promise<Run<OwnResult>> {
     return this.transport.json(runPath(runId), options);
   }
 
@@ -69,12 +109,15 @@ export class Client {
   }
 
   /** One page of a board, with its podium. */
-  scores(query: ScoresQuery = {}, options?: CallOptions): Promise<Board> {
+  scores(query: ScoresQuery = {}, options?: CallOptions): Promise<Board<OwnRow>> {
     return this.transport.json('/api/scores', { ...options, query });
   }
 
   /** Every row of a board from the top down, fetched a page at a time. */
-  async *allScores(query: ScoresQuery = {}, options?: CallOptions): AsyncGenerator<Row, void> {
+  async *allScores(
+    query: ScoresQuery = {},
+    options?: CallOptions,
+  ): AsyncGenerator<Row & OwnRow, void> {
     let next: ScoresQuery = { ...query, limit: query.limit ?? FULL_PAGE };
     for (;;) {
       const { scores, nextCursor, period } = await this.scores(next, options);
@@ -86,12 +129,14 @@ export class Client {
   }
 
   /** The part of the per-player board that a player is in the middle of. */
-  around(query: NeighboursQuery, options?: CallOptions): Promise<Around> {
+  around(query: NeighboursQuery, options?: CallOptions): Promise<Around<OwnRow>> {
     return this.transport.json('/api/scores/around', { ...options, query });
   }
 
-  player(name: string, options?: CallOptions): Promise<PlayerPage> {
-    return this.transport.json('/api/players', { ...options, query: { name } });
+  /** A player's ranks and recent runs. Plain text is an anonymous player's name. */
+  player(player: string | PlayerQuery, options?: CallOptions): Promise<PlayerPage<OwnRow>> {
+    const query = typeof player === 'string' ? { name: player } : player;
+    return this.transport.json('/api/players', { ...options, query });
   }
 
   /**
@@ -100,16 +145,16 @@ export class Client {
    */
   async *watchScores(
     query: StreamQuery = {},
-    options: CallOptions = {},
-  ): AsyncGenerator<Board, void> {
-    const { signal, retryForMs = Infinity } = options;
+    options: WatchOptions = {},
+  ): AsyncGenerator<Board<OwnRow>, void> {
+    const { signal, retryForMs = Infinity, silentForMs = STREAM_SILENCE_MS } = options;
     let deadline: number | undefined;
     for (let failures = 0; ; failures++) {
       try {
-        const text = this.transport.text('/api/scores/stream', { query, signal });
+        const text = this.transport.text('/api/scores/stream', { query, signal, silentForMs });
         for await (const data of eventsNamed('board', text)) {
           [failures, deadline] = [0, undefined];
-          yield JSON.parse(data) as Board;
+          yield JSON.parse(data) as Board<OwnRow>;
         }
         throw new ReplayboardError('unreachable', `${this.url} ended the stream`, {
           retryable: true,
@@ -145,8 +190,17 @@ export class Client {
   }
 
   /** Opens a Tidehook ticket, to be played a step at a time on the server and then finished. */
-  openTidehook(options?: CallOptions): Promise<TidehookRun> {
-    return TidehookRun.open(this, options);
+  async openTidehook(options?: CallOptions): Promise<TidehookRun> {
+    const ticket = await this.openRun('tidehook', options);
+    const { runId, game, seed, rulesVersion } = ticket;
+    return new TidehookRun(
+      {
+        act: (body, each) => this.act(game, body, each),
+        finish: (submission, each) => this.send(runId, submission, {}, each),
+      },
+      ticket,
+      await this.init(game, { seed, rulesVersion }, options),
+    );
   }
 
   health(options?: CallOptions): Promise<Health> {

@@ -8,6 +8,7 @@ export type ClientErrorCode = ErrorCode | 'unreachable' | 'bad_response';
 
 interface Details {
   retryable: boolean;
+  outcomeUnknown?: boolean;
   status?: number;
   retryAfterMs?: number;
   problem?: Problem;
@@ -19,6 +20,8 @@ export class ReplayboardError extends Error {
   override readonly name = 'ReplayboardError';
   /** Whether the same request may succeed later. */
   readonly retryable: boolean;
+  /** Whether the request may have had its effect all the same, or may still have it. */
+  outcomeUnknown: boolean;
   /** The HTTP status, if there was an answer. */
   readonly status: number | undefined;
   readonly retryAfterMs: number | undefined;
@@ -31,6 +34,7 @@ export class ReplayboardError extends Error {
   ) {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
     this.retryable = details.retryable;
+    this.outcomeUnknown = details.outcomeUnknown ?? false;
     this.status = details.status;
     this.retryAfterMs = details.retryAfterMs;
     this.problem = details.problem;

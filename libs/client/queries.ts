@@ -1,21 +1,11 @@
-import type { AroundQuery, BoardQuery, BoardScope } from '#contracts';
-
-/** The server's defaults: Surge, every run, all time, 25 rows. */
-export type ScoresQuery = Partial<Omit<BoardQuery, 'have'>>;
-
-export type NeighboursQuery = Partial<Omit<AroundQuery, 'player'>> & { name: string };
-
-export type StreamQuery = Partial<Pick<BoardScope, 'game' | 'window'>>;
-
-export type ExportQuery = Omit<ScoresQuery, 'limit' | 'cursor'>;
+import type { FinishBody } from '#contracts';
 
 /** A run's inputs, as a recorder's log or, for Tidehook, as a list of actions. */
-export type Submission = { name?: string; durationMs?: number } & (
-  { log: string } | { actions: readonly object[] }
-);
+export type Submission = Omit<FinishBody, 'log' | 'actions'> &
+  ({ log: string } | { actions: readonly object[] });
 
-/** Why a moderator acts and, for the record, who they are. */
-export interface Grounds {
-  reason: string;
-  actor?: string;
-}
+/** An account, by its id or by the `sub` claim of a studio's tokens. */
+export type AccountChoice = { playerId: string } | { subject: string };
+
+/** An account, or the anonymous player of a name. Plain text is such a name. */
+export type PlayerChoice = string | { name: string } | AccountChoice;

@@ -1,13 +1,21 @@
 import type { FinishedRun, FirstStep, Step, Ticket } from '#contracts';
 import type { tidehook } from '#games';
-import type { Client } from './client';
-import type { CallOptions } from './transport';
+import type { Submission } from './queries';
+import type { CallOptions } from './retries';
 
 export type TidehookAction = tidehook.Action;
 export type TidehookObservation = tidehook.Observation;
 type TidehookStep = Step<TidehookObservation, TidehookAction>;
 
-const GAME = 'tidehook';
+/** The two calls that a run makes once it is open. */
+interface Server {
+  act(
+    body: { stateToken: string; action: TidehookAction },
+    options?: CallOptions,
+  ): Promise<TidehookStep>;
+  finish(submission: Submission, options?: CallOptions): Promise<FinishedRun>;
+}
+
 /** A step changes nothing on the server, so it can wait out a rate limit's minute. */
 const STEP_RETRY_MS = 120_000;
 
@@ -18,23 +26,13 @@ export class TidehookRun {
   private latest: TidehookStep;
   private queue: Promise<unknown> = Promise.resolve();
 
-  private constructor(
-    private readonly client: Client,
+  constructor(
+    private readonly server: Server,
     readonly ticket: Ticket,
     first: FirstStep<TidehookObservation, TidehookAction>,
   ) {
     this.spec = first.spec;
     this.latest = first;
-  }
-
-  static async open(client: Client, options?: CallOptions): Promise<TidehookRun> {
-    const ticket = await client.openRun(GAME, options);
-    const { seed, rulesVersion } = ticket;
-    return new TidehookRun(
-      client,
-      ticket,
-      await client.init(GAME, { seed, rulesVersion }, options),
-    );
   }
 
   get observation(): TidehookObservation {
@@ -63,7 +61,7 @@ export class TidehookRun {
     const own = { ...action };
     return this.inTurn(async () => {
       const body = { stateToken: this.latest.stateToken, action: own };
-      this.latest = await this.client.act(GAME, body, { retryForMs: STEP_RETRY_MS, ...options });
+      this.latest = await this.server.act(body, { retryForMs: STEP_RETRY_MS, ...options });
       if (this.latest.ok) this.accepted.push(own);
       return this.latest;
     });
@@ -71,9 +69,7 @@ export class TidehookRun {
 
   /** Submits the actions so far. A run that is still live is scored as it stands. */
   finish(name?: string, options?: CallOptions): Promise<FinishedRun> {
-    return this.inTurn(() =>
-      this.client.finish(this.ticket.runId, { name, actions: this.accepted }, options),
-    );
+    return this.inTurn(() => this.server.finish({ name, actions: this.accepted }, options));
   }
 
   /** Each step starts from the last one's token, so calls that were not awaited must not overlap. */

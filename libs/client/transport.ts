@@ -1,38 +1,38 @@
 import type { Problem } from '#contracts';
 import { ReplayboardError } from './error';
+import { retrying, type CallOptions } from './retries';
 
 export interface ClientOptions {
   /** Gives this client its own rate limits. */
   apiKey?: string;
   /** Sent to admin routes only. */
   adminToken?: string;
+  /** A guest's token or a studio's JWT. Sent only to open a run and to the routes of `me`. */
+  playerToken?: string;
   /** For each try. Default 30,000. Streams and exports have it only until they begin. */
   timeoutMs?: number;
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
-export interface CallOptions {
-  signal?: AbortSignal;
-  /** How long to go on trying after a retryable error. Default 0, or two minutes for a finish. */
-  retryForMs?: number;
-  /** Told of each failure that will be tried again. */
-  onRetry?: (error: ReplayboardError, pauseMs: number) => void;
-}
-
 export interface Call extends CallOptions {
   query?: object;
-  /** Makes it a POST. */
   body?: object;
+  /** Default POST with a body, and GET without. */
+  method?: 'PATCH' | 'DELETE';
+  /** Whose token goes with it. */
+  as?: 'admin' | 'player';
   headers?: Record<string, string>;
   /** A status past 299 whose body is an answer and not a problem. */
   alsoAccept?: number;
+  /** How long an answer that has begun may send nothing before it counts as lost. */
+  silentForMs?: number;
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
-const FIRST_PAUSE_MS = 200;
-const LONGEST_PAUSE_MS = 5000;
 /** What a proxy answers while it limits a client or has nothing to pass a request to. */
 const PASSING_STATUSES = [408, 429, 502, 503, 504];
+/** Node's codes for a request that never left this machine. */
+const UNSENT_CODES = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 
 /** HTTP for the client: addresses, credentials, time limits, errors and retries. */
 export class Transport {
@@ -40,7 +40,7 @@ export class Transport {
 
   constructor(
     url: string,
-    private readonly options: ClientOptions,
+    readonly options: ClientOptions,
   ) {
     if (!/^https?:\/\/[^/]/i.test(url)) {
       throw new TypeError(`The server's URL must start with http:// or https://, not "${url}"`);
@@ -76,9 +76,7 @@ export class Transport {
     try {
       for (;;) {
         call.signal?.throwIfAborted();
-        const { done, value } = await reader.read().catch((cause: unknown) => {
-          throw this.unreachable(cause);
-        });
+        const { done, value } = await this.nextPiece(reader, call.silentForMs);
         call.signal?.throwIfAborted();
         if (done) return;
         yield decoder.decode(value, { stream: true });
@@ -89,6 +87,23 @@ export class Transport {
     }
   }
 
+  private nextPiece(
+    reader: ReadableStreamDefaultReader<Uint8Array>,
+    silentForMs = Infinity,
+  ): ReturnType<typeof reader.read> {
+    return new Promise((resolve, reject) => {
+      const lose = (cause: unknown): void => reject(this.unreachable(cause));
+      const timer =
+        silentForMs < Infinity
+          ? setTimeout(() => lose(new Error(`silent for ${silentForMs} ms`)), silentForMs)
+          : undefined;
+      void reader
+        .read()
+        .then(resolve, lose)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
   private async attempt<T>(
     path: string,
     call: Call,
@@ -96,7 +111,7 @@ export class Transport {
   ): Promise<T> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, fetch: send = fetch } = this.options;
     call.signal?.throwIfAborted();
-    const request = this.request(path, call);
+    const request = this.request(call);
     const ending = new AbortController();
     const end = (): void => ending.abort(new Error(`no answer in ${timeoutMs} ms`));
     const timer = setTimeout(end, timeoutMs);
@@ -117,73 +132,36 @@ export class Transport {
     }
   }
 
-  private request(path: string, { body, headers: extra }: Call): RequestInit {
-    const { apiKey, adminToken } = this.options;
+  private request({ body, method, as, headers: extra }: Call): RequestInit {
+    const { apiKey, adminToken, playerToken } = this.options;
     const headers = new Headers(extra);
     if (apiKey) headers.set('x-api-key', apiKey);
-    if (adminToken && path.startsWith('/api/admin/')) {
-      headers.set('authorization', `Bearer ${adminToken}`);
-    }
-    if (!body) return { headers };
+    const token = as && { admin: adminToken, player: playerToken }[as];
+    if (token) headers.set('authorization', `Bearer ${token}`);
+    if (!body) return { method, headers };
     headers.set('content-type', 'application/json');
-    return { method: 'POST', headers, body: JSON.stringify(body) };
+    return { method: method ?? 'POST', headers, body: JSON.stringify(body) };
   }
 
   private refusal({ status, headers }: Response, body: object | undefined): ReplayboardError {
     const retryAfterMs = Number(headers.get('retry-after')) * 1000 || undefined;
+    const answer = { status, retryAfterMs, outcomeUnknown: status >= 500 };
     if (body && isProblem(body)) {
       const { code, detail, retryable } = body;
-      return new ReplayboardError(code, detail, { status, retryable, retryAfterMs, problem: body });
+      return new ReplayboardError(code, detail, { ...answer, retryable, problem: body });
     }
     const message = `${this.url} answered ${status}, but not as a Replayboard server would`;
     const retryable = PASSING_STATUSES.includes(status);
-    return new ReplayboardError('bad_response', message, { status, retryable, retryAfterMs });
+    return new ReplayboardError('bad_response', message, { ...answer, retryable });
   }
 
   private unreachable(cause: unknown): ReplayboardError {
     // Node's fetch says only "fetch failed", and keeps the reason one level down.
     const inner = ((cause as Error).cause ?? cause) as Error & { code?: string };
     const message = `Cannot reach ${this.url}: ${inner.message?.trim() || inner.code}`;
-    return new ReplayboardError('unreachable', message, { retryable: true, cause });
+    const outcomeUnknown = !UNSENT_CODES.includes(inner.code ?? '');
+    return new ReplayboardError('unreachable', message, { retryable: true, outcomeUnknown, cause });
   }
-}
-
-async function retrying<T>(call: CallOptions, attempt: () => Promise<T>): Promise<T> {
-  const deadline = performance.now() + (call.retryForMs ?? 0);
-  for (let failures = 0; ; failures++) {
-    try {
-      return await attempt();
-    } catch (error) {
-      await pauseOrThrow(error, failures, deadline, call);
-    }
-  }
-}
-
-/** Waits before another try, or throws the error if it is final or the time is up. */
-export async function pauseOrThrow(
-  error: unknown,
-  failures: number,
-  deadline: number,
-  { signal, onRetry }: CallOptions,
-): Promise<void> {
-  if (!(error instanceof ReplayboardError) || !error.retryable) throw error;
-  const backoffMs = Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS);
-  // The random part keeps clients that failed together from coming back together.
-  const pauseMs = Math.round(
-    (error.retryAfterMs ?? backoffMs / 2) + (Math.random() * backoffMs) / 2,
-  );
-  if (performance.now() + pauseMs > deadline) throw error;
-  onRetry?.(error, pauseMs);
-  signal?.throwIfAborted();
-  await new Promise<void>((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, pauseMs);
-    signal?.addEventListener('abort', wake);
-  });
 }
 
 function queryString(query: object = {}): string {

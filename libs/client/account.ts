@@ -1,0 +1,69 @@
+import type {
+  Bests,
+  BestsQuery,
+  GuestToken,
+  Me,
+  ModerationReceipt,
+  MyRuns,
+  MyRunsQuery,
+  PlayerExport,
+  ProfileChange,
+  RecentRun,
+} from '#contracts';
+import type { CallOptions } from './retries';
+import type { Call, Transport } from './transport';
+
+/** The routes of the player whose token the client carries. */
+export class AccountClient<OwnRow = unknown> {
+  constructor(private readonly transport: Transport) {}
+
+  get(options?: CallOptions): Promise<Me> {
+    return this.call('', options);
+  }
+
+  /** All the player's rows then show the new name. A `country` of null clears it. */
+  update(change: ProfileChange, options?: CallOptions): Promise<Me> {
+    return this.call('', { ...options, method: 'PATCH', body: change });
+  }
+
+  /** Ends a guest's token, and so this client's. Go on with `client.as(token)`. */
+  replaceToken(options?: CallOptions): Promise<GuestToken> {
+    return this.call('/token', { ...options, body: {} });
+  }
+
+  /** A page of the player's runs, newest first. */
+  runs(query: MyRunsQuery = {}, options?: CallOptions): Promise<MyRuns<OwnRow>> {
+    return this.call('/runs', { ...options, query });
+  }
+
+  async *allRuns(
+    query: MyRunsQuery = {},
+    options?: CallOptions,
+  ): AsyncGenerator<RecentRun & OwnRow, void> {
+    let cursor = query.cursor;
+    do {
+      const page = await this.runs({ ...query, cursor }, options);
+      yield* page.runs;
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor !== undefined);
+  }
+
+  /** The player's best run and rank in each mode of a game. */
+  bests(query: BestsQuery = {}, options?: CallOptions): Promise<Bests<OwnRow>> {
+    return this.call('/bests', { ...options, query });
+  }
+
+  /** All that the server holds about the player. */
+  export(options?: CallOptions): Promise<PlayerExport> {
+    return this.call('/export', options);
+  }
+
+  /** Takes the player off every board and forgets who they were. It cannot be undone. */
+  erase(options?: CallOptions): Promise<ModerationReceipt> {
+    return this.call('', { ...options, method: 'DELETE' });
+  }
+
+  private call<T>(path: string, call: Call = {}): Promise<T> {
+    return this.transport.json(`/api/me${path}`, { ...call, as: 'player' });
+  }
+}
