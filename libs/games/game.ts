@@ -73,8 +73,11 @@ export interface Rules<Result extends Replayed = Replayed> {
 
 export interface Bot {
   name: string;
-  /** Plays a whole run under the current rules. The same arguments give the same play. */
-  play(seed: number, options?: { maxActions?: number }): Play;
+  /**
+   * Plays a whole run under the current rules. The same arguments give the same play. `mode` is the
+   * ticket's, in a game that has modes.
+   */
+  play(seed: number, options?: { maxActions?: number; mode?: string }): Play;
 }
 
 export interface Game {
