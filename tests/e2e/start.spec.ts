@@ -5,6 +5,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createClient } from '#client';
+import { SERVICES } from '#contracts';
 import { begin, CLI, succeed, until } from '../../tools/stack/fixtures/commands';
 import { Ports } from '../../tools/stack/ports';
 import { childrenOf, identify, isAlive } from '../../tools/stack/process-table';
@@ -19,6 +20,7 @@ const NAMES = [
   'nats-server',
   'postgres',
 ];
+const SECRETS = { AUTH_JWT_SECRET: 's'.repeat(32), ERASURE_KEY: 'k'.repeat(32) };
 const ports = new Ports();
 // Only its owner may enter it, which is the hard case when that is root.
 const home = fs.mkdtempSync(join(tmpdir(), 'start-'));
@@ -52,6 +54,11 @@ function commandLineOf({ pid }) {
   return execFileSync('ps', ['-o', 'command=', '-p', String(pid)], { encoding: 'utf8' });
 }
 
+function environmentOf({ pid }) {
+  if (process.platform === 'linux') return fs.readFileSync(`/proc/${pid}/environ`, 'utf8');
+  return execFileSync('ps', ['-E', '-ww', '-p', String(pid)], { encoding: 'utf8' });
+}
+
 const namesOf = (id) => NAMES.filter((name) => commandLineOf(id).includes(name));
 const childNamed = ({ owner }, name) =>
   childrenOf(owner.pid).find((each) => namesOf(each).includes(name));
@@ -63,7 +70,7 @@ describe('npm start', () => {
   let server;
 
   beforeAll(async () => {
-    env = { ...(await settings('main')), VERIFIERS: '2' };
+    env = { ...(await settings('main')), VERIFIERS: '2', ...SECRETS };
     server = await start(env, 'npm', ['start']);
   });
 
@@ -71,6 +78,7 @@ describe('npm start', () => {
     expect(server.url).toBe(`http://127.0.0.1:${env.PORT}`);
     expect((await server.client.ready()).ok).toBe(true);
 
+    await server.program.says(new RegExp(`dashboard is at ${server.url}/admin\n`));
     const [, file] = await server.program.says(/admin token is in (.+)\n/);
     const adminToken = fs.readFileSync(file, 'utf8').trim();
     const { verifiers } = await createClient(server.url, { adminToken }).admin.overview();
@@ -87,6 +95,14 @@ describe('npm start', () => {
   test('has a process for each part, whose command line names it and no other', () => {
     const named = childrenOf(server.owner.pid).map((each) => namesOf(each).join('+'));
     expect(named.filter(Boolean).sort()).toEqual([...NAMES, 'replay-verifier'].sort());
+  });
+
+  test.each([
+    ['AUTH_JWT_SECRET', 'gateway'],
+    ['ERASURE_KEY', 'run-ticket'],
+  ])('gives %s only to %s', (name, holder) => {
+    const holds = (part) => environmentOf(childNamed(server, part)).includes(SECRETS[name]);
+    expect(SERVICES.filter(holds)).toEqual([holder]);
   });
 
   test('serves npm run demo', async () => {
@@ -201,6 +217,23 @@ test.each([
   const { code, stdout, stderr } = await refusal({ ...(await settings('bad')), [name]: value });
   expect({ code, stdout }).toEqual({ code: 78, stdout: '' });
   expect(stderr).toMatch(new RegExp(`^${name} must be .*\n$`));
+});
+
+const manifest = (command) =>
+  JSON.stringify({ slug: 'g', name: 'G', rulesVersion: 1, rules: { 1: { command } } });
+
+test.each([
+  ['broken.mjs', 'export const game = {', /broken\.mjs cannot be loaded: SyntaxError/],
+  ['quits.cjs', 'process.exit(3)', /quits\.cjs ended its process/],
+  ['game.json', manifest(['no-such-engine']), /g-v1 cannot start: .*no-such-engine/],
+])('a game like %s gets one line, before any server starts', async (name, text, cause) => {
+  const env = { ...(await settings('bad-game')), GAME_MODULES: join(home, name) };
+  fs.writeFileSync(env.GAME_MODULES, text);
+  const { code, stdout, stderr } = await refusal(env);
+  expect({ code, stdout }).toEqual({ code: 78, stdout: '' });
+  expect(stderr).toMatch(/^GAME_MODULES: .*\n$/);
+  expect(stderr).toMatch(cause);
+  expect(fs.existsSync(env.DATA_DIR)).toBe(false);
 });
 
 test('a port in use gets one line that names it', async () => {

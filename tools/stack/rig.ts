@@ -67,11 +67,11 @@ const READY_LIMIT_MS = 60_000;
 
 /** Uses local programs unless given `containers`, since faults need processes to signal. */
 export async function startRig(options: RigOptions = {}, containers?: Containers): Promise<Rig> {
-  await checkGames(readSettings({ GAME_MODULES: options.env?.GAME_MODULES }).gameModules);
   const site = await Site.open(options);
   return closingOnFailure(site, async () => {
     const controls = new Controls(join(site.dir, 'controls'));
     const plan = planFor(options, controls, containers);
+    await checkGames(plan.env);
     const stack = await Stack.prepare(site, plan);
     await stack.startServers();
 

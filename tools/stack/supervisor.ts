@@ -45,7 +45,7 @@ export class Supervisor {
       Array<ServiceName>(name === 'replay-verifier' ? settings.verifiers : 1).fill(name),
     );
     const metricsPorts = metricsPortsOf(settings, services.length);
-    await checkGames(settings.gameModules);
+    await checkGames(this.env);
     const site = await this.openSite(metricsPorts);
     if (this.stopping) return;
     const stack = (this.stack = await this.prepare(site));
