@@ -12,6 +12,8 @@ x-image: &image
 x-service: &service
   <<: *image
   restart: unless-stopped
+  # So an entry of GAME_MODULES is a path such as games/golf/game.js.
+  volumes: ['${GAMES_DIR:-./games}:/app/games:ro']
   # A service gives its work in hand 15 s.
   stop_grace_period: 20s
   healthcheck:
@@ -26,7 +28,8 @@ x-service: &service
     # A leaderboard loads its ranks before it is ready.
     start_period: 5m
 
-x-logs: &logs
+x-settings: &settings
+  GAME_MODULES: ${GAME_MODULES:-}
   LOG_LEVEL: ${LOG_LEVEL:-}
   LOG_FORMAT: ${LOG_FORMAT:-}
 
@@ -39,10 +42,16 @@ services:
     depends_on:
       nats: { condition: service_healthy }
     environment:
-      <<: *logs
+      <<: *settings
       NATS_URL: nats://gateway:${NATS_GATEWAY_PASSWORD:?see .env.example}@nats:4222
       ADMIN_TOKEN: ${ADMIN_TOKEN:?see .env.example}
       API_KEYS: ${API_KEYS:-}
+      AUTH_JWKS_URL: ${AUTH_JWKS_URL:-}
+      AUTH_JWT_SECRET: ${AUTH_JWT_SECRET:-}
+      AUTH_ISSUER: ${AUTH_ISSUER:-}
+      AUTH_AUDIENCE: ${AUTH_AUDIENCE:-}
+      REQUIRE_SIGN_IN: ${REQUIRE_SIGN_IN:-}
+      GUEST_ACCOUNTS: ${GUEST_ACCOUNTS:-}
       TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
       RATE_LIMIT: ${RATE_LIMIT:-}
       RATE_LIMIT_WRITES: ${RATE_LIMIT_WRITES:-}
@@ -59,9 +68,10 @@ services:
       nats: { condition: service_healthy }
       migrate: { condition: service_completed_successfully }
     environment:
-      <<: *logs
+      <<: *settings
       NATS_URL: nats://run-ticket:${NATS_RUN_TICKET_PASSWORD:?see .env.example}@nats:4222
       DATABASE_URL: postgres://replayboard_run_ticket:${RUN_TICKET_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
+      ERASURE_KEY: ${ERASURE_KEY:-}
       TICKET_TTL_MS: ${TICKET_TTL_MS:-}
       MAX_BACKLOG_TICKETS: ${MAX_BACKLOG_TICKETS:-}
       MAX_BACKLOG_FINISHES: ${MAX_BACKLOG_FINISHES:-}
@@ -70,10 +80,12 @@ services:
     <<: *service
     command: [serve, replay-verifier]
     networks: [broker]
+    # For games' programs. The rest of the file system is read-only.
+    tmpfs: [/tmp]
     depends_on:
       nats: { condition: service_healthy }
     environment:
-      <<: *logs
+      <<: *settings
       NATS_URL: nats://replay-verifier:${NATS_REPLAY_VERIFIER_PASSWORD:?see .env.example}@nats:4222
       REPLAY_TIME_LIMIT_MS: ${REPLAY_TIME_LIMIT_MS:-}
 
@@ -83,7 +95,7 @@ services:
     networks: [broker, database]
     depends_on: *after-migration
     environment:
-      <<: *logs
+      <<: *settings
       NATS_URL: nats://leaderboard:${NATS_LEADERBOARD_PASSWORD:?see .env.example}@nats:4222
       DATABASE_URL: postgres://replayboard_boards:${LEADERBOARD_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
 
@@ -98,6 +110,7 @@ services:
       DATABASE_URL: postgres://replayboard:${POSTGRES_PASSWORD:?see .env.example}@postgres:5432/replayboard
       RUN_TICKET_DB_PASSWORD: ${RUN_TICKET_DB_PASSWORD:?see .env.example}
       LEADERBOARD_DB_PASSWORD: ${LEADERBOARD_DB_PASSWORD:?see .env.example}
+      ERASURE_KEY: ${ERASURE_KEY:-}
 
   postgres:
     image: postgres:17-alpine

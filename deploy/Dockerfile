@@ -24,6 +24,8 @@ WORKDIR /app
 COPY --from=dependencies /app/node_modules node_modules
 COPY --from=build /app/dist dist
 COPY package.json LICENSE ./
+# Lets a game under /app import replayboard/games without a copy of its own.
+RUN ln -s .. node_modules/replayboard
 COPY services/run-ticket/migrations services/run-ticket/migrations
 COPY services/run-ticket/grants.sql services/run-ticket/
 COPY services/leaderboard/migrations services/leaderboard/migrations

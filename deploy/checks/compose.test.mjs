@@ -1,7 +1,14 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { assertOwnCredentials, assertSettings, compose, fromBuild, secrets } from './rendered.mjs';
+import {
+  assertOptionalSecrets,
+  assertOwnCredentials,
+  assertSettings,
+  compose,
+  fromBuild,
+  secrets,
+} from './rendered.mjs';
 
 const { SERVICES } = fromBuild('#contracts');
 const { services } = compose();
@@ -23,6 +30,17 @@ test('.env.example and Compose name the same variables', () => {
 test('Compose sets only real settings, and gives each service its own credentials', () => {
   for (const name of [...SERVICES, 'migrate']) assertSettings(services[name].environment, name);
   for (const name of SERVICES) assertOwnCredentials(name, services[name].environment);
+  assertOptionalSecrets('migrate', services.migrate.environment);
+});
+
+test('Compose gives every service the games', () => {
+  const given = compose({ ...secrets, GAME_MODULES: 'games/a.js', GAMES_DIR: '/srv/games' });
+  for (const name of SERVICES) {
+    const { environment, volumes } = given.services[name];
+    assert.equal(environment.GAME_MODULES, 'games/a.js');
+    const [{ source, target, read_only }] = volumes;
+    assert.deepEqual([source, target, read_only], ['/srv/games', '/app/games', true]);
+  }
 });
 
 test('Compose publishes no database, broker or probe port, and nothing beyond loopback', () => {

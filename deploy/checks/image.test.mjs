@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { freeAddress, openSite, relocateAll, startNats } from './loopback.mjs';
@@ -23,11 +23,28 @@ test('the image has a user other than root, real settings and no development dep
   assert.deepEqual(tools.filter(installed), []);
 });
 
+/** Puts a game where Compose mounts GAMES_DIR, as a package with no dependencies installed. */
+function mountGame() {
+  const folder = join(image.cwd, 'games/echo');
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{"name": "echo", "type": "module"}');
+  writeFileSync(
+    join(folder, 'game.js'),
+    `import { surge } from 'replayboard/games';
+     export const game = { ...surge.game, slug: 'echo' };`,
+  );
+  return 'games/echo/game.js';
+}
+
 /** Postgres and NATS, and a way to make a process of each Compose service that uses the image. */
 async function composeOnLoopback(site) {
   const postgres = await preparePostgres(site);
   const { host, password } = new URL(postgres.url);
-  const { services } = compose({ ...secrets, POSTGRES_PASSWORD: password });
+  const { services } = compose({
+    ...secrets,
+    POSTGRES_PASSWORD: password,
+    GAME_MODULES: mountGame(),
+  });
   const places = { 'postgres:5432': host, 'nats:4222': await freeAddress(site) };
   const nats = await startNats(site, 'nats', services.nats.command, services.nats.environment, {
     '0.0.0.0:4222': places['nats:4222'],
@@ -71,13 +88,19 @@ test("the image's files, run as its user with Compose's settings", async (t) => 
   await t.test('pass their health checks', () => replicas.forEach((each) => each.checkHealth()));
 
   await t.test('verify and list a run of each game, with two verifiers at work', async () => {
-    for (const game of fromBuild('#games').GAMES) {
+    const { GAMES } = fromBuild('#games');
+    for (const game of [...GAMES, { ...GAMES[0], slug: 'echo' }]) {
       const { runId, seed, rulesVersion } = await client.openRun(game.slug);
       const play = game.bots.at(-1).play(seed, { maxActions: 300 });
-      const finished = await client.finish(runId, { log: play.log, durationMs: play.durationMs });
+      const finished = await client.finish(runId, {
+        log: play.log,
+        durationMs: play.durationMs,
+        // A desync, so that its metric has a sample.
+        expectedScore: 10 ** 9,
+      });
       assert.equal(finished.verifiedScore, game.rules[rulesVersion].replay(seed, play).score);
     }
-    assert.equal((await client.admin.runs({ status: 'verified' })).runs.length, 2);
+    assert.equal((await client.admin.runs({ status: 'verified' })).runs.length, 3);
     await t.waitFor(async () => assert.equal((await client.admin.overview()).verifiers.length, 2), {
       timeout: 30_000,
     });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
+  assertOptionalSecrets,
   assertOwnCredentials,
   assertSettings,
   fromBuild,
@@ -9,7 +10,7 @@ import {
   podEnvironment,
 } from './rendered.mjs';
 
-const { SERVICES, JOB_QUEUE } = fromBuild('#contracts');
+const { SERVICES, JOB_QUEUE, rulesetName } = fromBuild('#contracts');
 const objects = manifests();
 const find = (kind, name) =>
   objects.find((each) => each.kind === kind && each.metadata.name === name);
@@ -49,12 +50,15 @@ function settingsOf({ metadata, spec }) {
 }
 
 test('the manifests set only real settings, which agree with the image and the broker', () => {
-  assert.ok(settingsOf(find('Job', 'migrate')).settings.leaderboardDbPassword);
+  const migration = settingsOf(find('Job', 'migrate'));
+  assert.ok(migration.settings.leaderboardDbPassword);
+  assertOptionalSecrets('migrate', migration.env);
   for (const service of SERVICES) {
     const deployment = find('Deployment', service);
     const { containers, terminationGracePeriodSeconds } = deployment.spec.template.spec;
     const { env, settings } = settingsOf(deployment);
     assertOwnCredentials(service, env);
+    assert.ok('GAME_MODULES' in env, service);
     assert.deepEqual(containers[0].args, ['serve', service]);
     assert.equal(settings.natsReplicas, find('StatefulSet', 'nats').spec.replicas);
     assert.ok(terminationGracePeriodSeconds > settings.drainDelayMs / 1000 + 15);
@@ -66,7 +70,12 @@ test('the manifests set only real settings, which agree with the image and the b
 
 test('KEDA scales the verifiers on the real queue, and nothing else sets their number', () => {
   const { scaleTargetRef, triggers } = find('ScaledObject', 'replay-verifier').spec;
-  const [{ metadata }] = triggers;
-  assert.deepEqual([metadata.stream, metadata.consumer], [JOB_QUEUE.stream, JOB_QUEUE.consumer]);
+  assert.deepEqual(
+    triggers.map(({ metadata }) => [metadata.stream, metadata.consumer]),
+    fromBuild('#games').GAMES.map(({ slug, rulesVersion }) => [
+      JOB_QUEUE.stream,
+      rulesetName({ game: slug, rulesVersion }),
+    ]),
+  );
   assert.equal(find('Deployment', scaleTargetRef.name).spec.replicas, undefined);
 });

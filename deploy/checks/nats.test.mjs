@@ -44,12 +44,14 @@ test("the StatefulSet's three nodes form a cluster that takes a queue of three r
   const { natsUrl, natsReplicas } = fromBuild('#runtime').readSettings(envOf('run-ticket'));
   const { serverOptions } = fromBuild('./dist/libs/messaging/connection.js');
   const { JOB_QUEUE, inboxPrefix } = fromBuild('#contracts');
-  const connection = await fromBuild('nats').connect({
+  const connection = await fromBuild('@nats-io/transport-node').connect({
     ...serverOptions(relocate(natsUrl, places)),
     inboxPrefix: inboxPrefix('run-ticket'),
   });
   t.after(() => connection.close());
-  const { streams } = await connection.jetstreamManager({ checkAPI: false });
+  const { streams } = await fromBuild('@nats-io/jetstream').jetstreamManager(connection, {
+    checkAPI: false,
+  });
   // The leader can place replicas only on nodes that it has heard from.
   const { cluster } = await t.waitFor(
     () => streams.add({ name: JOB_QUEUE.stream, num_replicas: natsReplicas }),

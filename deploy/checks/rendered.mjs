@@ -71,10 +71,22 @@ export function assertSettings(env, owner) {
   return settings;
 }
 
+/** A studio's sign-in settings reach only the gateway, and the erasure key only the log's writers. */
+export function assertOptionalSecrets(owner, env) {
+  const expected = {
+    gateway: ['AUTH_AUDIENCE', 'AUTH_ISSUER', 'AUTH_JWKS_URL', 'AUTH_JWT_SECRET'],
+    'run-ticket': ['ERASURE_KEY'],
+    migrate: ['ERASURE_KEY'],
+  };
+  const held = Object.keys(env).filter((name) => /^(AUTH_|ERASURE_KEY)/.test(name));
+  assert.deepEqual(held.sort(), expected[owner] ?? [], owner);
+}
+
 /** Each service connects as itself, and holds no secret of another's. */
 export function assertOwnCredentials(service, env) {
   const prefix = service.toUpperCase().replace('-', '_');
   const stores = ['run-ticket', 'leaderboard'].includes(service);
+  assertOptionalSecrets(service, env);
   assert.ok(env.NATS_URL.startsWith(`nats://${service}:`));
   if (stores)
     assert.equal(

@@ -31,6 +31,15 @@ spec:
               valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKEN } }
             - name: API_KEYS
               valueFrom: { secretKeyRef: { name: replayboard, key: API_KEYS, optional: true } }
+            - name: AUTH_JWKS_URL
+              valueFrom: { secretKeyRef: { name: replayboard, key: AUTH_JWKS_URL, optional: true } }
+            - name: AUTH_JWT_SECRET
+              valueFrom:
+                { secretKeyRef: { name: replayboard, key: AUTH_JWT_SECRET, optional: true } }
+            - name: AUTH_ISSUER
+              valueFrom: { secretKeyRef: { name: replayboard, key: AUTH_ISSUER, optional: true } }
+            - name: AUTH_AUDIENCE
+              valueFrom: { secretKeyRef: { name: replayboard, key: AUTH_AUDIENCE, optional: true } }
             # It goes on serving for this long, while load balancers learn that it is leaving.
             - name: DRAIN_DELAY_MS
               value: '10000'

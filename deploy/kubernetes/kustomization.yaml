@@ -14,6 +14,8 @@ configMapGenerator:
     literals:
       - NATS_REPLICAS=3
       - LOG_LEVEL=info
+      # Paths in the image, such as games/golf/game.js.
+      - GAME_MODULES=
   - name: database
     literals:
       # What follows the @ of a Postgres URL, options such as ?sslmode=verify-full included.

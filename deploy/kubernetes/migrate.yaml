@@ -33,6 +33,8 @@ spec:
               valueFrom: { secretKeyRef: { name: replayboard, key: RUN_TICKET_DB_PASSWORD } }
             - name: LEADERBOARD_DB_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: LEADERBOARD_DB_PASSWORD } }
+            - name: ERASURE_KEY
+              valueFrom: { secretKeyRef: { name: replayboard, key: ERASURE_KEY, optional: true } }
           resources:
             requests: { cpu: 100m, memory: 128Mi }
             limits: { cpu: 1, memory: 512Mi }

@@ -29,6 +29,11 @@ spec:
             # A replay that is starved of CPU can pass its time limit, and the run would then fail.
             requests: { cpu: 1, memory: 256Mi }
             limits: { cpu: 2, memory: 768Mi }
+          # For games' programs. The rest of the file system is read-only.
+          volumeMounts:
+            - { name: tmp, mountPath: /tmp }
+      volumes:
+        - { name: tmp, emptyDir: { sizeLimit: 256Mi } }
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
@@ -48,12 +53,20 @@ spec:
   # Never 0: a finish waits only 5 s for its verdict.
   minReplicaCount: 2
   maxReplicaCount: 20
+  # Each game and rules version has a consumer. Add a trigger for each of yours.
   triggers:
     - type: nats-jetstream
       metadata:
         natsServerMonitoringEndpoint: nats.replayboard.svc.cluster.local:8222
         account: $G
         stream: REPLAYBOARD_JOBS
-        consumer: verifiers
+        consumer: surge-v1
         # In messages for each verifier. One holds up to 64 jobs, so this is up to 512 runs.
+        lagThreshold: '8'
+    - type: nats-jetstream
+      metadata:
+        natsServerMonitoringEndpoint: nats.replayboard.svc.cluster.local:8222
+        account: $G
+        stream: REPLAYBOARD_JOBS
+        consumer: tidehook-v1
         lagThreshold: '8'

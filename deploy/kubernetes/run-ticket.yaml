@@ -31,6 +31,8 @@ spec:
               valueFrom: { configMapKeyRef: { name: database, key: address } }
             - name: DATABASE_URL
               value: postgres://replayboard_run_ticket:$(RUN_TICKET_DB_PASSWORD)@$(DATABASE_ADDRESS)
+            - name: ERASURE_KEY
+              valueFrom: { secretKeyRef: { name: replayboard, key: ERASURE_KEY, optional: true } }
           resources:
             requests: { cpu: 500m, memory: 256Mi }
             limits: { cpu: 2, memory: 1Gi }

@@ -163,19 +163,38 @@ tests:
             exp_annotations:
               summary: The surge engine failed on a run.
 
-  - name: a rolling upgrade passes, then one stalls
+  - name: one odd client passes, then a patch desyncs
     interval: 1m
     input_series:
-      - series: replayboard_jobs_total{game="tidehook",outcome="unknown_rules"}
-        values: 0+5x3 15x10 20+5x15
+      - series: replayboard_desyncs_total{game="golf",rules_version="1"}
+        values: _x5 1x40
+      - series: replayboard_desyncs_total{game="golf",rules_version="2"}
+        values: _x20 1+2x5 11x20
     alert_rule_test:
-      - { alertname: ReplayboardUnknownRules, eval_time: 11m }
-      - alertname: ReplayboardUnknownRules
-        eval_time: 28m
+      - { alertname: ReplayboardDesyncs, eval_time: 10m }
+      - { alertname: ReplayboardDesyncs, eval_time: 45m }
+      - alertname: ReplayboardDesyncs
+        eval_time: 24m
         exp_alerts:
-          - exp_labels: { severity: warning, game: tidehook }
+          - exp_labels: { severity: warning, game: golf, rules_version: '2' }
             exp_annotations:
-              summary: Verifiers lack the rules of some tidehook runs.
+              summary: Clients of golf version 2 expect other scores than the server gives.
+
+  - name: an old replica meets a newer one's event
+    interval: 1m
+    input_series:
+      - series: replayboard_subscription_stopped{service="leaderboard",instance="old"}
+        values: 0x4 1x5
+      - series: replayboard_subscription_stopped{service="leaderboard",instance="new"}
+        values: 0x10
+    alert_rule_test:
+      - { alertname: ReplayboardUnknownEvent, eval_time: 3m }
+      - alertname: ReplayboardUnknownEvent
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: leaderboard, instance: old }
+            exp_annotations:
+              summary: The leaderboard at old has stopped at an event that it cannot read.
 
   - name: one broker restart passes, then losses go on
     interval: 1m

@@ -20,6 +20,12 @@ groups:
         annotations:
           summary: 'A run has waited over a minute for its verdict.'
 
+      - alert: ReplayboardUnknownEvent
+        expr: max by (service, instance) (replayboard_subscription_stopped) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: 'The {{ $labels.service }} at {{ $labels.instance }} has stopped at an event that it cannot read.'
+
       - alert: ReplayboardHttpErrors
         expr: |
           sum(rate(replayboard_http_request_duration_seconds_count{status=~"5.."}[5m]))
@@ -78,12 +84,16 @@ groups:
         annotations:
           summary: 'The {{ $labels.game }} engine failed on a run.'
 
-      - alert: ReplayboardUnknownRules
-        expr: sum by (game) (rate(replayboard_jobs_total{outcome="unknown_rules"}[2m])) > 0
-        for: 10m
+      - alert: ReplayboardDesyncs
+        # As above, a new series counts as an increase.
+        expr: |
+          sum by (game, rules_version) (
+            increase(replayboard_desyncs_total[15m]) > 0
+            or (replayboard_desyncs_total > 0) unless replayboard_desyncs_total offset 15m
+          ) >= 3
         labels: { severity: warning }
         annotations:
-          summary: 'Verifiers lack the rules of some {{ $labels.game }} runs.'
+          summary: 'Clients of {{ $labels.game }} version {{ $labels.rules_version }} expect other scores than the server gives.'
 
       - alert: ReplayboardJobsLost
         expr: sum(rate(replayboard_jobs_reoffered_total[5m])) > 0
