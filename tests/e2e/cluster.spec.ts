@@ -1,5 +1,6 @@
 import { startRig } from '../../tools/stack/rig';
 import { queueInfo } from './fixtures/broker';
+import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
 import { underLoad } from './fixtures/under-load';
 import { until } from './fixtures/until';
 
@@ -22,4 +23,11 @@ test('killing the queue’s leader in a cluster of three loses nothing, and work
 
   expect(rig.nats.filter(({ process }) => process.pid)).toHaveLength(2);
   expect(await rig.playRun({ maxActions: 40 })).toMatchObject({ status: 'verified' });
+
+  // Runs take the queue only when no verifier answers at once.
+  const [verifier] = rig.replicas('replay-verifier');
+  await verifier.stop();
+  const queued = await submitAll(rig, await prepareRuns(rig, 5));
+  verifier.start();
+  await expectVerified(rig, queued);
 });

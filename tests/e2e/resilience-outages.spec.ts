@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PARTS, SERVICES } from '#contracts';
+import { Bus } from '#messaging';
 import { startRig } from '../../tools/stack/rig';
 import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
 import { until } from './fixtures/until';
@@ -103,9 +104,15 @@ test.each([
 
 test('a NATS server that was frozen for long has one connection from each service after', async () => {
   const [{ process: nats, monitorUrl }] = rig.nats;
+  const writer = new Bus(rig.natsUrl, 'writer', '_INBOX', { info() {}, warn() {}, error() {} });
+  await writer.connection;
   nats.pause();
+  // More than the sockets' buffers hold, so that nothing on this connection can be flushed.
+  for (let sent = 0; sent < 64; sent++) writer.publish('filler', Buffer.alloc(512 * 1024));
   const refused = ask('/api/runs', {});
   await until(async () => expect((await rig.client.ready()).parts.nats).toBe('down'));
+  await until(() => expect(writer.connected).toBe(false));
+  await writer.close();
   // Past the time-out of an attempt to reconnect, which the server will still find in its backlog.
   await sleep(2500);
   nats.resume();

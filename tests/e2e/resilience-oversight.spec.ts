@@ -1,6 +1,13 @@
-import { Events } from 'nats';
+import { errors } from '@nats-io/transport-node';
 import { Client } from 'pg';
-import { EVENTS_SUBJECT, JOB_QUEUE, requestSubject, SERVICES } from '#contracts';
+import {
+  askSubject,
+  EVENTS_SUBJECT,
+  JOB_QUEUE,
+  jobSubject,
+  requestSubject,
+  SERVICES,
+} from '#contracts';
 import { startRig } from '../../tools/stack/rig';
 import { withNats } from './fixtures/broker';
 import { metric } from './fixtures/metric';
@@ -57,18 +64,23 @@ test.each(SERVICES)('%s logs only JSON, with the ids of the request and the run'
 
 describe('NATS refuses', () => {
   const VERDICTS = requestSubject('run-ticket.verdicts');
+  const SURGE = { game: 'surge', rulesVersion: 1 };
 
   test.each([
     ['gateway', 'publish', VERDICTS],
     ['gateway', 'publish', EVENTS_SUBJECT],
-    ['gateway', 'publish', JOB_QUEUE.subject],
+    ['gateway', 'publish', jobSubject(SURGE)],
+    ['gateway', 'publish', `$JS.API.CONSUMER.MSG.NEXT.${JOB_QUEUE.stream}.surge-v1`],
+    ['gateway', 'subscribe', askSubject(SURGE)],
+    ['gateway', 'publish', '_INBOX.run-ticket.x'],
+    ['leaderboard', 'publish', '_INBOX.run-ticket.x'],
     ['gateway', 'publish', `$JS.API.STREAM.DELETE.${JOB_QUEUE.stream}`],
     ['gateway', 'subscribe', '_INBOX.leaderboard.>'],
     ['replay-verifier', 'publish', requestSubject('run-ticket.moderate')],
     ['replay-verifier', 'publish', EVENTS_SUBJECT],
     ['replay-verifier', 'subscribe', requestSubject('run-ticket.submit')],
     ['leaderboard', 'publish', VERDICTS],
-    ['leaderboard', 'subscribe', JOB_QUEUE.subject],
+    ['leaderboard', 'subscribe', jobSubject(SURGE)],
     ['run-ticket', 'subscribe', '_INBOX.gateway.>'],
   ])('%s to %s on %s', (service, verb, subject) =>
     withNats(rig.natsUrlOf(service), async (connection) => {
@@ -76,18 +88,15 @@ describe('NATS refuses', () => {
       if (verb === 'publish') connection.publish(subject, '[]');
       else connection.subscribe(subject, { callback: () => undefined });
       expect((await statuses.next()).value).toMatchObject({
-        type: Events.Error,
-        data: 'PERMISSIONS_VIOLATION',
-        permissionContext: { subject },
+        type: 'error',
+        error: { name: 'PermissionViolationError', subject },
       });
     }),
   );
 
   test('a client without credentials', async () => {
-    await expect(withNats(`nats://${new URL(rig.natsUrl).host}`, () => null)).rejects.toMatchObject(
-      {
-        code: 'AUTHORIZATION_VIOLATION',
-      },
+    await expect(withNats(`nats://${new URL(rig.natsUrl).host}`, () => null)).rejects.toThrow(
+      errors.AuthorizationError,
     );
   });
 });

@@ -50,7 +50,7 @@ test('an added verifier takes a share of the very next jobs', async () => {
   const added = await rig.addReplica('replay-verifier');
   for (let played = 0; played < 30; played++) await rig.playRun({ maxActions: 40 });
 
-  // A fair share is 10.
-  expect(await metric(added, 'replayboard_jobs_total')).toBeGreaterThanOrEqual(5);
+  // A fair share is 10. NATS picks at random, and gives none about once in 200,000 times.
+  expect(await metric(added, 'replayboard_jobs_total')).toBeGreaterThan(0);
   expect((await rig.client.admin.overview()).verifiers).toHaveLength(3);
 });

@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { jetstreamManager } from '@nats-io/jetstream';
-import { askSubject, inboxPrefix, JOB_QUEUE, requestSubject } from '#contracts';
+import { inboxPrefix, JOB_QUEUE, requestSubject } from '#contracts';
 import { Bug, Bus, JobQueue, Responder, Unavailable, Verifiers } from '#messaging';
 import { identify, isAlive } from '../../tools/stack/process-table';
 import { startRig } from '../../tools/stack/rig';
@@ -258,20 +258,5 @@ describe('the gateway', () => {
     await expect(gateway.request('run-ticket.ping', null)).rejects.toThrow(Unavailable);
     expect(calls).toEqual({ overview: 1, ping: 4 });
     expect(errorsLogged.at(-1).err.stack).toMatch(/TypeError: it broke\n.*verifier\.spec/);
-  });
-
-  test('may not send a verdict, take an ask or answer one', async () => {
-    const ask = askSubject(puppet({}));
-    const inbox = `${inboxPrefix('run-ticket')}.x`;
-    gateway.subscribe(ask, () => undefined);
-    for (const subject of [requestSubject('run-ticket.verdicts'), inbox])
-      gateway.publish(subject, []);
-    await until(() =>
-      expect(errorsLogged.slice(-3).map(({ cause }) => cause)).toEqual(
-        [ask, 'run-ticket.verdicts', inbox].map((subject) =>
-          expect.stringMatching(`Permissions Violation.*${subject}`),
-        ),
-      ),
-    );
   });
 });
