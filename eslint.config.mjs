@@ -63,6 +63,7 @@ export default ts.config(
     settings: { 'import-x/resolver-next': [createTypeScriptImportResolver()] },
     rules: {
       'import-x/no-restricted-paths': ['error', { zones: directions }],
+      'import-x/no-cycle': 'error',
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/switch-exhaustiveness-check': [
@@ -73,7 +74,8 @@ export default ts.config(
   },
   {
     files: ['libs/{client,contracts}/**/*.ts'],
-    ignores: SPECS,
+    // Only the types of the API's classes leave through #contracts.
+    ignores: [...SPECS, 'libs/contracts/dto/**'],
     rules: importsOnly('\\.|#', 'This code runs in browsers and has no dependencies.'),
   },
   {

@@ -24,18 +24,6 @@ export const ERRORS = {
 
 export type ErrorCode = keyof typeof ERRORS;
 
-/** An RFC 9457 problem document. */
-export interface Problem {
-  type: string;
-  title: string;
-  status: number;
-  detail: string;
-  code: ErrorCode;
-  retryable: boolean;
-  /** The same text as `detail`. */
-  error: string;
-}
-
 /** An expected "no". Services pass these as values; only the gateway turns one into HTTP. */
 export interface Refusal {
   ok: false;

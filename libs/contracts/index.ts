@@ -9,3 +9,4 @@ export type * from './requests';
 export * from './subjects';
 export type * from './verification';
 export * from './streams';
+export type * from './dto/problem.dto';

@@ -14,10 +14,6 @@ export interface Substitutes {
   /** Domain time, in milliseconds since 1970. Time-outs keep to the real clock. */
   now?: () => number;
   newSeed?: () => number;
-  /** A module whose `judge(job)` the verifier's worker calls instead of the real one. */
-  engineFile?: string;
-  /** False leaves lost jobs lost, to show that the fault harness notices. */
-  reconciler?: boolean;
 }
 
 export interface Running {

@@ -1,5 +1,6 @@
 import type { LoggerService } from '@nestjs/common';
 import { destination, pino, type Logger } from 'pino';
+import { SettingError } from './setting-values';
 import type { Settings } from './settings';
 
 export type { Logger };
@@ -66,7 +67,10 @@ export function nestLogger(log: Logger): LoggerService {
   return {
     log: (message) => log.debug(String(message)),
     warn: (message) => log.warn(String(message)),
-    error: (message, stack) =>
-      log.error({ err: message instanceof Error ? message : { stack } }, String(message)),
+    error(message, stack) {
+      // Start-up ends with its one line.
+      if (message instanceof SettingError) return;
+      log.error({ err: message instanceof Error ? message : { stack } }, String(message));
+    },
   };
 }

@@ -20,11 +20,7 @@ class PassErrorsOn implements RpcExceptionFilter {
 }
 
 /** Boots a module whose controllers answer over NATS. */
-export function startMicroservice(
-  host: Host,
-  module: DynamicModule['module'],
-  Transport: typeof NatsTransport = NatsTransport,
-): Promise<Running> {
+export function startMicroservice(host: Host, module: DynamicModule['module']): Promise<Running> {
   const durations = new Histogram({
     name: 'replayboard_nats_request_duration_seconds',
     help: 'Time to answer a request from another service. One request may carry a batch.',
@@ -32,7 +28,7 @@ export function startMicroservice(
     buckets: LATENCY_BUCKETS_S,
     registers: [host.metrics],
   });
-  const strategy = new Transport(host.bus, host.log, (request, outcome, seconds) =>
+  const strategy = new NatsTransport(host.bus, host.log, (request, outcome, seconds) =>
     durations.observe({ request, outcome }, seconds),
   );
 
