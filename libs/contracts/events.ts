@@ -68,6 +68,8 @@ export interface VerdictData {
   submission: SubmissionRef;
   /** The last score that differed from this verdict's, if there was one. */
   previousScore?: number;
+  /** The position of the `GameReverificationRequested` through which the verdict changed. */
+  changedBy?: number;
   verifier: string;
 }
 
@@ -116,16 +118,20 @@ export type RunEvent =
 export type PlayerBanned = Event<'PlayerBanned', Grounds & { v: 2; name: string; player: string }>;
 export type PlayerUnbanned = Event<'PlayerUnbanned', PlayerBanned['data']>;
 
+/** A guest's name has a `nameKey`, which it shares with all that look like it. */
+interface Named {
+  playerId: string;
+  name: string;
+  nameKey?: string;
+}
+
 /** A guest has a `tokenHash`, and a studio's player a `subject`. */
 export type AccountCreated = Event<
   'AccountCreated',
-  { v: 1; playerId: string; name: string; country?: string; tokenHash?: string; subject?: string }
+  Named & { v: 1; country?: string; tokenHash?: string; subject?: string }
 >;
 /** It has a `reason` if a moderator reset the name. */
-export type PlayerRenamed = Event<
-  'PlayerRenamed',
-  { v: 1; playerId: string; name: string; reason?: string }
->;
+export type PlayerRenamed = Event<'PlayerRenamed', Named & { v: 1; reason?: string }>;
 export type CountryChanged = Event<
   'CountryChanged',
   { v: 1; playerId: string; country: string | null }
@@ -161,12 +167,17 @@ export type PlayerEvent =
   | ClaimsNoted
   | PlayerErased;
 
-// Streams `name:<key>`, which keeps a guest's name unique, and `subject:<keyed hash>`
+// Streams `name:<key>` and `subject:<subject>`, each of which has one holder at a time
 
 export type NameClaimed = Event<'NameClaimed', { v: 1 }>;
-/** It ends its stream: the next claim of the name starts a new one. */
-export type NameReleased = Event<'NameReleased', { v: 1 }>;
 export type SubjectLinked = Event<'SubjectLinked', { v: 1; playerId: string }>;
+/** Ends its stream, and the log forgets what that was called. The next holder starts a new one. */
+export type ClaimReleased = Event<'ClaimReleased', { v: 1 }>;
+
+// Stream `erased:<keyed hash of a subject>`
+
+/** Leads from a subject that comes back to the ban of the account that it had. */
+export type SubjectErased = Event<'SubjectErased', { v: 1; playerId: string }>;
 
 // Streams `game:<slug>` and `bulk:<id>`
 
@@ -191,8 +202,9 @@ export type DomainEvent =
   | RunEvent
   | PlayerEvent
   | NameClaimed
-  | NameReleased
   | SubjectLinked
+  | ClaimReleased
+  | SubjectErased
   | GameReverificationRequested
   | GameReverificationStopped
   | BulkModerated
@@ -217,8 +229,9 @@ export const EVENT_VERSIONS: { [E in DomainEvent as E['type']]: E['data']['v'] }
   ClaimsNoted: 1,
   PlayerErased: 1,
   NameClaimed: 1,
-  NameReleased: 1,
   SubjectLinked: 1,
+  ClaimReleased: 1,
+  SubjectErased: 1,
   GameReverificationRequested: 2,
   GameReverificationStopped: 1,
   BulkModerated: 1,

@@ -1,7 +1,8 @@
 export const runStream = (runId: string): string => `run:${runId}`;
 export const playerStream = (player: string): string => `player:${player}`;
 export const nameStream = (nameKey: string): string => `name:${nameKey}`;
-export const subjectStream = (subjectHash: string): string => `subject:${subjectHash}`;
+export const subjectStream = (subject: string): string => `subject:${subject}`;
+export const erasedStream = (subjectHash: string): string => `erased:${subjectHash}`;
 export const gameStream = (game: string): string => `game:${game}`;
 export const bulkStream = (bulkId: string): string => `bulk:${bulkId}`;
 

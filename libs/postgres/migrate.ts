@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Client, escapeLiteral } from 'pg';
@@ -50,6 +51,10 @@ export async function migrate(settings: Settings, log: (line: string) => void): 
       });
       for (const { name } of applied) log(`migrated ${folder}: ${name}`);
       if (password) await grant(client, role, password, join(home, 'grants.sql'));
+    }
+    if (!settings.erasureKey) {
+      const keep = 'INSERT INTO run_ticket.erasure_key (key) VALUES ($1) ON CONFLICT DO NOTHING';
+      await client.query(keep, [randomBytes(32).toString('hex')]);
     }
   } finally {
     await client.end();

@@ -1,9 +1,10 @@
--- run-ticket reads the log, and writes it only through append(). It cannot even INSERT.
+-- run-ticket reads the log, and writes it only through append_decisions(). It cannot even INSERT.
 REVOKE ALL ON ALL FUNCTIONS IN SCHEMA run_ticket FROM PUBLIC;
 GRANT USAGE ON SCHEMA run_ticket TO replayboard_run_ticket;
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA run_ticket TO replayboard_run_ticket;
-GRANT SELECT ON run_ticket.events, run_ticket.moderation_events TO replayboard_run_ticket;
-GRANT SELECT, INSERT, UPDATE, DELETE ON run_ticket.pending TO replayboard_run_ticket;
-GRANT SELECT, INSERT, UPDATE ON run_ticket.reverifications TO replayboard_run_ticket;
-GRANT SELECT, UPDATE ON run_ticket.swept TO replayboard_run_ticket;
-GRANT SELECT ON run_ticket.whole_events, run_ticket.aliases TO replayboard_run_ticket;
+-- With these it could make a trigger of its own.
+REVOKE ALL ON FUNCTION run_ticket.erase, run_ticket.forget_alias FROM replayboard_run_ticket;
+GRANT SELECT ON ALL TABLES IN SCHEMA run_ticket TO replayboard_run_ticket;
+GRANT INSERT, UPDATE, DELETE ON run_ticket.pending TO replayboard_run_ticket;
+GRANT INSERT, UPDATE ON run_ticket.reverifications TO replayboard_run_ticket;
+GRANT UPDATE ON run_ticket.swept TO replayboard_run_ticket;

@@ -1,32 +1,47 @@
 import { Module } from '@nestjs/common';
+import { CatalogueModule } from '#catalogue';
+import { LogReader } from '#event-log';
+import { Bus, JobQueue, Verifiers } from '#messaging';
 import { Database } from '#postgres';
-import { Host, startMicroservice, type Start } from '#runtime';
-import { AdminQueries } from './admin-queries';
-import { Commands } from './commands';
+import { Host, Log, Settings, startMicroservice, type Start } from '#runtime';
+import { CommandHandler } from './commands/command-handler';
 import { Backlog } from './delivery/backlog';
 import { Jobs } from './delivery/jobs';
-import { Publisher } from './delivery/publisher';
 import { Reconciler } from './delivery/reconciler';
-import { Reverifier } from './delivery/reverifier';
-import { EventLog } from './log/event-log';
-import { Executor } from './log/executor';
-import { RunLookup } from './run-lookup';
-import { RunTicketController } from './run-ticket.controller';
+import { WorkOwed } from './delivery/work-owed';
+import { Archive } from './log/archive';
+import { BatchedLog } from './log/batched-log';
+import { Broadcaster } from './log/broadcaster';
+import { EventStore } from './log/event-store';
+import { Tables } from './log/tables';
+import { Inspection } from './moderation/inspection';
+import { Moderation } from './moderation/moderation';
+import { ModerationController } from './moderation/moderation.controller';
+import { Reverifier } from './moderation/reverifier';
+import { AccountExport } from './players/account-export';
+import { Accounts } from './players/accounts';
+import { PlayersController } from './players/players.controller';
+import { RunLookup } from './runs/run-lookup';
+import { Runs } from './runs/runs';
+import { RunsController } from './runs/runs.controller';
+import { Tickets } from './runs/tickets';
 
 @Module({
-  controllers: [RunTicketController],
+  imports: [CatalogueModule],
+  controllers: [RunsController, PlayersController, ModerationController],
   providers: [
-    Database,
-    EventLog,
-    Executor,
-    Commands,
-    RunLookup,
-    AdminQueries,
-    Publisher,
-    Jobs,
-    Backlog,
-    Reconciler,
-    Reverifier,
+    ...[Database, Tables, LogReader, BatchedLog, EventStore, Broadcaster, Archive, CommandHandler],
+    ...[Runs, Tickets, RunLookup],
+    ...[Accounts, AccountExport],
+    ...[Moderation, Inspection, Reverifier],
+    ...[WorkOwed, Backlog, Jobs, Reconciler],
+    { provide: Verifiers, inject: [Bus], useFactory: (bus: Bus) => new Verifiers(bus) },
+    {
+      provide: JobQueue,
+      inject: [Bus, Settings, Log],
+      useFactory: (bus: Bus, { natsReplicas }: Settings, log: Log) =>
+        new JobQueue(bus, natsReplicas, log),
+    },
   ],
 })
 class RunTicketModule {}

@@ -29,6 +29,8 @@ export const LOG_LIMITS = {
 
   /** How often the work owed is stored and the job queue looked at. */
   reconcileMs: 500,
+  /** How often the queues that no run is waiting in are looked at. */
+  idleQueueMs: 5000,
   reofferedRuns: 2000,
   /** A run is marked as offered a moment before its job reaches the queue. */
   inTransitMs: 1000,

@@ -1,17 +1,26 @@
 import { Injectable } from '@nestjs/common';
-import { Gauge } from 'prom-client';
-import { runIdOf, type Backlog as Summary } from '#contracts';
+import { Gauge, Registry } from 'prom-client';
+import { runIdOf, type Backlog as Summary, type Ruleset } from '#contracts';
+import { Batcher } from '#messaging';
 import { Database } from '#postgres';
-import { Host } from '#runtime';
+import { Clock } from '#runtime';
+import { WorkOwed } from './work-owed';
 
-const EVENTS_PER_SWEEP = 50_000;
-
-const SWEEP = { name: 'sweep', text: 'SELECT run_ticket.sweep($1) AS more' };
-const SUMMARISE = {
-  name: 'summarise-pending',
+// These run twice a second in every replica, which is too often to load Prisma for.
+const COUNT = {
+  name: 'count-pending',
   text: `
-    SELECT (SELECT count(*) FROM run_ticket.pending) AS pending, stream, since
-    FROM run_ticket.pending ORDER BY position LIMIT 1`,
+    SELECT game, rules_version AS "rulesVersion", count(*) AS runs,
+      count(*) FILTER (WHERE part_of IS NULL) AS live
+    FROM run_ticket.pending GROUP BY game, rules_version`,
+};
+const OLDEST = {
+  name: 'oldest-pending',
+  text: 'SELECT stream, since FROM run_ticket.pending ORDER BY position LIMIT 1',
+};
+const REVERIFYING = {
+  name: 'reverifying',
+  text: 'SELECT position, cursor FROM run_ticket.reverifications WHERE ended_at IS NULL',
 };
 const CLAIM = {
   name: 'claim-pending',
@@ -19,59 +28,86 @@ const CLAIM = {
     UPDATE run_ticket.pending SET offered_at = clock_timestamp()
     WHERE stream = ANY (ARRAY(
       SELECT stream FROM run_ticket.pending
-      WHERE offered_at < clock_timestamp() - $1 * interval '1 millisecond'
-      ORDER BY offered_at, position LIMIT $2 FOR UPDATE SKIP LOCKED))
+      WHERE game = $1 AND rules_version = $2
+        AND offered_at < clock_timestamp() - $3 * interval '1 millisecond'
+      ORDER BY offered_at, position LIMIT $4 FOR UPDATE SKIP LOCKED))
     RETURNING stream`,
 };
 
-/** The runs that the log says are owed a verdict, whatever the queue holds. */
+/** `live` leaves out the runs that a re-verification of their whole game asked for. */
+type Waiting = Ruleset & { runs: number; live: number };
+
+/** The work owed, as of the last refresh. The reconciler makes one twice a second. */
 @Injectable()
 export class Backlog {
-  /** As of the last refresh, which the reconciler makes twice a second. */
-  latest: Summary = { pending: 0, oldestPending: null };
+  waiting: Waiting[] = [];
+  reverifying: { position: number; cursor: number }[] = [];
+  private summary: Summary = { pending: 0, oldestPending: null };
+  /** One at a time, shared by all who ask meanwhile. */
+  private readonly refreshes = new Batcher(async (askers: null[]) => {
+    await this.read();
+    return askers;
+  });
 
   constructor(
     private readonly database: Database,
-    private readonly host: Host,
+    private readonly owed: WorkOwed,
+    private readonly clock: Clock,
+    registry: Registry,
   ) {
     const gauge = (name: string, help: string, read: () => number): Gauge =>
       new Gauge({
         name,
         help,
-        registers: [host.metrics],
+        registers: [registry],
         collect(): void {
           this.set(read());
         },
       });
-    gauge('replayboard_backlog_runs', 'Runs that wait for a verdict.', () => this.latest.pending);
+    gauge('replayboard_backlog_runs', 'Runs that wait for a verdict.', () => this.summary.pending);
     gauge(
       'replayboard_oldest_pending_age_seconds',
       'How long the oldest of them has waited.',
-      () => (this.latest.oldestPending?.ageMs ?? 0) / 1000,
+      () => (this.summary.oldestPending?.ageMs ?? 0) / 1000,
     );
   }
 
+  /** What counts against a game's limits, so that one without verifiers holds up no other. */
+  of(game: string): number {
+    return this.waiting.reduce((sum, each) => sum + (each.game === game ? each.live : 0), 0);
+  }
+
   async refresh(): Promise<Summary> {
-    while ((await this.database.query<{ more: boolean }>(SWEEP, EVENTS_PER_SWEEP))[0].more);
-    const [oldest] = await this.database.query<{ pending: number; stream: string; since: Date }>(
-      SUMMARISE,
+    await this.refreshes.add(null);
+    return this.summary;
+  }
+
+  /** The streams of runs not offered for `quietMs`, marked so that no other replica takes them too. */
+  async claim({ game, rulesVersion }: Ruleset, quietMs: number, limit: number): Promise<string[]> {
+    const rows = await this.database.query<{ stream: string }>(
+      CLAIM,
+      game,
+      rulesVersion,
+      quietMs,
+      limit,
     );
-    this.latest = {
-      pending: oldest?.pending ?? 0,
+    return rows.map(({ stream }) => stream);
+  }
+
+  private async read(): Promise<void> {
+    await this.owed.catchUp();
+    this.waiting = await this.database.query<Waiting>(COUNT);
+    this.reverifying = await this.database.query(REVERIFYING);
+    const [oldest] = await this.database.query<{ stream: string; since: Date }>(OLDEST);
+    this.summary = {
+      pending: this.waiting.reduce((sum, { runs }) => sum + runs, 0),
       oldestPending: oldest
         ? {
             runId: runIdOf(oldest.stream),
             since: oldest.since.toISOString(),
-            ageMs: Math.max(0, this.host.now() - oldest.since.getTime()),
+            ageMs: Math.max(0, this.clock.now() - oldest.since.getTime()),
           }
         : null,
     };
-    return this.latest;
-  }
-
-  /** The streams of runs not offered for `quietMs`, marked so that no other replica takes them too. */
-  async claim(quietMs: number, limit: number): Promise<string[]> {
-    const rows = await this.database.query<{ stream: string }>(CLAIM, quietMs, limit);
-    return rows.map(({ stream }) => stream);
   }
 }

@@ -1,60 +1,62 @@
 import { Injectable } from '@nestjs/common';
-import type { Job, LoggedEvent } from '#contracts';
-import { cutIntoBatches, JobQueue } from '#messaging';
-import { Host } from '#runtime';
-import { runFrom } from '../domain/run';
-import { EventLog } from '../log/event-log';
+import { LOG_LIMITS, type Job } from '#contracts';
+import { Batcher, JobQueue } from '#messaging';
+import { Archive } from '../log/archive';
+import { EventStore } from '../log/event-store';
+import { evolveRun, type Run } from '../runs/run';
 
-/** Keeps the logs in memory at once under 65 MB. */
-const RUNS_PER_READ = 100;
-
-/** Turns runs that await a verdict into jobs on the queue. */
+/** Turns runs that await a verdict into jobs on the queue. The reconciler makes good any failure. */
 @Injectable()
 export class Jobs {
-  readonly queue: JobQueue;
+  private readonly fresh = new Batcher(async (jobs: Job[]) => {
+    this.queue.offer(jobs);
+    return [];
+  });
+  private readonly stored = new Batcher((streams: string[]) => this.offerAll(streams), {
+    maxItems: LOG_LIMITS.logsPerRead,
+  });
 
   constructor(
-    host: Host,
-    private readonly log: EventLog,
-  ) {
-    this.queue = new JobQueue(host.bus, host.settings.natsReplicas, host.log);
+    private readonly queue: JobQueue,
+    private readonly store: EventStore,
+    private readonly archive: Archive,
+  ) {}
+
+  /** For a run whose log is at hand. */
+  offer(run: Run, log: string): void {
+    const { hash, at } = run.submission!;
+    const { request, requestId = '' } = run.awaiting!;
+    const play = { log, durationMs: run.durationMs!, at: Date.parse(at) };
+    this.fresh.add(toJob(run, { request, requestId, hash, ...play })).catch(() => undefined);
   }
 
-  /** Takes runs' events with their logs, and says how many of the runs still needed a job. */
-  offer(histories: (readonly LoggedEvent[])[]): number {
-    const jobs = histories.flatMap((history) => jobFor(history) ?? []);
-    this.queue.offer(jobs);
-    return jobs.length;
+  /** Reads a run and its log, and says whether it still needed a job. */
+  offerStored(stream: string): Promise<boolean> {
+    return this.stored.add(stream);
   }
 
-  async offerStored(streams: string[]): Promise<number> {
-    let offered = 0;
-    for (const batch of cutIntoBatches(streams, { maxItems: RUNS_PER_READ })) {
-      offered += this.offer([...(await this.log.readStreams(batch, { logs: true })).values()]);
-    }
-    return offered;
+  private async offerAll(streams: string[]): Promise<boolean[]> {
+    const histories = await Promise.all(streams.map((stream) => this.store.read(stream)));
+    const runs = histories.map((history) => history.reduce(evolveRun, undefined));
+    const owed = runs.filter((run): run is Run => run?.awaiting !== undefined);
+    const logs = await this.archive.logsAt(owed.map((run) => run.submission!.position));
+    for (const run of owed) this.offer(run, logs.get(run.submission!.position)!);
+    return runs.map((run) => run?.awaiting !== undefined);
   }
 }
 
-function jobFor(history: readonly LoggedEvent[]): Job | undefined {
-  const run = runFrom(history);
-  const submitted = history.find((event) => event.type === 'RunSubmitted');
-  if (!run?.awaiting || !submitted) return undefined;
+/** `at` is the time of the submission. */
+type Asking = Pick<Job, 'request' | 'requestId' | 'hash' | 'log' | 'durationMs'> & { at: number };
 
-  const { runId, game, rulesVersion, seed } = run.ticket;
-  const { request, requestId } = run.awaiting;
-  const { hash, log, durationMs } = submitted.data;
-  const ticketAgeMs = Date.parse(submitted.at) - Date.parse(run.openedAt);
+export function toJob({ ticket, openedAt }: Run, { at, ...asking }: Asking): Job {
+  const { runId, game, rulesVersion, mode, seed } = ticket;
   return {
     runId,
-    request,
-    hash,
-    requestId,
     game,
     rulesVersion,
+    mode,
     seed,
-    log: log!,
-    durationMs,
-    ticketAgeMs,
+    ticketAgeMs: at - Date.parse(openedAt),
+    ...asking,
   };
 }

@@ -1,14 +1,11 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { Counter } from 'prom-client';
-import { Host, retryUntilDone, repeat, type Running } from '#runtime';
+import { Counter, Registry } from 'prom-client';
+import { Catalogue } from '#catalogue';
+import { LOG_LIMITS, type Ruleset } from '#contracts';
+import { Bus, JobQueue } from '#messaging';
+import { Log, repeat, retryUntilDone, type Running } from '#runtime';
 import { Backlog } from './backlog';
 import { Jobs } from './jobs';
-
-const INTERVAL_MS = 500;
-const RUNS_PER_ROUND = 2000;
-
-/** A run is marked as offered a moment before its job reaches the queue. */
-const IN_TRANSIT_MS = 1000;
 
 /**
  * Makes good whatever NATS loses, by offering again the runs that the log says are still owed a
@@ -18,33 +15,40 @@ const IN_TRANSIT_MS = 1000;
 @Injectable()
 export class Reconciler implements OnModuleInit, OnModuleDestroy {
   private readonly reoffered: Counter;
+  private readonly rulesets: Ruleset[];
   private loops: Running[] = [];
 
   constructor(
-    private readonly host: Host,
     private readonly backlog: Backlog,
     private readonly jobs: Jobs,
+    private readonly queue: JobQueue,
+    private readonly bus: Bus,
+    private readonly log: Log,
+    catalogue: Catalogue,
+    registry: Registry,
   ) {
+    this.rulesets = catalogue.games.flatMap(({ slug, rules }) =>
+      Object.keys(rules).map((version) => ({ game: slug, rulesVersion: Number(version) })),
+    );
     this.reoffered = new Counter({
       name: 'replayboard_jobs_reoffered_total',
       help: 'Jobs that the reconciler offered again.',
-      registers: [host.metrics],
+      registers: [registry],
     });
   }
 
   async onModuleInit(): Promise<void> {
-    const { log, bus } = this.host;
-    await retryUntilDone(log, 'reading the backlog', () => this.backlog.refresh());
-    await bus.connection;
-    await retryUntilDone(log, 'opening the job queue', () => this.jobs.queue.inspect());
+    const refresh = async (): Promise<void> => void (await this.backlog.refresh());
+    await retryUntilDone(this.log, 'reading the backlog', refresh);
+    await this.bus.connection;
+    await retryUntilDone(this.log, 'opening the job queues', () => this.inspectAll());
     this.loops = [
-      repeat(
-        log,
-        'reading the backlog',
-        INTERVAL_MS,
-        async () => void (await this.backlog.refresh()),
-      ),
-      repeat(log, 'reconciling the job queue', INTERVAL_MS, () => this.reconcile()),
+      // A queue that NATS has lost is then there again before a run needs it.
+      repeat(this.log, 'opening the job queues', LOG_LIMITS.idleQueueMs, () => this.inspectAll()),
+      repeat(this.log, 'reading the backlog', LOG_LIMITS.reconcileMs, refresh),
+      repeat(this.log, 'reconciling the job queue', LOG_LIMITS.reconcileMs, async () => {
+        for (const ruleset of this.backlog.waiting) await this.reconcile(ruleset);
+      }),
     ];
   }
 
@@ -52,16 +56,21 @@ export class Reconciler implements OnModuleInit, OnModuleDestroy {
     await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
-  private async reconcile(): Promise<void> {
-    const { queue } = this.jobs;
-    await queue.inspect();
-    if (queue.clearedMsAgo === Infinity || this.backlog.latest.pending === 0) return;
-    if (this.host.substitutes.reconciler === false) return;
+  private async inspectAll(): Promise<void> {
+    for (const ruleset of this.rulesets) await this.queue.inspect(ruleset);
+  }
 
-    const streams = await this.backlog.claim(queue.clearedMsAgo + IN_TRANSIT_MS, RUNS_PER_ROUND);
-    const runs = await this.jobs.offerStored(streams);
+  private async reconcile({ game, rulesVersion }: Ruleset): Promise<void> {
+    const ruleset = { game, rulesVersion };
+    const { clearedMsAgo } = await this.queue.inspect(ruleset);
+    if (clearedMsAgo === Infinity) return;
+
+    const quietMs = clearedMsAgo + LOG_LIMITS.inTransitMs;
+    const streams = await this.backlog.claim(ruleset, quietMs, LOG_LIMITS.reofferedRuns);
+    const offered = await Promise.all(streams.map((stream) => this.jobs.offerStored(stream)));
+    const runs = offered.filter(Boolean).length;
     if (runs === 0) return;
     this.reoffered.inc(runs);
-    this.host.log.warn({ runs }, 'offered jobs again');
+    this.log.warn({ ...ruleset, runs }, 'offered jobs again');
   }
 }

@@ -11,7 +11,7 @@ CREATE TABLE run_ticket.personal (
   -- The members of the event's data that are personal.
   fields jsonb NOT NULL,
   log text,
-  -- The position of the PlayerErased event that blanked it.
+  -- The position of the PlayerErased event that blanked it: the audit trail of every erasure.
   erased_by bigint
 );
 CREATE INDEX personal_by_player ON run_ticket.personal (player, position) WHERE player IS NOT NULL;
@@ -45,10 +45,11 @@ CREATE FUNCTION run_ticket.iso_time(at timestamptz) RETURNS text LANGUAGE sql ST
   SELECT to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')
 $$;
 
--- Appends decisions, each whole or not at all. `expected` is [{decision, stream, version}]: the
--- version at which each decision found each stream that it read. One whose streams have moved on
--- is dropped. Returns the position of the first event of each that is not. The caller sees to it
--- that no decision reads a stream that an earlier one of the same call writes.
+-- Appends decisions, each whole or not at all. `expected` says of each stream that a decision read
+-- at which version it found it, and the position of an event there that was not yet erased. A
+-- decision whose streams have moved on or been erased is dropped. Returns the position of the
+-- first event of each that is not. The caller sees to it that no decision reads a stream that an
+-- earlier one of the same call writes.
 --
 -- Call it in autocommit at READ COMMITTED. The lock lasts until the commit, so positions are in
 -- commit order, and each statement after it sees all that the previous holder wrote.
@@ -68,12 +69,14 @@ BEGIN
   RETURN QUERY
   WITH outdated AS (
     SELECT x.decision
-    FROM json_to_recordset(expected) AS x (decision integer, stream text, version integer)
+    FROM json_to_recordset(expected)
+      AS x (decision integer, stream text, version integer, unerased bigint)
     WHERE x.version <> coalesce((
       SELECT e.version FROM run_ticket.events e
       WHERE e.stream = coalesce(
         (SELECT a.stream FROM run_ticket.aliases a WHERE a.name = x.stream), x.stream)
       ORDER BY e.version DESC LIMIT 1), 0)
+      OR (SELECT p.erased_by FROM run_ticket.personal p WHERE p.position = x.unerased) IS NOT NULL
   ), accepted AS (
     -- Numbered only now, or a dropped decision would leave a gap.
     SELECT c.*, row_number() OVER (ORDER BY c.n)

@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import { accept, type Answer, type LoggedEvent, type Metadata } from '#contracts';
+import { EventStore } from '../log/event-store';
+import type { Decider } from './decider';
+
+/** The streams that a decision needs. Those that were read may lead to more, as a run to its player. */
+export type Streams<State> = (state: State) => string[];
+
+export interface Handling<State, Command> {
+  streams: Streams<State>;
+  /** Makes the command. It may first ask others, such as a verifier, for what the state calls for. */
+  command: (state: State) => Command | Promise<Command>;
+  metadata: Metadata;
+  /** The time of its events. */
+  now: number;
+}
+
+export interface Handled<State> {
+  state: State;
+  /** What the command appended, now or when a copy of it came before. */
+  events: LoggedEvent[];
+}
+
+@Injectable()
+export class CommandHandler {
+  constructor(private readonly store: EventStore) {}
+
+  /** Resolves only after the commit. A rejection means unknown, not "not stored". */
+  async handle<State, Command>(
+    decider: Decider<State, Command>,
+    { streams, command, metadata, now }: Handling<State, Command>,
+  ): Promise<Answer<Handled<State>>> {
+    for (;;) {
+      const { state, histories } = await this.load(decider, streams);
+
+      const earlier = [...histories.values()].flat().filter(causedBy(metadata));
+      if (earlier.length > 0) return accept({ state, events: earlier });
+
+      const decision = decider.decide(state, await command(state));
+      if (!decision.ok) return decision;
+
+      const events = await this.store.append({ histories, events: decision.value, metadata, now });
+      if (events) return accept({ state: events.reduce(decider.evolve, state), events });
+      // Another command wrote to one of the streams first. Decide again on what it wrote.
+    }
+  }
+
+  /** Folds streams into a state. Queries use it too. */
+  async load<State>(
+    decider: Pick<Decider<State, never>, 'initial' | 'evolve'>,
+    streams: Streams<State>,
+  ): Promise<{ state: State; histories: Map<string, LoggedEvent[]> }> {
+    const histories = new Map<string, LoggedEvent[]>();
+    let state = decider.initial();
+    for (;;) {
+      const unread = [...new Set(streams(state))].filter((stream) => !histories.has(stream));
+      if (unread.length === 0) return { state, histories };
+      const read = await Promise.all(unread.map((stream) => this.store.read(stream)));
+      unread.forEach((stream, index) => histories.set(stream, read[index]));
+      state = read.flat().reduce(decider.evolve, state);
+    }
+  }
+}
+
+function causedBy({ commandId }: Metadata): (event: LoggedEvent) => boolean {
+  return (event) => commandId !== undefined && event.metadata.commandId === commandId;
+}

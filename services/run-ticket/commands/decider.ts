@@ -1,0 +1,21 @@
+import { accept, type Answer, type DomainEvent, type LoggedEvent, type Metadata } from '#contracts';
+
+/**
+ * The rules of one part of the domain, as pure functions. Time, ids, seeds and whatever else lies
+ * outside the log arrive in the command.
+ */
+export interface Decider<State, Command> {
+  /** The state before any event. It is a new one each time, so `evolve` may change it in place. */
+  initial(): State;
+  evolve(state: State, event: LoggedEvent): State;
+  decide(state: State, command: Command): Decision;
+}
+
+/** A refusal, or the events to append: all of them or none. */
+export type Decision = Answer<NewEvent[]>;
+
+/** Its stream is one that the decision has read. `metadata` is for what the command does not say. */
+export type NewEvent = DomainEvent & { stream: string; metadata?: Metadata };
+
+/** Things already stand as the command wants them. */
+export const NOTHING_TO_DO: Decision = accept([]);

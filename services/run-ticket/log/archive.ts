@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { LIMITS, LOG_LIMITS, type LoggedEvent, type PublishedEvent } from '#contracts';
+import { upcast, type RawEvent } from '#event-log';
+import { cutIntoBatches } from '#messaging';
+import { Tables } from './tables';
+
+/** Looks up events by position, and prints them for the API. */
+@Injectable()
+export class Archive {
+  constructor(private readonly tables: Tables) {}
+
+  /** In the order given, without logs. */
+  async eventsAt(rows: { position: bigint }[]): Promise<LoggedEvent[]> {
+    const found = await this.tables.query((client) =>
+      client.event.findMany({
+        where: { position: { in: rows.map(({ position }) => position) } },
+        omit: { log: true },
+      }),
+    );
+    const byPosition = new Map(found.map((row) => [row.position, row]));
+    return rows.map(({ position }) => {
+      const row = byPosition.get(position)!;
+      return upcast({ ...row, position: Number(position), at: row.at.toISOString() } as RawEvent);
+    });
+  }
+
+  /** The logs of submissions, by position. An erased one is empty. */
+  async logsAt(positions: number[]): Promise<Map<number, string>> {
+    if (positions.length === 0) return new Map();
+    const rows = await this.tables.query((client) =>
+      client.event.findMany({
+        where: { position: { in: positions } },
+        select: { position: true, log: true },
+      }),
+    );
+    return new Map(rows.map(({ position, log }) => [Number(position), log ?? '']));
+  }
+
+  /** As many of the events as fit, with their logs. The first is given whatever its size. */
+  async publish(events: LoggedEvent[], maxBytes = LIMITS.messageBytes): Promise<PublishedEvent[]> {
+    const page: PublishedEvent[] = [];
+    let bytes = 0;
+    for (const batch of cutIntoBatches(events, { maxItems: LOG_LIMITS.logsPerRead })) {
+      const submissions = batch.filter(({ type }) => type === 'RunSubmitted');
+      const logs = await this.logsAt(submissions.map(({ position }) => position));
+      for (const event of batch) {
+        const published = toPublished(event, logs.get(event.position));
+        bytes += Buffer.byteLength(JSON.stringify(published));
+        if (bytes > maxBytes && page.length > 0) return page;
+        page.push(published);
+      }
+    }
+    return page;
+  }
+}
+
+/** See `published-events.ts` for why this is not the stored shape. */
+function toPublished(event: LoggedEvent, log: string | undefined): PublishedEvent {
+  const { tokenHash, positions, ...fields } = event.data as Record<string, unknown>;
+  const { actor, requestId } = event.metadata;
+  const asksOrAnswers = 'request' in fields || /^(RunSubmitted|Reverif)/.test(event.type);
+  const data = { ...fields, v: 1, log, actor, requestId: asksOrAnswers ? requestId : undefined };
+  return { ...event, data } as PublishedEvent;
+}

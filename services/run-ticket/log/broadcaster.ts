@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { Counter, Registry } from 'prom-client';
+import { EVENTS_SUBJECT, LOG_LIMITS, runIdOf, type LoggedEvent } from '#contracts';
+import { Bus, cutIntoBatches } from '#messaging';
+import { Log } from '#runtime';
+import { EventStore } from './event-store';
+
+/** The gateway logs each ticket, and the leaderboard each verdict. */
+const LEVELS: Partial<Record<LoggedEvent['type'], 'debug' | 'error'>> = {
+  RunOpened: 'debug',
+  RunVerified: 'debug',
+  RunFailed: 'error',
+};
+
+/** Tells the other services of new events. It may fail: they find what they missed in the log. */
+@Injectable()
+export class Broadcaster {
+  private unsent: LoggedEvent[] = [];
+  private readonly appended: Counter<'type'>;
+  private readonly desyncs: Counter<'game' | 'rules_version'>;
+
+  constructor(
+    store: EventStore,
+    registry: Registry,
+    private readonly bus: Bus,
+    private readonly log: Log,
+  ) {
+    this.appended = new Counter({
+      name: 'replayboard_events_appended_total',
+      help: 'Events that this replica has committed to the log.',
+      labelNames: ['type'],
+      registers: [registry],
+    });
+    this.desyncs = new Counter({
+      name: 'replayboard_desyncs_total',
+      help: 'Verified runs whose client expected another score.',
+      labelNames: ['game', 'rules_version'],
+      registers: [registry],
+    });
+    store.on('committed', (events) => events.forEach((event) => this.take(event)));
+  }
+
+  private take(event: LoggedEvent): void {
+    this.note(event);
+    const heard = asHeard(event);
+    // Decisions that shared a commit resolve in one turn, and so share a message.
+    if (heard && this.unsent.push(heard) === 1) process.nextTick(() => this.send());
+  }
+
+  private send(): void {
+    for (const batch of cutIntoBatches(this.unsent, { maxItems: LOG_LIMITS.broadcastEvents })) {
+      this.bus.publish(EVENTS_SUBJECT, batch);
+    }
+    this.unsent = [];
+  }
+
+  private note(event: LoggedEvent): void {
+    const { type, position, stream, metadata } = event;
+    this.appended.inc({ type });
+    if (type === 'RunVerified' && event.version === 3 && event.data.flags.includes('desync')) {
+      const { game, rulesVersion } = event.data.submission;
+      this.desyncs.inc({ game, rules_version: rulesVersion });
+    }
+    const runId = stream.startsWith('run:') ? runIdOf(stream) : undefined;
+    this.log[LEVELS[type] ?? 'info']({ runId, requestId: metadata.requestId, position }, type);
+  }
+}
+
+/** A new event as a subscription would read it. Postgres completes an erasure, so that must be read. */
+export function asHeard(event: LoggedEvent): LoggedEvent | undefined {
+  if (event.type === 'PlayerErased') return undefined;
+  if (event.type !== 'RunSubmitted') return event;
+  return { ...event, data: { ...event.data, log: undefined } };
+}

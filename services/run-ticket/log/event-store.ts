@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { Injectable } from '@nestjs/common';
+import type { LoggedEvent, Metadata } from '#contracts';
+import { UnknownEvent, upcast } from '#event-log';
+import { Unavailable } from '#messaging';
+import type { NewEvent } from '../commands/decider';
+import { BatchedLog } from './batched-log';
+
+export interface Appending {
+  /** Every stream that the decision read, as it found it. */
+  histories: Map<string, LoggedEvent[]>;
+  events: NewEvent[];
+  metadata: Metadata;
+  now: number;
+}
+
+/** The log, as a command sees it: read a stream, and append unless what was read has changed. */
+@Injectable()
+export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
+  constructor(private readonly log: BatchedLog) {
+    super();
+  }
+
+  /** A stream's events in order, without a run's log. */
+  async read(stream: string): Promise<LoggedEvent[]> {
+    try {
+      return (await this.log.read(stream)).map(upcast);
+    } catch (error) {
+      // During an upgrade, a newer replica can answer.
+      throw error instanceof UnknownEvent ? new Unavailable(error.message) : error;
+    }
+  }
+
+  /** Gives the events as logged, or undefined if one of the streams has changed since it was read. */
+  async append({
+    histories,
+    events,
+    metadata,
+    now,
+  }: Appending): Promise<LoggedEvent[] | undefined> {
+    if (events.length === 0) return [];
+    const at = new Date(now).toISOString();
+    const cause = { ...metadata, commandId: metadata.commandId ?? randomUUID() };
+    const versions = new Map<string, number>();
+    const candidates = events.map(({ stream, type, data, metadata: own }) => {
+      const history = histories.get(stream);
+      if (!history) throw new Error(`a decision wrote ${type} to a stream that it had not read`);
+      const version = (versions.get(stream) ?? history.length) + 1;
+      versions.set(stream, version);
+      return { id: randomUUID(), stream, version, type, at, data, metadata: { ...cause, ...own } };
+    });
+
+    const first = await this.log.append({ histories, candidates });
+    if (first === undefined) return undefined;
+    const logged = candidates.map((event, index) => upcast({ ...event, position: first + index }));
+    this.emit('committed', logged);
+    return logged;
+  }
+}

@@ -1,0 +1,14 @@
+import { Injectable } from '@nestjs/common';
+import { Database, LazyPrisma } from '#postgres';
+import type { PrismaClient } from '../generated/client';
+
+/** The typed way to run-ticket's tables and views, for every read that is off the hot path. */
+@Injectable()
+export class Tables extends LazyPrisma<PrismaClient> {
+  constructor(database: Database) {
+    super(database, async (adapter) => {
+      const { PrismaClient } = await import('../generated/client.js');
+      return new PrismaClient({ adapter });
+    });
+  }
+}

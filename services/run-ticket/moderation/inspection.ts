@@ -1,0 +1,132 @@
+import { Injectable } from '@nestjs/common';
+import {
+  accept,
+  LOG_LIMITS,
+  playerIdOf,
+  runStream,
+  type AdminRun,
+  type AdminRunDetail,
+  type Answer,
+  type BanPage,
+  type BodyOf,
+  type LoggedEvent,
+  type ModerationPage,
+  type PlayerBanned,
+  type ReplyOf,
+} from '#contracts';
+import { Clock } from '#runtime';
+import { CommandHandler } from '../commands/command-handler';
+import { Archive } from '../log/archive';
+import { Tables } from '../log/tables';
+import { errorOf, lastScoreOtherThan, scoreOf, statusOf, type Run } from '../runs/run';
+import { NO_SUCH_RUN, runDecider } from '../runs/run-decider';
+import { runAndPlayer } from '../runs/run-lookup';
+import { moderationDecider } from './moderation-decider';
+
+const NEWEST_FIRST = { position: 'desc' } as const;
+const HISTORY_FILTERS = { 'whole-acts': { isPart: false }, erasures: { type: 'PlayerErased' } };
+
+/** What admins may ask of the log. */
+@Injectable()
+export class Inspection {
+  constructor(
+    private readonly handler: CommandHandler,
+    private readonly tables: Tables,
+    private readonly archive: Archive,
+    private readonly clock: Clock,
+  ) {}
+
+  async detail(runId: string): Promise<Answer<AdminRunDetail>> {
+    const { state, histories } = await this.handler.load(runDecider, runAndPlayer(runId));
+    const { run, player } = state;
+    if (!run) return NO_SUCH_RUN;
+
+    const history = histories.get(runStream(runId))!;
+    const first = await this.archive.publish(history.slice(0, 2), Infinity);
+    const latest = await this.archive.publish(history.slice(2).reverse(), LOG_LIMITS.detailBytes);
+    return accept({
+      ...run.ticket,
+      ...this.summarise(run),
+      ...errorOf(run),
+      name: player.account?.name ?? run.submission?.name ?? null,
+      banned: player.ruling?.excluded ?? false,
+      events: [...first, ...latest.reverse()],
+    });
+  }
+
+  async history({ before, limit, only }: BodyOf<'run-ticket.history'>): Promise<ModerationPage> {
+    const where = { position: { lt: before }, ...(only && HISTORY_FILTERS[only]) };
+    const rows = await this.tables.query((client) =>
+      client.moderationEvent.findMany({ where, orderBy: NEWEST_FIRST, take: limit + 1 }),
+    );
+    const events = await this.archive.publish(await this.archive.eventsAt(rows.slice(0, limit)));
+    return { events, nextBefore: events.length < rows.length ? events.at(-1)!.position : null };
+  }
+
+  async bans({ before, limit }: BodyOf<'run-ticket.bans'>): Promise<BanPage> {
+    const where = { position: { lt: before } };
+    const rows = await this.tables.query((client) =>
+      client.ban.findMany({ where, orderBy: NEWEST_FIRST, take: limit + 1 }),
+    );
+    const events = (await this.archive.eventsAt(
+      rows.slice(0, limit),
+    )) as LoggedEvent<PlayerBanned>[];
+    const { state } = await this.handler.load(moderationDecider, () =>
+      events.map(({ stream }) => stream),
+    );
+    const bans = events.map(({ stream, data, metadata, at, position }) => ({
+      name: state.players.get(stream)?.account?.name ?? data.name,
+      playerId: playerIdOf(data.player),
+      actor: metadata.actor!,
+      reason: data.reason,
+      at,
+      position,
+    }));
+    return { bans, nextBefore: bans.length < rows.length ? bans.at(-1)!.position : null };
+  }
+
+  async unused(search: BodyOf<'run-ticket.unused'>): Promise<ReplyOf<'run-ticket.unused'>> {
+    const { game, status, limit } = search;
+    let { before } = search;
+    const runs: AdminRun[] = [];
+    for (let reads = 0; reads < LOG_LIMITS.ticketReads; reads++) {
+      const opened = await this.tables.query((client) =>
+        client.event.findMany({
+          select: { position: true, storedStream: true },
+          where: { type: 'RunOpened', position: { lt: before } },
+          orderBy: NEWEST_FIRST,
+          take: LOG_LIMITS.ticketsPerRead,
+        }),
+      );
+      const { state } = await this.handler.load(moderationDecider, () =>
+        opened.map((row) => row.storedStream),
+      );
+      for (const { position, storedStream } of opened) {
+        const run = state.runs.get(storedStream);
+        const summary = run && this.summarise(run);
+        if (summary?.status === status && (!game || summary.game === game)) {
+          if (runs.length === limit) return { runs, nextBefore: before! };
+          runs.push(summary);
+        }
+        before = Number(position);
+      }
+      if (opened.length < LOG_LIMITS.ticketsPerRead) return { runs, nextBefore: null };
+    }
+    return { runs, nextBefore: before! };
+  }
+
+  private summarise(run: Run): AdminRun {
+    const { runId, game, rulesVersion, mode, playerId = null } = run.ticket;
+    const score = scoreOf(run);
+    return {
+      ...{ runId, game, rulesVersion, mode, playerId },
+      status: statusOf(run, this.clock.now()),
+      name: null,
+      banned: false,
+      score: score ?? null,
+      previousScore: lastScoreOtherThan(run, score) ?? null,
+      flags: run.verdict?.status === 'verified' ? run.verdict.flags : [],
+      createdAt: run.submission?.at ?? run.openedAt,
+    };
+  }
+}

@@ -1,0 +1,77 @@
+import { Controller } from '@nestjs/common';
+import type { BodyOf, ReplyOf } from '#contracts';
+import { LogReader, upcast } from '#event-log';
+import { Answers } from '#messaging';
+import { Database } from '#postgres';
+import { Lifecycle } from '#runtime';
+import { Backlog } from '../delivery/backlog';
+import { Archive } from '../log/archive';
+import { Inspection } from './inspection';
+import { Moderation } from './moderation';
+import { Reverifier } from './reverifier';
+
+@Controller()
+export class ModerationController {
+  constructor(
+    private readonly moderation: Moderation,
+    private readonly inspection: Inspection,
+    private readonly reverifier: Reverifier,
+    private readonly reader: LogReader,
+    private readonly archive: Archive,
+    private readonly backlog: Backlog,
+    private readonly database: Database,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  @Answers('run-ticket.moderate')
+  moderate(command: BodyOf<'run-ticket.moderate'>): Promise<ReplyOf<'run-ticket.moderate'>> {
+    return this.moderation.carryOut(command);
+  }
+
+  @Answers('run-ticket.detail')
+  detail({ runId }: BodyOf<'run-ticket.detail'>): Promise<ReplyOf<'run-ticket.detail'>> {
+    return this.inspection.detail(runId);
+  }
+
+  @Answers('run-ticket.history')
+  history(page: BodyOf<'run-ticket.history'>): Promise<ReplyOf<'run-ticket.history'>> {
+    return this.inspection.history(page);
+  }
+
+  @Answers('run-ticket.bans')
+  bans(page: BodyOf<'run-ticket.bans'>): Promise<ReplyOf<'run-ticket.bans'>> {
+    return this.inspection.bans(page);
+  }
+
+  @Answers('run-ticket.unused')
+  unused(search: BodyOf<'run-ticket.unused'>): Promise<ReplyOf<'run-ticket.unused'>> {
+    return this.inspection.unused(search);
+  }
+
+  @Answers('run-ticket.head')
+  head(): Promise<number> {
+    return this.reader.head();
+  }
+
+  @Answers('run-ticket.events')
+  async events({
+    after,
+    limit,
+  }: BodyOf<'run-ticket.events'>): Promise<ReplyOf<'run-ticket.events'>> {
+    return this.archive.publish((await this.reader.after(after, limit)).map(upcast));
+  }
+
+  @Answers('run-ticket.overview')
+  async overview(): Promise<ReplyOf<'run-ticket.overview'>> {
+    return {
+      backlog: await this.backlog.refresh(),
+      head: await this.reader.head(),
+      reverifications: await this.reverifier.latest(),
+    };
+  }
+
+  @Answers('run-ticket.ping')
+  async ping(): Promise<ReplyOf<'run-ticket.ping'>> {
+    return { postgres: await this.database.isUp(), obstacle: this.lifecycle.obstacle() };
+  }
+}

@@ -1,0 +1,84 @@
+import type { LoggedEvent } from '#contracts';
+import type { Ruling } from '../runs/run';
+
+/** All that a player's events say about them. An anonymous player has no account. */
+export interface Player {
+  account?: Account;
+  /** The last ban or unban. It outlasts an erasure. */
+  ruling?: Ruling;
+  erased: boolean;
+  /** The position of their latest event, or 0. */
+  latest: number;
+}
+
+export interface Account {
+  playerId: string;
+  createdAt: string;
+  name: string;
+  /** Every name that it has had, which no reason for its erasure may repeat. */
+  names: string[];
+  country: string | null;
+  /** A guest's: the key of its name, and those of names that a moderator took from it. */
+  nameKey?: string;
+  resetNameKeys: string[];
+  tokenHash?: string;
+  /** A studio's player's: who they are there, and what its tokens have said of them. */
+  subject?: string;
+  claims?: { name?: string; country?: string; issuedAt: number };
+}
+
+export const newPlayer = (): Player => ({ erased: false, latest: 0 });
+
+export function evolvePlayer(player: Player, event: LoggedEvent): Player {
+  const { position } = event;
+  player.latest = position;
+  switch (event.type) {
+    case 'PlayerBanned':
+    case 'PlayerUnbanned':
+      player.ruling = {
+        excluded: event.type === 'PlayerBanned',
+        position,
+        bulkId: event.data.bulkId,
+      };
+      return player;
+    case 'PlayerErased':
+      return { ...player, account: undefined, erased: true };
+    case 'AccountCreated': {
+      const { v, country = null, ...fields } = event.data;
+      const names = [fields.name];
+      player.account = { ...fields, country, createdAt: event.at, names, resetNameKeys: [] };
+      return player;
+    }
+    default:
+      evolveAccount(player.account!, event);
+      return player;
+  }
+}
+
+function evolveAccount(account: Account, event: LoggedEvent): void {
+  switch (event.type) {
+    case 'PlayerRenamed':
+      if (event.data.reason !== undefined && account.nameKey)
+        account.resetNameKeys.push(account.nameKey);
+      account.name = event.data.name;
+      account.nameKey = event.data.nameKey;
+      account.names.push(event.data.name);
+      break;
+    case 'CountryChanged':
+      account.country = event.data.country;
+      break;
+    case 'TokenReplaced':
+      account.tokenHash = event.data.tokenHash;
+      break;
+    case 'ClaimsNoted':
+      account.claims = event.data;
+      break;
+    default:
+      throw new Error(`${event.type} is not an event of a player`);
+  }
+}
+
+/** Folds an event of a `player:` stream into the players of a decision, which are kept by stream. */
+export function evolvePlayers(players: Map<string, Player>, event: LoggedEvent): void {
+  players.set(event.stream, evolvePlayer(players.get(event.stream) ?? newPlayer(), event));
+}

@@ -1,0 +1,39 @@
+import { Controller } from '@nestjs/common';
+import type { BodyOf, ReplyOf } from '#contracts';
+import { Answers } from '#messaging';
+import { Log } from '#runtime';
+import { eachByItself } from '../commands/each-by-itself';
+import { AccountExport } from './account-export';
+import { Accounts } from './accounts';
+
+@Controller()
+export class PlayersController {
+  constructor(
+    private readonly accounts: Accounts,
+    private readonly accountExport: AccountExport,
+    private readonly log: Log,
+  ) {}
+
+  @Answers('run-ticket.sign-in')
+  signIn(credentials: BodyOf<'run-ticket.sign-in'>): Promise<ReplyOf<'run-ticket.sign-in'>> {
+    return eachByItself(credentials, this.log, (credential) => this.accounts.signIn(credential));
+  }
+
+  @Answers('run-ticket.account')
+  change(command: BodyOf<'run-ticket.account'>): Promise<ReplyOf<'run-ticket.account'>> {
+    return this.accounts.change(command);
+  }
+
+  @Answers('run-ticket.resolve')
+  resolve(subjects: BodyOf<'run-ticket.resolve'>): Promise<ReplyOf<'run-ticket.resolve'>> {
+    return Promise.all(subjects.map((subject) => this.accounts.resolve(subject)));
+  }
+
+  @Answers('run-ticket.player-events')
+  events({
+    playerId,
+    after,
+  }: BodyOf<'run-ticket.player-events'>): Promise<ReplyOf<'run-ticket.player-events'>> {
+    return this.accountExport.page(playerId, after);
+  }
+}

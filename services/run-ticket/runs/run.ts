@@ -1,0 +1,110 @@
+import {
+  runIdOf,
+  type LoggedEvent,
+  type RunOpened,
+  type RunStatus,
+  type SubmissionRef,
+} from '#contracts';
+
+/** A ticket as the log has it. */
+export type OpenedTicket = Omit<RunOpened['data'], 'v'> & { runId: string };
+
+/** All that a run's events say about it. */
+export interface Run {
+  ticket: OpenedTicket;
+  openedAt: string;
+  /** The position of its latest event. */
+  latest: number;
+  submission?: SubmissionRef;
+  durationMs?: number;
+  expectedScore?: number;
+  /** The request that awaits a verdict. There is at most one. */
+  awaiting?: { request: number; requestId?: string; partOf?: number };
+  verdict?:
+    | { status: 'verified'; score: number; flags: string[] }
+    | { status: 'failed' | 'rejected'; error: string; stack?: string };
+  /** Of every `RunVerified`, oldest first. */
+  scores: number[];
+  /** The last disqualification or reinstatement. */
+  ruling?: Ruling;
+  /** The latest re-verification of its whole game that has asked for it. */
+  reverifiedBy?: number;
+}
+
+/** A moderator's last word on a run or a player. */
+export interface Ruling {
+  excluded: boolean;
+  position: number;
+  bulkId?: string;
+}
+
+/** A run that was never opened is undefined, and so is one that was erased. */
+export function evolveRun(run: Run | undefined, event: LoggedEvent): Run | undefined {
+  const { position, at, version: request, metadata } = event;
+  if (event.type === 'RunOpened') {
+    const { v, ...ticket } = event.data;
+    const runId = runIdOf(event.stream);
+    return { ticket: { runId, ...ticket }, openedAt: at, latest: position, scores: [] };
+  }
+  if (!run || event.erased) return undefined;
+
+  run.latest = position;
+  switch (event.type) {
+    case 'RunSubmitted': {
+      const { hash, game, rulesVersion, mode, name, player } = event.data;
+      run.submission = { position, at, hash, game, rulesVersion, mode, name, player };
+      run.durationMs = event.data.durationMs;
+      run.expectedScore = event.data.expectedScore;
+      run.awaiting = { request, requestId: metadata.requestId };
+      break;
+    }
+    case 'ReverificationRequested':
+      run.awaiting = { request, requestId: metadata.requestId, partOf: event.data.partOf };
+      run.reverifiedBy = event.data.partOf ?? run.reverifiedBy;
+      break;
+    case 'RunVerified':
+      run.awaiting = undefined;
+      run.verdict = { status: 'verified', score: event.data.score, flags: event.data.flags };
+      run.scores.push(event.data.score);
+      break;
+    case 'RunFailed':
+      run.awaiting = undefined;
+      run.verdict = { status: 'failed', error: event.data.error, stack: event.data.stack };
+      break;
+    case 'RunRejected':
+      run.awaiting = undefined;
+      run.verdict = { status: 'rejected', error: event.data.error };
+      break;
+    case 'RunDisqualified':
+    case 'RunReinstated':
+      run.ruling = {
+        excluded: event.type === 'RunDisqualified',
+        position,
+        bulkId: event.data.bulkId,
+      };
+      break;
+    default:
+      throw new Error(`${event.type} is not an event of a run`);
+  }
+  return run;
+}
+
+/** Expiry is no event: it follows from the time. */
+export function statusOf(run: Run, now: number): RunStatus {
+  if (!run.submission) return now >= Date.parse(run.ticket.expiresAt) ? 'expired' : 'open';
+  return run.ruling?.excluded ? 'disqualified' : (run.verdict?.status ?? 'pending');
+}
+
+/** Undefined unless its last verdict gave one. */
+export function scoreOf({ verdict }: Run): number | undefined {
+  return verdict?.status === 'verified' ? verdict.score : undefined;
+}
+
+/** What the engine said, if the run failed or was rejected. */
+export function errorOf({ verdict }: Run): { error?: string; stack?: string } {
+  return verdict && 'error' in verdict ? { error: verdict.error, stack: verdict.stack } : {};
+}
+
+export function lastScoreOtherThan(run: Run, score: number | undefined): number | undefined {
+  return run.scores.findLast((earlier) => earlier !== score);
+}
