@@ -1,5 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LOG_LIMITS, type LoggedEvent } from '#contracts';
+import { Unavailable } from '#messaging';
 import { FailureLog, type Log } from '#runtime';
 import type { LogReader } from './log-reader';
 import { upcast, type RawEvent } from './upcast';
@@ -23,7 +23,7 @@ export class Subscription {
   position: number;
   /** The highest position known to be in the log. */
   head: number;
-  /** Why the last try made no progress, if it made none. */
+  /** Why it cannot get past its next event, if it cannot. An outage is no such reason. */
   obstacle: string | undefined;
 
   private readonly held = new Map<number, RawEvent>();
@@ -92,9 +92,10 @@ export class Subscription {
         failures.succeeded();
         if (!more) await this.rest();
       } catch (error) {
-        this.obstacle = (error as Error).message;
+        this.obstacle = error instanceof Unavailable ? undefined : (error as Error).message;
         failures.failed(error);
-        await sleep(LOG_LIMITS.pollMs);
+        // Not `rest`: under load, each broadcast would cut that short.
+        if (!this.stopped) await new Promise((resolve) => setTimeout(resolve, LOG_LIMITS.pollMs));
       }
     }
   }

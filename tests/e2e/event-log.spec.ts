@@ -1,60 +1,69 @@
+import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { Client } from 'pg';
+import { accept, refuse } from '#contracts';
+import { Unavailable } from '#messaging';
+import { Database } from '#postgres';
 import { PACKAGE_ROOT } from '#runtime';
+import { CommandHandler } from '../../services/run-ticket/commands/command-handler';
+import { BatchedLog } from '../../services/run-ticket/log/batched-log';
+import { EventStore } from '../../services/run-ticket/log/event-store';
 import { startRig } from '../../tools/stack/rig';
 
 let rig, owner;
 const sessions = [];
 
-async function connect() {
-  const session = new Client({ connectionString: rig.databaseUrls.owner });
+async function connect(role = 'owner') {
+  const session = new Client({ connectionString: rig.databaseUrls[role] });
   session.on('error', () => undefined);
   sessions.push(session);
   await session.connect();
   return session;
 }
 
-/** The positions that the candidates got, by their ordinal. */
-async function append(session, candidates) {
-  const events = candidates.map(([stream, version, data = {}]) => ({
-    stream,
-    version,
-    data,
-    type: 'Noted',
-    at: new Date(),
-  }));
-  const { rows } = await session.query('SELECT * FROM run_ticket.append($1)', [
-    JSON.stringify(events),
+/** Each decision is a list of `[stream, version, data]`. Gives the first position of each that held. */
+async function append(session, decisions) {
+  const candidates = decisions.flatMap((events, decision) =>
+    events.map(([stream, version, data]) => ({
+      ...{ decision, stream, version, id: randomUUID(), at: new Date() },
+      ...{ type: 'NameClaimed', data: { v: 1, ...data } },
+    })),
+  );
+  const expected = candidates.map((event) => ({ ...event, version: event.version - 1 }));
+  const { rows } = await session.query('SELECT * FROM run_ticket.append_decisions($1, $2)', [
+    JSON.stringify(expected),
+    JSON.stringify(candidates),
   ]);
-  return Object.fromEntries(rows.map(({ ordinal, position }) => [ordinal, Number(position)]));
+  return Object.fromEntries(rows.map(({ decision, position }) => [decision, Number(position)]));
 }
 
 beforeAll(async () => {
   rig = await startRig({ replicas: { leaderboard: 0, 'replay-verifier': 0 } });
   owner = await connect();
+  await append(owner, [[['first', 1]]]);
 });
 afterAll(async () => {
   await Promise.all(sessions.map((session) => session.end()));
   await rig?.stop();
 });
 
-test("a batch keeps only each stream's next event, and numbers those without gaps", async () => {
-  expect(
-    await append(owner, [
-      ['a', 1],
-      ['a', 1],
-      ['b', 2],
-      ['c', 1],
-    ]),
-  ).toEqual({ 1: 1, 4: 2 });
-  expect(
-    await append(owner, [
-      ['a', 1],
-      ['a', 2],
-    ]),
-  ).toEqual({ 2: 3 });
+test('a decision is appended whole or not at all, and what is kept is numbered without gaps', async () => {
+  const { 0: first } = await append(owner, [[['a', 1]]]);
+  const outdated = [
+    ['b', 1],
+    ['a', 1],
+  ];
+  const current = [
+    ['c', 1],
+    ['d', 1],
+  ];
+  expect(await append(owner, [outdated, current, [['e', 2]], [['f', 1]]])).toEqual({
+    1: first + 1,
+    3: first + 3,
+  });
+  expect((await owner.query("SELECT FROM run_ticket.events WHERE stream = 'b'")).rowCount).toBe(0);
 });
 
 test.each([
@@ -62,9 +71,22 @@ test.each([
   'DELETE FROM run_ticket.events',
   'TRUNCATE run_ticket.events',
   'DELETE FROM run_ticket.moderation_events',
+  "SET session_replication_role = replica; UPDATE run_ticket.events SET type = 'Forged'",
   'SET session_replication_role = replica; DELETE FROM run_ticket.events',
 ])('even its owner cannot %s', async (statement) => {
   await expect(owner.query(statement)).rejects.toThrow('append-only');
+});
+
+test.each([
+  ['run-ticket', "UPDATE run_ticket.events SET type = 'Forged'"],
+  ['run-ticket', "UPDATE run_ticket.personal SET log = ''"],
+  ['run-ticket', 'DELETE FROM run_ticket.aliases'],
+  ['run-ticket', 'SELECT run_ticket.erase()'],
+  ['leaderboard', "SELECT run_ticket.append_decisions('[]', '[]')"],
+  ['leaderboard', 'SELECT FROM run_ticket.personal'],
+])('%s may not %s', async (service, statement) => {
+  const session = await connect(service);
+  await expect(session.query(statement)).rejects.toThrow('permission denied');
 });
 
 test('concurrent writers with conflicting batches leave no gap and lose no event', async () => {
@@ -80,12 +102,17 @@ test('concurrent writers with conflicting batches leave no gap and lose no event
         'SELECT stream, max(version) FROM run_ticket.events GROUP BY 1',
       );
       const next = (stream) => 1 + (rows.find((row) => row.stream === stream)?.max ?? 0);
-      const batch = streams.map((n) => [`s${n}`, next(`s${n}`), { writer }]);
-      const positions = Object.entries(await append(session, batch));
-      conflicts += new Set(streams).size - positions.length;
-      for (const [ordinal, position] of positions) {
+      const batch = [...new Set(streams)].map((n) => [`s${n}`, next(`s${n}`), { v: 1, writer }]);
+      const positions = Object.entries(
+        await append(
+          session,
+          batch.map((event) => [event]),
+        ),
+      );
+      conflicts += batch.length - positions.length;
+      for (const [decision, position] of positions) {
         expect(acknowledged.has(position)).toBe(false);
-        acknowledged.set(position, batch[ordinal - 1]);
+        acknowledged.set(position, batch[decision]);
       }
     }
   };
@@ -111,13 +138,95 @@ test('concurrent writers with conflicting batches leave no gap and lose no event
 test('a session that sits on the append lock is ended, and its event with it', async () => {
   const stuck = await connect();
   await stuck.query('BEGIN');
-  const { 1: position } = await append(stuck, [['stuck', 1]]);
+  const { 0: position } = await append(stuck, [[['stuck', 1]]]);
 
   const { runId } = await rig.client.openRun('surge', { retryForMs: 60_000 });
   await expect(stuck.query('COMMIT')).rejects.toThrow();
   expect((await rig.client.admin.run(runId)).events[0].position).toBeGreaterThanOrEqual(position);
   expect((await owner.query("SELECT FROM run_ticket.events WHERE stream = 'stuck'")).rowCount).toBe(
     0,
+  );
+});
+
+describe('the command handler', () => {
+  /** Moves a coin between two purses, so a lost, doubled or half-stored command shows. */
+  const purses = {
+    initial: () => ({}),
+    evolve: (coins, { stream, data }) => ({
+      ...coins,
+      [stream]: (coins[stream] ?? 0) + data.coins,
+    }),
+    decide(coins, { from, to, fault }) {
+      if (fault === 'throws') throw new Error('a bug in a decider');
+      if ((coins[from] ?? 0) <= -3) return refuse('invalid_request', 'overdrawn');
+      const note = fault === 'unstorable' ? '\0' : '';
+      const move = (stream, coins) => ({
+        stream,
+        type: 'NameClaimed',
+        data: { v: 1, coins, note },
+      });
+      return accept([move(from, -1), move(to, 1)]);
+    },
+  };
+
+  /** A replica on the real Postgres, which loses every fourth append's request or its reply. */
+  function replica(database) {
+    let appends = 0;
+    const query = async (statement, ...values) => {
+      const turn = statement.name === 'append' ? ++appends % 8 : undefined;
+      const rows = turn === 0 ? [] : await database.query(statement, ...values);
+      if (turn % 4 === 0) throw new Unavailable('lost');
+      return rows;
+    };
+    return new CommandHandler(new EventStore(new BatchedLog({ query }, console)));
+  }
+
+  test.each([1, 2, 3])(
+    'stores each command once through races, lost replies and bugs (seed %i)',
+    async (seed) => {
+      const database = new Database({ databaseUrl: rig.databaseUrls['run-ticket'] }, console, {
+        name: 'test',
+      });
+      const handlers = [replica(database), replica(database)];
+      const streams = [0, 1, 2, 3, 4, 5].map((n) => `purse-${seed}-${n}`);
+      const arbitrary = fc.record({
+        pair: fc.shuffledSubarray(streams, { minLength: 2, maxLength: 2 }),
+        fault: fc.constantFrom('throws', 'unstorable', ...Array(8).fill(undefined)),
+      });
+      const commands = fc.sample(arbitrary, { seed, numRuns: 60 });
+
+      const send = async ({ pair: [from, to], fault }, n, tries = 0) => {
+        try {
+          const answer = await handlers[(n + tries) % 2].handle(purses, {
+            streams: () => [from, to],
+            command: () => ({ from, to, fault }),
+            metadata: { commandId: String(n) },
+            now: 0,
+          });
+          return answer.ok ? 'stored' : 'refused';
+        } catch (error) {
+          return error instanceof Unavailable ? send(commands[n], n, tries + 1) : 'failed';
+        }
+      };
+      const outcomes = await Promise.all(commands.map((command, n) => send(command, n)));
+      await database.onApplicationShutdown();
+
+      const { rows } = await owner.query(
+        'SELECT * FROM run_ticket.events WHERE stream = ANY ($1) ORDER BY position',
+        [streams],
+      );
+      commands.forEach(({ pair, fault }, n) => {
+        const own = rows.filter(({ metadata }) => metadata.commandId === String(n));
+        expect(own.map(({ stream }) => stream)).toEqual(outcomes[n] === 'stored' ? pair : []);
+        expect(outcomes[n]).not.toBe(fault ? 'stored' : 'failed');
+      });
+      expect(outcomes).toEqual(expect.arrayContaining(['stored', 'failed']));
+      let coins = purses.initial();
+      for (const row of rows) {
+        coins = purses.evolve(coins, row);
+        expect(coins[row.stream]).toBeGreaterThanOrEqual(-3);
+      }
+    },
   );
 });
 
@@ -146,12 +255,15 @@ test.each(['run-ticket', 'leaderboard'])(
       );
       // Postgres calls every column of a view nullable.
       const { rows } = await owner.query(
-        `SELECT column_name AS name, udt_name AS type, is_nullable = 'YES' AND table_type <> 'VIEW' AS nullable
+        `SELECT column_name AS name, udt_name AS type,
+         CASE WHEN table_type <> 'VIEW' THEN is_nullable = 'YES' END AS nullable
        FROM information_schema.columns NATURAL JOIN information_schema.tables
        WHERE table_schema = $1 AND table_name = $2 ORDER BY ordinal_position`,
         [/@@schema\("(\w+)"\)/.exec(body)[1], /@@map\("(\w+)"\)/.exec(body)[1]],
       );
-      expect(modelled).toEqual(rows);
+      expect(modelled).toEqual(
+        rows.map((row) => ({ ...row, nullable: row.nullable ?? expect.any(Boolean) })),
+      );
     }
   },
 );

@@ -1,4 +1,5 @@
 import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Gauge, Registry } from 'prom-client';
 import { isVerdict, LOG_LIMITS, type LoggedEvent } from '#contracts';
 import { LogReader, Subscription } from '#event-log';
 import { Database } from '#postgres';
@@ -31,11 +32,18 @@ export class WorkOwed implements OnModuleDestroy {
     private readonly log: Log,
     store: EventStore,
     lifecycle: Lifecycle,
+    registry: Registry,
   ) {
     store.on('committed', (events) =>
       this.subscription?.hear(events.flatMap((event) => asHeard(event) ?? [])),
     );
     lifecycle.readyUnless(() => this.subscription?.obstacle);
+    const stopped: Gauge = new Gauge({
+      name: 'replayboard_projection_stopped',
+      help: '1 while this replica cannot get past an event of the log.',
+      registers: [registry],
+      collect: () => stopped.set(this.subscription?.obstacle ? 1 : 0),
+    });
   }
 
   async onModuleDestroy(): Promise<void> {
