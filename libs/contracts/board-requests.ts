@@ -79,6 +79,8 @@ export interface RunFilter {
   status?: RunStatus;
   /** Any part of a name, tidied. */
   name?: string;
+  /** A whole name, tidied: an anonymous player's, or an account's current one. */
+  exactName?: string;
   /** A player's key. */
   player?: string;
   /** The start of a run's id, in lower case. */

@@ -1,6 +1,10 @@
--- The leaderboard has its own tables, and no way to the log.
+-- The leaderboard has its own tables. Of the log it gets the head, and events without their logs.
 REVOKE ALL ON ALL FUNCTIONS IN SCHEMA leaderboard FROM PUBLIC;
-GRANT USAGE ON SCHEMA leaderboard TO replayboard_boards;
+GRANT USAGE ON SCHEMA leaderboard, run_ticket TO replayboard_boards;
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA leaderboard TO replayboard_boards;
+GRANT EXECUTE ON FUNCTION run_ticket.head, run_ticket.read_log TO replayboard_boards;
 GRANT SELECT, INSERT, UPDATE, DELETE
-  ON leaderboard.generations, leaderboard.entries, leaderboard.bans TO replayboard_boards;
+  ON leaderboard.generations, leaderboard.entries, leaderboard.bans, leaderboard.accounts,
+    leaderboard.erased, leaderboard.podiums, leaderboard.rebuilds
+  TO replayboard_boards;
+GRANT SELECT ON leaderboard.runs, leaderboard.desyncs TO replayboard_boards;

@@ -1,4 +1,6 @@
 import { Module } from '@nestjs/common';
+import { CatalogueModule } from '#catalogue';
+import { LogReader } from '#event-log';
 import { Database } from '#postgres';
 import { Host, startMicroservice, type Start } from '#runtime';
 import { LeaderboardController } from './leaderboard.controller';
@@ -8,15 +10,20 @@ import { Projector } from './projection/projector';
 import { Rebuilder } from './projection/rebuilder';
 import { Store } from './projection/store';
 import { BoardPages } from './reads/board-pages';
-import { EntryModel } from './reads/entry-model';
+import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
+import { Tables } from './reads/tables';
 
-const PROJECTION = [Store, Projector, Activity, Generations, Rebuilder];
-const READS = [EntryModel, BoardPages, PlayerPages, RunStandings, RunSearch];
+const PROJECTION = [LogReader, Store, Projector, Activity, Generations, Rebuilder];
+const READS = [Tables, BoardPages, PlayerPages, RunStandings, RunSearch, Overview];
 
-@Module({ controllers: [LeaderboardController], providers: [Database, ...PROJECTION, ...READS] })
+@Module({
+  imports: [CatalogueModule],
+  controllers: [LeaderboardController],
+  providers: [Database, ...PROJECTION, ...READS],
+})
 class LeaderboardModule {}
 
 export const start: Start = (settings, substitutes = {}) =>

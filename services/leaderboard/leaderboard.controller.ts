@@ -1,29 +1,24 @@
 import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
-import { EVENTS_SUBJECT, type BodyOf, type LoggedEvent, type ReplyOf } from '#contracts';
+import { EVENTS_SUBJECT, type BodyOf, type ReplyOf } from '#contracts';
+import type { RawEvent } from '#event-log';
 import { Answers } from '#messaging';
 import { Database } from '#postgres';
-import { Host } from '#runtime';
-import { Activity } from './projection/activity';
 import { Generations } from './projection/generations';
 import { Projector } from './projection/projector';
-import { Rebuilder } from './projection/rebuilder';
 import { BoardPages } from './reads/board-pages';
+import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
 
-const REACH_MS = 1000;
-
 @Controller()
 export class LeaderboardController {
   constructor(
-    private readonly host: Host,
     private readonly database: Database,
     private readonly projector: Projector,
-    private readonly rebuilder: Rebuilder,
     private readonly generations: Generations,
-    private readonly activity: Activity,
+    private readonly overview: Overview,
     private readonly pages: BoardPages,
     private readonly players: PlayerPages,
     private readonly runs: RunStandings,
@@ -31,9 +26,8 @@ export class LeaderboardController {
   ) {}
 
   @EventPattern(EVENTS_SUBJECT)
-  hear(events: LoggedEvent[]): void {
+  hear(events: RawEvent[]): void {
     this.projector.hear(events);
-    this.rebuilder.hear(events);
   }
 
   @Answers('leaderboard.boards')
@@ -47,21 +41,30 @@ export class LeaderboardController {
   }
 
   @Answers('leaderboard.player')
-  player({ player }: BodyOf<'leaderboard.player'>): Promise<ReplyOf<'leaderboard.player'>> {
-    return this.players.of(player);
+  player(asked: BodyOf<'leaderboard.player'>): Promise<ReplyOf<'leaderboard.player'>> {
+    return this.players.page(asked);
+  }
+
+  @Answers('leaderboard.player-runs')
+  playerRuns(
+    asked: BodyOf<'leaderboard.player-runs'>,
+  ): Promise<ReplyOf<'leaderboard.player-runs'>> {
+    return this.players.runs(asked);
+  }
+
+  @Answers('leaderboard.bests')
+  bests(asked: BodyOf<'leaderboard.bests'>): Promise<ReplyOf<'leaderboard.bests'>> {
+    return this.players.bests(asked);
   }
 
   @Answers('leaderboard.standings')
-  standings({
-    runs,
-    wait,
-  }: BodyOf<'leaderboard.standings'>): Promise<ReplyOf<'leaderboard.standings'>> {
-    return this.runs.of(runs, wait);
+  standings(asked: BodyOf<'leaderboard.standings'>): Promise<ReplyOf<'leaderboard.standings'>> {
+    return this.runs.of(asked.runs, asked.wait);
   }
 
   @Answers('leaderboard.reached')
-  reached({ position }: BodyOf<'leaderboard.reached'>): Promise<ReplyOf<'leaderboard.reached'>> {
-    return this.projector.reach(position, REACH_MS);
+  reached(asked: BodyOf<'leaderboard.reached'>): Promise<ReplyOf<'leaderboard.reached'>> {
+    return this.projector.reached(asked.position);
   }
 
   @Answers('leaderboard.search')
@@ -69,21 +72,28 @@ export class LeaderboardController {
     return this.runSearch.find(search);
   }
 
+  @Answers('leaderboard.matches')
+  matches(asked: BodyOf<'leaderboard.matches'>): Promise<ReplyOf<'leaderboard.matches'>> {
+    return this.runSearch.matches(asked);
+  }
+
   @Answers('leaderboard.rebuild')
   rebuild(): Promise<ReplyOf<'leaderboard.rebuild'>> {
-    return this.generations.begin(this.host.now());
+    return this.generations.begin();
+  }
+
+  @Answers('leaderboard.stop-rebuild')
+  stopRebuild(): Promise<ReplyOf<'leaderboard.stop-rebuild'>> {
+    return this.generations.stop();
   }
 
   @Answers('leaderboard.overview')
-  async overview(): Promise<ReplyOf<'leaderboard.overview'>> {
-    await this.projector.storeWhatIsHeard();
-    const { generation, position: checkpoint } = this.projector.rankings;
-    const rebuild = await this.generations.progress(generation);
-    return { generation, checkpoint, rebuild, activity: this.activity.samples() };
+  readOverview(): Promise<ReplyOf<'leaderboard.overview'>> {
+    return this.overview.read();
   }
 
   @Answers('leaderboard.ping')
   async ping(): Promise<ReplyOf<'leaderboard.ping'>> {
-    return { postgres: await this.database.isUp() };
+    return { postgres: await this.database.isUp(), obstacle: this.projector.current.obstacle };
   }
 }

@@ -1,19 +1,17 @@
-import { accept, refuse, type Answer, type BoardWindow } from '#contracts';
+import { accept, refuse, WINDOWS, type Answer, type BoardWindow } from '#contracts';
 
-/** From the first day up to, and without, the last; in days since 1970. */
-export interface Days {
+/** One day, ISO week or month, in UTC. */
+export interface Period {
+  window: Calendar;
+  name: string;
+  /** From the first day up to, and without, the last; in days since 1970. */
   from: number;
   to: number;
 }
 
-/** One day, ISO week or month, in UTC. */
-export interface Period extends Days {
-  name: string;
-}
-
 type Calendar = Exclude<BoardWindow, 'all'>;
 
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 
 export const dayOf = (time: number): number => Math.floor(time / DAY_MS);
 export const startOf = (day: number): string => new Date(day * DAY_MS).toISOString();
@@ -24,18 +22,31 @@ const mondayOf = (day: number): number => day - ((((day + 3) % 7) + 7) % 7);
 const firstMondayOf = (year: number): number => mondayOf(dayOf(Date.UTC(year, 0, 4)));
 
 export function periodAround(window: Calendar, day: number): Period {
-  if (window === 'day') return { name: startOf(day).slice(0, 10), from: day, to: day + 1 };
+  if (window === 'day') return { window, name: startOf(day).slice(0, 10), from: day, to: day + 1 };
   if (window === 'week') {
     const from = mondayOf(day);
     // A week belongs to the year of its Thursday.
     const year = new Date((from + 3) * DAY_MS).getUTCFullYear();
     const week = (from - firstMondayOf(year)) / 7 + 1;
-    return { name: `${year}-W${String(week).padStart(2, '0')}`, from, to: from + 7 };
+    return { window, name: `${year}-W${String(week).padStart(2, '0')}`, from, to: from + 7 };
   }
   const date = new Date(day * DAY_MS);
   const firstOf = (months: number): number =>
     dayOf(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months));
-  return { name: startOf(day).slice(0, 7), from: firstOf(0), to: firstOf(1) };
+  return { window, name: startOf(day).slice(0, 7), from: firstOf(0), to: firstOf(1) };
+}
+
+/** A few hundred a year, and needed for every run. */
+const namesByDay = new Map<number, string[]>();
+
+/** The names of all the periods that hold a day, `all` first. */
+export function periodNamesOf(day: number): string[] {
+  let names = namesByDay.get(day);
+  if (!names) {
+    names = WINDOWS.map((window) => (window === 'all' ? window : periodAround(window, day).name));
+    namesByDay.set(day, names);
+  }
+  return names;
 }
 
 const FORMS: Record<

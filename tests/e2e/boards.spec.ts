@@ -1,17 +1,17 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
-import { connect } from 'nats';
 import { JOB_QUEUE } from '#contracts';
-import { serverOptions } from '../../libs/messaging/connection';
+import { queueInfo, queuedRunIds, withJetStream } from './fixtures/broker';
 import { startDialRig } from './fixtures/dial-rig';
 import { collect, expectBoardsToMatchLog } from './fixtures/plain-sort';
 import { settle } from './fixtures/settle';
+import { until } from './fixtures/until';
 
 let rig, client;
 let days = 0;
 
 /** Each test has a day, and so a daily board, to itself. */
-const today = { window: 'day' };
+const today = { game: 'dial', window: 'day' };
+const allTime = { game: 'dial' };
 const namesOf = (rows) => rows.map(({ name }) => name);
 const ranksOf = (rows) => rows.map(({ rank }) => rank);
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, n) => make(n + 1)));
@@ -28,7 +28,7 @@ beforeEach(() => rig.setClock(Date.UTC(2031, 0, ++days, 12)));
 
 test('an empty board is a 200 with empty lists', async () => {
   expect(await client.scores(today)).toEqual({
-    ...{ game: 'surge', rulesVersion: 1, per: 'run', window: 'day' },
+    ...{ game: 'dial', rulesVersion: 1, per: 'run', window: 'day' },
     ...{ period: '2031-01-01', resetsAt: '2031-01-02T00:00:00.000Z' },
     ...{ total: 0, scores: [], podium: [], nextCursor: null, prevCursor: null },
   });
@@ -55,7 +55,7 @@ test('one player with the top 100 runs holds one podium place', async () => {
     personalBest: false,
   });
   expect(await rig.score('Fourth', 0)).toMatchObject({ rank: null, playerRank: null });
-  expect((await client.scores()).podium).toMatchObject([
+  expect((await client.scores(allTime)).podium).toMatchObject([
     { rank: 1, name: 'STREAK', score: 1100 },
     { rank: 2, name: 'Second' },
     { rank: 3, name: 'Third', score: 10 },
@@ -136,16 +136,15 @@ test("equalling one's best keeps the first run", async () => {
 
 test('of two tied runs the earlier leads, even if verified later, and after a restart', async () => {
   const [verifier] = rig.replicas('replay-verifier');
-  const nats = await connect(serverOptions(rig.natsUrl));
-  const manager = await nats.jetstreamManager();
   await verifier.stop();
   const earlier = await rig.store('earlier', 77);
   const later = await rig.store('later', 77);
   // The earlier job is lost, so it gets its verdict only when the reconciler offers it again.
-  const stateOf = async () => (await manager.streams.info(JOB_QUEUE.stream)).state;
-  while ((await stateOf()).messages < 2) await sleep(10);
-  await manager.streams.deleteMessage(JOB_QUEUE.stream, (await stateOf()).last_seq - 1);
-  await nats.close();
+  await until(async () => expect(await queuedRunIds(rig)).toEqual([earlier.runId, later.runId]));
+  const { state } = await queueInfo(rig);
+  await withJetStream(rig, ({ streams }) =>
+    streams.deleteMessage(JOB_QUEUE.stream, state.first_seq),
+  );
   await verifier.start().ready();
   await settle(client);
 
@@ -159,24 +158,24 @@ test('of two tied runs the earlier leads, even if verified later, and after a re
 
 test('periods are in UTC whatever the time zone, and follow the submission', async () => {
   await rig.setClock('2026-12-31T23:59:59.999Z');
-  const { runId } = await client.openRun();
+  const { runId } = await client.openRun('dial');
   await rig.score('old year', 5);
   await rig.advanceClock(1);
   await client.finish(runId, { name: 'new year', log: '', durationMs: 6 });
 
   const listed = async (window, period) =>
-    namesOf((await client.scores({ window, period })).scores);
+    namesOf((await client.scores({ ...allTime, window, period })).scores);
   expect(await listed('day', '2026-12-31')).toEqual(['old year']);
   expect(await listed('month', '2026-12')).toEqual(['old year']);
   expect(await listed('day')).toEqual(['new year']);
   expect(await listed('month')).toEqual(['new year']);
-  expect(await client.scores({ window: 'week' })).toMatchObject({
+  expect(await client.scores({ ...allTime, window: 'week' })).toMatchObject({
     period: '2026-W53',
     resetsAt: '2027-01-04T00:00:00.000Z',
     total: 2,
   });
   expect((await client.player('OLD YEAR')).games).toMatchObject({
-    surge: {
+    dial: {
       day: null,
       month: null,
       week: { period: '2026-W53', rank: 2, total: 2, best: { score: 5 } },
@@ -187,7 +186,7 @@ test('periods are in UTC whatever the time zone, and follow the submission', asy
 
 test('after a new record the old ETag gets the record, from either gateway', async () => {
   const read = (url, etag = '"none"') =>
-    fetch(`${url}/api/scores`, { headers: { 'if-none-match': etag } });
+    fetch(`${url}/api/scores?game=dial`, { headers: { 'if-none-match': etag } });
   for (let record = 5000; record < 5030; record++) {
     const etag = (await read(rig.url)).headers.get('etag');
     for (const url of rig.urls) expect((await read(url, etag)).status).toBe(304);
@@ -201,7 +200,8 @@ test('after a new record the old ETag gets the record, from either gateway', asy
 test('a board keeps its ETag whether its runs were heard live or read back from the log', async () => {
   await rig.score('steady', 7000);
   const tagged = async (path) => (await fetch(rig.url + path)).headers.get('etag');
-  const etags = () => Promise.all(['/api/scores', '/api/scores/around?name=steady'].map(tagged));
+  const etags = () =>
+    Promise.all(['/api/scores?game=dial', '/api/scores/around?game=dial&name=steady'].map(tagged));
   const live = await etags();
   await client.admin.rebuild();
   await settle(client);
@@ -235,7 +235,7 @@ test('after a seeded mix of runs, every board, rank and window equals a plain so
   for (const [hours, runs] of fc.sample(sitting, { seed: 4, numRuns: 10 })) {
     await rig.advanceClock(hours * 3_600_000);
     // Read first, so that these boards are kept up to date rather than made afterwards.
-    for (const window of ['day', 'week', 'month']) await client.scores({ window });
+    for (const window of ['day', 'week', 'month']) await client.scores({ ...allTime, window });
     finished.push(...(await Promise.all(runs.map((each) => rig.score(...each)))));
   }
 
@@ -247,7 +247,7 @@ test('after a seeded mix of runs, every board, rank and window equals a plain so
   }
   for (const row of byPlayer.rows) {
     const page = await client.player(row.name);
-    expect(page.games.surge.all).toMatchObject({ rank: row.rank, best: row });
+    expect(page.games.dial.all).toMatchObject({ rank: row.rank, best: row });
     for (const { id, rank } of page.recentRuns)
       expect(rank).toBe(byRun.rows.find((each) => each.id === id)?.rank ?? null);
   }

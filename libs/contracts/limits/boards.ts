@@ -1,2 +1,44 @@
 /** What one leaderboard replica holds and waits for. */
-export const BOARD_LIMITS = {} as const;
+export const BOARD_LIMITS = {
+  /** How long a read waits for the boards to reach the log's head: under its asker's time-out. */
+  catchUpMs: 1200,
+  /** How long a request for a verdict or a position is held, likewise. */
+  holdMs: 1000,
+  /** How long runs that have their verdict wait for the rest of their batch. */
+  stragglerMs: 25,
+  /** How long reads wait for a check of the head that hangs, before they send another. */
+  headPatienceMs: 100,
+
+  /** Changes that nobody waits for share one commit this often. */
+  commitMs: 100,
+  /** Memory waits for the tables when it is this far ahead, which also bounds one commit. */
+  trailingEvents: 8000,
+  /** Keeps a commit short when all podiums are new, as after an upgrade. */
+  podiumsPerCommit: 2000,
+  /** How often a replica looks for a rebuild to work on or to load, and for a restored database. */
+  watchMs: 250,
+  /** After this, boards that were loaded anew are served even if they have not caught up. */
+  reloadMs: 30_000,
+  /** A stretch of the log whose entries are loaded in one query: about 15 ms of the event loop. */
+  positionsPerLoad: 10_000,
+  /** Of a retired generation, in one statement. */
+  rowsPerClear: 15_000,
+
+  /** Runs that a board is built from in one turn of the event loop: a few milliseconds. */
+  sliceRuns: 20_000,
+  /** Up to this many runs, a filtered board is made for each read, and so takes no memory. */
+  unkeptRuns: 64,
+  /** For each game, rules version and mode: the current periods, every country, and some history. */
+  keptBoards: { day: 1, week: 1, month: 1, country: 500, past: 24 },
+  /** A podium that is not among these is found again by a walk down its all-time board. */
+  keptPodiums: 20_000,
+  /** Printed pages, and again printed tops, of about 5 KB each. */
+  keptPages: 500,
+  /** Enough for every finish in flight to find its verdict in memory. */
+  recentVerdicts: 5000,
+
+  /** A row can take 2 KB, and a reply must fit one message. */
+  bestsPerReply: 200,
+  /** The width of the dashboard's chart. */
+  activitySeconds: 120,
+} as const;

@@ -1,9 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { runIdOf, type ActivitySample, type LoggedEvent } from '#contracts';
-import { Host } from '#runtime';
-import { isFirstVerdict } from './entry';
+import {
+  BOARD_LIMITS,
+  isVerdict,
+  runIdOf,
+  type ActivitySample,
+  type LoggedEvent,
+} from '#contracts';
+import { Clock, Log } from '#runtime';
 
-const SECONDS_KEPT = 120;
+const SECONDS_KEPT = BOARD_LIMITS.activitySeconds;
+/** A submission is its stream's second event. A verdict that answers a later one is a repeat. */
+const SUBMISSION_VERSION = 2;
 
 interface Tally {
   second: number;
@@ -19,9 +26,17 @@ interface Tally {
 export class Activity {
   private readonly ring: Tally[] = [];
 
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
 
-  note(event: LoggedEvent, now: number): void {
+  note(events: LoggedEvent[]): void {
+    const now = this.clock.now();
+    for (const event of events) this.count(event, now);
+  }
+
+  private count(event: LoggedEvent, now: number): void {
     const at = Date.parse(event.at);
     // Catching up after an outage is not activity.
     if (at < now - (SECONDS_KEPT - 1) * 1000) return;
@@ -30,17 +45,17 @@ export class Activity {
 
     if (event.type === 'RunOpened') tally.opened++;
     if (event.type === 'RunSubmitted') tally.submitted++;
-    if (event.type !== 'RunVerified' && event.type !== 'RunFailed') return;
+    if (!isVerdict(event) || event.erased) return;
     tally.verdicts++;
     const runId = runIdOf(event.stream);
-    this.host.log.info({ runId, requestId: event.data.requestId }, 'projected');
-    if (!isFirstVerdict(event)) return;
+    this.log.info({ runId, requestId: event.metadata.requestId }, 'projected');
+    if (event.data.request !== SUBMISSION_VERSION) return;
     tally.firstVerdicts++;
     tally.waitedMs += Math.max(0, at - Date.parse(event.data.submission.at));
   }
 
   samples(): ActivitySample[] {
-    const first = Math.floor(this.host.now() / 1000) - SECONDS_KEPT + 1;
+    const first = Math.floor(this.clock.now() / 1000) - SECONDS_KEPT + 1;
     return Array.from({ length: SECONDS_KEPT }, (_, index) => {
       const { second, opened, submitted, verdicts, firstVerdicts, waitedMs } = this.tallyOf(
         first + index,

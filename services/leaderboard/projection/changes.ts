@@ -1,40 +1,176 @@
-import type { LoggedEvent } from '#contracts';
-import { entryFrom, type StoredEntry } from './entry';
+import {
+  accountKey,
+  playerIdOf,
+  runIdOf,
+  type Course,
+  type LoggedEvent,
+  type RunResult,
+  type RunSubmitted,
+  type RunVerified,
+  type VerdictEvent,
+} from '#contracts';
+import { searchKey } from '#names';
+import { faultInFieldNames } from '../../../libs/catalogue/field-names';
 
-/** What a stretch of the log does to the tables. Of several changes to one thing, the last stands. */
-export interface Changes {
-  /** By submission position. */
-  entries: Map<number, StoredEntry>;
-  disqualified: Map<number, boolean>;
-  /** By player key. */
-  banned: Map<string, boolean>;
+/** The part of a board row that the engine gives, less the score. */
+export type Details = { durationMs: number; flags: string[] };
+
+/** A submitted run, as its submission or its latest verdict leaves it. */
+export interface StoredEntry extends Course {
+  /** The position of the last event that changed it. */
+  asOf: number;
+  position: number;
+  runId: string;
+  name: string;
+  player: string;
+  /** Only for an anonymous name, and only where it differs from the player's key. */
+  searchKey?: string;
+  submittedAt: string;
+  status: 'pending' | 'verified' | 'failed' | 'rejected';
+  /** False if the game keeps it off the boards. */
+  listed: boolean;
+  flags: string[];
+  previousScore?: number;
+  /** These four are there when it is verified. */
+  score?: number;
+  tieBreak?: number;
+  details?: Details;
+  result?: RunResult;
 }
 
-/** Each event holds all that is needed to apply it, so this reads nothing. */
-export function changesFrom(events: readonly LoggedEvent[]): Changes {
-  const changes: Changes = { entries: new Map(), disqualified: new Map(), banned: new Map() };
-  for (const event of events) {
-    switch (event.type) {
-      case 'RunSubmitted':
-      case 'RunVerified':
-      case 'RunFailed': {
-        const entry = entryFrom(event);
-        changes.entries.set(entry.position, entry);
-        break;
-      }
-      case 'RunDisqualified':
-      case 'RunReinstated':
-        changes.disqualified.set(event.data.submission.position, event.type === 'RunDisqualified');
-        break;
-      case 'PlayerBanned':
-      case 'PlayerUnbanned':
-        changes.banned.set(event.data.player, event.type === 'PlayerBanned');
-        break;
-      case 'RunOpened':
-      case 'ReverificationRequested':
-      case 'GameReverificationRequested':
-        break;
-    }
+/** Each sets something outright, so it can be applied without reading. `asOf` is its event's position. */
+export type Change = { asOf: number } & (
+  | ({ kind: 'entry' } & StoredEntry)
+  | { kind: 'disqualification'; position: number; player: string; disqualified: boolean }
+  | { kind: 'ban'; player: string }
+  | { kind: 'unban'; player: string }
+  | { kind: 'name'; player: string; name: string; searchKey: string }
+  | { kind: 'country'; player: string; country: string | null }
+  | { kind: 'erasure'; positions: number[]; player?: string }
+);
+
+/** What an event does to the boards: the one fold, for memory, the tables and rebuilds alike. */
+export function changesOf(event: LoggedEvent): Change[] {
+  try {
+    return event.erased && event.type !== 'PlayerErased' ? [] : fold(event);
+  } catch (cause) {
+    const what = `event ${event.position}, a ${event.type}, cannot be applied`;
+    throw new Error(`${what}: ${(cause as Error).message}`, { cause });
   }
-  return changes;
+}
+
+function fold(event: LoggedEvent): Change[] {
+  const asOf = event.position;
+  switch (event.type) {
+    case 'RunSubmitted':
+    case 'RunVerified':
+    case 'RunFailed':
+    case 'RunRejected':
+      return [entryFrom(event)];
+    case 'RunDisqualified':
+    case 'RunReinstated': {
+      const { position, player } = event.data.submission;
+      const disqualified = event.type === 'RunDisqualified';
+      return [{ kind: 'disqualification', asOf, position, player, disqualified }];
+    }
+    case 'PlayerBanned':
+      return [{ kind: 'ban', asOf, player: event.data.player }];
+    case 'PlayerUnbanned':
+      return [{ kind: 'unban', asOf, player: event.data.player }];
+    case 'AccountCreated':
+      return event.data.country
+        ? [naming(asOf, event.data), moving(asOf, event.data)]
+        : [naming(asOf, event.data)];
+    case 'PlayerRenamed':
+      return [naming(asOf, event.data)];
+    case 'CountryChanged':
+      return [moving(asOf, event.data)];
+    case 'PlayerErased': {
+      const { positions = [], playerId } = event.data;
+      return [{ kind: 'erasure', asOf, positions, player: playerId && accountKey(playerId) }];
+    }
+    // With no default, a new event does not compile until someone has decided what it does here.
+    case 'RunOpened':
+    case 'ReverificationRequested':
+    case 'TokenReplaced':
+    case 'ClaimsNoted':
+    case 'NameClaimed':
+    case 'ClaimReleased':
+    case 'SubjectErased':
+    case 'SubjectLinked':
+    case 'GameReverificationRequested':
+    case 'GameReverificationStopped':
+    case 'BulkModerated':
+    case 'BulkUndone':
+      return [];
+  }
+}
+
+function naming(asOf: number, { playerId, name }: { playerId: string; name: string }): Change {
+  return { kind: 'name', asOf, player: accountKey(playerId), name, searchKey: searchKey(name) };
+}
+
+function moving(asOf: number, data: { playerId: string; country?: string | null }): Change {
+  return {
+    kind: 'country',
+    asOf,
+    player: accountKey(data.playerId),
+    country: data.country ?? null,
+  };
+}
+
+const STATUS_AFTER = {
+  RunSubmitted: 'pending',
+  RunVerified: 'verified',
+  RunFailed: 'failed',
+  RunRejected: 'rejected',
+} as const;
+
+function entryFrom(event: LoggedEvent<RunSubmitted | VerdictEvent>): Change {
+  const submitted = event.type === 'RunSubmitted';
+  const { position, at } = submitted ? event : event.data.submission;
+  const { game, rulesVersion, mode, name, player } = submitted ? event.data : event.data.submission;
+  const verified = event.type === 'RunVerified' ? event.data : undefined;
+  if (verified && ![verified.score, verified.tieBreak].every(Number.isSafeInteger))
+    throw new Error('its score and tie-break must be whole numbers');
+  const key = playerIdOf(player) ? player : searchKey(name);
+  return {
+    kind: 'entry',
+    asOf: event.position,
+    position,
+    runId: runIdOf(event.stream),
+    game,
+    rulesVersion,
+    mode,
+    name,
+    player,
+    searchKey: key === player ? undefined : key,
+    submittedAt: at,
+    status: STATUS_AFTER[event.type],
+    listed: verified?.listed ?? true,
+    flags: verified?.flags ?? [],
+    previousScore: submitted ? undefined : event.data.previousScore,
+    score: verified?.score,
+    tieBreak: verified?.tieBreak,
+    details: verified && detailsOf(verified),
+    result: verified && (inKeyOrder(verified.result) as unknown as RunResult),
+  };
+}
+
+/** The first release did not check outcomes, so a stored `row` may have a field such as `rank`. */
+function detailsOf({ durationMs, flags, row }: RunVerified['data']): Details {
+  return { durationMs, flags, ...inKeyOrder(row, (key) => !faultInFieldNames('row', [key])) };
+}
+
+/**
+ * `jsonb` reorders keys, so an event read from the log differs from its broadcast. Replicas must
+ * print the same bytes whichever they got, or one board would have several ETags.
+ */
+function inKeyOrder(
+  fields: Record<string, number>,
+  keeps = (_key: string): boolean => true,
+): Record<string, number> {
+  const ordered: Record<string, number> = {};
+  for (const key of Object.keys(fields).sort()) if (keeps(key)) ordered[key] = fields[key];
+  return ordered;
 }

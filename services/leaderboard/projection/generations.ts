@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import type { Rebuild } from '#contracts';
+import { BOARD_LIMITS, type Rebuild } from '#contracts';
 import { Database } from '#postgres';
-import type { Head } from './store';
-
-const POSITIONS_PER_CLEAR = 15_000;
+import { Clock } from '#runtime';
+import type { Generation } from './store';
 
 const BEGIN = {
   name: 'begin-rebuild',
@@ -14,13 +13,15 @@ const BEGIN = {
     RETURNING id AS generation, checkpoint, started_at AS "startedAt",
       (SELECT checkpoint FROM leaderboard.generations WHERE state = 'live') AS target`,
 };
-const PROGRESS = {
-  name: 'rebuild-progress',
+const STOP = {
+  name: 'stop-rebuild',
   text: `
-    SELECT g.id AS generation, g.checkpoint, g.started_at AS "startedAt", live.checkpoint AS target
-    FROM leaderboard.generations g, leaderboard.generations live
-    WHERE live.state = 'live' AND (g.state = 'building' OR g.state = 'live' AND g.id <> $1)
-    ORDER BY g.id DESC LIMIT 1`,
+    WITH stopped AS (
+      UPDATE leaderboard.generations SET state = 'retired', worker = NULL, leased_until = '-infinity'
+      WHERE state = 'building' RETURNING id, started_at)
+    INSERT INTO leaderboard.rebuilds (generation, started_at, ended_at, runs, changed)
+    SELECT id, started_at, $1, (SELECT count(*) FROM leaderboard.entries WHERE generation = id), 0
+    FROM stopped RETURNING generation`,
 };
 const LEASE = {
   name: 'lease-generation',
@@ -28,58 +29,90 @@ const LEASE = {
     UPDATE leaderboard.generations
     SET worker = $2, leased_until = clock_timestamp() + interval '3 seconds'
     WHERE id = (SELECT min(id) FROM leaderboard.generations WHERE state = $1)
-      AND (worker = $2 OR leased_until < clock_timestamp())
-    RETURNING id AS generation, checkpoint`,
+      AND state = $1 AND (worker = $2 OR leased_until < clock_timestamp())
+    RETURNING id, checkpoint,
+      (SELECT generation FROM leaderboard.rebuilds WHERE replaced = id AND runs IS NULL) AS successor`,
 };
+
+const entriesOf = (generation: string): string => `(
+  SELECT position, as_of, (run_id, game, rules_version, mode, name, player, submitted_at, status,
+    disqualified, listed, score, tie_break, previous_score, flags, details, result)::text AS facts
+  FROM leaderboard.entries WHERE generation = ${generation} AND position <= $3)`;
+// What later events have changed is not the doing of the rebuild.
+const COMPARE = `
+  SELECT count(new.position) AS runs,
+    count(*) FILTER (WHERE new.facts IS DISTINCT FROM old.facts AND coalesce(new.as_of, 0) <= $3)
+      AS changed
+  FROM ${entriesOf('$1')} new FULL JOIN ${entriesOf('$2')} old USING (position)`;
+const END = {
+  name: 'end-rebuild',
+  text: `
+    UPDATE leaderboard.rebuilds SET ended_at = $2, runs = $3, changed = $4
+    WHERE generation = $1 AND runs IS NULL`,
+};
+
 // A retired generation has no more use for its checkpoint, so that counts down what is cleared.
-const CLEAR = {
+const CLEAR_ENTRIES = {
   // Unnamed, and so planned for the table as it is now.
   name: '',
   text: `
-    WITH cleared AS (
-      DELETE FROM leaderboard.entries WHERE generation = $1 AND position > $2)
+    WITH cleared AS (DELETE FROM leaderboard.entries WHERE generation = $1 AND position > $2)
     UPDATE leaderboard.generations SET checkpoint = $2 WHERE id = $1`,
 };
-const FORGET = {
-  name: 'forget-generation',
+const CLEAR_THE_REST = {
+  name: '',
   text: `
-    WITH cleared AS (DELETE FROM leaderboard.bans WHERE generation = $1)
-    DELETE FROM leaderboard.generations WHERE id = $1`,
+    WITH bans AS (DELETE FROM leaderboard.bans WHERE generation = $1), accounts AS (
+      DELETE FROM leaderboard.accounts WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM leaderboard.accounts WHERE generation = $1 LIMIT $2)) RETURNING 1)
+    DELETE FROM leaderboard.generations WHERE id = $1 AND NOT EXISTS (SELECT FROM accounts)`,
 };
 
-type Progress = Omit<Rebuild, 'startedAt'> & { startedAt: Date };
+/** `successor` is the rebuild that took over from it, until the two have been compared. */
+type Leased = Generation & { successor: number | null };
 
 /** The generations other than the live one: that being built, and those to be cleared away. */
 @Injectable()
 export class Generations {
-  private readonly worker = randomUUID();
+  readonly worker = randomUUID();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
 
   /** Gives the rebuild that is under way, having begun one if none was. */
-  async begin(now: number): Promise<Rebuild> {
-    return toRebuild((await this.database.query<Progress>(BEGIN, new Date(now)))[0]);
+  async begin(): Promise<Rebuild> {
+    type Begun = Omit<Rebuild, 'startedAt'> & { startedAt: Date };
+    const [rebuild] = await this.database.query<Begun>(BEGIN, this.now());
+    return { ...rebuild, startedAt: rebuild.startedAt.toISOString() };
   }
 
-  /** A rebuild counts as under way until the asker is serving from its generation. */
-  async progress(serving: number): Promise<Rebuild | null> {
-    const [progress] = await this.database.query<Progress>(PROGRESS, serving);
-    return progress?.startedAt ? toRebuild(progress) : null;
+  /** Says whether there was a rebuild to stop. */
+  async stop(): Promise<boolean> {
+    return (await this.database.query(STOP, this.now())).length > 0;
   }
 
   /** Takes or renews the right to work on such a generation, if there is one that nobody else has. */
-  async lease(state: 'building' | 'retired'): Promise<Head | undefined> {
-    return (await this.database.query<Head>(LEASE, state, this.worker))[0];
+  async lease(state: 'building' | 'retired'): Promise<Leased | undefined> {
+    return (await this.database.query<Leased>(LEASE, state, this.worker))[0];
   }
 
-  /** Deletes a little of a retired generation, and at last the generation itself. */
-  async clearSome({ generation, checkpoint }: Head): Promise<void> {
-    if (checkpoint === 0) await this.database.query(FORGET, generation);
-    else
-      await this.database.query(CLEAR, generation, Math.max(0, checkpoint - POSITIONS_PER_CLEAR));
+  /** Counts how a retired generation differs from its successor, then deletes it a little at a time. */
+  async clearSome({ id, checkpoint, successor }: Leased): Promise<void> {
+    const { database } = this;
+    const { rowsPerClear } = BOARD_LIMITS;
+    if (successor) {
+      const [{ runs, changed }] = await database.inSnapshot((query) =>
+        query<{ runs: number; changed: number }>(COMPARE, successor, id, checkpoint),
+      );
+      await database.query(END, successor, this.now(), runs, changed);
+    } else if (checkpoint > 0) {
+      await database.query(CLEAR_ENTRIES, id, Math.max(0, checkpoint - rowsPerClear));
+    } else await database.query(CLEAR_THE_REST, id, rowsPerClear);
   }
-}
 
-function toRebuild(progress: Progress): Rebuild {
-  return { ...progress, startedAt: progress.startedAt.toISOString() };
+  private now(): Date {
+    return new Date(this.clock.now());
+  }
 }

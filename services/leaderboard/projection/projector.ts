@@ -1,189 +1,131 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { Gauge } from 'prom-client';
-import type { LoggedEvent } from '#contracts';
+import { Gauge, Registry } from 'prom-client';
+import { BOARD_LIMITS } from '#contracts';
+import { LogReader, type RawEvent } from '#event-log';
 import { Batcher, Unavailable } from '#messaging';
-import { FailureLog, Host, retryUntilDone, repeat, type Running } from '#runtime';
+import { Lifecycle, Log, repeat, retryUntilDone, type Running } from '#runtime';
 import { Activity } from './activity';
-import { Feed } from './feed';
-import { logReader } from './log-reader';
-import type { Rankings } from './rankings';
-import { Store, type Head } from './store';
-import { Waiters } from './waiters';
+import { Projection } from './projection';
+import { Store } from './store';
 
-const EVENTS_PER_COMMIT = 4000;
-/** How often it looks for a lost last broadcast, and stores the events that no one is waiting for. */
-const IDLE_MS = 250;
-/** Two writers' broadcasts often cross; the late one is usually here within this. */
-const GAP_GRACE_MS = 10;
-const CATCH_UP_MS = 1200;
-
-/** These change no board, so they can wait and share a commit with the verdict that follows. */
-const CAN_WAIT = new Set<LoggedEvent['type']>(['RunOpened', 'RunSubmitted']);
-
-/**
- * Follows the log: each stretch is committed to Postgres, by this replica or by one that was
- * quicker, and only then applied to the rankings. So nothing is shown that a restart would lose.
- */
+/** Keeps one projection in service, loads another when that is out of date, and keeps reads fresh. */
 @Injectable()
 export class Projector implements OnModuleInit, OnModuleDestroy {
-  rankings!: Rankings;
-  readonly waiters = new Waiters();
-  private feed!: Feed;
-  /** The live generation as last seen. It may be behind, which the next commit finds out. */
-  private committed!: Head;
-  private projecting = false;
-  private gapTimer: NodeJS.Timeout | undefined;
-  /** While new rankings load: the events applied meanwhile, which they will need too. */
-  private sinceReload: LoggedEvent[] | undefined;
-  private loops: Running[] = [];
-  private readonly failures: FailureLog;
+  current!: Projection;
+  /** More than the current one only while it is being replaced. */
+  private readonly running = new Set<Projection>();
+  private watching: Running | undefined;
 
-  private readonly checks = new Batcher<null, Head>(
-    async (askers) => new Array<Head>(askers.length).fill(await this.checkHead()),
-    { maxItems: Infinity, patienceMs: 100 },
+  /** Reads that wait together share one look at the log's head, taken after all of them arrived. */
+  private readonly heads = new Batcher<null, number>(
+    async (askers) => new Array<number>(askers.length).fill(await this.checkHead()),
+    { maxItems: Infinity, patienceMs: BOARD_LIMITS.headPatienceMs },
   );
 
   constructor(
-    private readonly host: Host,
+    private readonly reader: LogReader,
     private readonly store: Store,
     private readonly activity: Activity,
+    private readonly log: Log,
+    lifecycle: Lifecycle,
+    metrics: Registry,
   ) {
-    this.failures = new FailureLog(host.log, 'projecting');
-    const lag: Gauge = new Gauge({
-      name: 'replayboard_projection_lag_events',
-      help: 'Events that this replica has heard of and does not show yet.',
-      registers: [host.metrics],
-      collect: () => lag.set(this.feed ? this.feed.head - this.rankings.position : 0),
-    });
+    lifecycle.readyUnless(() => this.current?.obstacle);
+    const gauge = (name: string, help: string, measure: (of: Projection) => number): void => {
+      const collect = (): void => made.set(this.current ? measure(this.current) : 0);
+      const made: Gauge = new Gauge({ name, help, registers: [metrics], collect });
+    };
+    gauge(
+      'replayboard_projection_lag_events',
+      'Events that this replica has heard of and does not show yet.',
+      ({ subscription, position }) => subscription.head - position,
+    );
+    gauge(
+      'replayboard_projection_stopped',
+      'Whether this replica has stopped at an event that it cannot apply.',
+      ({ isStopped }) => Number(isStopped),
+    );
   }
 
   async onModuleInit(): Promise<void> {
-    const { log } = this.host;
-    this.restartFrom(await retryUntilDone(log, 'loading the boards', () => this.store.load()));
-    await this.host.bus.connection;
-    this.loops = [
-      repeat(log, 'reading the log', IDLE_MS, () => this.feed.ask()),
-      repeat(log, 'checking the projections', IDLE_MS, async () => {
-        this.project();
-        await this.checkHead();
-      }),
-    ];
+    this.current = await retryUntilDone(this.log, 'loading the boards', () => this.load());
+    this.watching = repeat(this.log, 'checking the tables', BOARD_LIMITS.watchMs, () =>
+      this.watch(),
+    );
   }
 
   async onModuleDestroy(): Promise<void> {
-    await Promise.all(this.loops.map((loop) => loop.stop()));
+    await this.watching?.stop();
+    await Promise.all([...this.running].map((projection) => projection.stop()));
   }
 
-  hear(events: LoggedEvent[]): void {
-    const hadGap = this.feed.hasGap;
-    this.feed.hear(events);
-    if (hadGap || events.some(({ type }) => !CAN_WAIT.has(type))) this.project();
-    if (!this.feed.hasGap) return;
-    this.gapTimer ??= setTimeout(() => {
-      this.gapTimer = undefined;
-      if (this.feed.hasGap) this.ask();
-    }, GAP_GRACE_MS);
+  hear(events: RawEvent[]): void {
+    for (const { subscription } of this.running) subscription.hear(events);
   }
 
-  /** Resolves once the rankings hold all that any replica had committed when this was called. */
-  async freshen(): Promise<Head> {
-    const head = await this.checks.add(null);
-    if (!(await this.reach(head.checkpoint, CATCH_UP_MS)))
-      throw new Unavailable('the boards are catching up');
+  /** A projection whose memory holds every event that the log held when this was called. */
+  async fresh(): Promise<Projection> {
+    const head = await this.heads.add(null);
+    const projection = this.current;
+    if (await projection.reach(head, BOARD_LIMITS.catchUpMs)) return projection;
+    throw new Unavailable('the boards are catching up');
+  }
+
+  /** The same for a read of the tables, which then hold those events too. */
+  async freshTables(): Promise<Projection> {
+    const projection = await this.fresh();
+    await projection.flush();
+    return projection;
+  }
+
+  /** Whether memory and the tables get to a position soon. */
+  reached(position: number): Promise<boolean> {
+    const { current } = this;
+    const stored = async (): Promise<boolean> => {
+      if (await current.reach(position, BOARD_LIMITS.holdMs)) await current.flush();
+      return Math.min(current.position, current.stored) >= position;
+    };
+    const late = sleep(BOARD_LIMITS.holdMs, false, { ref: false });
+    return Promise.race([stored().catch(() => false), late]);
+  }
+
+  private async checkHead(): Promise<number> {
+    const { current } = this;
+    const { position } = current;
+    const head = await this.reader.head();
+    if (head < position) current.noteRestore();
     return head;
   }
 
-  /** Whether the rankings get to a log position in time. */
-  async reach(position: number, withinMs: number): Promise<boolean> {
-    if (this.rankings.position >= position) return true;
-    if (this.feed.head < position) this.ask();
-    this.project();
-    return this.waiters.until(() => this.rankings.position >= position, withinMs);
+  private async load(): Promise<Projection> {
+    const { reader, store, log } = this;
+    const { generation, rankings } = await store.load();
+    const onApplied: Activity['note'] = (events) => {
+      if (projection === this.current) this.activity.note(events);
+    };
+    const parts = { reader, store, log, onApplied };
+    const projection = new Projection(parts, rankings, generation.id, generation.checkpoint);
+    this.running.add(projection);
+    return projection;
   }
 
-  /** For readers that care about submissions too, which otherwise wait for the next commit. */
-  async storeWhatIsHeard(): Promise<void> {
-    await this.reach(this.feed.head, IDLE_MS);
-  }
+  /** Loads the boards anew when a rebuild has taken over, or the database has been restored. */
+  private async watch(): Promise<void> {
+    const old = this.current;
+    const { position, stored } = old;
+    const [live, head] = await Promise.all([this.store.live(), this.reader.head()]);
+    if (live.checkpoint < stored || head < position) old.noteRestore();
+    if (live.id === old.generation && !old.isRestored) return;
 
-  private ask(): void {
-    // The loop that reads the log tries again, and reports a lasting failure.
-    this.feed.ask().catch(() => undefined);
-  }
-
-  private project(): void {
-    if (this.projecting) return;
-    this.projecting = true;
-    setImmediate(() => void this.projectAll());
-  }
-
-  private async projectAll(): Promise<void> {
-    try {
-      for (let events; (events = this.feed.peek(EVENTS_PER_COMMIT)).length > 0;) {
-        const { feed } = this;
-        await this.commit(events);
-        if (feed === this.feed) this.apply(events);
-        if (feed.hasGap && events.length === EVENTS_PER_COMMIT) this.ask();
-        this.failures.succeeded();
-      }
-    } catch (error) {
-      this.failures.failed(error);
-    }
-    this.projecting = false;
-  }
-
-  private async commit(events: LoggedEvent[]): Promise<void> {
-    const first = events[0].position;
-    const last = first + events.length - 1;
-    while (this.committed.checkpoint < last) {
-      const head = this.committed;
-      if (head.checkpoint < first - 1) throw new Unavailable('the projections went back in time');
-      const stored = await this.store.commit(head, events.slice(head.checkpoint + 1 - first));
-      this.committed = stored ? { ...head, checkpoint: last } : await this.store.head();
-    }
-  }
-
-  private apply(events: LoggedEvent[]): void {
-    const now = this.host.now();
-    for (const event of events) {
-      if (event.position <= this.rankings.position) continue;
-      this.rankings.apply(event);
-      this.activity.note(event, now);
-      this.sinceReload?.push(event);
-    }
-    this.feed.dropThrough(this.rankings.position);
-    this.waiters.check();
-  }
-
-  private async checkHead(): Promise<Head> {
-    const { generation, position } = this.rankings;
-    const head = await this.store.head();
-    // The first is a finished rebuild; the second, a database restored under a running service.
-    const outdated = head.generation !== generation || head.checkpoint < position;
-    if (outdated && generation === this.rankings.generation && !this.sinceReload)
-      void this.reload();
-    return head;
-  }
-
-  /** The old rankings go on serving until the new ones have caught up with them. */
-  private async reload(): Promise<void> {
-    const began = this.rankings.position;
-    const missed: LoggedEvent[] = (this.sinceReload = []);
-    const rankings = await retryUntilDone(this.host.log, 'reloading the boards', () =>
-      this.store.load(),
-    );
-    this.sinceReload = undefined;
-    this.host.log.info({ generation: rankings.generation }, 'reloaded the boards');
-    if (rankings.position < began) return this.restartFrom(rankings);
-
-    for (const event of missed) if (event.position > rankings.position) rankings.apply(event);
-    this.rankings = rankings;
-    this.apply([]);
-  }
-
-  private restartFrom(rankings: Rankings): void {
-    this.rankings = rankings;
-    this.committed = { generation: rankings.generation, checkpoint: rankings.position };
-    this.feed = new Feed(rankings.position, logReader(this.host.bus), () => this.project());
+    // After a rebuild, the old boards go on serving until the new ones have caught up with them.
+    const next = await this.load();
+    await next.subscription.reach(old.isRestored ? 0 : old.position, BOARD_LIMITS.reloadMs);
+    this.current = next;
+    this.log.info({ generation: next.generation }, 'reloaded the boards');
+    // Reads that are waiting on the old one get their answer first.
+    await sleep(BOARD_LIMITS.catchUpMs);
+    await old.stop();
+    this.running.delete(old);
   }
 }

@@ -1,73 +1,63 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import type { LoggedEvent } from '#contracts';
-import { Host, repeat, type Running } from '#runtime';
-import { Feed } from './feed';
+import { BOARD_LIMITS, type LoggedEvent } from '#contracts';
+import { LogReader, Subscription } from '#event-log';
+import { Lifecycle, Log, repeat, type Running } from '#runtime';
+import { changesOf } from './changes';
 import { Generations } from './generations';
-import { logReader } from './log-reader';
-import { Store, type Head } from './store';
-
-const EVENTS_PER_COMMIT = 4000;
-const PAUSE_MS = 250;
+import { Store, type Generation } from './store';
 
 /**
- * Fills a new generation from position 0, by the same commits that keep the live one up to date.
- * All its progress is in Postgres, so after a crash any replica carries on from there.
+ * Fills a new generation from position 0, by the fold that keeps the live one up to date. All its
+ * progress is in Postgres, so after a crash any replica carries on from there.
  */
 @Injectable()
 export class Rebuilder implements OnModuleInit, OnModuleDestroy {
-  private building: (Head & { feed: Feed }) | undefined;
   private loop: Running | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly reader: LogReader,
     private readonly store: Store,
     private readonly generations: Generations,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
   ) {}
 
   onModuleInit(): void {
-    this.loop = repeat(this.host.log, 'rebuilding', PAUSE_MS, () => this.step());
+    this.loop = repeat(this.log, 'rebuilding', BOARD_LIMITS.watchMs, () => this.step());
   }
 
   async onModuleDestroy(): Promise<void> {
     await this.loop?.stop();
   }
 
-  /** Near the end it must hear events as early as the live generation does, or never draw level. */
-  hear(events: LoggedEvent[]): void {
-    this.building?.feed.hear(events);
-  }
-
+  /** Says whether there is more to do at once. */
   private async step(): Promise<boolean> {
-    const head = await this.generations.lease('building');
-    if (head) return this.build(head);
-    this.building = undefined;
-
+    const building = await this.generations.lease('building');
+    if (building) await this.build(building);
     const retired = await this.generations.lease('retired');
     if (retired) await this.generations.clearSome(retired);
     return retired !== undefined;
   }
 
-  private async build(head: Head): Promise<boolean> {
-    if (
-      this.building?.generation !== head.generation ||
-      this.building.checkpoint !== head.checkpoint
-    ) {
-      this.building = {
-        ...head,
-        feed: new Feed(head.checkpoint, logReader(this.host.bus), () => undefined),
-      };
-    }
-    const { building } = this;
-    // The next pages are read while this commit is under way.
-    const asked = building.feed.ask();
-    if (building.feed.peek(1).length === 0) await asked;
-    else asked.catch(() => undefined);
+  /** Until the generation takes over, is stopped or loses its lease, or something is in the way. */
+  private async build({ id, checkpoint }: Generation): Promise<void> {
+    let state: string | null = 'building';
+    const commit = async (events: LoggedEvent[]): Promise<void> => {
+      if (state !== 'building') return;
+      const [after, through] = [checkpoint, checkpoint + events.length];
+      const stretch = { after, through, changes: events.flatMap(changesOf) };
+      state = await this.store.commitRebuild(id, this.generations.worker, stretch);
+      checkpoint = through;
+    };
+    // It may be level with the live generation already, and no event may ever come.
+    await commit([]);
 
-    const events = building.feed.peek(EVENTS_PER_COMMIT);
-    const state = await this.store.commit(head, events);
-    if (state) building.feed.dropThrough((building.checkpoint += events.length));
-    if (state === 'live')
-      this.host.log.info({ generation: head.generation }, 'the rebuild has taken over');
-    return events.length > 0;
+    const subscriber = { what: 'reading the log for a rebuild', after: checkpoint, handle: commit };
+    const subscription = new Subscription(this.reader, this.log, subscriber);
+    const isOver = (): boolean =>
+      state !== 'building' || this.lifecycle.stopping || subscription.obstacle !== undefined;
+    while (!(await subscription.until(isOver, BOARD_LIMITS.watchMs)));
+    await subscription.stop();
+    if (state === 'live') this.log.info({ generation: id }, 'the rebuild has taken over');
   }
 }

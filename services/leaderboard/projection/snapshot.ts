@@ -1,78 +1,105 @@
+import type { Catalogue } from '#catalogue';
+import { BOARD_LIMITS } from '#contracts';
 import type { SnapshotQuery } from '#postgres';
-import { Rankings } from './rankings';
+import type { StoredPodium } from '../ranking/podiums';
+import { Rankings } from '../ranking/rankings';
 
-const POSITIONS_PER_PAGE = 10_000;
+const { positionsPerLoad } = BOARD_LIMITS;
 
-const BANNED = 'SELECT player FROM leaderboard.bans WHERE generation = $1';
+const BANS = 'SELECT player, position FROM leaderboard.bans WHERE generation = $1';
 const DISQUALIFIED =
   'SELECT position FROM leaderboard.entries WHERE generation = $1 AND disqualified';
+const ERASED = 'SELECT position FROM leaderboard.erased';
+const ACCOUNTS = `
+  SELECT player, name, country FROM leaderboard.accounts
+  WHERE generation = $1 AND player > $2 ORDER BY player LIMIT ${positionsPerLoad}`;
+const PODIUMS = `
+  SELECT game, rules_version AS "rulesVersion", mode, period,
+    string_agg(concat_ws(' ', place, run_id, score), ' ' ORDER BY place) AS places
+  FROM leaderboard.podiums WHERE game = ANY ($1) GROUP BY 1, 2, 3, 4`;
 
 // Column by column, as the driver takes three times as long over rows. No value holds a line break.
-const PAGE = `
-  SELECT game, rules_version AS "rulesVersion",
-    string_agg(score::text, ' ') AS scores,
-    string_agg(tie_break::text, ' ') AS "tieBreaks",
-    string_agg(position::text, ' ') AS positions,
-    string_agg((date_part('epoch', submitted_at) * 1000)::bigint::text, ' ') AS times,
-    string_agg(run_id::text, ' ') AS ids,
+const ENTRIES = `
+  SELECT game, rules_version AS "rulesVersion", mode,
+    string_agg(score::text, E'\\n') AS scores,
+    string_agg(tie_break::text, E'\\n') AS "tieBreaks",
+    string_agg(position::text, E'\\n') AS positions,
+    string_agg((date_part('epoch', submitted_at) * 1000)::bigint::text, E'\\n') AS times,
+    string_agg(run_id::text, E'\\n') AS ids,
     string_agg(name, E'\\n') AS names,
     string_agg(player, E'\\n') AS players,
     string_agg(details::text, E'\\n') AS details
   FROM leaderboard.entries
-  WHERE generation = $1 AND position > $2 AND position <= $2 + ${POSITIONS_PER_PAGE} AND score > 0
-  GROUP BY game, rules_version`;
+  WHERE generation = $1 AND position > $2 AND position <= $2 + ${positionsPerLoad}
+    AND status = 'verified' AND listed
+  GROUP BY game, rules_version, mode`;
 
 type Column =
   'scores' | 'tieBreaks' | 'positions' | 'times' | 'ids' | 'names' | 'players' | 'details';
-type Page = Record<Column, string> & { game: string; rulesVersion: number };
+type Columns = Record<Column, string> & { game: string; rulesVersion: number; mode: string | null };
+type Positioned = { position: number };
 
-/** Reads a generation into memory. `query` must see it as it was at `checkpoint`. */
+/** Reads a generation into memory. `query` must see it as it was at its checkpoint. */
 export async function loadRankings(
   query: SnapshotQuery,
-  generation: number,
-  checkpoint: number,
+  catalogue: Catalogue,
+  { id, checkpoint }: { id: number; checkpoint: number },
 ): Promise<Rankings> {
-  const rankings = new Rankings(generation, checkpoint);
-  const { banned, disqualified } = rankings.exclusions;
-  for (const { player } of await query<{ player: string }>(BANNED, generation)) banned.add(player);
-  for (const { position } of await query<{ position: number }>(DISQUALIFIED, generation))
-    disqualified.add(position);
+  const rankings = new Rankings(catalogue);
+  const slugs = catalogue.games.map(({ slug }) => slug);
+  const podiums = await query<StoredPodium>(PODIUMS, slugs);
+  for (const { player, position } of await query<Positioned & { player: string }>(BANS, id))
+    rankings.bans.set(player, position);
+  for (const { position } of await query<Positioned>(DISQUALIFIED, id))
+    rankings.disqualified.add(position);
+  for (const { position } of await query<Positioned>(ERASED)) rankings.erased.add(position);
 
   // Just after a rebuild the planner has no statistics, and would sort or scan for each page.
   await query('SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off');
-  let next = query<Page>(PAGE, generation, 0);
+  await loadAccounts(query, id, rankings);
+  let next = query<Columns>(ENTRIES, id, 0);
   for (let after = 0; after < checkpoint;) {
-    const pages = await next;
-    // Postgres reads the next while this one is taken in.
-    next = query<Page>(PAGE, generation, (after += POSITIONS_PER_PAGE));
-    for (const page of pages) stage(rankings, page);
+    const courses = await next;
+    // Postgres reads the next page while this one is taken in.
+    next = query<Columns>(ENTRIES, id, (after += positionsPerLoad));
+    for (const columns of courses) stage(rankings, columns);
   }
   await next;
-  for (const ladder of rankings.ladders.values()) await ladder.listStaged();
+  await rankings.listStaged();
+  await rankings.podiums.compareWith(podiums);
   return rankings;
 }
 
-function stage(rankings: Rankings, page: Page): void {
-  const ladder = rankings.ladder(page.game, page.rulesVersion);
-  const [scores, tieBreaks, positions, times, ids] = [
-    page.scores,
-    page.tieBreaks,
-    page.positions,
-    page.times,
-    page.ids,
-  ].map((column) => column.split(' '));
-  const [names, players, details] = [page.names, page.players, page.details].map((column) =>
-    column.split('\n'),
+async function loadAccounts(
+  query: SnapshotQuery,
+  id: number,
+  { players }: Rankings,
+): Promise<void> {
+  type Account = { player: string; name: string; country: string | null };
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const accounts: Account[] = await query<Account>(ACCOUNTS, id, after);
+    for (const { player: key, name, country } of accounts) {
+      const player = players.intern(key);
+      players.names.set(player, name);
+      players.setCountry(player, country);
+    }
+    after = accounts.at(-1)?.player;
+  }
+}
+
+function stage(rankings: Rankings, { game, rulesVersion, mode, ...columns }: Columns): void {
+  const course = { game, rulesVersion, mode: mode ?? undefined };
+  const { scores, tieBreaks, positions, times, ids, names, players, details } = Object.fromEntries(
+    Object.entries(columns).map(([column, text]) => [column, text.split('\n')]),
   );
   for (let row = 0; row < ids.length; row++) {
-    ladder.stage({
+    rankings.stage(course, players[row], {
       score: Number(scores[row]),
       tieBreak: Number(tieBreaks[row]),
       position: Number(positions[row]),
       at: Number(times[row]),
       runId: ids[row],
       name: names[row],
-      player: players[row],
       details: details[row],
     });
   }

@@ -1,70 +1,105 @@
 import { Injectable } from '@nestjs/common';
-import type { LoggedEvent } from '#contracts';
+import { Catalogue } from '#catalogue';
 import { Database } from '#postgres';
-import { changesFrom } from './changes';
-import type { StoredEntry } from './entry';
-import type { Rankings } from './rankings';
+import type { Place } from '../ranking/podiums';
+import type { Rankings } from '../ranking/rankings';
+import type { Change, StoredEntry } from './changes';
 import { loadRankings } from './snapshot';
 
-/** A generation, and the last event that it reflects. */
-export interface Head {
-  generation: number;
+/** One whole copy of the tables, and the position of the last event that it reflects. */
+export interface Generation {
+  id: number;
   checkpoint: number;
 }
 
-const HEAD = {
-  name: 'head',
-  text: "SELECT id AS generation, checkpoint FROM leaderboard.generations WHERE state = 'live'",
+/** The changes of the events after one position, through another. */
+export interface Stretch {
+  after: number;
+  through: number;
+  changes: Change[];
+}
+
+const LIVE = {
+  name: 'live-generation',
+  text: "SELECT id, checkpoint FROM leaderboard.generations WHERE state = 'live'",
 };
-const COMMIT = {
-  name: 'commit',
-  text: 'SELECT leaderboard.commit_changes($1, $2, $3, $4, $5, $6) AS state',
+const COMMIT_LIVE = {
+  name: 'commit-live',
+  text: 'SELECT * FROM leaderboard.commit_live($1, $2, $3, $4, $5, $6)',
+};
+const COMMIT_REBUILD = {
+  name: 'commit-rebuild',
+  text: 'SELECT * FROM leaderboard.commit_rebuild($1, $2, $3, $4, $5, $6)',
 };
 const JUDGED = {
-  name: 'judged',
+  name: 'judged-entries',
   text: `
-    SELECT position, run_id AS "runId", game, rules_version AS "rulesVersion", name, player,
-      submitted_at AS "submittedAt", status, flags, score, tie_break AS "tieBreak", details, result
+    SELECT position, as_of AS "asOf", run_id AS "runId", game, rules_version AS "rulesVersion", mode,
+      name, player, submitted_at AS "submittedAt", status, listed, flags, score, details, result
     FROM leaderboard.live_entries($1) WHERE status <> 'pending'`,
 };
 
-/** The projections in Postgres. */
+/** The tables, as the projection writes and loads them. */
 @Injectable()
 export class Store {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly catalogue: Catalogue,
+  ) {}
 
-  async head(): Promise<Head> {
-    return (await this.database.query<Head>(HEAD))[0];
+  async live(): Promise<Generation> {
+    return (await this.database.query<Generation>(LIVE))[0];
   }
 
-  /** Stores the events that follow `head`. Gives null if the generation has moved on without us. */
-  async commit(head: Head, events: readonly LoggedEvent[]): Promise<'live' | 'building' | null> {
-    const { entries, disqualified, banned } = changesFrom(events);
-    const [{ state }] = await this.database.query<{ state: 'live' | 'building' | null }>(
-      COMMIT,
-      head.generation,
-      head.checkpoint,
-      head.checkpoint + events.length,
-      JSON.stringify([...entries.values()]),
-      JSON.stringify(Object.fromEntries(disqualified)),
-      JSON.stringify(Object.fromEntries(banned)),
+  /** The live generation as of its checkpoint. */
+  load(): Promise<{ generation: Generation; rankings: Rankings }> {
+    return this.database.inSnapshot(async (query) => {
+      const [generation] = await query<Generation>(LIVE.text);
+      return { generation, rankings: await loadRankings(query, this.catalogue, generation) };
+    });
+  }
+
+  /** Gives the live checkpoint, whoever has moved it, and whether the places were stored. */
+  async commit(
+    loadedFrom: number,
+    stretch: Stretch,
+    places: Place[],
+  ): Promise<{ stored: number; placed: boolean }> {
+    const values = [loadedFrom, ...toValues(stretch), JSON.stringify(places)];
+    const rows = await this.database.query<{ stored: number; placed: boolean }>(
+      COMMIT_LIVE,
+      ...values,
     );
-    return state;
+    return rows[0];
+  }
+
+  /** Gives the generation's state afterwards, or null if it is no longer this worker's to fill. */
+  async commitRebuild(id: number, worker: string, stretch: Stretch): Promise<string | null> {
+    const values = [id, worker, ...toValues(stretch)];
+    const rows = await this.database.query<{ outcome: string | null }>(COMMIT_REBUILD, ...values);
+    return rows[0].outcome;
   }
 
   /** The entries at these positions that have a verdict. */
   async judged(positions: number[]): Promise<StoredEntry[]> {
-    const rows = await this.database.query<
-      Omit<StoredEntry, 'submittedAt'> & { submittedAt: Date }
-    >(JUDGED, positions);
+    type Found = Omit<StoredEntry, 'submittedAt'> & { submittedAt: Date };
+    const rows = await this.database.query<Found>(JUDGED, positions);
     return rows.map((row) => ({ ...row, submittedAt: row.submittedAt.toISOString() }));
   }
+}
 
-  /** The live generation as of its checkpoint. */
-  load(): Promise<Rankings> {
-    return this.database.inSnapshot(async (query) => {
-      const [{ generation, checkpoint }] = await query<Head>(HEAD.text);
-      return loadRankings(query, generation, checkpoint);
-    });
-  }
+/** Of several changes to one thing, only the last is sent. */
+function toValues({ after, through, changes }: Stretch): unknown[] {
+  const last = [...new Map(changes.map((change) => [subjectOf(change), change])).values()];
+  const entry = last.filter(({ kind }) => kind === 'entry');
+  const erasures = last.filter(({ kind }) => kind === 'erasure');
+  const other = last.filter(({ kind }) => kind !== 'entry' && kind !== 'erasure');
+  const tables = JSON.stringify({ entry, other });
+  return [after, through, tables, erasures.length > 0 ? JSON.stringify(erasures) : null];
+}
+
+function subjectOf(change: Change): string {
+  if (change.kind === 'erasure') return `erasure ${change.asOf}`;
+  if ('position' in change) return `${change.kind} ${change.position}`;
+  return `${change.kind === 'unban' ? 'ban' : change.kind} ${change.player}`;
 }

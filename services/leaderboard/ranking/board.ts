@@ -1,63 +1,96 @@
-import type { Days } from '../periods';
-import { withRoom } from './columns';
+import { Bests } from './bests';
+import type { Order } from './order';
 import { RankIndex } from './rank-index';
-import type { RunTable } from './run-table';
+import { LISTED, type RankKey } from './run-table';
 
-/** The listed runs of one period, ranked both ways: each run, and each player's best. */
+/** Those listed runs of one ladder that it admits, ranked both ways: each, and each player's best. */
 export class Board {
   readonly run: RankIndex;
   readonly player: RankIndex;
-  private best = new Uint32Array(0);
+  readonly bests: Bests;
+  /** While it is being filled: the place up to which it has got. */
+  private frontier: RankKey | undefined;
 
   constructor(
-    private readonly table: RunTable,
-    private readonly days: Days,
+    readonly order: Order,
+    private readonly ladder: number,
+    private readonly admits: (slot: number) => boolean,
   ) {
-    this.run = new RankIndex(table);
-    this.player = new RankIndex(table);
-  }
-
-  /** The slot of a player's best run here, or 0. */
-  bestOf(player: number): number {
-    return this.best[player] ?? 0;
+    this.run = new RankIndex(order);
+    this.player = new RankIndex(order);
+    this.bests = new Bests(order.runs);
   }
 
   /** Among players; null if they have no run here. */
   rankOfPlayer(player: number): number | null {
-    const best = this.bestOf(player);
-    return best ? this.player.countAhead(this.table.keyOf(best)) + 1 : null;
+    const best = this.bests.of(player);
+    return best ? this.player.countAhead(this.order.keyOf(best)) + 1 : null;
   }
 
-  /** Takes any listed run, and keeps it if it falls in this period. */
+  /**
+   * Takes what it admits from the next `count` runs of the all-time board, and says whether those
+   * were the last. Between two calls it must be told of runs that come and go, as ever after.
+   */
+  fill(allTime: Board, count: number): boolean {
+    const start = this.frontier ? allTime.run.countAhead(this.frontier) : 0;
+    this.frontier = undefined;
+    allTime.run.walk(start, (slot) => {
+      if (count-- > 0) this.add(slot);
+      else this.frontier = this.order.keyOf(slot);
+      return !this.frontier;
+    });
+    return !this.frontier;
+  }
+
+  /** Takes any run of its ladder that has been listed. */
   add(slot: number): void {
     if (!this.covers(slot)) return;
     this.run.insert(slot);
-    this.challenge(slot);
+    const best = this.bests.of(this.order.runs.player[slot]);
+    if (best && this.order.compare(best, slot) < 0) return;
+    if (best) this.player.remove(best);
+    this.crown(slot);
   }
 
-  /** Takes runs of one player off the board. `remaining` are all their other listed runs. */
-  remove(player: number, slots: number[], remaining: number[]): void {
-    for (const slot of slots) if (this.covers(slot)) this.run.remove(slot);
-    if (!slots.includes(this.bestOf(player))) return;
-    this.player.remove(this.best[player]);
-    this.best[player] = 0;
-    for (const slot of remaining) if (this.covers(slot)) this.challenge(slot);
+  /** Takes any run of its ladder that is no longer listed. */
+  remove(slot: number): void {
+    if (!this.covers(slot)) return;
+    this.run.remove(slot);
+    if (this.bests.of(this.order.runs.player[slot]) !== slot) return;
+    this.player.remove(slot);
+    this.bests.unset(slot);
+    const next = this.nextBest(slot);
+    if (next) this.crown(next);
   }
 
   private covers(slot: number): boolean {
-    const day = this.table.day[slot];
-    return day >= this.days.from && day < this.days.to;
+    return this.admits(slot) && (!this.frontier || this.order.isAhead(slot, this.frontier));
   }
 
-  private challenge(slot: number): void {
-    const player = this.table.player[slot];
-    const holder = this.bestOf(player);
-    if (holder) {
-      if (this.table.isAhead(holder, this.table.keyOf(slot))) return;
-      this.player.remove(holder);
-    }
-    this.best = withRoom(this.best, player + 1);
-    this.best[player] = slot;
+  private crown(slot: number): void {
+    this.bests.set(slot);
     this.player.insert(slot);
+  }
+
+  /**
+   * The best run that a player has left, or 0. It goes down the board and through the player's own
+   * runs in step, and stops when either has the answer. Their own alone would make removing each of
+   * 50,000 runs quadratic, and the board alone would take a million steps for a player with two.
+   */
+  private nextBest(removed: number): number {
+    const { player, ladder, state, earlier, newest } = this.order.runs;
+    let own = newest[player[removed]];
+    let best = 0;
+    this.run.walk(this.run.countAhead(this.order.keyOf(removed)), (below) => {
+      if (player[below] === player[removed]) {
+        best = below;
+        return false;
+      }
+      const isHere = state[own] === LISTED && ladder[own] === this.ladder && this.covers(own);
+      if (isHere && (!best || this.order.compare(own, best) < 0)) best = own;
+      own = earlier[own];
+      return own !== 0;
+    });
+    return best;
   }
 }

@@ -1,4 +1,4 @@
-type Column = Float64Array | Uint32Array | Uint8Array;
+type Column = Float64Array | Uint32Array | Uint16Array | Uint8Array;
 
 /** The same column if it has room for `length` items, or else a copy with room to spare. */
 export function withRoom<T extends Column>(column: T, length: number): T {

@@ -1,182 +1,87 @@
-import { setImmediate as turn } from 'node:timers/promises';
-import { LRUCache } from 'lru-cache';
-import { LIMITS } from '#contracts';
-import { dayOf, type Days } from '../periods';
+import { BOARD_LIMITS, type Course } from '#contracts';
 import { Board } from './board';
-import { withRoom } from './columns';
-import { Listings, type Listing } from './listings';
-import { PlayerIds } from './player-ids';
-import type { RankIndex } from './rank-index';
-import { RunTable, type RankKey } from './run-table';
+import type { BoardKind, Shelf } from './board-kinds';
+import type { Order } from './order';
+import { nextTurn } from './turns';
 
-export interface RankedRun extends RankKey, Listing {
-  player: string;
+interface KeptBoard {
+  board: Board;
+  shelf: Shelf;
+  /** Set until the board is whole. */
+  filling?: Promise<void>;
 }
 
-/** Bans and disqualifications, which are independent of each other and of any verdict. */
-export interface Exclusions {
-  /** Player keys. */
-  banned: Set<string>;
-  /** Submission positions. */
-  disqualified: Set<number>;
-}
+export type LadderLimits = Record<'sliceRuns' | 'unkeptRuns', number>;
 
-const PERIODS_KEPT = 24;
-/** After a rebuild the old boards are still being served, so a load must share the event loop. */
-const SLOTS_PER_TURN = 20_000;
+const everyRun = (): boolean => true;
 
-const HIDDEN = 0;
-const LISTED = 1;
-/** A later verdict took its place. */
-const REPLACED = 2;
-
-/** Every board of one game under one rules version. */
+/** All the boards of one course: a game, the rules versions that share its boards, and a mode. */
 export class Ladder {
   /** Changes whenever anything on these boards may have. */
   revision = 0;
-  readonly table = new RunTable();
-  readonly players = new PlayerIds();
-  readonly allTime = new Board(this.table, { from: 0, to: Infinity });
-  /** Made when first asked for, and kept up to date from then on. */
-  private readonly periods = new LRUCache<string, Board>({ max: PERIODS_KEPT });
-  private readonly listings = new Listings();
-  private top = { slots: '', text: '' };
-  private staged: number[] = [];
-  private boards = [this.allTime];
-  private readonly daysPlayed = new Set<number>();
-  private states = new Uint8Array(64);
+  readonly allTime: Board;
+  /** Made when first asked for, and kept up to date from then on. The least recently read is first. */
+  private readonly kept = new Map<string, KeptBoard>();
 
-  constructor(private readonly exclusions: Exclusions) {}
-
-  board(days: Days | null): Board {
-    if (!days) return this.allTime;
-    const name = `${days.from}-${days.to}`;
-    const kept = this.periods.get(name);
-    if (kept) return kept;
-
-    const board = new Board(this.table, days);
-    // An empty one is not kept, so that a walk through the calendar cannot push out those in use.
-    if (!this.wasPlayed(days)) return board;
-    this.allTime.run.forEach((slot) => board.add(slot));
-    this.periods.set(name, board);
-    this.boards = [this.allTime, ...this.periods.values()];
-    return board;
+  constructor(
+    readonly id: number,
+    readonly course: Course,
+    readonly order: Order,
+    private readonly limits: LadderLimits = BOARD_LIMITS,
+  ) {
+    this.allTime = this.newBoard();
   }
 
-  /** The JSON text of a stretch of one of these boards' indexes, with bounds from 0. */
-  print(index: RankIndex, start: number, end: number): string {
-    const rows = index
-      .slice(start, end)
-      .map((slot, offset) => this.listings.print(slot, start + offset + 1, this.table.score[slot]));
-    return `[${rows.join()}]`;
-  }
-
-  printPodium(board: Board): string {
-    return this.print(board.player, 0, LIMITS.podiumRows);
-  }
-
-  /** The all-time `"scores":[…],"podium":[…]`, which every finish shows and few change. */
-  printTop(): string {
-    const { run, player } = this.allTime;
-    const slots = `${run.slice(0, LIMITS.topRows).join()} ${player.slice(0, LIMITS.podiumRows).join()}`;
-    if (slots !== this.top.slots) {
-      const text = `"scores":${this.print(run, 0, LIMITS.topRows)},"podium":${this.printPodium(this.allTime)}`;
-      this.top = { slots, text };
-    }
-    return this.top.text;
-  }
-
-  /** A run's first verdict. A score of 0 is never listed. */
-  add(run: RankedRun): void {
-    const slot = this.keep(run);
-    if (slot) this.list(slot);
-  }
-
-  /** For a bulk load: as `add`, but the run is not on the boards until `listStaged`. */
-  stage(run: RankedRun): void {
-    const slot = this.keep(run);
-    if (slot) this.staged.push(slot);
-  }
-
-  /** Sorts first, so that each run is appended to the indexes rather than searched into them. */
-  async listStaged(): Promise<void> {
-    const slots = await this.table.sort(Uint32Array.from(this.staged));
-    this.staged = [];
-    for (let index = 0; index < slots.length; index++) {
-      this.list(slots[index]);
-      if (index % SLOTS_PER_TURN === 0) await turn();
-    }
-  }
-
-  /** A later verdict; a failure counts as a score of 0. */
-  replace(run: RankedRun): void {
+  add(slot: number): void {
     this.revision++;
-    this.top.slots = '';
-    // Nearly always it is the same as before, which takes no walk through the player's runs to see.
-    const ahead = this.allTime.run.countAhead(run);
-    const [there] = this.allTime.run.slice(ahead, ahead + 1);
-    const { score, tieBreak, position } = this.table.keyOf(there ?? 0);
-    if (position === run.position && score === run.score && tieBreak === run.tieBreak) {
-      return this.listings.update(there, run);
+    this.allTime.add(slot);
+    for (const { board } of this.kept.values()) board.add(slot);
+  }
+
+  remove(slot: number): void {
+    this.revision++;
+    this.allTime.remove(slot);
+    for (const { board } of this.kept.values()) board.remove(slot);
+  }
+
+  /** A board that no later run reaches, for one read. */
+  newBoard(kind?: BoardKind): Board {
+    return new Board(this.order, this.id, kind?.admits ?? everyRun);
+  }
+
+  /** Hands a board to `use` once it is whole. It may be out of date as soon as `use` has returned. */
+  async read<T>(kind: BoardKind | undefined, use: (board: Board) => T): Promise<T> {
+    if (!kind) return use(this.allTime);
+    if (this.allTime.run.size <= this.limits.unkeptRuns) {
+      const board = this.newBoard(kind);
+      board.fill(this.allTime, Infinity);
+      return use(board);
     }
 
-    const player = this.players.find(run.player);
-    const earlier = this.table
-      .slotsOf(player)
-      .filter((slot) => this.table.position[slot] === run.position);
-    this.unlist(player, earlier);
-    for (const slot of earlier) this.states[slot] = REPLACED;
-    this.add(run);
+    const kept = this.kept.get(kind.key) ?? this.keep(kind);
+    this.kept.delete(kind.key);
+    this.kept.set(kind.key, kept);
+    kept.shelf = kind.shelf;
+    if (!kept.filling) return use(kept.board);
+    await kept.filling;
+    return this.read(kind, use);
   }
 
-  /** Brings one player's runs into line with the exclusions. */
-  review(key: string): void {
-    const player = this.players.find(key);
-    const slots = this.table.slotsOf(player);
-    this.unlist(
-      player,
-      slots.filter((slot) => this.isExcluded(key, slot)),
-    );
-    for (const slot of slots)
-      if (this.states[slot] === HIDDEN && !this.isExcluded(key, slot)) this.list(slot);
+  /** Fills a board a slice at a time, so that other reads are answered meanwhile. */
+  private keep(kind: BoardKind): KeptBoard {
+    const kept: KeptBoard = { board: this.newBoard(kind), shelf: kind.shelf };
+    const fill = async (): Promise<void> => {
+      while (!kept.board.fill(this.allTime, this.limits.sliceRuns)) await nextTurn();
+    };
+    kept.filling = fill().then(() => {
+      this.makeRoom(kept.shelf);
+      kept.filling = undefined;
+    });
+    return kept;
   }
 
-  /** Stores a run, and gives its slot if it belongs on the boards. */
-  private keep(run: RankedRun): number | undefined {
-    if (run.score === 0) return undefined;
-    const day = dayOf(run.at);
-    const slot = this.table.add(run, day, this.players.intern(run.player));
-    this.states = withRoom(this.states, slot + 1);
-    this.daysPlayed.add(day);
-    this.listings.set(slot, run);
-    return this.isExcluded(run.player, slot) ? undefined : slot;
-  }
-
-  private list(slot: number): void {
-    this.revision++;
-    this.states[slot] = LISTED;
-    for (const board of this.boards) board.add(slot);
-  }
-
-  private unlist(player: number, slots: number[]): void {
-    const isListed = (slot: number): boolean => this.states[slot] === LISTED;
-    const leaving = slots.filter(isListed);
-    if (leaving.length === 0) return;
-    this.revision++;
-    for (const slot of leaving) this.states[slot] = HIDDEN;
-    const remaining = this.table.slotsOf(player).filter(isListed);
-    for (const board of this.boards) board.remove(player, leaving, remaining);
-  }
-
-  private isExcluded(player: string, slot: number): boolean {
-    return (
-      this.exclusions.banned.has(player) ||
-      this.exclusions.disqualified.has(this.table.position[slot])
-    );
-  }
-
-  private wasPlayed({ from, to }: Days): boolean {
-    for (let day = from; day < to; day++) if (this.daysPlayed.has(day)) return true;
-    return false;
+  private makeRoom(shelf: Shelf): void {
+    const whole = [...this.kept].filter(([, kept]) => kept.shelf === shelf && !kept.filling);
+    while (whole.length >= BOARD_LIMITS.keptBoards[shelf]) this.kept.delete(whole.shift()![0]);
   }
 }

@@ -34,6 +34,10 @@ export class PlayerIds {
     return id;
   }
 
+  keyOf(id: number): string {
+    return Buffer.from(this.bytes.buffer).toString('utf8', this.ends[id - 1], this.ends[id]);
+  }
+
   /** Writes the key after the last one, where it stays only if `intern` keeps it. Gives its end. */
   private stage(key: string): number {
     const start = this.ends[this.count];

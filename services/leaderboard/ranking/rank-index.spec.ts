@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { Order } from './order';
 import { PlayerIds } from './player-ids';
 import { RankIndex } from './rank-index';
 import { RunTable } from './run-table';
@@ -13,10 +14,10 @@ test('after any inserts and removals, ranks and slices equal those of a sorted l
   const property = fc.property(fc.array(step, { maxLength: 60, size: 'max' }), (steps) => {
     const table = new RunTable();
     // Tiny blocks, so that they split and empty all the time.
-    const index = new RankIndex(table, 4);
+    const index = new RankIndex(new Order(table), 4);
     const list = [];
     steps.forEach(({ score, tieBreak, remove, at }, position) => {
-      const slot = table.add({ score, tieBreak, position }, 0, 1);
+      const slot = table.add({ score, tieBreak, position, runId: '', name: '', details: '' }, 1, 0);
       index.insert(slot);
       list.push({ slot, score, tieBreak, position });
       list.sort((a, b) => b.score - a.score || b.tieBreak - a.tieBreak || a.position - b.position);

@@ -1,4 +1,6 @@
-import type { RankKey, RunTable } from './run-table';
+import { withRoom } from './columns';
+import type { Order } from './order';
+import type { RankKey } from './run-table';
 
 interface Block {
   slots: Uint32Array;
@@ -19,25 +21,25 @@ export class RankIndex {
   private counted = 0;
 
   constructor(
-    private readonly table: RunTable,
+    private readonly order: Order,
     private readonly blockSlots = 1024,
   ) {}
 
   /** Slots that arrive in board order are appended at constant cost, which is the bulk load. */
   insert(slot: number): void {
-    const key = this.table.keyOf(slot);
+    const key = this.order.keyOf(slot);
     let index = this.blockFor(key);
     if (index === this.blocks.length) {
       if (index === 0 || this.blocks[index - 1].size === this.blockSlots)
-        this.blocks.push(this.newBlock());
-      const last = this.blocks[this.blocks.length - 1];
+        this.blocks.push({ slots: new Uint32Array(index ? this.blockSlots : 2), size: 0 });
+      const last = this.makeRoom(this.blocks.length - 1);
       last.slots[last.size++] = slot;
     } else {
       if (this.blocks[index].size === this.blockSlots) {
         this.split(index);
         index = this.blockFor(key);
       }
-      const block = this.blocks[index];
+      const block = this.makeRoom(index);
       const offset = this.offsetIn(block, key);
       block.slots.copyWithin(offset + 1, offset, block.size++);
       block.slots[offset] = slot;
@@ -48,7 +50,7 @@ export class RankIndex {
 
   /** The slot must be in the index. */
   remove(slot: number): void {
-    const key = this.table.keyOf(slot);
+    const key = this.order.keyOf(slot);
     const index = this.blockFor(key);
     const block = this.blocks[index];
     const offset = this.offsetIn(block, key);
@@ -68,37 +70,36 @@ export class RankIndex {
 
   /** As `Array.slice`, for bounds from 0. */
   slice(start: number, end: number): number[] {
-    const length = Math.min(end, this.size) - start;
-    if (length <= 0) return [];
+    const slots: number[] = [];
+    if (start < end) this.walk(start, (slot) => slots.push(slot) < end - start);
+    return slots;
+  }
+
+  /** Visits the slots in order from an offset, for as long as `visit` returns true. */
+  walk(start: number, visit: (slot: number) => boolean): void {
+    if (start >= this.size) return;
     let index = 0;
     if (start > 0) {
       this.countThrough(this.blocks.length - 1);
       index = countWhile(this.blocks.length, (each) => this.starts[each] <= start) - 1;
     }
-    const slots: number[] = [];
-    for (let offset = start && start - this.starts[index]; slots.length < length; offset = 0) {
-      const block = this.blocks[index++];
-      while (offset < block.size && slots.length < length) slots.push(block.slots[offset++]);
+    for (let offset = start && start - this.starts[index]; index < this.blocks.length; offset = 0) {
+      const { slots, size } = this.blocks[index++];
+      while (offset < size) if (!visit(slots[offset++])) return;
     }
-    return slots;
-  }
-
-  forEach(visit: (slot: number) => void): void {
-    for (const { slots, size } of this.blocks)
-      for (let offset = 0; offset < size; offset++) visit(slots[offset]);
   }
 
   /** The first block that is not wholly ahead of the key; the number of blocks if all are. */
   private blockFor(key: RankKey): number {
-    const { blocks, table } = this;
+    const { blocks, order } = this;
     const isAhead = (index: number): boolean =>
-      table.isAhead(blocks[index].slots[blocks[index].size - 1], key);
+      order.isAhead(blocks[index].slots[blocks[index].size - 1], key);
     if (blocks.length === 0 || isAhead(blocks.length - 1)) return blocks.length;
     return countWhile(blocks.length, isAhead);
   }
 
   private offsetIn(block: Block, key: RankKey): number {
-    return countWhile(block.size, (offset) => this.table.isAhead(block.slots[offset], key));
+    return countWhile(block.size, (offset) => this.order.isAhead(block.slots[offset], key));
   }
 
   private countThrough(index: number): void {
@@ -109,16 +110,22 @@ export class RankIndex {
   }
 
   private split(index: number): void {
-    const [lower, upper] = [this.blocks[index], this.newBlock()];
+    const [lower, upper] = [
+      this.blocks[index],
+      { slots: new Uint32Array(this.blockSlots), size: 0 },
+    ];
     upper.size = lower.size >> 1;
     lower.size -= upper.size;
-    upper.slots.set(lower.slots.subarray(lower.size));
+    upper.slots.set(lower.slots.subarray(lower.size, lower.size + upper.size));
     this.blocks.splice(index + 1, 0, upper);
     this.counted = Math.min(this.counted, index);
   }
 
-  private newBlock(): Block {
-    return { slots: new Uint32Array(this.blockSlots), size: 0 };
+  /** The first block starts tiny, as a game may have thousands of boards with a run or two. */
+  private makeRoom(index: number): Block {
+    const block = this.blocks[index];
+    block.slots = withRoom(block.slots, block.size + 1);
+    return block;
   }
 }
 

@@ -1,69 +1,87 @@
-import { setImmediate as turn } from 'node:timers/promises';
+import { dayOf } from '../periods';
 import { withRoom } from './columns';
+import { PackedTexts } from './packed-texts';
 
-/** A place in board order: higher score, then higher tie-break, then the earlier submission. */
+/** What gives a run its place among others. No two runs share a `position`. */
 export interface RankKey {
   score: number;
   tieBreak: number;
   position: number;
 }
 
-/** What ranking needs to know of each run, in columns. A run is known by its slot, from 1. */
+/** A run whose verdict can put it on a board. */
+export interface RankedRun extends RankKey {
+  runId: string;
+  name: string;
+  /** Of the submission, in milliseconds since 1970. */
+  at: number;
+  /** The rest of its row, as the JSON text of its `Details`. */
+  details: string;
+}
+
+/** Its latest verdict gave it no place, or its player was erased. */
+export const UNRANKED = 0;
+/** It has a place, unless moderators keep it off the boards. */
+export const HIDDEN = 1;
+export const LISTED = 2;
+
+const ID_BYTES = 16;
+/** All details start so, and a million copies of it are worth saving. */
+const DETAILS_START = '{"durationMs":';
+
+/**
+ * The runs of all boards, in columns. A run is known by its slot, from 1. Its row's text is here
+ * too, since fetching rows from Postgres would cost more than all the rest of a read.
+ */
 export class RunTable {
-  private count = 0;
   score = new Float64Array(64);
   tieBreak = new Float64Array(64);
   position = new Float64Array(64);
-  /** Of the submission, in days since 1970 in UTC. Every period is made of whole days. */
-  day = new Uint32Array(64);
+  at = new Float64Array(64);
   player = new Uint32Array(64);
+  ladder = new Uint32Array(64);
+  state = new Uint8Array(64);
   /** Each player's slots form a chain, newest first, that starts in `newest`. */
-  private earlier = new Uint32Array(64);
-  private newest = new Uint32Array(64);
+  earlier = new Uint32Array(64);
+  newest = new Uint32Array(64);
+  private count = 0;
+  private slotByPosition = new Uint32Array(64);
+  private ids = Buffer.alloc(64 * ID_BYTES);
+  private readonly texts = new PackedTexts();
 
-  add(key: RankKey, day: number, player: number): number {
+  /** Gives a run its slot. */
+  add(run: RankedRun, player: number, ladder: number): number {
     const slot = ++this.count;
-    if (slot === this.score.length) {
-      for (const column of ['score', 'tieBreak', 'position'] as const)
-        this[column] = withRoom(this[column], slot + 1);
-      for (const column of ['day', 'player', 'earlier'] as const)
-        this[column] = withRoom(this[column], slot + 1);
-    }
-    this.score[slot] = key.score;
-    this.tieBreak[slot] = key.tieBreak;
-    this.position[slot] = key.position;
-    this.day[slot] = day;
+    if (slot === this.score.length) this.grow();
+    this.position[slot] = run.position;
+    this.at[slot] = run.at;
     this.player[slot] = player;
+    this.ladder[slot] = ladder;
+    this.ids.write(run.runId.replaceAll('-', ''), slot * ID_BYTES, 'hex');
+    this.slotByPosition = withRoom(this.slotByPosition, run.position + 1);
+    this.slotByPosition[run.position] = slot;
     this.newest = withRoom(this.newest, player + 1);
     this.earlier[slot] = this.newest[player];
     this.newest[player] = slot;
+    this.update(slot, run);
     return slot;
   }
 
-  keyOf(slot: number): RankKey {
-    return {
-      score: this.score[slot],
-      tieBreak: this.tieBreak[slot],
-      position: this.position[slot],
-    };
+  /** Takes a later verdict. If that moves the run, it must be on no board meanwhile. */
+  update(slot: number, run: RankedRun): void {
+    this.score[slot] = run.score;
+    this.tieBreak[slot] = run.tieBreak;
+    // A tidied name holds no line break.
+    this.texts.set(slot, `${run.name}\n${run.details.slice(DETAILS_START.length)}`);
   }
 
-  isAhead(slot: number, key: RankKey): boolean {
-    if (this.score[slot] !== key.score) return this.score[slot] > key.score;
-    if (this.tieBreak[slot] !== key.tieBreak) return this.tieBreak[slot] > key.tieBreak;
-    return this.position[slot] < key.position;
+  forgetText(slot: number): void {
+    this.texts.delete(slot);
   }
 
-  /** Into board order. A merge sort, since unlike the built-in one it can pause between passes. */
-  async sort(slots: Uint32Array): Promise<Uint32Array> {
-    let [from, to]: Uint32Array[] = [slots, new Uint32Array(slots.length)];
-    for (let width = 1; width < slots.length; width *= 2) {
-      for (let start = 0; start < slots.length; start += 2 * width)
-        this.merge(from, to, start, width);
-      [from, to] = [to, from];
-      await turn();
-    }
-    return from;
+  /** By the position of its submission; 0 if the run has none. */
+  slotAt(position: number): number {
+    return this.slotByPosition[position] ?? 0;
   }
 
   slotsOf(player: number): number[] {
@@ -72,19 +90,30 @@ export class RunTable {
     return slots;
   }
 
-  private merge(from: Uint32Array, to: Uint32Array, start: number, width: number): void {
-    const { score, tieBreak, position } = this;
-    const middle = Math.min(start + width, from.length);
-    const end = Math.min(middle + width, from.length);
-    let left = start;
-    let right = middle;
-    while (left < middle && right < end) {
-      const a = from[left];
-      const b = from[right];
-      const lead = score[a] - score[b] || tieBreak[a] - tieBreak[b] || position[b] - position[a];
-      to[start++] = from[lead > 0 ? left++ : right++];
-    }
-    while (left < middle) to[start++] = from[left++];
-    while (right < end) to[start++] = from[right++];
+  dayOf(slot: number): number {
+    return dayOf(this.at[slot]);
+  }
+
+  idOf(slot: number): string {
+    const hex = this.ids.toString('hex', slot * ID_BYTES, (slot + 1) * ID_BYTES);
+    return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+  }
+
+  textsOf(slot: number): Pick<RankedRun, 'name' | 'details'> {
+    const text = this.texts.get(slot)!;
+    const cut = text.indexOf('\n');
+    return { name: text.slice(0, cut), details: DETAILS_START + text.slice(cut + 1) };
+  }
+
+  private grow(): void {
+    const length = this.count + 1;
+    for (const column of ['score', 'tieBreak', 'position', 'at'] as const)
+      this[column] = withRoom(this[column], length);
+    for (const column of ['player', 'ladder', 'earlier'] as const)
+      this[column] = withRoom(this[column], length);
+    this.state = withRoom(this.state, length);
+    const ids = Buffer.alloc(this.score.length * ID_BYTES);
+    ids.set(this.ids);
+    this.ids = ids;
   }
 }

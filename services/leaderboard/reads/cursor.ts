@@ -13,23 +13,25 @@ export interface Cursor {
   key: RankKey;
 }
 
-type Scope = Pick<BoardQuery, 'game' | 'rulesVersion' | 'per' | 'window' | 'period'>;
-
 const CHECK_LENGTH = 6;
 const FORM = /^(.+) (\S+) (next|prev) (\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
 
-const boardOf = ({ game, rulesVersion, per, window }: Scope): string =>
-  `${game} ${rulesVersion} ${per} ${window}`;
 /** It catches damage, not forgery: any cursor that can be made up is a fair question. */
 const checkOf = (body: string): string => hash('sha1', body, 'hex').slice(0, CHECK_LENGTH);
 
-export function printCursor(scope: Scope, { period, direction, key }: Cursor): string {
+/** A list of friends is no part of it, so one that changes between two pages does no harm. */
+function boardOf({ game, rulesVersion, per, window, mode, country }: BoardQuery): string {
+  const board = `${game} ${rulesVersion} ${per} ${window}`;
+  return mode || country ? `${board} ${checkOf(JSON.stringify([mode, country]))}` : board;
+}
+
+export function printCursor(scope: BoardQuery, { period, direction, key }: Cursor): string {
   const text = `${boardOf(scope)} ${period ?? '-'} ${direction} ${key.score} ${key.tieBreak} ${key.position}`;
   const body = Buffer.from(text).toString('base64url');
   return body + checkOf(body);
 }
 
-export function parseCursor(scope: Scope, text: string): Answer<Cursor> {
+export function parseCursor(scope: BoardQuery, text: string): Answer<Cursor> {
   const body = text.slice(0, -CHECK_LENGTH);
   const match =
     body + checkOf(body) === text && FORM.exec(Buffer.from(body, 'base64url').toString());
@@ -43,7 +45,7 @@ export function parseCursor(scope: Scope, text: string): Answer<Cursor> {
   if (board !== boardOf(scope) || (scope.period && scope.period.toUpperCase() !== period)) {
     return refuse(
       'invalid_request',
-      'cursor is from another board: keep its game, rulesVersion, per, window and period.',
+      'cursor is from another board: keep its game, rulesVersion, mode, country, per, window and period.',
     );
   }
   return accept({

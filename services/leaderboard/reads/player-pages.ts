@@ -1,77 +1,131 @@
 import { Injectable } from '@nestjs/common';
+import { Catalogue } from '#catalogue';
 import {
   accept,
+  BOARD_LIMITS,
   LIMITS,
+  playerIdOf,
   refuse,
   WINDOWS,
-  type Answer,
-  type BoardWindow,
-  type Placing,
+  type BodyOf,
+  type Course,
   type PlayerPage,
+  type ReplyOf,
 } from '#contracts';
-import { GAMES } from '#games';
-import { Host } from '#runtime';
-import type { Entry } from '../generated/client';
+import { Clock } from '#runtime';
 import { dayOf, periodAround } from '../periods';
-import { toEntry, type Details } from '../projection/entry';
+import type { Details } from '../projection/changes';
 import { Projector } from '../projection/projector';
-import type { Rankings } from '../projection/rankings';
-import type { Ladder } from '../ranking/ladder';
-import { EntryModel } from './entry-model';
+import { boardKind } from '../ranking/board-kinds';
+import type { Rankings } from '../ranking/rankings';
+import { Printer } from './printer';
+import { Tables } from './tables';
 
-const NO_SUCH_PLAYER = refuse('not_found', 'No player of this name has a verified run.');
-
+/** What is shown of one player. */
 @Injectable()
 export class PlayerPages {
   constructor(
-    private readonly host: Host,
+    private readonly catalogue: Catalogue,
+    private readonly clock: Clock,
     private readonly projector: Projector,
-    private readonly model: EntryModel,
+    private readonly tables: Tables,
   ) {}
 
-  async of(player: string): Promise<Answer<PlayerPage>> {
-    const { generation } = await this.projector.freshen();
-    const entries = await this.model.query((client) =>
-      client.entry.findMany({
-        where: { generation, player, status: 'verified', disqualified: false },
+  async page(asked: BodyOf<'leaderboard.player'>): Promise<ReplyOf<'leaderboard.player'>> {
+    const { player, game, mode, rulesVersion } = asked;
+    const { runs: recentRuns } = await this.runs({ player, game, mode, limit: LIMITS.recentRuns });
+    const { rankings } = this.projector.current;
+    const playerId = playerIdOf(player);
+    const name = playerId
+      ? rankings.players.names.get(rankings.players.find(player))
+      : (recentRuns[0] ?? (await this.runs({ player, limit: 1 })).runs[0])?.name;
+    if (name === undefined || rankings.bans.has(player)) {
+      const reason = playerId
+        ? 'No account has this id.'
+        : 'No player of this name has a verified run.';
+      return refuse('not_found', reason);
+    }
+
+    const games: PlayerPage['games'] = {};
+    for (const each of this.catalogue.games) {
+      if (game !== undefined && game !== each.slug) continue;
+      games[each.slug] = await this.placings(rankings, player, {
+        game: each.slug,
+        rulesVersion: rulesVersion ?? each.rulesVersion,
+        mode: each.modes && mode,
+      });
+    }
+    return accept({ name, playerId, games, recentRuns });
+  }
+
+  async runs(
+    asked: BodyOf<'leaderboard.player-runs'>,
+  ): Promise<ReplyOf<'leaderboard.player-runs'>> {
+    const { player, game, mode, before, limit } = asked;
+    await this.projector.freshTables();
+    const found = await this.tables.query((client) =>
+      client.run.findMany({
+        where: {
+          player,
+          game,
+          mode,
+          status: 'verified',
+          disqualified: false,
+          position: { lt: before },
+        },
         orderBy: { position: 'desc' },
-        take: LIMITS.recentRuns,
+        take: limit + 1,
       }),
     );
-    // The rankings must hold every run that was just read. This also notices a rebuild taking over.
-    if ((await this.projector.freshen()).generation !== generation) return this.of(player);
-    if (entries.length === 0 || this.projector.rankings.exclusions.banned.has(player))
-      return NO_SUCH_PLAYER;
-
-    const { rankings } = this.projector;
-    const games = GAMES.map(({ slug, rulesVersion }) => {
-      const ladder = rankings.ladder(slug, rulesVersion);
-      return [
-        slug,
-        Object.fromEntries(WINDOWS.map((window) => [window, this.placing(ladder, window, player)])),
-      ];
-    });
-    const recentRuns = entries.map((entry) => recentRun(rankings, entry));
-    return accept({ name: entries[0].name, games: Object.fromEntries(games), recentRuns });
+    // Another replica may have moved the tables on, and memory must rank every run that was read.
+    const printer = Printer.of((await this.projector.fresh()).rankings);
+    const runs = found.slice(0, limit).map((run) => ({
+      game: run.game,
+      mode: run.mode ?? undefined,
+      rulesVersion: run.rulesVersion,
+      ...printer.entry({
+        ...run,
+        position: Number(run.position),
+        score: Number(run.score),
+        submittedAt: run.submittedAt.toISOString(),
+        details: run.details as Details,
+      }),
+    }));
+    return { runs, nextBefore: found.length > limit ? Number(found[limit - 1].position) : null };
   }
 
-  private placing(ladder: Ladder, window: BoardWindow, player: string): Placing | null {
-    const period = window === 'all' ? null : periodAround(window, dayOf(this.host.now()));
-    const board = ladder.board(period);
-    const rank = board.rankOfPlayer(ladder.players.find(player));
-    if (!rank) return null;
-    const [best] = JSON.parse(ladder.print(board.player, rank - 1, rank));
-    return { period: period?.name ?? null, rank, total: board.player.size, best };
+  async bests(asked: BodyOf<'leaderboard.bests'>): Promise<ReplyOf<'leaderboard.bests'>> {
+    const { game, rulesVersion } = asked;
+    const { rankings } = await this.projector.fresh();
+    const player = rankings.players.find(asked.player);
+    const modes = this.catalogue.find(game)?.modes ?? [undefined];
+    const bests: ReplyOf<'leaderboard.bests'>['bests'] = [];
+    let next = asked.from;
+    while (next < modes.length && bests.length < BOARD_LIMITS.bestsPerReply) {
+      const mode = modes[next++];
+      const { allTime } = rankings.ladders.find({ game, rulesVersion, mode });
+      const placing = Printer.of(rankings).placing(allTime, player);
+      if (placing) bests.push({ mode: mode ?? null, ...placing });
+    }
+    return { bests, next: next < modes.length ? next : null };
   }
-}
 
-function recentRun(rankings: Rankings, entry: Entry): PlayerPage['recentRuns'][number] {
-  const { game, rulesVersion, runId, name } = entry;
-  const score = Number(entry.score);
-  const key = { score, tieBreak: Number(entry.tieBreak), position: Number(entry.position) };
-  const rank =
-    score > 0 ? rankings.ladder(game, rulesVersion).allTime.run.countAhead(key) + 1 : null;
-  const details = entry.details as unknown as Details;
-  const submittedAt = entry.submittedAt.toISOString();
-  return { game, rulesVersion, ...toEntry({ runId, name, score, submittedAt, details }, rank) };
+  private async placings(
+    rankings: Rankings,
+    key: string,
+    course: Course,
+  ): Promise<PlayerPage['games'][string]> {
+    const { ladders, runs, players } = rankings;
+    const [ladder, player] = [ladders.find(course), players.find(key)];
+    const today = dayOf(this.clock.now());
+    const placings: PlayerPage['games'][string] = { all: null, day: null, week: null, month: null };
+    for (const window of ladder.allTime.bests.of(player) ? WINDOWS : []) {
+      const period = window === 'all' ? null : periodAround(window, today);
+      const placing = await ladder.read(boardKind({ period, today }, runs, players), (board) =>
+        Printer.of(rankings).placing(board, player),
+      );
+      placings[window] = placing && { period: period?.name ?? null, ...placing };
+    }
+    return placings;
+  }
 }

@@ -1,70 +1,135 @@
 import { Injectable } from '@nestjs/common';
-import type { AdminRun, BodyOf, RunPage, RunStatus } from '#contracts';
-import type { Entry, Prisma } from '../generated/client';
+import { Catalogue } from '#catalogue';
+import {
+  accept,
+  playerIdOf,
+  refuse,
+  type AdminRun,
+  type BodyOf,
+  type ReplyOf,
+  type RunStatus,
+} from '#contracts';
+import type { Prisma, Run } from '../generated/client';
 import { Projector } from '../projection/projector';
-import { EntryModel } from './entry-model';
+import { conditionsOf } from './run-filter';
+import { Tables } from './tables';
 
-type Search = BodyOf<'leaderboard.search'>;
+/** The order, then the last run's position and, if it has one, its score. */
+const CURSOR = /^(newest|score)\.(\d{1,15})(?:\.(\d{1,16}))?$/;
 
 /** The moderators' search of submitted runs. */
 @Injectable()
 export class RunSearch {
   constructor(
+    private readonly catalogue: Catalogue,
     private readonly projector: Projector,
-    private readonly model: EntryModel,
+    private readonly tables: Tables,
   ) {}
 
-  async find(search: Search): Promise<RunPage> {
-    await this.projector.storeWhatIsHeard();
-    const { generation } = await this.projector.freshen();
-    const entries = await this.model.query((client) =>
-      client.entry.findMany({
-        where: { generation, ...conditionsOf(search) },
-        orderBy: { position: 'desc' },
-        take: search.limit + 1,
-      }),
+  async find(search: BodyOf<'leaderboard.search'>): Promise<ReplyOf<'leaderboard.search'>> {
+    const { sort = 'newest', cursor, before, limit, game } = search;
+    const last = cursor === undefined ? undefined : CURSOR.exec(cursor);
+    if (last !== undefined && last?.[1] !== sort)
+      return refuse('invalid_request', 'cursor is garbled, or is from a search with another sort.');
+
+    const best = game && this.catalogue.find(game)?.lowerIsBetter ? 'asc' : 'desc';
+    const where = conditionsOf(search);
+    const rest = last ? following(sort, best, BigInt(last[2]), last[3]) : {};
+    const orderBy: Prisma.RunOrderByWithRelationInput[] =
+      sort === 'score'
+        ? [{ score: { sort: best, nulls: 'last' } }, { position: 'asc' }]
+        : [{ position: 'desc' }];
+    const { rankings } = await this.projector.freshTables();
+    const [found, total] = await this.tables.query((client) =>
+      Promise.all([
+        client.run.findMany({
+          where: { AND: [where, rest], position: { lt: before } },
+          orderBy,
+          take: limit + 1,
+        }),
+        client.run.count({ where }),
+      ]),
     );
-    const page = entries.slice(0, search.limit);
-    return {
-      runs: page.map((entry) => this.toAdminRun(entry)),
-      nextBefore: entries.length > page.length ? Number(page.at(-1)!.position) : null,
-    };
+
+    const end = found.length > limit ? found[limit - 1] : undefined;
+    return accept({
+      runs: found.slice(0, limit).map((run) => toAdminRun(run, rankings.bans.has(run.player))),
+      total,
+      nextCursor: end ? [sort, end.position, end.score ?? []].flat().join('.') : null,
+      nextBefore: end && sort === 'newest' ? Number(end.position) : null,
+    });
   }
 
-  private toAdminRun(entry: Entry): AdminRun {
-    const { runId, game, rulesVersion, name, flags, score, previousScore } = entry;
-    return {
-      runId,
-      game,
-      rulesVersion,
-      status: entry.disqualified ? 'disqualified' : (entry.status as RunStatus),
-      name,
-      banned: this.projector.rankings.exclusions.banned.has(entry.player),
-      score: score === null ? null : Number(score),
-      previousScore: previousScore === null ? null : Number(previousScore),
-      flags,
-      createdAt: entry.submittedAt.toISOString(),
-    };
+  async matches({
+    filter,
+    per,
+    most,
+  }: BodyOf<'leaderboard.matches'>): Promise<ReplyOf<'leaderboard.matches'>> {
+    await this.projector.freshTables();
+    const where = conditionsOf(filter);
+    const tooMany = refuse(
+      'invalid_request',
+      `More than ${most} ${per}s match, which is the most for one act. Narrow the search.`,
+    );
+    return this.tables.query(async ({ run }) => {
+      const take = most + 1;
+      const runsWhere = (wanted: Prisma.RunWhereInput) =>
+        run.findMany({
+          where: wanted,
+          select: { runId: true, player: true },
+          orderBy: { position: 'desc' },
+          take,
+        });
+      const onePerPlayer = async (): Promise<Prisma.RunWhereInput> => {
+        const groups = await run.groupBy({
+          by: 'player',
+          where,
+          _max: { position: true },
+          orderBy: { player: 'asc' },
+          take,
+        });
+        return { position: { in: groups.map(({ _max }) => _max.position!) } };
+      };
+
+      const found = await runsWhere(per === 'run' ? where : await onePerPlayer());
+      if (found.length > most) return tooMany;
+      const players = [...new Set(found.map(({ player }) => player))];
+      const runs =
+        per === 'run' ? found.length : await run.count({ where: { player: { in: players } } });
+      return accept({ runIds: found.map(({ runId }) => runId), runs, players: players.length });
+    });
   }
 }
 
-function conditionsOf({
-  game,
-  status,
-  name,
-  flag,
-  rescored,
-  before,
-}: Search): Prisma.EntryWhereInput {
+/** The runs that come after a page's last. By score, those without one come at the end. */
+function following(
+  sort: string,
+  best: 'asc' | 'desc',
+  position: bigint,
+  score?: string,
+): Prisma.RunWhereInput {
+  if (sort === 'newest') return { position: { lt: position } };
+  if (score === undefined) return { score: null, position: { gt: position } };
+  const worse = { [best === 'asc' ? 'gt' : 'lt']: BigInt(score) };
   return {
+    OR: [{ score: BigInt(score), position: { gt: position } }, { score: worse }, { score: null }],
+  };
+}
+
+function toAdminRun(run: Run, banned: boolean): AdminRun {
+  const { runId, game, rulesVersion, name, flags, score, previousScore } = run;
+  return {
+    runId,
     game,
-    position: { lt: before },
-    ...(status === 'disqualified'
-      ? { disqualified: true }
-      : status && { status, disqualified: false }),
-    // Prisma passes LIKE's wildcards through.
-    ...(name && { player: { contains: name.replace(/[\\%_]/g, '\\$&') } }),
-    ...(flag && { flags: { has: flag } }),
-    ...(rescored && { previousScore: { not: null } }),
+    mode: run.mode ?? undefined,
+    rulesVersion,
+    status: run.disqualified ? 'disqualified' : (run.status as RunStatus),
+    name,
+    playerId: playerIdOf(run.player),
+    banned,
+    score: score === null ? null : Number(score),
+    previousScore: previousScore === null ? null : Number(previousScore),
+    flags,
+    createdAt: run.submittedAt.toISOString(),
   };
 }

@@ -1,18 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { LIMITS, type Progress, type Standings, type Stored } from '#contracts';
-import { toEntry, type StoredEntry } from '../projection/entry';
+import { BOARD_LIMITS, LIMITS, type Progress, type RunPositions, type Standings } from '#contracts';
+import type { StoredEntry } from '../projection/changes';
+import type { Projection } from '../projection/projection';
 import { Projector } from '../projection/projector';
-import type { Rankings } from '../projection/rankings';
 import { Store } from '../projection/store';
 import type { Ladder } from '../ranking/ladder';
-import type { RankKey } from '../ranking/run-table';
+import type { Rankings } from '../ranking/rankings';
+import { Printer } from './printer';
 
-/** Under the asker's time-out for one try. */
-const HOLD_MS = 1000;
-/** How long runs that have their verdict wait for the rest of their batch. */
-const STRAGGLER_MS = 25;
-
-/** Where single runs stand. This is where a finish waits for its verdict. */
+/** Where single runs stand. This is where a finish gets its ranks. */
 @Injectable()
 export class RunStandings {
   constructor(
@@ -20,72 +16,78 @@ export class RunStandings {
     private readonly store: Store,
   ) {}
 
-  async of(runs: Stored[], wait: boolean): Promise<Standings> {
-    const { projector } = this;
-    const { rankings: asked } = projector;
-    const forgotten = runs
-      .map(({ position }) => position)
-      .filter((position) => asked.mayHaveForgotten(position));
-    const stored = new Map<number, StoredEntry>();
-    if (forgotten.length > 0)
-      for (const entry of await this.store.judged(forgotten)) stored.set(entry.position, entry);
-    // A new submission needs no check: its verdict is newer than anything that was there before it.
-    if (!wait || stored.size > 0 || runs.some(({ position, latest }) => latest > position))
-      await projector.freshen();
+  async of(runs: RunPositions[], wait: boolean): Promise<Standings> {
+    const { holdMs, stragglerMs } = BOARD_LIMITS;
+    // A finish needs no look at the log's head: its own events are as new as its request.
+    const areNew = wait && runs.every(({ position, latest }) => latest <= position + 1);
+    const projection = areNew ? this.projector.current : await this.projector.fresh();
+    const { rankings, subscription, verdicts } = projection;
+    const deadline = performance.now() + holdMs;
+    await projection.reach(Math.max(...runs.map(({ latest }) => latest)), holdMs);
+    const older = await this.olderVerdicts(projection, runs);
 
-    const verdictOf = ({ position, latest }: Stored): StoredEntry | undefined => {
-      const { rankings } = projector;
-      return rankings.position >= latest
-        ? (rankings.recentVerdict(position) ?? stored.get(position))
-        : undefined;
-    };
-    if (wait) {
-      const isSettled = (run: Stored): boolean =>
-        verdictOf(run) !== undefined ||
-        projector.rankings.exclusions.disqualified.has(run.position);
-      const some = await projector.waiters.until(() => runs.some(isSettled), HOLD_MS);
-      if (some) await projector.waiters.until(() => runs.every(isSettled), STRAGGLER_MS);
-    } else {
-      await projector.reach(Math.max(...runs.map(({ latest }) => latest)), HOLD_MS);
-    }
+    const verdictOf = ({ position, latest }: RunPositions): StoredEntry | undefined =>
+      projection.position >= latest ? (verdicts.peek(position) ?? older.get(position)) : undefined;
+    const isSettled = (run: RunPositions): boolean =>
+      verdictOf(run) !== undefined || isStruckOff(rankings, run);
+    const leftMs = Math.max(0, deadline - performance.now());
+    if (wait && (await subscription.until(() => runs.some(isSettled), leftMs)))
+      await subscription.until(() => runs.every(isSettled), stragglerMs);
 
     const ladders: Ladder[] = [];
-    const progress = runs.map((run) =>
-      progressOf(projector.rankings, run, verdictOf(run), ladders),
-    );
-    return { runs: progress, tops: ladders.map((ladder) => ladder.printTop()) };
+    const progress = runs.map((run) => progressOf(rankings, run, verdictOf(run), ladders));
+    return { runs: progress, tops: ladders.map((ladder) => Printer.of(rankings).top(ladder)) };
   }
+
+  /** From the tables, the verdicts that memory no longer has. */
+  private async olderVerdicts(
+    projection: Projection,
+    runs: RunPositions[],
+  ): Promise<Map<number, StoredEntry>> {
+    const positions = runs
+      .map(({ position }) => position)
+      .filter((position) => position <= projection.forgotten && !projection.verdicts.has(position));
+    if (positions.length === 0) return new Map();
+    if (runs.some(({ latest }) => latest > projection.stored)) await projection.flush();
+    const entries = await this.store.judged(positions);
+    // Another replica may have moved the tables on, and memory must rank every run that was read.
+    await projection.reach(Math.max(0, ...entries.map(({ asOf }) => asOf)), BOARD_LIMITS.holdMs);
+    return new Map(entries.map((entry) => [entry.position, entry]));
+  }
+}
+
+function isStruckOff({ disqualified, erased }: Rankings, { position }: RunPositions): boolean {
+  return disqualified.has(position) || erased.has(position);
 }
 
 /** Adds the run's ladder to `ladders`, if the reply needs its top. */
 function progressOf(
   rankings: Rankings,
-  { position }: Stored,
-  entry: StoredEntry | undefined,
+  run: RunPositions,
+  verdict: StoredEntry | undefined,
   ladders: Ladder[],
 ): Progress {
-  if (rankings.exclusions.disqualified.has(position)) return { status: 'disqualified' };
-  if (entry?.status !== 'verified') return { status: entry?.status ?? 'pending' };
+  if (isStruckOff(rankings, run)) return { status: 'disqualified' };
+  if (verdict?.status !== 'verified') return { status: verdict?.status ?? 'pending' };
 
-  const { name, score, result, flags } = entry as Required<StoredEntry>;
-  const ladder = rankings.ladder(entry.game, entry.rulesVersion);
-  const player = ladder.players.find(entry.player);
+  const entry = Printer.of(rankings).entry(verdict);
+  const ladder = rankings.ladders.find(verdict);
+  const player = rankings.players.find(verdict.player);
   const playerRank = ladder.allTime.rankOfPlayer(player);
-  const rank = playerRank && score ? ladder.allTime.run.countAhead(entry as RankKey) + 1 : null;
-  const personalBest = ladder.table.position[ladder.allTime.bestOf(player)] === position;
-  const wonPodium = personalBest && playerRank! <= LIMITS.podiumRows;
+  const personalBest = rankings.runs.position[ladder.allTime.bests.of(player)] === run.position;
   const standing = {
-    name,
-    verifiedScore: score,
-    rank,
+    name: entry.name,
+    playerId: entry.playerId,
+    verifiedScore: entry.score,
+    rank: entry.rank,
     playerRank,
     personalBest,
-    wonPodium,
-    entry: toEntry(entry, rank),
-    result,
-    flags,
+    wonPodium: personalBest && playerRank! <= LIMITS.podiumRows,
+    entry,
+    result: verdict.result!,
+    flags: verdict.flags,
   };
-  if (rankings.exclusions.banned.has(entry.player)) return { status: 'banned', standing };
+  if (rankings.bans.has(verdict.player)) return { status: 'banned', standing };
 
   if (!ladders.includes(ladder)) ladders.push(ladder);
   return { status: 'verified', standing, top: ladders.indexOf(ladder) };

@@ -1,0 +1,181 @@
+import type { Catalogue } from '#catalogue';
+import { BOARD_LIMITS, type Course } from '#contracts';
+import type { Change, StoredEntry } from '../projection/changes';
+import type { Ladder, LadderLimits } from './ladder';
+import { Ladders } from './ladders';
+import { Players } from './players';
+import { Podiums } from './podiums';
+import { HIDDEN, LISTED, RunTable, UNRANKED, type RankedRun } from './run-table';
+import { nextTurn } from './turns';
+
+/** One replica's copy of all boards. It is loaded from the tables, and then moved on by changes. */
+export class Rankings {
+  readonly runs = new RunTable();
+  readonly players = new Players();
+  readonly ladders: Ladders;
+  readonly podiums: Podiums;
+  /** The position of each ban, by player key. */
+  readonly bans = new Map<string, number>();
+  /** Both by the position of the submission. */
+  readonly disqualified = new Set<number>();
+  readonly erased = new Set<number>();
+  /** Counts the times that a row's text may have changed while it kept its slot. */
+  edits = 0;
+  private readonly staged = new Map<Ladder, number[]>();
+
+  constructor(
+    private readonly catalogue: Catalogue,
+    limits?: LadderLimits,
+  ) {
+    this.ladders = new Ladders(catalogue, this.runs, limits);
+    this.podiums = new Podiums(this.ladders);
+  }
+
+  apply(change: Change): void {
+    const { runs, players } = this;
+    switch (change.kind) {
+      case 'entry':
+        return change.status === 'pending' ? undefined : this.judge(change);
+      case 'disqualification':
+        this.disqualified[change.disqualified ? 'add' : 'delete'](change.position);
+        return this.review([runs.slotAt(change.position)], change.player);
+      case 'ban':
+      case 'unban':
+        if (change.kind === 'ban') this.bans.set(change.player, change.asOf);
+        else this.bans.delete(change.player);
+        return this.review(runs.slotsOf(players.find(change.player)), change.player);
+      case 'name': {
+        const player = players.intern(change.player);
+        players.names.set(player, change.name);
+        return runs.slotsOf(player).forEach((slot) => this.noteEdit(slot));
+      }
+      case 'country':
+        return this.move(players.intern(change.player), change.country);
+      case 'erasure':
+        return this.erase(change.positions, change.player);
+    }
+  }
+
+  /** Among all runs of its ladder, for all time; null if no board lists it. */
+  rankOfRun(position: number): number | null {
+    const slot = this.runs.slotAt(position);
+    if (this.runs.state[slot] !== LISTED) return null;
+    const { allTime, order } = this.ladderOf(slot);
+    return allTime.run.countAhead(order.keyOf(slot)) + 1;
+  }
+
+  /** For a bulk load, after the bans and disqualifications. `listStaged` puts it on the boards. */
+  stage(course: Course, key: string, run: RankedRun): void {
+    if (!this.ranks(course, run.score)) return;
+    const slot = this.keep(course, key, run);
+    if (this.isExcluded(slot, key)) return;
+    const ladder = this.ladderOf(slot);
+    if (!this.staged.get(ladder)?.push(slot)) this.staged.set(ladder, [slot]);
+  }
+
+  /** Sorts first, so that each run is appended to the indexes rather than searched into them. */
+  async listStaged(): Promise<void> {
+    let listed = 0;
+    for (const [ladder, slots] of this.staged) {
+      for (const slot of await ladder.order.sort(Uint32Array.from(slots))) {
+        this.runs.state[slot] = LISTED;
+        ladder.add(slot);
+        // After a rebuild the old boards are still being served.
+        if (++listed % BOARD_LIMITS.sliceRuns === 0) await nextTurn();
+      }
+    }
+    this.staged.clear();
+  }
+
+  private judge(entry: StoredEntry): void {
+    const { runs } = this;
+    const { position, runId, name, score = 0, tieBreak = 0 } = entry;
+    const isRanked = entry.status === 'verified' && entry.listed && this.ranks(entry, score);
+    let slot = runs.slotAt(position);
+    if (!isRanked) return this.unrank(slot);
+
+    const [at, details] = [Date.parse(entry.submittedAt), JSON.stringify(entry.details)];
+    const run = { score, tieBreak, position, runId, name, at, details };
+    if (slot) {
+      // Nearly always a later verdict is the same as the last, and the run can stay where it is.
+      if (runs.score[slot] !== score || runs.tieBreak[slot] !== tieBreak) this.hide(slot);
+      runs.update(slot, run);
+      if (runs.state[slot] === UNRANKED) runs.state[slot] = HIDDEN;
+      this.noteEdit(slot);
+    } else slot = this.keep(entry, entry.player, run);
+    this.review([slot], entry.player);
+  }
+
+  /** Where higher is better, 0 means that nothing was played. */
+  private ranks(course: Course, score: number): boolean {
+    const game = this.catalogue.find(course.game);
+    return game !== undefined && (score > 0 || game.lowerIsBetter === true);
+  }
+
+  private keep(course: Course, key: string, run: RankedRun): number {
+    const slot = this.runs.add(run, this.players.intern(key), this.ladders.open(course)!.id);
+    this.runs.state[slot] = HIDDEN;
+    return slot;
+  }
+
+  /** Takes a player off the boards and puts them back, as a member of another country. */
+  private move(player: number, country: string | null): void {
+    const listed = this.runs.slotsOf(player).filter((slot) => this.runs.state[slot] === LISTED);
+    for (const slot of listed) this.hide(slot);
+    this.players.setCountry(player, country);
+    for (const slot of listed) this.list(slot);
+  }
+
+  private erase(positions: number[], account: string | undefined): void {
+    for (const position of positions) {
+      this.erased.add(position);
+      this.unrank(this.runs.slotAt(position));
+      this.runs.forgetText(this.runs.slotAt(position));
+    }
+    for (const [key, position] of this.bans) {
+      if (this.erased.has(position)) this.apply({ kind: 'unban', player: key, asOf: position });
+    }
+    if (!account) return;
+    this.players.names.delete(this.players.find(account));
+    this.players.setCountry(this.players.find(account), null);
+  }
+
+  /** Brings runs of one player into line with the bans and disqualifications. */
+  private review(slots: number[], key: string): void {
+    for (const slot of slots) {
+      if (this.isExcluded(slot, key)) this.hide(slot);
+      else if (this.runs.state[slot] === HIDDEN) this.list(slot);
+    }
+  }
+
+  private isExcluded(slot: number, key: string): boolean {
+    return this.bans.has(key) || this.disqualified.has(this.runs.position[slot]);
+  }
+
+  private list(slot: number): void {
+    this.runs.state[slot] = LISTED;
+    this.ladderOf(slot).add(slot);
+    this.podiums.added(this.ladderOf(slot), slot);
+  }
+
+  private hide(slot: number): void {
+    if (this.runs.state[slot] !== LISTED) return;
+    this.runs.state[slot] = HIDDEN;
+    this.ladderOf(slot).remove(slot);
+    this.podiums.removed(this.ladderOf(slot), slot);
+  }
+
+  private unrank(slot: number): void {
+    this.hide(slot);
+    this.runs.state[slot] = UNRANKED;
+  }
+
+  private noteEdit(slot: number): void {
+    this.ladderOf(slot).revision++;
+    this.edits++;
+  }
+
+  private ladderOf(slot: number): Ladder {
+    return this.ladders.all[this.runs.ladder[slot]];
+  }
+}
