@@ -1,29 +1,61 @@
 import { Module } from '@nestjs/common';
+import { APP_FILTER, APP_PIPE } from '@nestjs/core';
+import { Accounts } from './accounts/accounts';
+import { AccountsController } from './accounts/accounts.controller';
+import { SignIn } from './accounts/sign-in';
+import { BulkActs } from './admin/bulk-acts';
+import { Exports } from './admin/exports';
 import { ExportsController } from './admin/exports.controller';
 import { InspectionController } from './admin/inspection.controller';
+import { MaintenanceController } from './admin/maintenance.controller';
 import { ModerationController } from './admin/moderation.controller';
 import { Moderator } from './admin/moderator';
+import { Overviews } from './admin/overviews';
+import { PlayerActs } from './admin/player-acts';
+import { PlayersController } from './admin/players.controller';
+import { RunFinder } from './admin/run-finder';
 import { BoardCache } from './boards/board-cache';
+import { Boards } from './boards/boards';
 import { BoardsController } from './boards/boards.controller';
 import { LiveBoards } from './boards/live-boards';
+import { Games } from './games/games';
+import { GamesController } from './games/games.controller';
 import { HealthController } from './health/health.controller';
+import { ReadinessCheck } from './health/readiness-check';
 import { BodyReader } from './http/body-reader';
+import { Gatekeeper } from './http/gatekeeper';
+import { InputPipe } from './http/input.pipe';
+import { ProblemFilter } from './http/problem.filter';
 import { FinishParser } from './runs/finish-parser';
+import { RunStandings } from './runs/run-standings';
 import { Runs } from './runs/runs';
 import { RunsController } from './runs/runs.controller';
-import { StepsController } from './steps/steps.controller';
+import { ShortcutsController } from './shortcuts/shortcuts.controller';
 
 /** The routes that the OpenAPI document describes. */
 @Module({
   controllers: [
     RunsController,
+    ShortcutsController,
     BoardsController,
-    StepsController,
+    AccountsController,
+    GamesController,
     HealthController,
     InspectionController,
     ModerationController,
+    PlayersController,
+    MaintenanceController,
     ExportsController,
   ],
-  providers: [BodyReader, FinishParser, Runs, BoardCache, LiveBoards, Moderator],
+  providers: [
+    { provide: APP_PIPE, useClass: InputPipe },
+    { provide: APP_FILTER, useClass: ProblemFilter },
+    ...[Gatekeeper, BodyReader, Games, ReadinessCheck],
+    ...[Runs, RunStandings, FinishParser],
+    ...[Boards, BoardCache, LiveBoards],
+    ...[Accounts, SignIn],
+    ...[Moderator, PlayerActs, BulkActs, RunFinder, Overviews, Exports],
+  ],
+  exports: [Gatekeeper, Games],
 })
 export class ApiModule {}

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { fastify } from 'fastify';
 import { Host, readSettings } from '#runtime';
 import { createApp } from './app';
-import { admitRequests } from './http/admission';
+import { Admission } from './http/admission';
 
 const RUN = '0b9e6a52-7c1d-4f3e-9a48-5d2c8e1f6b70';
 const deadNats = createServer((socket) => socket.destroy());
@@ -41,8 +41,20 @@ test('every route declares who may call it, and those under /api/admin say the a
 
 test('a route that does not is refused at start', () => {
   const server = fastify();
-  admitRequests(server, host.settings);
+  app.get(Admission).attachTo(server);
   expect(() => server.get('/new', () => '')).toThrow('GET /new declares no access rule');
+});
+
+test('only the four measured routes go without guards', () => {
+  const shortcuts = routes.filter(({ config }) => config.shortcut).map(({ url }) => url);
+  expect(new Set(shortcuts)).toEqual(
+    new Set([
+      '/api/runs/:id/finish',
+      '/api/scores',
+      '/api/scores/around',
+      '/api/games/:game/action',
+    ]),
+  );
 });
 
 test('with no ADMIN_TOKEN set, every admin route refuses everyone', async () => {
@@ -87,5 +99,6 @@ describe('without NATS', () => {
     const reply = await app.inject({ url: '/api/ready' });
     expect(reply.statusCode).toBe(503);
     expect(reply.json().parts).toMatchObject({ gateway: 'up', nats: 'down', postgres: 'unknown' });
+    expect(reply.json().reasons).toEqual({ nats: 'This gateway cannot reach it' });
   });
 });

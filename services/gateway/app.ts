@@ -1,34 +1,34 @@
-import fastifyStatic from '@fastify/static';
 import { Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { CatalogueModule } from '#catalogue';
 import { nestLogger, type Host } from '#runtime';
 import { ApiModule } from './api.module';
 import { DocsController } from './docs/docs.controller';
-import { admitRequests } from './http/admission';
-import { observeReplies } from './http/observation';
-import { ProblemFilter } from './http/problems';
-import { createServer } from './http/server';
+import { Admission } from './http/admission';
+import { Observation } from './http/observation';
+import { HttpAdapter } from './http/server';
 import { PagesController } from './pages/pages.controller';
 
-@Module({ imports: [ApiModule], controllers: [DocsController, PagesController] })
+@Module({
+  imports: [CatalogueModule, ApiModule],
+  controllers: [DocsController, PagesController],
+  providers: [Admission, Observation],
+})
 class GatewayModule {}
 
 /**
- * The gateway, not yet listening. What every request passes through is two plain Fastify hooks:
- * Nest's guards, pipes, interceptors and middleware would cost more than a cached read does.
+ * The gateway, not yet listening. A request passes `Admission`, its route's guards, `InputPipe` and
+ * its controller; a refusal leaves through `ProblemFilter`, and every reply past `Observation`.
  */
 export async function createApp(host: Host): Promise<NestFastifyApplication> {
-  const server = createServer(host.settings);
-  admitRequests(server, host.settings);
-  observeReplies(server, host);
-  void server.register(fastifyStatic, { serve: false, acceptRanges: false, cacheControl: false });
-
-  const adapter = new FastifyAdapter(Object.assign(server, { skipMiddie: true }) as never);
+  const adapter = new HttpAdapter(host.settings);
   const app = await NestFactory.create<NestFastifyApplication>(
     host.around(GatewayModule),
     adapter,
     { logger: nestLogger(host.log), abortOnError: false, bodyParser: false },
   );
-  return app.useGlobalFilters(new ProblemFilter(host.log));
+  app.get(Admission).attachTo(adapter.getInstance());
+  app.get(Observation).attachTo(adapter.getInstance());
+  return app;
 }

@@ -1,15 +1,13 @@
+import { GATEWAY_WAITS } from '#contracts';
 import { Unavailable } from '#messaging';
 
-/** The API promises an answer within 6 s. The rest is room for a busy event loop. */
-const ANSWER_WITHIN_MS = 5500;
-
-/** With several replicas answering, a frozen one then holds up only the batch that it took. */
-export const IMPATIENT = { patienceMs: 25 };
+/** For a `Batcher` whose requests any of several replicas may take. */
+export const IMPATIENT = { patienceMs: GATEWAY_WAITS.batchPatienceMs };
 
 /** The time that one request has for all of its hops together. */
 export class Deadline {
   constructor(
-    private readonly allowedMs = ANSWER_WITHIN_MS,
+    private readonly allowedMs: number = GATEWAY_WAITS.answerMs,
     private readonly startedAt = performance.now(),
   ) {}
 

@@ -1,11 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { GATEWAY_LIMITS } from '#contracts';
 import { explainListenError, Host, startHosted, type Start } from '#runtime';
 import { createApp } from './app';
 import { LiveBoards } from './boards/live-boards';
 import { prepareDrain } from './http/drain';
-
-/** With Node's 511, some of the clients that reconnect together after a restart wait seconds. */
-const LISTEN_BACKLOG = 4096;
 
 export const start: Start = (settings, substitutes = {}) => {
   const host = new Host('gateway', settings, substitutes);
@@ -13,15 +11,14 @@ export const start: Start = (settings, substitutes = {}) => {
     const app = await createApp(host);
     const drain = prepareDrain(app.getHttpServer());
     await app
-      .listen({ port: settings.port, host: settings.host, backlog: LISTEN_BACKLOG })
+      .listen({ port: settings.port, host: settings.host, backlog: GATEWAY_LIMITS.listenBacklog })
       .catch((error: unknown) => {
         throw explainListenError(error, '', settings.host, settings.port);
       });
     return {
       async stop() {
         await sleep(settings.drainDelayMs);
-        app.get(LiveBoards).close();
-        await drain();
+        await drain(() => app.get(LiveBoards).close());
         await app.close();
       },
     };

@@ -4,7 +4,7 @@ export * from './board-queries.dto';
 export * from './boards.dto';
 export * from './games.dto';
 export * from './health.dto';
-export { inputFields, type InputField } from './input';
+export { inputFields, SUBJECT, type InputField } from './input';
 export * from './inspection.dto';
 export * from './moderation.dto';
 export * from './overview.dto';

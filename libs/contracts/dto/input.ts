@@ -3,6 +3,7 @@ import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
 import { isISO31661Alpha2, isISO8601, IsOptional, isUUID, ValidateBy } from 'class-validator';
+import { GAME_LIMITS } from '../limits';
 
 interface About {
   description: string;
@@ -66,7 +67,8 @@ const toText = (value: unknown): unknown => (Number.isSafeInteger(value) ? Strin
 
 export function OneOf(choices: readonly string[], about: About): PropertyDecorator {
   return Input(about, {
-    schema: { type: 'string', enum: [...choices] },
+    // @nestjs/swagger drops the `enum` of a query's field, but keeps extensions.
+    schema: { type: 'string', enum: [...choices], 'x-enum': choices },
     mustBe: `one of ${choices.join(', ')}`,
     accepts: (value) => choices.includes(value as string),
   });
@@ -83,7 +85,7 @@ export function Whole(minimum: number, maximum: number, about: About): PropertyD
 }
 
 export function RulesVersion(description: string): PropertyDecorator {
-  return Whole(1, 1_000_000, { description });
+  return Whole(1, GAME_LIMITS.rulesVersion, { description });
 }
 
 export function Position(about: About): PropertyDecorator {

@@ -86,3 +86,6 @@ class ResolvedSubject {
 export class ResolvedSubjects {
   @Is(ResolvedSubject, 'In the order asked.', LIST) players!: ResolvedSubject[];
 }
+
+/** The body of a route that takes none. Any field in it is refused by name. */
+export class NoFields {}

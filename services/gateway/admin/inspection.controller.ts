@@ -1,54 +1,49 @@
-import { Controller, Get, Req } from '@nestjs/common';
+import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
-import type {
+import { LIMITS } from '#contracts';
+import {
+  AdminReplay,
   AdminRunDetail,
+  BanPage,
   EventPage,
+  EventQuery,
+  HistoryQuery,
   ModerationPage,
   Overview,
-  Replay,
+  PageQuery,
   RunPage,
-} from '#contracts';
-import { Host } from '#runtime';
-import { requireGame } from '../catalogue';
+  RunSearch,
+} from '#dto';
+import { Bus } from '#messaging';
 import { Endpoint } from '../http/endpoint';
-import { readQuery } from '../http/input';
-import { unwrap } from '../http/refused';
-import { playerKey, visibleName } from '#names';
-import { RUN_PATH, runIdOf } from '../runs/run-id';
-import { ReplayDto } from '../runs/runs.dto';
-import {
-  EVENT_PAGE_ITEMS,
-  EventQueryDto,
-  PAGE_ITEMS,
-  PageQueryDto,
-  RunSearchDto,
-} from './admin-input.dto';
-import {
-  AdminRunDetailDto,
-  EventPageDto,
-  ModerationPageDto,
-  OverviewDto,
-  RunPageDto,
-} from './admin-output.dto';
-import { readEventPage } from './log-reader';
-import { gatherOverview } from './overview';
+import { orRefuse } from '../http/refused';
+import { RunId } from '../runs/run-id';
+import { Runs } from '../runs/runs';
+import { Exports } from './exports';
+import { Overviews } from './overviews';
+import { RunFinder } from './run-finder';
 
 @ApiTags('Admin')
 @Controller('api/admin')
 export class InspectionController {
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly overviews: Overviews,
+    private readonly finder: RunFinder,
+    private readonly runs: Runs,
+    private readonly exports: Exports,
+  ) {}
 
   @Get('overview')
   @Endpoint({
     access: 'admin',
     id: 'getOverview',
     summary: 'See rates, backlog, lag and verifiers',
-    description: 'A section is null while the service that knows it is out of reach.',
-    replies: { 200: { description: 'The overview.', type: OverviewDto } },
+    description: 'A section is null while the service that knows it, or Postgres, is out of reach.',
+    replies: { 200: { description: 'The overview.', type: Overview } },
   })
   overview(): Promise<Overview> {
-    return gatherOverview(this.host);
+    return this.overviews.gather();
   }
 
   @Get('runs')
@@ -56,24 +51,12 @@ export class InspectionController {
     access: 'admin',
     id: 'searchRuns',
     summary: 'Search runs',
-    description: 'A page may be short, or empty, and still have a `nextBefore`.',
-    query: RunSearchDto,
-    replies: { 200: { description: 'The runs found.', type: RunPageDto } },
+    description: 'A page may be short, or empty, and still have a `nextCursor`.',
+    replies: { 200: { description: 'The runs found.', type: RunPage } },
     errors: ['not_found'],
   })
-  async search(@Req() request: FastifyRequest): Promise<RunPage> {
-    const search = readQuery(RunSearchDto, request.query);
-    const { game, status, flag, rescored, before, limit = PAGE_ITEMS } = search;
-    if (game !== undefined) requireGame(game);
-    const fragment = visibleName(search.name ?? '');
-    const name = fragment && playerKey(fragment);
-
-    if (status !== 'open' && status !== 'expired') {
-      return this.host.bus.request('leaderboard.search', { ...search, name, limit });
-    }
-    // An unused ticket has no name, flag or score to match.
-    if (name || flag || rescored) return { runs: [], nextBefore: null };
-    return this.host.bus.request('run-ticket.unused', { game, status, before, limit });
+  search(@Query() search: RunSearch): Promise<RunPage> {
+    return this.finder.search(search);
   }
 
   @Get('runs/:id')
@@ -81,24 +64,21 @@ export class InspectionController {
     access: 'admin',
     id: 'inspectRun',
     summary: 'See one run with its events',
-    path: RUN_PATH,
-    replies: { 200: { description: 'The run.', type: AdminRunDetailDto } },
+    replies: { 200: { description: 'The run.', type: AdminRunDetail } },
   })
-  async run(@Req() request: FastifyRequest): Promise<AdminRunDetail> {
-    return unwrap(await this.host.bus.request('run-ticket.detail', { runId: runIdOf(request) }));
+  async run(@RunId() runId: string): Promise<AdminRunDetail> {
+    return orRefuse(await this.bus.request('run-ticket.detail', { runId }));
   }
 
   @Get('runs/:id/replay')
   @Endpoint({
     access: 'admin',
     id: 'inspectReplay',
-    summary: 'Get a run’s inputs, even if it is disqualified or banned',
-    path: RUN_PATH,
-    replies: { 200: { description: 'All that it takes to replay the run.', type: ReplayDto } },
+    summary: 'Get the inputs of any submitted run',
+    replies: { 200: { description: 'All that it takes to replay the run.', type: AdminReplay } },
   })
-  async replay(@Req() request: FastifyRequest): Promise<Replay> {
-    const query = { runId: runIdOf(request), moderator: true };
-    return unwrap(await this.host.bus.request('run-ticket.replay', query));
+  replay(@RunId() runId: string): Promise<AdminReplay> {
+    return this.runs.replay(runId, { moderator: true });
   }
 
   @Get('events')
@@ -107,12 +87,10 @@ export class InspectionController {
     id: 'listEvents',
     summary: 'Read the log in order',
     description: 'A page stops early at about 8 MiB, so only an empty one marks the end.',
-    query: EventQueryDto,
-    replies: { 200: { description: 'The events.', type: EventPageDto } },
+    replies: { 200: { description: 'The events.', type: EventPage } },
   })
-  async events(@Req() request: FastifyRequest): Promise<EventPage> {
-    const { after = 0, limit = EVENT_PAGE_ITEMS } = readQuery(EventQueryDto, request.query);
-    return { events: await readEventPage(this.host.bus, after, limit) };
+  events(@Query() query: EventQuery): Promise<EventPage> {
+    return this.exports.eventPage(query);
   }
 
   @Get('moderation')
@@ -120,11 +98,37 @@ export class InspectionController {
     access: 'admin',
     id: 'listModeration',
     summary: 'Read the history of moderation',
-    query: PageQueryDto,
-    replies: { 200: { description: 'Moderation events, newest first.', type: ModerationPageDto } },
+    replies: { 200: { description: 'Moderation events, newest first.', type: ModerationPage } },
   })
-  history(@Req() request: FastifyRequest): Promise<ModerationPage> {
-    const { before, limit = PAGE_ITEMS } = readQuery(PageQueryDto, request.query);
-    return this.host.bus.request('run-ticket.history', { before, limit });
+  history(@Query() query: HistoryQuery): Promise<ModerationPage> {
+    const only = query.parts === false ? 'whole-acts' : undefined;
+    return this.bus.request('run-ticket.history', { ...paged(query), only });
   }
+
+  @Get('bans')
+  @Endpoint({
+    access: 'admin',
+    id: 'listBans',
+    summary: 'List who is banned now, by whom and why',
+    replies: { 200: { description: 'The bans.', type: BanPage } },
+  })
+  bans(@Query() query: PageQuery): Promise<BanPage> {
+    return this.bus.request('run-ticket.bans', paged(query));
+  }
+
+  @Get('erasures')
+  @Endpoint({
+    access: 'admin',
+    id: 'listErasures',
+    summary: 'List the erasures',
+    description: 'Each has the `playerId` or `runId` by which to erase again after a restore.',
+    replies: { 200: { description: '`PlayerErased` events, newest first.', type: ModerationPage } },
+  })
+  erasures(@Query() query: PageQuery): Promise<ModerationPage> {
+    return this.bus.request('run-ticket.history', { ...paged(query), only: 'erasures' });
+  }
+}
+
+function paged({ before, limit = LIMITS.listItems }: PageQuery): PageQuery & { limit: number } {
+  return { before, limit };
 }

@@ -1,41 +1,90 @@
+import { createHmac, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { ModerationCommand, ModerationReceipt } from '#contracts';
-import { Host } from '#runtime';
+import {
+  DEFAULT_ACTOR,
+  GATEWAY_WAITS,
+  type AdminCause,
+  type Moderated,
+  type ModerationCommand,
+  type ModerationReceipt,
+  type OptionalGrounds,
+} from '#contracts';
+import { Bus } from '#messaging';
+import { Settings } from '#runtime';
 import { Deadline, nullIfUnavailable } from '../deadline';
-import { unwrap } from '../http/refused';
+import { orRefuse } from '../http/refused';
+import type { ActRequest } from './act';
 
-/** How long a moderator waits to see the effect before hearing that the boards lag. */
-const EFFECT_WAIT_MS = 3000;
-const POLL_MS = 40;
+type WithoutCause<Command> = Command extends unknown ? Omit<Command, keyof AdminCause> : never;
+export type Act = WithoutCause<ModerationCommand>;
 
-/** Records a moderation command, then waits a little for the boards to show it. */
+const VERDICTS = ['RunVerified', 'RunFailed', 'RunRejected'];
+
+/** Has run-ticket record an act, then waits a little for the boards to show it. */
 @Injectable()
 export class Moderator {
-  constructor(private readonly host: Host) {}
+  constructor(
+    private readonly bus: Bus,
+    private readonly settings: Settings,
+  ) {}
 
-  async carryOut(command: ModerationCommand): Promise<ModerationReceipt> {
-    const wait = new Deadline(EFFECT_WAIT_MS);
-    const receipt = unwrap(await this.host.bus.request('run-ticket.moderate', command));
-    if (command.action === 'reverify-game') return { ...receipt, applied: false };
-
+  async carryOut(
+    act: Act,
+    grounds: OptionalGrounds,
+    request: ActRequest,
+    deadline = new Deadline(),
+  ): Promise<ModerationReceipt> {
+    const { changed, position } = await this.record(act, grounds, request, deadline);
+    const wait = deadline.shortenedTo(GATEWAY_WAITS.effectMs);
     const effect =
-      command.action === 'reverify'
-        ? await poll(wait, () => this.verdictAfter(command.runId, receipt.position))
-        : receipt.position;
-    const reached =
-      effect !== null &&
-      (await poll(wait, () => this.host.bus.request('leaderboard.reached', { position: effect })));
-    return { ...receipt, applied: reached === true };
+      act.action === 'reverify'
+        ? await poll(wait, () => this.verdictAfter(act.runId, position))
+        : position;
+    return { changed, position, applied: effect !== null && (await this.shown(effect, deadline)) };
+  }
+
+  /** `meaning` is what makes two requests with one key the same act, where `act` itself may vary. */
+  async record(
+    act: Act,
+    { actor = DEFAULT_ACTOR, reason = 'no reason given' }: OptionalGrounds,
+    { requestId, idempotencyKey }: ActRequest,
+    deadline = new Deadline(),
+    meaning: object = act,
+  ): Promise<Moderated & { commandId: string }> {
+    const commandId = idempotencyKey ? this.commandIdOf(idempotencyKey, meaning) : randomUUID();
+    const asOf = await deadline.meet(this.bus.request('run-ticket.head', null));
+    const command = { ...act, commandId, requestId, actor, reason, asOf };
+    const answer = await deadline.meet(this.bus.request('run-ticket.moderate', command));
+    return { ...orRefuse(answer), commandId };
+  }
+
+  /** The receipt of an act that was only tried out. */
+  async dryRun(deadline: Deadline): Promise<ModerationReceipt> {
+    const position = await deadline.meet(this.bus.request('run-ticket.head', null));
+    return { changed: false, position, applied: true };
+  }
+
+  /** Whether the boards reach a position of the log in time. */
+  async shown(position: number, deadline: Deadline): Promise<boolean> {
+    const wait = deadline.shortenedTo(GATEWAY_WAITS.effectMs);
+    return (await poll(wait, () => this.bus.request('leaderboard.reached', { position }))) === true;
+  }
+
+  /** Keyed, since the id stays in the log and must not confirm the name of an erased player. */
+  private commandIdOf(idempotencyKey: string, meaning: object): string {
+    const hash = createHmac('sha256', this.settings.adminToken ?? '')
+      .update(JSON.stringify([idempotencyKey, meaning]))
+      .digest('hex');
+    // RFC 9562's version 8, which leaves the other bits to the maker.
+    return hash.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
   }
 
   /** The position of the run's first verdict after `position`, once there is one. */
   private async verdictAfter(runId: string, position: number): Promise<number | undefined> {
-    const { events } = unwrap(await this.host.bus.request('run-ticket.detail', { runId }));
-    return events.find(
-      (event) =>
-        event.position > position && (event.type === 'RunVerified' || event.type === 'RunFailed'),
-    )?.position;
+    const { events } = orRefuse(await this.bus.request('run-ticket.detail', { runId }));
+    return events.find((event) => event.position > position && VERDICTS.includes(event.type))
+      ?.position;
   }
 }
 
@@ -47,7 +96,7 @@ async function poll<T>(
   while (wait.leftMs > 0) {
     const answer = await wait.meet(ask()).catch(nullIfUnavailable);
     if (answer) return answer;
-    await sleep(POLL_MS);
+    await sleep(GATEWAY_WAITS.effectPollMs);
   }
   return null;
 }

@@ -1,15 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { accept, LIMITS, type Answer } from '#contracts';
-import { Batcher } from '#messaging';
-import { Host } from '#runtime';
+import { accept, GATEWAY_LIMITS, LIMITS, MESSAGE_BYTES, type Answer } from '#contracts';
+import { Batcher, Bus } from '#messaging';
 import { Deadline, IMPATIENT } from '../deadline';
-import { unwrap } from '../http/refused';
-import { ROW_BYTES, type KeyedQuery } from './board-query';
-
-const CACHE_BYTES = 16 * 1024 * 1024;
-/** What an entry costs beside its body: the key, the tag and the objects that hold them. */
-const ENTRY_BYTES = 1000;
+import { orRefuse } from '../http/refused';
+import type { KeyedQuery } from './boards';
+import { rowsBytes } from './message-sizes';
 
 export interface CachedBoard {
   etag: string;
@@ -23,24 +19,24 @@ export interface CachedBoard {
 @Injectable()
 export class BoardCache {
   private readonly copies = new LRUCache<string, CachedBoard>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ body }) => body.length + ENTRY_BYTES,
+    maxSize: GATEWAY_LIMITS.boardCacheBytes,
+    sizeCalculation: ({ body }, key) => body.length + key.length + MESSAGE_BYTES.cacheEntry,
   });
   /** Checks that have not left yet, and so may still be joined. */
   private readonly unsent = new Map<string, Promise<CachedBoard>>();
   private readonly checks = new Batcher((queries: KeyedQuery[]) => this.send(queries), {
     ...IMPATIENT,
-    weigh: ({ query }) => (query.limit + LIMITS.podiumRows + 1) * ROW_BYTES,
+    weigh: ({ query }) => rowsBytes(query, query.limit + LIMITS.podiumRows),
   });
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly bus: Bus) {}
 
   read(keyed: KeyedQuery): Promise<CachedBoard> {
     return this.unsent.get(keyed.key) ?? this.check(keyed);
   }
 
   private check(keyed: KeyedQuery): Promise<CachedBoard> {
-    const check = new Deadline().meet(this.checks.add(keyed)).then(unwrap);
+    const check = new Deadline().meet(this.checks.add(keyed)).then(orRefuse);
     this.unsent.set(keyed.key, check);
     // One that timed out in the queue was never sent.
     check.catch(() => this.unsent.get(keyed.key) === check && this.unsent.delete(keyed.key));
@@ -50,7 +46,7 @@ export class BoardCache {
   private async send(queries: KeyedQuery[]): Promise<Answer<CachedBoard>[]> {
     for (const { key } of queries) this.unsent.delete(key);
     const held = queries.map(({ key }) => this.copies.get(key));
-    const answers = await this.host.bus.request(
+    const answers = await this.bus.request(
       'leaderboard.boards',
       queries.map(({ query }, index) => ({ ...query, have: held[index]?.etag })),
     );

@@ -2,16 +2,14 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Gauge } from 'prom-client';
-import { Host } from '#runtime';
+import { Gauge, Registry } from 'prom-client';
+import { STREAM_LIMITS } from '#contracts';
+import { Settings } from '#runtime';
 import { Refused } from '../http/refused';
-import { BoardCache } from './board-cache';
-import type { KeyedQuery } from './board-query';
-import { Feed } from './feed';
-
-const CHECK_EVERY_MS = 200;
-/** A larger audience is updated less often, so that a busy board costs it a bounded share of a core. */
-const EVENTS_PER_SECOND = 5000;
+import { CustomReply } from '../http/replies';
+import { Audience } from './audience';
+import { BoardCache, type CachedBoard } from './board-cache';
+import type { KeyedQuery } from './boards';
 
 const STREAM_HEADERS = {
   'content-type': 'text/event-stream; charset=utf-8',
@@ -24,24 +22,39 @@ const STREAM_HEADERS = {
 /** Server-sent events. Each watched board is checked through the cache, however many watch it. */
 @Injectable()
 export class LiveBoards {
-  private readonly feeds = new Map<string, Feed>();
+  private readonly audiences = new Map<string, Audience>();
   private closed = false;
 
   constructor(
-    private readonly host: Host,
-    private readonly boards: BoardCache,
+    private readonly settings: Settings,
+    private readonly cache: BoardCache,
+    metrics: Registry,
   ) {
     const gauge: Gauge = new Gauge({
       name: 'replayboard_open_streams',
       help: 'Live board streams that are open.',
-      registers: [host.metrics],
+      registers: [metrics],
       collect: () => gauge.set(this.openStreams),
     });
   }
 
-  async subscribe(keyed: KeyedQuery, reply: FastifyReply): Promise<void> {
-    const board = await this.boards.read(keyed);
-    const { maxStreams } = this.host.settings;
+  async stream(keyed: KeyedQuery): Promise<CustomReply> {
+    const board = await this.cache.read(keyed);
+    return new CustomReply((reply) => this.admit(reply, keyed, board));
+  }
+
+  /** Ends every stream. Browsers connect again by themselves. */
+  close(): void {
+    this.closed = true;
+    for (const audience of this.audiences.values()) audience.close();
+  }
+
+  private get openStreams(): number {
+    return [...this.audiences.values()].reduce((sum, audience) => sum + audience.size, 0);
+  }
+
+  private admit(reply: FastifyReply, keyed: KeyedQuery, board: CachedBoard): void {
+    const { maxStreams } = this.settings;
     if (this.closed) throw new Refused('unavailable', 'This gateway is stopping');
     if (this.openStreams >= maxStreams) {
       throw new Refused('unavailable', `This gateway is at its limit of ${maxStreams} streams`);
@@ -51,28 +64,19 @@ export class LiveBoards {
     raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders);
     if (raw.destroyed || reply.request.method === 'HEAD') return void raw.end();
 
-    const feed = this.feeds.get(keyed.key) ?? new Feed();
-    feed.join(raw, board);
-    if (!this.feeds.has(keyed.key)) void this.follow(keyed, feed);
+    const audience = this.audiences.get(keyed.key) ?? new Audience();
+    audience.join(raw, board);
+    if (!this.audiences.has(keyed.key)) void this.follow(keyed, audience);
   }
 
-  /** Ends every stream. Browsers connect again by themselves. */
-  close(): void {
-    this.closed = true;
-    for (const feed of this.feeds.values()) feed.close();
-  }
-
-  private get openStreams(): number {
-    return [...this.feeds.values()].reduce((sum, feed) => sum + feed.size, 0);
-  }
-
-  private async follow(keyed: KeyedQuery, feed: Feed): Promise<void> {
-    this.feeds.set(keyed.key, feed);
-    while (feed.size > 0 && !this.closed) {
-      const pauseMs = Math.max(CHECK_EVERY_MS, (feed.size / EVENTS_PER_SECOND) * 1000);
+  private async follow(keyed: KeyedQuery, audience: Audience): Promise<void> {
+    const { checkMs, eventsPerSecond } = STREAM_LIMITS;
+    this.audiences.set(keyed.key, audience);
+    while (audience.size > 0 && !this.closed) {
+      const pauseMs = Math.max(checkMs, (audience.size / eventsPerSecond) * 1000);
       await sleep(pauseMs, undefined, { ref: false });
-      await feed.update(() => this.boards.read(keyed).catch(() => null));
+      await audience.update(() => this.cache.read(keyed).catch(() => null));
     }
-    this.feeds.delete(keyed.key);
+    this.audiences.delete(keyed.key);
   }
 }

@@ -1,18 +1,10 @@
-import { getSchemaPath, type ApiResponseOptions, type OpenAPIObject } from '@nestjs/swagger';
-import { ERRORS, type ErrorCode, type Problem } from '#contracts';
-import { Is } from '../http/output';
-import { problem, PROBLEM_TYPE } from '../http/problems';
+import { getSchemaPath, type OpenAPIObject } from '@nestjs/swagger';
+import { ERRORS, type ErrorCode } from '#contracts';
+import { Problem } from '#dto';
+import { problem, PROBLEM_TYPE } from '../http/problem';
 import { replyHeaders, type ReplyHeader } from './reply-headers';
 
-export class ProblemDto implements Problem {
-  @Is('string', 'Always `about:blank`; tell errors apart by `code`.') type!: string;
-  @Is('string') title!: string;
-  @Is('integer') status!: number;
-  @Is('string', 'Names the cause: the field, the limit or the position.') detail!: string;
-  @Is('string', { enum: Object.keys(ERRORS) }) code!: ErrorCode;
-  @Is('boolean', 'Whether the same request may succeed later.') retryable!: boolean;
-  @Is('string', 'The same text as `detail`.') error!: string;
-}
+export type Responses = NonNullable<NonNullable<OpenAPIObject['components']>['responses']>;
 
 /** When each error is given, and a `detail` that goes with it. */
 const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
@@ -26,10 +18,10 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
   ],
   invalid_state: ['The token is garbled, or the state is impossible.', 'stateToken must be text'],
   unauthorized: [
-    'The admin token is missing or wrong, or the API key is unknown.',
+    'A token is missing, wrong or expired, or the API key is unknown.',
     'The key in X-API-Key is unknown',
   ],
-  player_banned: ['The name is banned. The ticket stays usable.', 'This name is banned'],
+  player_banned: ['The player is banned. The ticket stays usable.', 'This name is banned'],
   forbidden: ['The server or a token’s claims do not allow this.', 'Guest accounts are turned off'],
   method_not_allowed: [
     'The path takes other methods; see `Allow`.',
@@ -71,41 +63,30 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
   ],
 };
 
-/** One response for each status that the codes have, with an example of each code. */
-export function errorResponses(codes: Set<ErrorCode>): ApiResponseOptions[] {
+/** A reference for each status that the codes have. Routes share errors, so each is once in `shared`. */
+export function errorResponses(codes: Set<ErrorCode>, shared: Responses): Responses {
   const inOrder = (Object.keys(ERRORS) as ErrorCode[]).filter((code) => codes.has(code));
-  return [...new Set(inOrder.map((code) => ERRORS[code].status))].map((status) => {
+  const references: Responses = {};
+  for (const status of new Set(inOrder.map((code) => ERRORS[code].status))) {
     const group = inOrder.filter((code) => ERRORS[code].status === status);
-    const headers: ReplyHeader[] = ERRORS[group[0]].retryable ? ['Retry-After'] : [];
-    if (group.includes('verification_pending')) headers.push('Location');
-    const examples = group.map((code) => [code, { value: problem(code, MEANINGS[code][1]) }]);
-    return {
-      status,
-      description: group.map((code) => `\`${code}\`: ${MEANINGS[code][0]}`).join('\n\n'),
-      headers: replyHeaders(headers),
-      content: {
-        [PROBLEM_TYPE]: {
-          schema: { $ref: getSchemaPath(ProblemDto) },
-          examples: Object.fromEntries(examples),
-        },
-      },
-    };
-  });
+    shared[group.join('.')] = responseOf(group);
+    references[status] = { $ref: `#/components/responses/${group.join('.')}` };
+  }
+  return references;
 }
 
-type Responses = NonNullable<NonNullable<OpenAPIObject['components']>['responses']>;
-
-/** Most routes give the same errors. Leaves references in their place, and returns each one once. */
-export function shareErrorResponses({ paths }: OpenAPIObject): Responses {
-  const shared: Responses = {};
-  for (const { get, post } of Object.values(paths)) {
-    const responses = (get ?? post)?.responses ?? {};
-    for (const [status, response] of Object.entries(responses)) {
-      if (!response || !('content' in response) || !response.content?.[PROBLEM_TYPE]) continue;
-      const name = Object.keys(response.content[PROBLEM_TYPE].examples ?? {}).join('.');
-      shared[name] = response;
-      responses[status] = { $ref: `#/components/responses/${name}` };
-    }
-  }
-  return shared;
+function responseOf(group: ErrorCode[]): Responses[string] {
+  const headers: ReplyHeader[] = ERRORS[group[0]].retryable ? ['Retry-After'] : [];
+  if (group.includes('verification_pending')) headers.push('Location');
+  const examples = group.map((code) => [code, { value: problem(code, MEANINGS[code][1]) }]);
+  return {
+    description: group.map((code) => `\`${code}\`: ${MEANINGS[code][0]}`).join('\n\n'),
+    headers: replyHeaders(headers),
+    content: {
+      [PROBLEM_TYPE]: {
+        schema: { $ref: getSchemaPath(Problem) },
+        examples: Object.fromEntries(examples),
+      },
+    },
+  };
 }

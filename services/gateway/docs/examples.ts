@@ -1,13 +1,14 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
 import type * as api from '#contracts';
-import { GAMES, type Game } from '#games';
-import { requireGame, requireRules } from '../catalogue';
-import { canStep, firstStep, listGames, nextStep } from '../steps/steps';
+import { GAMES, tidehook, type BuiltInGame, type Game } from '#games';
+import { canStep, listGames } from '../games/game-list';
+import { firstStep, nextStep } from '../games/steps';
 
 const SEED = 7;
 const ACTIONS_PLAYED = 40;
 const NAME = 'Ann';
 const RUN_ID = '0b9e6a52-7c1d-4f3e-9a48-5d2c8e1f6b70';
+const EVENT_ID = '6f1d0c3a-52b7-4e8f-8a19-3c7e5d2b9f04';
 const OPENED_AT = '2026-12-25T12:00:00.000Z';
 const SUBMITTED_AT = '2026-12-25T12:01:00.000Z';
 
@@ -15,18 +16,30 @@ const SUBMITTED_AT = '2026-12-25T12:01:00.000Z';
 export function addExamples({ components }: OpenAPIObject): void {
   const examples: Record<string, object[]> = {};
   const stories = [...GAMES.map(rankedRun), ...GAMES.filter(canStep).map(practice), moderation()];
-  for (const story of [...stories, { GameList: listGames(), Health: { ok: true } }]) {
+  const GameList = listGames(GAMES, { guests: true, required: false });
+  for (const story of [...stories, { GameList, Health: { ok: true } }]) {
     for (const [shape, example] of Object.entries(story)) (examples[shape] ??= []).push(example);
   }
   for (const [shape, list] of Object.entries(examples)) {
-    Object.assign(components?.schemas?.[`${shape}Dto`] as object, { examples: list });
+    Object.assign(components?.schemas?.[shape] as object, { examples: list });
   }
 }
 
+/** By name, for the finish's body: the API browser shows only the first example of a schema. */
+export function finishExamples(): Record<string, { summary: string; value: object }> {
+  const [surgeLog, tidehookLog] = GAMES.map((game) => rankedRun(game).Finish);
+  const actions = tidehook.decodeLog(tidehookLog.log);
+  return {
+    surge: { summary: 'Surge', value: surgeLog },
+    tidehook: { summary: 'Tidehook, as a log', value: { name: NAME, log: tidehookLog.log } },
+    tidehookActions: { summary: 'Tidehook, as a list of actions', value: { name: NAME, actions } },
+  };
+}
+
 /** The first run that a new server sees. */
-function rankedRun(game: Game) {
+function rankedRun(game: BuiltInGame) {
   const { slug, rulesVersion } = game;
-  const rules = requireRules(game);
+  const rules = game.rules[rulesVersion];
   const play = game.bots[0].play(SEED, { maxActions: ACTIONS_PLAYED });
   const outcome = rules.replay(SEED, play);
   const { score, durationMs } = outcome;
@@ -37,6 +50,7 @@ function rankedRun(game: Game) {
     id: RUN_ID,
     rank: 1,
     name: NAME,
+    playerId: null,
     score,
     durationMs,
     createdAt: SUBMITTED_AT,
@@ -47,6 +61,7 @@ function rankedRun(game: Game) {
   const result = { ignoredActions: 0, ...outcome.result };
   const standing = {
     status: 'verified' as const,
+    playerId: null,
     verifiedScore: score,
     rank: 1,
     playerRank: 1,
@@ -101,6 +116,7 @@ function rankedRun(game: Game) {
     Around: { scores: [row], total: 1 } satisfies api.Around,
     PlayerPage: {
       name: NAME,
+      playerId: null,
       games: { [slug]: placings },
       recentRuns: [{ ...row, game: slug, rulesVersion }],
     } satisfies api.PlayerPage,
@@ -108,16 +124,18 @@ function rankedRun(game: Game) {
 }
 
 function practice(game: Game): Record<string, object> {
-  const first = firstStep(game, SEED);
+  const first = firstStep(game, { seed: SEED });
   const action = { stateToken: first.stateToken, action: first.legalActions[0] };
   return { FirstStep: first, Action: action, Step: nextStep(game, action) };
 }
 
 function moderation(): Record<string, object> {
-  const { Ticket, Run } = rankedRun(requireGame());
+  const { Ticket, Run } = rankedRun(GAMES[0]);
   const { game, rulesVersion, seed, expiresAt } = Ticket;
   const reason = 'Played by a script';
-  const opened: api.LoggedEvent = {
+  const opened: api.PublishedEvent = {
+    id: EVENT_ID,
+    metadata: { requestId: 'trace-1' },
     position: 1,
     stream: `run:${RUN_ID}`,
     version: 1,
@@ -125,7 +143,9 @@ function moderation(): Record<string, object> {
     at: OPENED_AT,
     data: { v: 1, game, rulesVersion, seed, expiresAt },
   };
-  const banned: api.LoggedEvent = {
+  const banned: api.PublishedEvent = {
+    id: EVENT_ID,
+    metadata: { requestId: 'trace-2', actor: 'admin' },
     position: 4,
     stream: 'player:ann',
     version: 1,
@@ -139,6 +159,7 @@ function moderation(): Record<string, object> {
     rulesVersion,
     status: 'verified',
     name: NAME,
+    playerId: null,
     banned: true,
     score: Run.verifiedScore,
     previousScore: null,
@@ -147,7 +168,7 @@ function moderation(): Record<string, object> {
   };
   return {
     AcceptedRun: { runId: RUN_ID, status: 'pending' } satisfies api.AcceptedRun,
-    RunPage: { runs: [found], nextBefore: null } satisfies api.RunPage,
+    RunPage: { runs: [found], total: 1, nextCursor: null, nextBefore: null } satisfies api.RunPage,
     EventPage: { events: [opened] } satisfies api.EventPage,
     ModerationPage: { events: [banned], nextBefore: null } satisfies api.ModerationPage,
     Ban: { name: NAME, reason },

@@ -1,5 +1,6 @@
 import { Logger } from '@nestjs/common';
 import { ERRORS } from '#contracts';
+import { GAMES } from '#games';
 import committed from '../../../docs/openapi.json';
 import { faultsAgainst } from './fixtures/conformance';
 import { describeApi } from './openapi';
@@ -7,7 +8,7 @@ import { describeApi } from './openapi';
 Logger.overrideLogger(false);
 
 test('docs/openapi.json is what the code gives; `npm run openapi` writes it anew', async () => {
-  expect(committed).toEqual(await describeApi());
+  expect(committed).toEqual(await describeApi(GAMES));
 });
 
 test('every example fits its schema', () => {

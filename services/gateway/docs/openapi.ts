@@ -3,33 +3,45 @@ import { join } from 'node:path';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
-import { Host, PACKAGE_ROOT } from '#runtime';
+import { Registry } from 'prom-client';
+import { Catalogue } from '#catalogue';
+import { Problem } from '#dto';
+import type { Game } from '#games';
+import { Bus } from '#messaging';
+import { Clock, Lifecycle, Log, PACKAGE_ROOT, Settings } from '#runtime';
 import { ApiModule } from '../api.module';
-import { shareErrorResponses } from './error-responses';
 import { addExamples } from './examples';
+import { gameLines } from './guides';
+import { completeOperations } from './operations';
 import { HEADER_COMPONENTS } from './reply-headers';
 
 const INTRODUCTION = `Open a ticket, play its seed, and submit your inputs: the server replays them and ranks its own result.
 
-A body is read as JSON whatever its \`Content-Type\`, and unknown fields in it are refused. Errors are RFC 9457 problem documents. Times are ISO 8601 in UTC. [/llms.txt](/llms.txt) links to each game's guide.`;
+A body is read as JSON whatever its \`Content-Type\`, and unknown fields in it are refused. Errors are RFC 9457 problem documents. Times are ISO 8601 in UTC. The games on this server are:`;
 
 class Preview {}
 
 /** The OpenAPI document, from the controllers' decorators. It starts nothing and needs no server. */
-export async function describeApi(): Promise<OpenAPIObject> {
+export async function describeApi(games: readonly Game[]): Promise<OpenAPIObject> {
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
   const outline = new DocumentBuilder()
     .setOpenAPIVersion('3.1.0')
     .setTitle('Replayboard')
     .setVersion(version)
-    .setDescription(INTRODUCTION)
+    .setDescription(`${INTRODUCTION}\n\n${gameLines(games)}`)
     .addServer('/')
     .addTag('Runs', 'From a ticket to a verified score.')
     .addTag('Boards', 'Ranks by day, week, month and for all time.')
+    .addTag('Accounts', 'Guests, and the players of a studio.')
     .addTag('Steps', 'Stateless practice play, one action a request.')
     .addTag('Health', 'For monitors and load balancers.')
     .addTag('Admin', 'Moderation and operations.')
     .addSecurity('adminToken', { type: 'http', scheme: 'bearer', description: '`ADMIN_TOKEN`.' })
+    .addSecurity('playerToken', {
+      type: 'http',
+      scheme: 'bearer',
+      description: 'A guest’s token, or a studio’s JWT.',
+    })
     .addSecurity('apiKey', {
       type: 'apiKey',
       in: 'header',
@@ -38,18 +50,27 @@ export async function describeApi(): Promise<OpenAPIObject> {
     })
     .build();
 
-  // In preview, Nest links the modules without making anything in them, so no host is needed.
-  const providers = [{ provide: Host, useValue: null }];
-  const root = { module: Preview, global: true, imports: [ApiModule], providers, exports: [Host] };
+  // In preview, Nest links the modules without making anything in them, so nulls will do.
+  const surroundings = [Bus, Catalogue, Clock, Lifecycle, Log, Registry, Settings];
+  const providers = surroundings.map((provide) => ({ provide, useValue: null }));
+  const root = {
+    module: Preview,
+    global: true,
+    imports: [ApiModule],
+    providers,
+    exports: providers,
+  };
   const app = await NestFactory.create(root, new FastifyAdapter(), { preview: true });
-  const document = SwaggerModule.createDocument(app, outline);
+  const document = SwaggerModule.createDocument(app, outline, {
+    extraModels: [Problem],
+    autoTagControllers: false,
+  });
   addExamples(document);
-  const responses = shareErrorResponses(document);
+  const responses = completeOperations(document, games);
   document.components = { ...document.components, headers: HEADER_COMPONENTS, responses };
-
-  // Readers know a shape by its name in the contracts, without the class's suffix.
-  const text = JSON.stringify({ ...outline, ...document }).replaceAll(/(?<=\w)Dto"/g, '"');
-  return JSON.parse(text, (_key, value) => spellNullable(value));
+  return JSON.parse(JSON.stringify({ ...outline, ...document }), (key, value) =>
+    key === 'x-enum' ? undefined : spellNullable(value),
+  );
 }
 
 /** Nest writes OpenAPI 3.0's `nullable`; 3.1 says it in plain JSON Schema. */

@@ -1,45 +1,20 @@
-import { Controller, Get, Res } from '@nestjs/common';
+import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { FastifyReply } from 'fastify';
-import { PARTS, type Health, type Readiness } from '#contracts';
-import { Batcher } from '#messaging';
-import { Host } from '#runtime';
+import { Health, Readiness } from '#dto';
 import { Endpoint } from '../http/endpoint';
-import { Is, IsOpen } from '../http/output';
-import { checkReadiness } from './readiness';
-
-class HealthDto implements Health {
-  @Is('boolean') ok!: true;
-}
-
-class ReadinessDto implements Readiness {
-  @Is('boolean') ok!: boolean;
-  @IsOpen(
-    `The state of ${PARTS.join(', ')}. \`unknown\` where the part that would tell is out of reach.`,
-    {
-      additionalProperties: { type: 'string', enum: ['up', 'down', 'unknown'] },
-    },
-  )
-  parts!: Readiness['parts'];
-}
+import { ReadinessCheck } from './readiness-check';
 
 @ApiTags('Health')
 @Controller('api')
 export class HealthController {
-  /** The route has no rate limit, so those who ask together share one round of pings. */
-  private readonly checks = new Batcher(
-    async (askers: null[]) => Array<Readiness>(askers.length).fill(await checkReadiness(this.host)),
-    { maxItems: Infinity, patienceMs: 100 },
-  );
-
-  constructor(private readonly host: Host) {}
+  constructor(private readonly readiness: ReadinessCheck) {}
 
   @Get('health')
   @Endpoint({
     access: 'unlimited',
     id: 'getHealth',
     summary: 'Check that the gateway is alive',
-    replies: { 200: { description: 'It is. This depends on nothing else.', type: HealthDto } },
+    replies: { 200: { description: 'It is. This depends on nothing else.', type: Health } },
   })
   health(): Health {
     return { ok: true };
@@ -51,17 +26,16 @@ export class HealthController {
     id: 'getReadiness',
     summary: 'Check every part',
     replies: {
-      200: { description: 'Every part is up.', type: ReadinessDto },
+      200: { description: 'Every part is up.', type: Readiness },
       503: {
         description: 'Some part is not, or this gateway is stopping.',
-        type: ReadinessDto,
+        type: Readiness,
         headers: ['Retry-After'],
       },
     },
+    statusOf: ({ ok }: Readiness) => (ok ? 200 : 503),
   })
-  async ready(@Res() reply: FastifyReply): Promise<void> {
-    const readiness = await this.checks.add(null);
-    if (!readiness.ok) reply.code(503).header('retry-after', '1');
-    void reply.send(readiness);
+  ready(): Promise<Readiness> {
+    return this.readiness.check();
   }
 }

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as turn } from 'node:timers/promises';
-import { acceptFirst, MAX_ACCEPTS_IN_A_ROW } from './accept-first';
+import { GATEWAY_LIMITS } from '#contracts';
+import { acceptFirst } from './accept-first';
 
 /** Accepts one connection a turn. A request comes with the first; gives how many it waited for. */
 async function acceptedBeforeWork(connections) {
@@ -28,5 +29,7 @@ test.each([1, 40])('work waits for a burst of %d connections, and runs once', as
 });
 
 test('a flood of connections holds work up only so long', async () => {
-  expect(await acceptedBeforeWork(3 * MAX_ACCEPTS_IN_A_ROW)).toEqual([MAX_ACCEPTS_IN_A_ROW]);
+  expect(await acceptedBeforeWork(3 * GATEWAY_LIMITS.acceptsInARow)).toEqual([
+    GATEWAY_LIMITS.acceptsInARow,
+  ]);
 });

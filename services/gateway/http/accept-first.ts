@@ -1,7 +1,5 @@
 import type { Server } from 'node:net';
-
-/** Some tens of milliseconds' worth, so that a flood of connections cannot starve the requests. */
-export const MAX_ACCEPTS_IN_A_ROW = 256;
+import { GATEWAY_LIMITS } from '#contracts';
 
 /**
  * libuv accepts one connection per turn of the event loop, and a busy gateway's turns are long, so
@@ -14,7 +12,7 @@ export function acceptFirst(server: Server): (work: () => void) => void {
   let accepted = 0;
 
   const endOfTurn = (acceptedBefore: number): void => {
-    if (accepted > acceptedBefore && accepted < MAX_ACCEPTS_IN_A_ROW) {
+    if (accepted > acceptedBefore && accepted < GATEWAY_LIMITS.acceptsInARow) {
       return void setImmediate(endOfTurn, accepted);
     }
     accepted = 0;

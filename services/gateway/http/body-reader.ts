@@ -1,9 +1,10 @@
 import type { IncomingMessage } from 'node:http';
+import type { Readable } from 'node:stream';
+import { createUnzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
 import { LIMITS } from '#contracts';
 import { parseFields, type Fields } from './json-body';
-import { quote, Refused, unwrap } from './refused';
+import { orRefuse, quote, Refused } from './refused';
 import { UploadBudget, type Sender } from './upload-budget';
 
 /** Reads request bodies, whatever their `Content-Type`, under one budget of memory. */
@@ -12,22 +13,18 @@ export class BodyReader {
   private readonly budget = new UploadBudget();
 
   /** An ordinary, small body. */
-  fields(request: FastifyRequest): Promise<Fields> {
-    return this.read(request, LIMITS.otherBodyBytes, (body) => unwrap(parseFields(body)));
+  fields(message: IncomingMessage): Promise<Fields> {
+    return this.read(message, LIMITS.otherBodyBytes, (body) => orRefuse(parseFields(body)));
   }
 
-  /** The body counts against the budget until `use` is done with it. */
+  /** `maxBytes` is of the inflated body, which counts against the budget until `use` is done. */
   async read<T>(
-    { raw }: FastifyRequest,
+    message: IncomingMessage,
     maxBytes: number,
     use: (body: Buffer) => T | Promise<T>,
   ): Promise<T> {
-    const { 'content-length': length, 'content-encoding': encoding } = raw.headers;
-    if (Number(length) > maxBytes) throw tooLarge(maxBytes);
-    if (encoding && /gzip|deflate|compress|br|zstd/i.test(encoding)) {
-      throw new Refused('invalid_request', `Content-Encoding ${quote(encoding)} is not supported`);
-    }
-    const arrival = new Arrival(raw, maxBytes, this.budget);
+    if (Number(message.headers['content-length']) > maxBytes) throw tooLarge(maxBytes);
+    const arrival = new Arrival(message, maxBytes, this.budget);
     try {
       return await use(await arrival.whole());
     } finally {
@@ -38,6 +35,8 @@ export class BodyReader {
 
 /** One body on its way in. */
 class Arrival implements Sender {
+  /** The message itself, or what it inflates to. */
+  private readonly content: Readable;
   private chunks: Buffer[] = [];
   private bytes = 0;
   private reject: ((refusal: Refused) => void) | undefined;
@@ -46,7 +45,9 @@ class Arrival implements Sender {
     private readonly message: IncomingMessage,
     private readonly maxBytes: number,
     private readonly budget: UploadBudget,
-  ) {}
+  ) {
+    this.content = isCompressed(message) ? this.inflated() : message;
+  }
 
   whole(): Promise<Buffer> {
     return new Promise((resolve, reject) => {
@@ -54,9 +55,9 @@ class Arrival implements Sender {
       const brokenOff = (): void =>
         this.refuse(new Refused('invalid_request', 'The body was broken off'));
       if (this.message.destroyed) return brokenOff();
-      this.message.on('data', (chunk: Buffer) => this.take(chunk));
       this.message.on('error', brokenOff);
-      this.message.on('end', () => {
+      this.content.on('data', (chunk: Buffer) => this.take(chunk));
+      this.content.on('end', () => {
         const chunks = this.chunks.splice(0);
         this.budget.completed(this);
         resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks));
@@ -65,15 +66,27 @@ class Arrival implements Sender {
   }
 
   pause(): void {
-    this.message.pause();
+    this.content.pause();
   }
 
   resume(): void {
-    this.message.resume();
+    this.content.resume();
   }
 
   evict(): void {
     this.refuse(new Refused('unavailable', 'Too many large bodies are arriving at once'));
+  }
+
+  private inflated(): Readable {
+    let sentBytes = 0;
+    // Endless compressed bytes can inflate to nothing.
+    this.message.on('data', (chunk: Buffer) => {
+      if ((sentBytes += chunk.length) > this.maxBytes) this.refuse(tooLarge(this.maxBytes));
+    });
+    return this.message.pipe(createUnzip()).on('error', ({ message }) => {
+      const reason = `The body is not the gzip or deflate that Content-Encoding says: ${message}`;
+      this.refuse(new Refused('invalid_request', reason));
+    });
   }
 
   private take(chunk: Buffer): void {
@@ -86,9 +99,18 @@ class Arrival implements Sender {
   /** The rest is read and dropped, since many clients look for the answer only after sending all. */
   private refuse(refusal: Refused): void {
     this.chunks = [];
-    this.message.removeAllListeners('data').resume();
+    if (this.content !== this.message) this.content.removeAllListeners('data').destroy();
+    this.message.unpipe().removeAllListeners('data').resume();
     this.reject?.(refusal);
   }
+}
+
+/** Some clients put their charset in this header, which says nothing of compression. */
+function isCompressed({ headers: { 'content-encoding': encoding } }: IncomingMessage): boolean {
+  if (!encoding || !/gzip|deflate|compress|br|zstd/i.test(encoding)) return false;
+  if (/^((x-)?gzip|deflate)$/i.test(encoding)) return true;
+  const reason = `Content-Encoding ${quote(encoding)} is not supported; send gzip, deflate or none`;
+  throw new Refused('invalid_request', reason);
 }
 
 function tooLarge(maxBytes: number): Refused {

@@ -1,13 +1,13 @@
 import type { Server } from 'node:http';
-import { Server as Listener, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { GATEWAY_WAITS } from '#contracts';
 
-/** A busy client uses its connection again within this, and is told in that reply to close it. */
-const IDLE_GRACE_MS = 500;
-/** Every request ends within 6 s, so only exports and slow uploads are cut off. */
-const LAST_CALL_MS = 10_000;
-
-/** Returns the function that closes `server` without cutting off a request that is on its way. */
-export function prepareDrain(server: Server): () => Promise<void> {
+/**
+ * Returns the function that closes `server` without cutting off a request that is on its way. By
+ * then every reply must say `Connection: close`. `endStreams` is called once the port is closed.
+ */
+export function prepareDrain(server: Server): (endStreams: () => void) => Promise<void> {
   const sockets = new Set<Socket>();
   server.on('connection', (socket: Socket) => {
     sockets.add(socket);
@@ -20,11 +20,14 @@ export function prepareDrain(server: Server): () => Promise<void> {
     for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
   };
 
-  return async () => {
-    const sweep = setInterval(closeIdle, IDLE_GRACE_MS);
-    const lastCall = setTimeout(() => server.closeAllConnections(), LAST_CALL_MS);
-    // The HTTP server's own `close` drops idle connections at once, under any request in flight.
-    await new Promise((resolve) => Listener.prototype.close.call(server, resolve));
+  return async (endStreams) => {
+    // `close` drops idle connections at once, so busy clients first get time to hear that they should go.
+    if (sockets.size > 0) await sleep(GATEWAY_WAITS.idleGraceMs);
+    const closed = new Promise((resolve) => server.close(resolve));
+    endStreams();
+    const sweep = setInterval(closeIdle, GATEWAY_WAITS.idleGraceMs);
+    const lastCall = setTimeout(() => server.closeAllConnections(), GATEWAY_WAITS.lastCallMs);
+    await closed;
     clearInterval(sweep);
     clearTimeout(lastCall);
   };

@@ -1,15 +1,15 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import type { Budgets, Settings } from '#runtime';
+import { GATEWAY_LIMITS } from '#contracts';
+import { Settings, type Budgets } from '#runtime';
 import { clientOf } from './client-address';
-import { RateCounter, WINDOW_S, type Usage } from './rate-counter';
+import { RateCounter, type Usage } from './rate-counter';
 import { Refused } from './refused';
 
-/** A key without budgets of its own gets this many times a client's. */
-const KEY_BUDGET_FACTOR = 10;
-const WRONG_GUESSES_PER_MINUTE = 60;
+const { budgetWindowS, keyBudgetFactor, wrongGuesses } = GATEWAY_LIMITS;
 
-interface Caller {
+interface KeyHolder {
   id: string;
   budgets: Budgets;
 }
@@ -17,9 +17,10 @@ interface Caller {
 const digest = (secret: string): Buffer => createHash('sha256').update(secret).digest();
 
 /** Checks credentials and spends budgets. Secrets are compared as digests, which leak no prefix. */
+@Injectable()
 export class Gatekeeper {
   private readonly adminDigest: Buffer | undefined;
-  private readonly keyHolders = new Map<string, Caller>();
+  private readonly keyHolders = new Map<string, KeyHolder>();
   private readonly spent = {
     writes: new RateCounter(),
     reads: new RateCounter(),
@@ -32,9 +33,9 @@ export class Gatekeeper {
     this.adminDigest = settings.adminToken === undefined ? undefined : digest(settings.adminToken);
     const { writes, reads, steps } = settings.budgets;
     const usual = {
-      writes: writes * KEY_BUDGET_FACTOR,
-      reads: reads * KEY_BUDGET_FACTOR,
-      steps: steps * KEY_BUDGET_FACTOR,
+      writes: writes * keyBudgetFactor,
+      reads: reads * keyBudgetFactor,
+      steps: steps * keyBudgetFactor,
     };
     settings.apiKeys.forEach(({ key, budgets = usual }, index) =>
       this.keyHolders.set(digest(key).toString('hex'), { id: `key ${index}`, budgets }),
@@ -52,12 +53,11 @@ export class Gatekeeper {
     const holder = this.keyHolders.get(digest(String(key)).toString('hex'));
     const lockout = this.limitGuesses(this.wrongKeys, request, holder !== undefined);
     if (lockout) return lockout;
-    if (!holder) return new Refused('unauthorized', 'The key in X-API-Key is unknown');
-    return this.spend(access, request, reply, holder);
+    return holder ? this.spend(access, request, reply, holder) : unknownKey();
   }
 
   private checkAdmin(request: FastifyRequest, reply: FastifyReply): Refused | undefined {
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const token = bearerOf(request);
     // Any web page can make the admin's browser send no token, so that does not count as a guess.
     if (token === undefined) return this.spend('reads', request, reply) ?? notAdmin();
     const right =
@@ -74,8 +74,8 @@ export class Gatekeeper {
     if (!this.settings.rateLimit) return undefined;
     const client = clientOf(request);
     const usage = wrong.peek(client);
-    if (usage.count >= WRONG_GUESSES_PER_MINUTE) {
-      return overLimit(`${WRONG_GUESSES_PER_MINUTE} wrong credentials`, usage);
+    if (usage.count >= wrongGuesses) {
+      return overLimit(`${wrongGuesses} wrong credentials`, usage);
     }
     if (!right) wrong.add(client);
     return undefined;
@@ -85,22 +85,30 @@ export class Gatekeeper {
     budget: keyof Budgets,
     request: FastifyRequest,
     reply: FastifyReply,
-    holder?: Caller,
+    holder?: KeyHolder,
   ): Refused | undefined {
     if (!this.settings.rateLimit) return undefined;
     const limit = (holder ?? this.settings).budgets[budget];
     const usage = this.spent[budget].add(holder?.id ?? clientOf(request));
     const left = Math.max(0, limit - usage.count);
-    reply.header('ratelimit-policy', `"${budget}";q=${limit};w=${WINDOW_S}`);
+    reply.header('ratelimit-policy', `"${budget}";q=${limit};w=${budgetWindowS}`);
     reply.header('ratelimit', `"${budget}";r=${left};t=${usage.resetS}`);
     return usage.count > limit ? overLimit(`${limit} ${budget}`, usage) : undefined;
   }
 }
 
-function notAdmin(): Refused {
-  return new Refused('unauthorized', 'This route needs "Authorization: Bearer <ADMIN_TOKEN>"', {
-    'www-authenticate': 'Bearer',
+export function bearerOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1];
+}
+
+function unknownKey(): Refused {
+  return new Refused('unauthorized', 'The key in X-API-Key is unknown', {
+    'www-authenticate': 'ApiKey header="X-API-Key"',
   });
+}
+
+function notAdmin(): Refused {
+  return new Refused('unauthorized', 'This route needs "Authorization: Bearer <ADMIN_TOKEN>"');
 }
 
 function overLimit(limit: string, { resetS }: Usage): Refused {

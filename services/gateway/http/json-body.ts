@@ -1,17 +1,11 @@
-import { accept, refuse, type Answer, type Refusal } from '#contracts';
+import { accept, BODY_LIMITS, refuse, type Answer, type Refusal } from '#contracts';
 
 export type Fields = Record<string, unknown>;
 
-/** No request needs more than a few levels, and code that walks a value may recurse. */
-const MAX_DEPTH = 64;
-/**
- * The longest action list has just under a million. Only a finish body has room for more, and 16 MiB
- * of `{},` would take JSON.parse seconds and half a gigabyte.
- */
-const MAX_VALUES = 1_250_000;
-
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\,[]{}');
+
+const PARSER_EXCERPT = /, (\.\.\.)?".*"(\.\.\.)? is not valid JSON$|".*" is not valid JSON$/s;
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -23,8 +17,7 @@ export function parseFields(bytes: Uint8Array): Answer<Fields> {
   try {
     value = JSON.parse(utf8.decode(bytes).trimEnd() || '{}');
   } catch (error) {
-    const cause = error instanceof SyntaxError ? error.message : 'it is not UTF-8 text';
-    return refuse('invalid_request', `The body is not valid JSON: ${cause}`);
+    return refuse('invalid_request', `The body is not valid JSON: ${explain(bytes, error)}`);
   }
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) {
     return accept(value as Fields);
@@ -32,11 +25,22 @@ export function parseFields(bytes: Uint8Array): Answer<Fields> {
   return refuse('invalid_request', 'The body must be a JSON object');
 }
 
+function explain(bytes: Uint8Array, error: unknown): string {
+  const start = Buffer.from(bytes.subarray(0, 64)).toString('latin1');
+  if (/^\s*(\w*=)?%7b/i.test(start)) {
+    return 'it is percent-encoded, as a form is; send the JSON text as it stands';
+  }
+  if (start.startsWith('\x1f\x8b')) return 'it is gzip, which needs "Content-Encoding: gzip"';
+  if (!(error instanceof SyntaxError)) return 'it is not UTF-8 text';
+  // V8 quotes the text around the fault. That may be a name, and a refused finish is logged.
+  return error.message.replace(PARSER_EXCERPT, '') || 'it is plain text';
+}
+
 /** Bounds the work of parsing, in one pass that allocates nothing. */
 function findExcess(bytes: Uint8Array): Refusal | undefined {
   let depth = 0;
   let values = 0;
-  for (let at = 0; at < bytes.length && values <= MAX_VALUES; at++) {
+  for (let at = 0; at < bytes.length && values <= BODY_LIMITS.values; at++) {
     const byte = bytes[at];
     if (byte === QUOTE) {
       for (at++; at < bytes.length && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
@@ -44,16 +48,16 @@ function findExcess(bytes: Uint8Array): Refusal | undefined {
       values++;
     } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
       values++;
-      if (++depth > MAX_DEPTH) {
-        return refuse('invalid_request', `The body nests deeper than ${MAX_DEPTH} levels`);
+      if (++depth > BODY_LIMITS.depth) {
+        return refuse('invalid_request', `The body nests deeper than ${BODY_LIMITS.depth} levels`);
       }
     } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
       depth--;
     }
   }
-  if (values <= MAX_VALUES) return undefined;
+  if (values <= BODY_LIMITS.values) return undefined;
   return refuse(
     'invalid_log',
-    `Too many actions: the body holds over ${MAX_VALUES} JSON values, more than any game allows`,
+    `Too many actions: the body holds over ${BODY_LIMITS.values} JSON values, more than any game allows`,
   );
 }

@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { GATEWAY_LIMITS } from '#contracts';
 
-export const WINDOW_S = 60;
-/** Past this, the caller who has been quiet for longest is forgotten. */
-const MAX_CALLERS = 100_000;
+const WINDOW_S = GATEWAY_LIMITS.budgetWindowS;
 
 export interface Usage {
   count: number;
@@ -14,7 +13,7 @@ export interface Usage {
 export class RateCounter {
   private readonly windows: LRUCache<string, { count: number; endsAt: number }>;
 
-  constructor(maxCallers = MAX_CALLERS) {
+  constructor(maxCallers: number = GATEWAY_LIMITS.countedCallers) {
     // With `max` instead, the cache would allocate all of its slots at once.
     this.windows = new LRUCache({ maxSize: maxCallers, sizeCalculation: () => 1 });
   }

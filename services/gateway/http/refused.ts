@@ -1,4 +1,4 @@
-import type { Answer, ErrorCode } from '#contracts';
+import { GATEWAY_LIMITS, type Answer, type ErrorCode } from '#contracts';
 
 /** A refusal on its way out of a controller, to the one place that turns it into HTTP. */
 export class Refused extends Error {
@@ -11,14 +11,13 @@ export class Refused extends Error {
   }
 }
 
-export function unwrap<T>(answer: Answer<T>): T {
+export function orRefuse<T>(answer: Answer<T>): T {
   if (answer.ok) return answer.value;
   throw new Refused(answer.code, answer.reason);
 }
 
-const QUOTED_LENGTH = 60;
-
 /** A caller's text, short enough to repeat in an error. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text);
+  const most = GATEWAY_LIMITS.quotedLength;
+  return JSON.stringify(text.length > most ? `${text.slice(0, most)}…` : text);
 }

@@ -1,43 +1,62 @@
 import { randomUUID } from 'node:crypto';
 import { maxHeaderSize, type IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { fastify, type FastifyInstance } from 'fastify';
-import type { Problem } from '#contracts';
+import fastifyStatic from '@fastify/static';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { GATEWAY_WAITS, type Problem } from '#contracts';
 import type { Settings } from '#runtime';
 import { CORS_HEADERS } from './cors';
-import { problem, PROBLEM_TYPE, sendProblem } from './problems';
+import { problem, PROBLEM_TYPE, sendProblem } from './problem';
 import { Refused } from './refused';
+import { CustomReply } from './replies';
 
 const PLAIN_REQUEST_ID = /^[\w.:=/+-]{1,64}$/;
-/** Enough for the largest body over a link of half a megabit. */
-const UPLOAD_LIMIT_MS = 300_000;
 
 /** Fastify, set so that neither it nor Node ever answers with an error of its own making. */
-export function createServer({ trustedProxies }: Settings): FastifyInstance {
-  const server = fastify({
-    http: { requireHostHeader: false },
-    trustProxy: trustedProxies.length > 0 && trustedProxies,
-    requestTimeout: UPLOAD_LIMIT_MS,
-    return503OnClosing: false,
-    routerOptions: { ignoreTrailingSlash: true, maxParamLength: maxHeaderSize },
-    genReqId: requestId,
-    frameworkErrors: (_error, request, reply) => {
-      reply.headers(CORS_HEADERS).header('x-request-id', request.id);
-      sendProblem(reply, new Refused('invalid_request', 'The URL is malformed or badly escaped'));
-    },
-    clientErrorHandler: (error, socket) => hangUp(socket, explainUnreadable(error)),
-  });
+export class HttpAdapter extends FastifyAdapter {
+  constructor({ trustedProxies }: Settings) {
+    super({
+      skipMiddie: true,
+      http: { requireHostHeader: false },
+      trustProxy: trustedProxies.length > 0 && trustedProxies,
+      requestTimeout: GATEWAY_WAITS.uploadMs,
+      return503OnClosing: false,
+      routerOptions: {
+        ignoreTrailingSlash: true,
+        // A base URL that ends in a slash gives //api/scores.
+        ignoreDuplicateSlashes: true,
+        maxParamLength: maxHeaderSize,
+      },
+      genReqId: requestId,
+      frameworkErrors: refuseUrl,
+      clientErrorHandler: (error, socket) => hangUp(socket, explainUnreadable(error)),
+    });
+    const server = this.getInstance<FastifyInstance>();
+    void server.register(fastifyStatic, { serve: false, acceptRanges: false, cacheControl: false });
 
-  // Routes read their own bodies (see BodyReader), so that no Content-Type can be a wrong one.
-  for (const method of server.supportedMethods) {
-    server.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+    // BodyReader reads the bodies instead, so that no Content-Type can be a wrong one.
+    for (const method of server.supportedMethods) {
+      server.addHttpMethod(method, { hasBody: false, overrideExisting: true });
+    }
+    server.server.on('checkExpectation', (request, response) => server.routing(request, response));
+    server.server.on('connect', (_request, socket) => {
+      socket.on('error', () => socket.destroy());
+      hangUp(socket, problem('not_found', 'There is no route for CONNECT'));
+    });
   }
-  server.server.on('checkExpectation', (request, response) => server.routing(request, response));
-  server.server.on('connect', (_request, socket) => {
-    socket.on('error', () => socket.destroy());
-    hangUp(socket, problem('not_found', 'There is no route for CONNECT'));
-  });
-  return server;
+
+  /** Nest calls this with what a controller returned. */
+  override reply(reply: FastifyReply, body: unknown, status?: number): FastifyReply {
+    if (!(body instanceof CustomReply)) return super.reply(reply, body, status);
+    body.writeTo(reply);
+    return reply;
+  }
+}
+
+function refuseUrl(_error: Error, request: FastifyRequest, reply: FastifyReply): void {
+  reply.headers(CORS_HEADERS).header('x-request-id', request.id);
+  sendProblem(reply, new Refused('invalid_request', 'The URL is malformed or badly escaped'));
 }
 
 function requestId({ headers }: IncomingMessage): string {

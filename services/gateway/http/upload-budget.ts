@@ -1,16 +1,4 @@
-const MIB = 1024 * 1024;
-
-export interface UploadLimits {
-  /** Of all bodies together, from their first byte until they have been parsed. */
-  heldBytes: number;
-  /** A body may grow to this without taking a turn. */
-  freeBytes: number;
-  turns: number;
-  /** An upload that is still going after this gives its turn to the next, and goes on without. */
-  turnMs: number;
-}
-
-const USUAL: UploadLimits = { heldBytes: 256 * MIB, freeBytes: MIB, turns: 3, turnMs: 250 };
+import { UPLOAD_LIMITS } from '#contracts';
 
 /** The connection that a body arrives on. */
 export interface Sender {
@@ -39,7 +27,7 @@ export class UploadBudget {
   private readonly inTurn = new Set<Sender>();
   private heldBytes = 0;
 
-  constructor(private readonly limits = USUAL) {}
+  constructor(private readonly limits = UPLOAD_LIMITS) {}
 
   received(sender: Sender, bytes: number): void {
     let upload = this.uploads.get(sender);

@@ -1,48 +1,61 @@
 import { join } from 'node:path';
-import { Controller, Get, Res } from '@nestjs/common';
-import type { FastifyReply } from 'fastify';
-import { PACKAGE_ROOT } from '#runtime';
+import { Controller, Get, Param } from '@nestjs/common';
+import { Games } from '../games/games';
 import { Access } from '../http/access';
-import { sendFile } from './files';
-
-const WEB = join(PACKAGE_ROOT, 'dist', 'web');
+import { CustomReply } from '../http/replies';
+import { page, staticFile, WEB_FOLDER } from './files';
 
 /** The pages are static, and ask the API for all that they show. That includes the dashboard. */
 @Controller()
 export class PagesController {
+  constructor(private readonly games: Games) {}
+
   @Get()
   @Access('reads')
-  home(@Res() reply: FastifyReply): void {
-    sendFile(reply, WEB, 'index.html');
+  home(): CustomReply {
+    return page('index');
   }
 
   @Get('surge')
   @Access('reads')
-  surge(@Res() reply: FastifyReply): void {
-    sendFile(reply, WEB, 'surge.html');
+  surge(): CustomReply {
+    return page('surge');
   }
 
   @Get('tidehook')
   @Access('reads')
-  tidehook(@Res() reply: FastifyReply): void {
-    sendFile(reply, WEB, 'tidehook.html');
+  tidehook(): CustomReply {
+    return page('tidehook');
+  }
+
+  @Get('games/:game')
+  @Access('reads')
+  board(@Param('game') slug: string): CustomReply {
+    this.games.require(slug);
+    return page('board');
+  }
+
+  @Get('players')
+  @Access('reads')
+  player(): CustomReply {
+    return page('players');
   }
 
   @Get('runs/:id')
   @Access('reads')
-  replay(@Res() reply: FastifyReply): void {
-    sendFile(reply, WEB, 'replay.html');
+  replay(): CustomReply {
+    return page('replay');
   }
 
   @Get('admin')
   @Access('reads')
-  admin(@Res() reply: FastifyReply): void {
-    sendFile(reply, WEB, 'admin.html');
+  admin(): CustomReply {
+    return page('admin');
   }
 
   @Get('assets/*')
   @Access('reads')
-  asset(@Res() reply: FastifyReply): void {
-    sendFile(reply, join(WEB, 'assets'), (reply.request.params as { '*': string })['*']);
+  asset(@Param('*') path: string): CustomReply {
+    return staticFile(join(WEB_FOLDER, 'assets'), path);
   }
 }

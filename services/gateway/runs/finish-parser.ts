@@ -1,81 +1,80 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { Worker } from 'node:worker_threads';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { Answer } from '#contracts';
+import { Piscina, queueOptionsSymbol, type TaskQueue } from 'piscina';
+import { Catalogue } from '#catalogue';
+import { BODY_LIMITS, refuse, type Answer } from '#contracts';
+import { Settings } from '#runtime';
 import type { Deadline } from '../deadline';
-import { parseFinish, type Finish, type Ruleset } from './finish-body';
-
-/** At worst a few milliseconds of the event loop. Nearly every finish is smaller. */
-const INLINE_BYTES = 64 * 1024;
-/** With two, one slow body leaves a way round it. */
-const MAX_WORKERS = 2;
-const IDLE_MS = 5000;
-
-interface Task {
-  body: Buffer;
-  ruleset: Ruleset;
-  deadline: Deadline;
-  resolve: (finish: Answer<Finish>) => void;
-  reject: (error: unknown) => void;
-}
+import { parseFinish, type ParsedFinish, type TicketTerms } from './finish-body';
+import type { ParseTask } from './finish-worker';
 
 /** Parses finish bodies, the large ones in threads that exist only while there is such work. */
 @Injectable()
 export class FinishParser implements OnApplicationShutdown {
-  /** Smallest first. */
-  private readonly tasks: Task[] = [];
-  private readonly idle = new Map<Worker, NodeJS.Timeout>();
-  private working = 0;
+  private readonly threads: Piscina<ParseTask, Answer<ParsedFinish>>;
+
+  constructor(
+    private readonly catalogue: Catalogue,
+    settings: Settings,
+  ) {
+    this.threads = new Piscina({
+      filename: join(__dirname, 'finish-worker.js'),
+      workerData: settings.gameModules,
+      minThreads: 0,
+      maxThreads: BODY_LIMITS.parserThreads,
+      idleTimeout: BODY_LIMITS.parserIdleMs,
+      taskQueue: new SmallestFirst(),
+      recordTiming: false,
+    });
+  }
 
   /** May take `body` away from the caller. */
   parse(
     body: Buffer,
-    ruleset: Ruleset,
+    terms: TicketTerms,
     deadline: Deadline,
-  ): Answer<Finish> | Promise<Answer<Finish>> {
-    if (body.length <= INLINE_BYTES) return parseFinish(body, ruleset);
-    return deadline.meet(
-      new Promise((resolve, reject) => {
-        this.tasks.push({ body, ruleset, deadline, resolve, reject });
-        this.tasks.sort((a, b) => a.body.length - b.body.length);
-        if (this.working < MAX_WORKERS) void this.work();
-      }),
-    );
-  }
+  ): Answer<ParsedFinish> | Promise<Answer<ParsedFinish>> {
+    const { game, rulesVersion } = terms;
+    const rules = this.catalogue.rules(game, rulesVersion);
+    // During an upgrade, a newer replica may have issued the ticket.
+    if (!rules)
+      return refuse('unavailable', `This gateway lacks version ${rulesVersion} of ${game}`);
+    if (body.length <= BODY_LIMITS.inlineBytes) return parseFinish(body, terms, rules);
 
-  onApplicationShutdown(): void {
-    for (const worker of this.idle.keys()) this.dismiss(worker);
-  }
-
-  private async work(): Promise<void> {
-    this.working++;
-    for (let task; (task = this.tasks.shift());) {
-      if (task.deadline.leftMs > 0) await this.inWorker(task).then(task.resolve, task.reject);
-    }
-    this.working--;
-  }
-
-  /** A worker that throws has ended, and so is not kept. */
-  private async inWorker({ body, ruleset }: Task): Promise<Answer<Finish>> {
-    const [rested] = this.idle.keys();
-    const worker = rested ?? new Worker(join(__dirname, 'finish-worker.js'));
-    clearTimeout(this.idle.get(worker));
-    this.idle.delete(worker);
-
+    const dueAt = Date.now() + deadline.leftMs;
+    const task = { body, terms, dueAt, [queueOptionsSymbol]: { bytes: body.length } };
     const ownsMemory = body.length === body.buffer.byteLength;
-    worker.postMessage({ body, ruleset }, ownsMemory ? [body.buffer as ArrayBuffer] : []);
-    const [finish] = await once(worker, 'message');
-    this.idle.set(
-      worker,
-      setTimeout(() => this.dismiss(worker), IDLE_MS),
-    );
-    return finish;
+    const transferList = ownsMemory ? [body.buffer as ArrayBuffer] : [];
+    return deadline.meet(this.threads.run(task, { transferList }));
   }
 
-  private dismiss(worker: Worker): void {
-    clearTimeout(this.idle.get(worker));
-    this.idle.delete(worker);
-    void worker.terminate();
+  onApplicationShutdown(): Promise<void> {
+    return this.threads.destroy();
+  }
+}
+
+type Task = Parameters<TaskQueue['push']>[0];
+
+const bytesOf = (task: Task): number => (task[queueOptionsSymbol] as { bytes: number }).bytes;
+
+/** So that a few of the very largest bodies do not hold up all the merely large. */
+class SmallestFirst implements TaskQueue {
+  private tasks: Task[] = [];
+
+  get size(): number {
+    return this.tasks.length;
+  }
+
+  push(task: Task): void {
+    this.tasks.push(task);
+    this.tasks.sort((a, b) => bytesOf(a) - bytesOf(b));
+  }
+
+  shift(): Task | null {
+    return this.tasks.shift() ?? null;
+  }
+
+  remove(task: Task): void {
+    this.tasks = this.tasks.filter((other) => other !== task);
   }
 }

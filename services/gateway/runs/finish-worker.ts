@@ -1,7 +1,28 @@
-/** The thread in which FinishParser reads large bodies, one at a time. */
-import { parentPort } from 'node:worker_threads';
-import { parseFinish, type Ruleset } from './finish-body';
+/** What FinishParser's threads run. */
+import { workerData } from 'piscina';
+import type { Catalogue } from '#catalogue';
+import { refuse, type Answer } from '#contracts';
+import { findRules, type Rules } from '#games';
+import { parseFinish, type ParsedFinish, type TicketTerms } from './finish-body';
 
-parentPort?.on('message', ({ body, ruleset }: { body: Uint8Array; ruleset: Ruleset }) =>
-  parentPort?.postMessage(parseFinish(body, ruleset)),
-);
+export interface ParseTask {
+  body: Uint8Array;
+  terms: TicketTerms;
+  /** By `Date.now()`, which threads share. After it, nobody waits for the result. */
+  dueAt: number;
+}
+
+let catalogue: Promise<Catalogue> | undefined;
+
+/** Loading the catalogue takes far longer than starting a thread, and built-in games need none. */
+async function rulesOf({ game, rulesVersion }: TicketTerms): Promise<Rules> {
+  const builtIn = findRules(game, rulesVersion);
+  if (builtIn) return builtIn;
+  catalogue ??= import('#catalogue').then(({ loadCatalogue }) => loadCatalogue(workerData));
+  return (await catalogue).rules(game, rulesVersion) as Rules;
+}
+
+export default async function parse(task: ParseTask): Promise<Answer<ParsedFinish>> {
+  if (Date.now() > task.dueAt) return refuse('unavailable', 'Too many large bodies are waiting');
+  return parseFinish(task.body, task.terms, await rulesOf(task.terms));
+}

@@ -1,16 +1,30 @@
+import { randomUUID } from 'node:crypto';
+import { createParamDecorator } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { quote, Refused } from '../http/refused';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-export const RUN_PATH = { id: { description: 'The run’s id.', format: 'uuid' } };
+/** The id of a run or a bulk act, in lower case. */
+export function requireUuid(id: string, of: string): string {
+  if (UUID.test(id)) return id.toLowerCase();
+  throw new Refused('not_found', `There is no ${of} ${quote(id)}; a ${of} id is a UUID`);
+}
 
 /** The `:id` of the path, which from here on is also in the request's log line. */
-export function runIdOf(request: FastifyRequest): string {
-  const { id } = request.params as { id: string };
-  if (UUID.test(id)) return (request.runId = id.toLowerCase());
-  throw new Refused('not_found', `There is no run ${quote(id)}; a run id is a UUID`);
+export function runIdInPath(request: FastifyRequest): string {
+  return (request.runId = requireUuid((request.params as { id: string }).id, 'run'));
 }
+
+export const RunId = createParamDecorator((_, context): string =>
+  runIdInPath(context.switchToHttp().getRequest()),
+);
+
+/** The gateway chooses a run's id, so that its second try at opening the run is known for a repeat. */
+export const NewRunId = createParamDecorator(
+  (_, context): string =>
+    (context.switchToHttp().getRequest<FastifyRequest>().runId = randomUUID()),
+);
 
 export function runLocation(runId: string): string {
   return `/api/runs/${runId}`;

@@ -1,82 +1,109 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { IncomingMessage } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import {
+  GATEWAY_LIMITS,
   LIMITS,
-  type Answer,
-  type Progress,
+  MESSAGE_BYTES,
+  type AdminReplay,
+  type FinishedRun,
+  type Opening,
   type Run,
   type RunFacts,
-  type Stored,
+  type RunPositions,
   type Submission,
   type Ticket,
 } from '#contracts';
-import { Batcher } from '#messaging';
-import { Host } from '#runtime';
-import { Deadline, IMPATIENT, nullIfUnavailable } from '../deadline';
-import { Refused, unwrap } from '../http/refused';
-import type { Ruleset } from './finish-body';
+import { Batcher, Bus } from '#messaging';
+import { Deadline, IMPATIENT } from '../deadline';
+import { BodyReader } from '../http/body-reader';
+import { orRefuse, Refused } from '../http/refused';
+import type { TicketTerms } from './finish-body';
+import { FinishParser } from './finish-parser';
 import { runLocation } from './run-id';
+import { RunStandings } from './run-standings';
 
-/** Tickets that were opened here and are not yet used. Any other costs one more hop. */
-const REMEMBERED_TICKETS = 100_000;
-/** Beside its log: the name, its key, which folding can make far longer, and the ids. */
-const SUBMISSION_BYTES = 2000;
-const STANDING_BYTES = 1400;
-/** A request for standings is a long poll, so the next must not wait for it. */
-const STANDINGS_PATIENCE_MS = 2;
-const RETRY_PAUSE_MS = 100;
+/** A run that the log holds, and what is left of its request's time. */
+export interface SubmittedRun {
+  runId: string;
+  terms: TicketTerms;
+  positions: RunPositions;
+  deadline: Deadline;
+}
 
-/** A run's progress, with the text of its board's top if it is on one. */
-interface Placed {
-  progress: Progress;
+/** A `FinishedRun`, but for its board's top, which the leaderboard has already written as JSON. */
+export interface RankedRun {
+  run: Omit<FinishedRun, 'scores' | 'podium'>;
   top: string;
 }
 
-/** A run's life, as the gateway sees it: requests to run-ticket and to the leaderboard. */
+/** A run's life, as the gateway sees it: open, submit, await the verdict, look it up. */
 @Injectable()
 export class Runs {
-  private readonly rulesets = new LRUCache<string, Ruleset>({ max: REMEMBERED_TICKETS });
-  private readonly openings: Batcher<{ game: string }, Answer<Ticket>>;
-  private readonly lookups: Batcher<string, Answer<RunFacts>>;
-  private readonly submissions: Batcher<Submission, Answer<Stored>>;
-  private readonly verdicts = this.standings(true);
-  private readonly glances = this.standings(false);
-
-  constructor(private readonly host: Host) {
-    const { bus } = host;
-    this.openings = new Batcher((games) => bus.request('run-ticket.open', games), IMPATIENT);
-    this.lookups = new Batcher((ids) => bus.request('run-ticket.runs', ids), IMPATIENT);
-    this.submissions = new Batcher((runs) => bus.request('run-ticket.submit', runs), {
+  private readonly unusedTickets = new LRUCache<string, TicketTerms>({
+    max: GATEWAY_LIMITS.rememberedTickets,
+  });
+  private readonly openings = new Batcher(
+    (openings: Opening[]) => this.bus.request('run-ticket.open', openings),
+    { ...IMPATIENT, weigh: () => MESSAGE_BYTES.ticket },
+  );
+  private readonly lookups = new Batcher(
+    (ids: string[]) => this.bus.request('run-ticket.runs', ids),
+    { ...IMPATIENT, weigh: () => 2 * MESSAGE_BYTES.ticket },
+  );
+  private readonly submissions = new Batcher(
+    (runs: Submission[]) => this.bus.request('run-ticket.submit', runs),
+    // An outside game's log is any text, and JSON spells a control character in six bytes.
+    {
       ...IMPATIENT,
-      weigh: ({ log }) => log.length + SUBMISSION_BYTES,
-    });
-  }
+      weigh: ({ log }) => Buffer.byteLength(JSON.stringify(log)) + MESSAGE_BYTES.submission,
+    },
+  );
 
-  async open(game: string): Promise<Ticket> {
-    const ticket = unwrap(await new Deadline().meet(this.openings.add({ game })));
-    this.rulesets.set(ticket.runId, { game, rulesVersion: ticket.rulesVersion });
+  constructor(
+    private readonly bus: Bus,
+    private readonly bodies: BodyReader,
+    private readonly parser: FinishParser,
+    private readonly standings: RunStandings,
+  ) {}
+
+  async open(opening: Opening): Promise<Ticket> {
+    const ticket = orRefuse(await new Deadline().meet(this.openings.add(opening)));
+    const { game, rulesVersion, mode, playerId } = ticket;
+    this.unusedTickets.set(ticket.runId, { game, rulesVersion, mode, playerId });
     return ticket;
   }
 
-  async rulesetOf(runId: string, deadline: Deadline): Promise<Ruleset> {
-    return this.rulesets.get(runId) ?? unwrap(await deadline.meet(this.lookups.add(runId)));
+  /** Reads a finish by its ticket's rules, and has run-ticket store it. */
+  async submit(runId: string, requestId: string, message: IncomingMessage): Promise<SubmittedRun> {
+    const { deadline, terms, finish } = await this.bodies.read(
+      message,
+      LIMITS.finishBodyBytes,
+      async (body) => {
+        const deadline = new Deadline();
+        const terms = this.unusedTickets.get(runId) ?? (await this.facts(runId, deadline));
+        return {
+          deadline,
+          terms,
+          finish: orRefuse(await this.parser.parse(body, terms, deadline)),
+        };
+      },
+    );
+    const answer = await deadline.meet(this.submissions.add({ runId, requestId, ...finish }));
+    const positions = orRefuse(answer);
+    this.unusedTickets.delete(runId);
+    return { runId, terms, positions, deadline };
   }
 
-  async submit(submission: Submission, deadline: Deadline): Promise<Stored> {
-    const stored = unwrap(await deadline.meet(this.submissions.add(submission)));
-    this.rulesets.delete(submission.runId);
-    return stored;
-  }
-
-  /** Waits for a stored run to reach the boards, and gives the JSON text of a `FinishedRun`. */
-  async outcome(runId: string, game: string, stored: Stored, deadline: Deadline): Promise<string> {
-    const { progress, top } = await this.awaitVerdict(stored, deadline);
+  /** Waits for a submitted run to reach the boards. */
+  async awaitRank({ runId, terms, positions, deadline }: SubmittedRun): Promise<RankedRun> {
+    const { progress, top } = await this.standings.afterVerdict(terms, positions, deadline);
     switch (progress.status) {
       case 'verified': {
         const { name, ...standing } = progress.standing;
-        const head = JSON.stringify({ runId, game, status: 'verified', ...standing });
-        return `${head.slice(0, -1)},${top}}`;
+        const { game, mode } = terms;
+        const desync = desyncIn(standing.flags);
+        return { run: { runId, game, mode, status: 'verified', desync, ...standing }, top };
       }
       case 'pending':
         throw new Refused(
@@ -84,6 +111,10 @@ export class Runs {
           'The run is stored but not yet verified; send the same request again, or follow Location',
           { location: runLocation(runId) },
         );
+      case 'rejected': {
+        const { rejection } = await this.facts(runId, deadline);
+        throw new Refused('run_rejected', rejection ?? 'The game found this play illegal');
+      }
       case 'failed':
         throw new Refused(
           'verification_failed',
@@ -92,44 +123,35 @@ export class Runs {
       case 'disqualified':
         throw new Refused('run_disqualified', 'This run was disqualified');
       case 'banned':
-        throw new Refused('player_banned', 'This name is banned');
+        throw new Refused('player_banned', `This ${terms.playerId ? 'player' : 'name'} is banned`);
     }
   }
 
   /** A run counts as verified only once the boards have it, so that no later read can lack it. */
   async describe(runId: string): Promise<Run> {
     const deadline = new Deadline();
-    const { stored, ...run } = unwrap(await deadline.meet(this.lookups.add(runId)));
-    if (!stored || run.status !== 'verified') return run;
+    const { positions, ...facts } = await this.facts(runId, deadline);
+    const run = { ...facts, playerId: facts.playerId ?? null };
+    if (!positions || run.status !== 'verified') return run;
 
-    const { progress } = await deadline.meet(this.glances.add(stored));
+    const progress = await this.standings.now(run, positions, deadline);
     if (!('standing' in progress)) return { ...run, status: progress.status };
     const { verifiedScore, rank, playerRank, result, flags } = progress.standing;
     const name = progress.status === 'verified' ? progress.standing.name : undefined;
-    return { ...run, name, verifiedScore, rank, playerRank, result, flags };
+    const desync = desyncIn(flags);
+    return { ...run, name, verifiedScore, desync, rank, playerRank, result, flags };
   }
 
-  /** The run is safe by now, so an outage is only one more reason for it to be pending. */
-  private async awaitVerdict(stored: Stored, deadline: Deadline): Promise<Placed> {
-    const wait = deadline.shortenedTo(LIMITS.verdictWaitMs);
-    while (wait.leftMs > 1) {
-      const placed = await wait.meet(this.verdicts.add(stored)).catch(nullIfUnavailable);
-      if (!placed) await sleep(Math.max(0, Math.min(RETRY_PAUSE_MS, wait.leftMs)));
-      else if (placed.progress.status !== 'pending') return placed;
-    }
-    return { progress: { status: 'pending' }, top: '' };
+  /** Only a moderator gets that of a run which is hidden or has no score. */
+  async replay(runId: string, { moderator }: { moderator: boolean }): Promise<AdminReplay> {
+    return orRefuse(await this.bus.request('run-ticket.replay', { runId, moderator }));
   }
 
-  private standings(wait: boolean): Batcher<Stored, Placed> {
-    return new Batcher(
-      async (runs) => {
-        const reply = await this.host.bus.request('leaderboard.standings', { runs, wait });
-        return reply.runs.map((progress) => ({
-          progress,
-          top: progress.status === 'verified' ? reply.tops[progress.top] : '',
-        }));
-      },
-      { patienceMs: STANDINGS_PATIENCE_MS, weigh: () => STANDING_BYTES },
-    );
+  private async facts(runId: string, deadline: Deadline): Promise<RunFacts> {
+    return orRefuse(await deadline.meet(this.lookups.add(runId)));
   }
+}
+
+function desyncIn(flags: string[]): true | undefined {
+  return flags.includes('desync') || undefined;
 }

@@ -1,14 +1,10 @@
 import type { Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { STREAM_LIMITS } from '#contracts';
 import type { CachedBoard } from './board-cache';
 
-export const HEARTBEAT_MS = 15_000;
-/** A reader that has taken nothing for this long is cut off. */
-export const STALLED_MS = 60_000;
-/** Writes between two turns of the event loop, so that a large audience holds up no request. */
-const WRITES_PER_TURN = 200;
-
-const HEARTBEAT = Buffer.from(': heartbeat\n\n');
+/** EventSource shows a page no comments, so there is a named event too. */
+const HEARTBEAT = Buffer.from(': heartbeat\n\nevent: heartbeat\ndata: {}\n\n');
 
 interface Reader {
   etag: string;
@@ -19,7 +15,7 @@ interface Reader {
  * The readers of one board's stream. Nothing is queued for a reader whose connection is full: it
  * gets the board as it then stands once it has room, so the server holds little more than one event.
  */
-export class Feed {
+export class Audience {
   private readonly readers = new Map<Writable, Reader>();
   private latest: { etag: string; event: Buffer } | undefined;
 
@@ -36,22 +32,22 @@ export class Feed {
   /** `look` gives null while the board is out of reach; heartbeats go on. */
   async update(look: () => Promise<CachedBoard | null>, now = performance.now()): Promise<void> {
     // Whoever joins during the look may already have a newer board than it will find.
-    const audience = [...this.readers];
+    const present = [...this.readers];
     const board = await look();
     let writes = 0;
-    for (const [stream, reader] of audience) {
+    for (const [stream, reader] of present) {
       if (stream.destroyed || stream.writableEnded) continue;
       const quietMs = now - reader.wroteAt;
       if (stream.writableNeedDrain) {
-        if (quietMs >= STALLED_MS) stream.destroy();
+        if (quietMs >= STREAM_LIMITS.stalledMs) stream.destroy();
         continue;
       }
       const changed = board !== null && board.etag !== reader.etag;
-      if (!changed && quietMs < HEARTBEAT_MS) continue;
+      if (!changed && quietMs < STREAM_LIMITS.heartbeatMs) continue;
       stream.write(changed ? this.eventOf(board) : HEARTBEAT);
       if (changed) reader.etag = board.etag;
       reader.wroteAt = now;
-      if (++writes % WRITES_PER_TURN === 0) await nextTurn();
+      if (++writes % STREAM_LIMITS.writesPerTurn === 0) await nextTurn();
     }
   }
 

@@ -1,36 +1,18 @@
+/** The step API: stateless practice play, one action a request. */
 import { randomInt } from 'node:crypto';
-import type { FirstStep, GameList, GameSummary, Step } from '#contracts';
-import { GAMES, MAX_SEED, type Game, type Stepping } from '#games';
-import { guidePath, requireRules } from '../catalogue';
-import { refuseUnknownFields } from '../http/input';
+import type { FirstStep, InitQuery, Step } from '#contracts';
+import { MAX_SEED, type Game, type Stepping } from '#games';
+import { refuseUnknownFields } from '../http/input.pipe';
 import type { Fields } from '../http/json-body';
-import { Refused, unwrap } from '../http/refused';
+import { orRefuse, Refused } from '../http/refused';
+import { guidePath } from './game-list';
+import { requireRules } from './games';
 
 const STEP_FIELDS = ['stateToken', 'state', 'action'];
 
-export function canStep(game: Game): boolean {
-  return game.rules[game.rulesVersion].stepping !== undefined;
-}
-
-export function listGames(): GameList {
-  return {
-    service: 'Replayboard',
-    description:
-      'Game leaderboards that never trust a score: the server replays your inputs and ranks its own result.',
-    howToPlay:
-      'To be ranked, POST {"game": slug} to /api/runs, play the ticket’s seed, and POST your name and inputs to /api/runs/{runId}/finish. ' +
-      'A game with an initUrl can be played here one action at a time: GET initUrl?seed=N, then POST {"stateToken", "action"} to actionUrl, always with the newest token. ' +
-      'Steps alone reach no board, so keep the list of your actions to submit.',
-    docs: '/llms.txt',
-    count: GAMES.length,
-    games: GAMES.map(summarise),
-  };
-}
-
 export function firstStep(
   game: Game,
-  seed = randomInt(MAX_SEED + 1),
-  rulesVersion?: number,
+  { seed = randomInt(MAX_SEED + 1), rulesVersion }: InitQuery,
 ): FirstStep {
   const stepping = steppingOf(game, rulesVersion);
   const run = stepping.init(seed);
@@ -52,12 +34,12 @@ export function nextStep(game: Game, body: Fields): Step {
   }
   if (action === undefined) throw new Refused('invalid_request', 'action is required');
 
-  const version = game.rulesVersionOf && unwrap(game.rulesVersionOf({ stateToken, state }));
+  const version = game.rulesVersionOf && orRefuse(game.rulesVersionOf({ stateToken, state }));
   if (version !== undefined && !game.rules[version]) {
     throw new Refused('invalid_state', `${game.slug} has no rulesVersion ${version}`);
   }
   const stepping = steppingOf(game, version);
-  const run = unwrap(
+  const run = orRefuse(
     stateToken === undefined ? stepping.fromState(state) : stepping.fromToken(stateToken),
   );
   const reason = stepping.act(run, action) ?? undefined;
@@ -73,12 +55,4 @@ function steppingOf(game: Game, rulesVersion?: number): Stepping {
   const { stepping } = requireRules(game, rulesVersion);
   if (stepping) return stepping;
   throw new Refused('not_found', `${game.slug} has no step API; see ${guidePath(game)}`);
-}
-
-function summarise(game: Game): GameSummary {
-  const { slug, name, genre, description, goal } = game;
-  const url = (route: string): string | null =>
-    canStep(game) ? `/api/games/${slug}/${route}` : null;
-  const urls = { initUrl: url('init'), actionUrl: url('action'), docsUrl: guidePath(game) };
-  return { slug, name, genre, description, goal, ...urls };
 }

@@ -1,0 +1,136 @@
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  Bests,
+  BestsQuery,
+  Guest,
+  GuestToken,
+  Me,
+  ModerationReceipt,
+  MyRuns,
+  MyRunsQuery,
+  NewGuest,
+  PlayerExport,
+  ProfileChange,
+} from '#dto';
+import { PlayerActs } from '../admin/player-acts';
+import { Endpoint } from '../http/endpoint';
+import type { CustomReply } from '../http/replies';
+import { RequestId } from '../http/request-id';
+import { Accounts } from './accounts';
+import { Player, PlayerMustSignIn } from './player.guard';
+
+@ApiTags('Accounts')
+@Controller('api')
+export class AccountsController {
+  constructor(
+    private readonly accounts: Accounts,
+    private readonly acts: PlayerActs,
+  ) {}
+
+  @Post('players')
+  @Endpoint({
+    access: 'writes',
+    id: 'createGuest',
+    summary: 'Claim a name as a guest',
+    replies: { 201: { description: 'The account, with its token.', type: Guest } },
+    errors: ['forbidden', 'name_taken', 'unavailable'],
+  })
+  createGuest(@Body() guest: NewGuest, @RequestId() requestId: string): Promise<Guest> {
+    return this.accounts.createGuest(guest, requestId);
+  }
+
+  @Get('me')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'reads',
+    id: 'getMe',
+    summary: 'See your account',
+    replies: { 200: { description: 'The account.', type: Me } },
+  })
+  me(@Player() player: Me): Me {
+    return player;
+  }
+
+  @Patch('me')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'writes',
+    id: 'updateMe',
+    summary: 'Change your name or country',
+    description: 'All of your rows follow. What a JWT’s claim sets cannot be changed here.',
+    replies: { 200: { description: 'The account.', type: Me } },
+    errors: ['forbidden', 'name_taken'],
+  })
+  update(
+    @Player() player: Me,
+    @Body() change: ProfileChange,
+    @RequestId() requestId: string,
+  ): Promise<Me> {
+    return this.accounts.update(player, change, requestId);
+  }
+
+  @Delete('me')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'writes',
+    id: 'eraseMe',
+    summary: 'Erase your account',
+    description: 'You leave every board, and your names are removed from the log. It is final.',
+    replies: { 200: { description: 'It is erased.', type: ModerationReceipt } },
+  })
+  erase(@Player() player: Me, @RequestId() requestId: string): Promise<ModerationReceipt> {
+    return this.acts.eraseOwn(player, requestId);
+  }
+
+  @Post('me/token')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'writes',
+    id: 'replaceToken',
+    summary: 'Replace a guest’s token',
+    replies: { 200: { description: 'The new token. The old one is dead.', type: GuestToken } },
+    errors: ['forbidden'],
+  })
+  replaceToken(@Player() player: Me, @RequestId() requestId: string): Promise<GuestToken> {
+    return this.accounts.replaceToken(player, requestId);
+  }
+
+  @Get('me/runs')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'reads',
+    id: 'listMyRuns',
+    summary: 'List your runs',
+    replies: { 200: { description: 'A page of them.', type: MyRuns } },
+    errors: ['not_found'],
+  })
+  runs(@Player() player: Me, @Query() query: MyRunsQuery): Promise<MyRuns> {
+    return this.accounts.runs(player, query);
+  }
+
+  @Get('me/bests')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'reads',
+    id: 'listMyBests',
+    summary: 'See your best and your rank in every mode of a game',
+    replies: { 200: { description: 'The bests.', type: Bests } },
+    errors: ['not_found'],
+  })
+  bests(@Player() player: Me, @Query() query: BestsQuery): Promise<Bests> {
+    return this.accounts.bests(player, query);
+  }
+
+  @Get('me/export')
+  @PlayerMustSignIn()
+  @Endpoint({
+    access: 'reads',
+    id: 'exportMe',
+    summary: 'Download all that is held about you',
+    replies: { 200: { description: 'One JSON file.', type: PlayerExport } },
+  })
+  export(@Player() player: Me): Promise<CustomReply> {
+    return this.accounts.export(player);
+  }
+}

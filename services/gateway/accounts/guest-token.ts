@@ -1,0 +1,21 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { GUEST_TOKEN_PREFIX, type Credential } from '#contracts';
+
+const PARTS = new RegExp(
+  `^${GUEST_TOKEN_PREFIX}([\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12})\\.(.+)$`,
+);
+
+/** The secret is 256 random bits, so a slow or salted hash would add nothing. */
+const hashOf = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+
+/** Only the hash leaves the gateway for the log. */
+export function newGuestToken(playerId: string): { token: string; tokenHash: string } {
+  const secret = randomBytes(32).toString('base64url');
+  return { token: `${GUEST_TOKEN_PREFIX}${playerId}.${secret}`, tokenHash: hashOf(secret) };
+}
+
+/** What the token claims, which only run-ticket can confirm. */
+export function readGuestToken(token: string): Credential | undefined {
+  const [, playerId, secret] = PARTS.exec(token) ?? [];
+  return playerId ? { playerId, tokenHash: hashOf(secret) } : undefined;
+}

@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import {
+  LIMITS,
+  type BulkAct,
+  type BulkReceipt,
+  type Grounds,
+  type ModerationReceipt,
+  type ReplyOf,
+  type RunFilter,
+} from '#contracts';
+import { Bus } from '#messaging';
+import { Deadline } from '../deadline';
+import { requireOneOf } from '../http/input.pipe';
+import { orRefuse, Refused } from '../http/refused';
+import type { ActRequest } from './act';
+import { Moderator } from './moderator';
+import { RunFinder } from './run-finder';
+
+type Matches = Extract<ReplyOf<'leaderboard.matches'>, { ok: true }>['value'];
+
+/** One reason for many runs or players, recorded all or nothing and undone as one. */
+@Injectable()
+export class BulkActs {
+  constructor(
+    private readonly bus: Bus,
+    private readonly finder: RunFinder,
+    private readonly moderator: Moderator,
+  ) {}
+
+  async carryOut(bulk: BulkAct, request: ActRequest): Promise<BulkReceipt> {
+    const deadline = new Deadline();
+    const { runIds, runs, players } = await deadline.meet(this.matches(bulk));
+    if (bulk.dryRun) return { ...(await this.moderator.dryRun(deadline)), id: null, runs, players };
+
+    const {
+      changed,
+      position,
+      commandId,
+      parts = 0,
+    } = await this.moderator.record(
+      { action: 'bulk', act: bulk.action, runIds },
+      bulk,
+      request,
+      deadline,
+      // A repeat may find other matches, since its first copy has changed them.
+      [bulk.action, bulk.search, bulk.runIds],
+    );
+    const applied = await this.moderator.shown(position, deadline);
+    const touched =
+      bulk.action === 'ban'
+        ? { runs, players: Math.max(players, parts) }
+        : { runs: Math.max(runs, parts), players };
+    return { changed, position, applied, id: changed ? commandId : null, ...touched };
+  }
+
+  undo(bulkId: string, grounds: Grounds, request: ActRequest): Promise<ModerationReceipt> {
+    return this.moderator.carryOut({ action: 'undo-bulk', bulkId }, grounds, request);
+  }
+
+  private async matches(bulk: BulkAct): Promise<Matches> {
+    requireOneOf(bulk, ['search', 'runIds']);
+    const { action, search, runIds = [] } = bulk;
+    const filter = search ? await this.finder.filterOf(search) : { runIds: [...runIds] };
+    if (!filter || filter.runIds?.length === 0) return { runIds: [], runs: 0, players: 0 };
+    requireNarrow(filter);
+    const per = action === 'ban' ? 'player' : 'run';
+    const query = { filter, per, most: LIMITS.bulkItems } as const;
+    return orRefuse(await this.bus.request('leaderboard.matches', query));
+  }
+}
+
+function requireNarrow(filter: RunFilter): void {
+  // A form that was left blank must not ban everyone.
+  if (!Object.values(filter).some(Boolean)) {
+    throw new Refused('invalid_request', 'search is empty, and so would match every run');
+  }
+  if (filter.status === 'open' || filter.status === 'expired') {
+    throw new Refused('invalid_request', 'status must be that of a submitted run');
+  }
+}

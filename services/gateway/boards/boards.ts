@@ -1,0 +1,75 @@
+import { Injectable } from '@nestjs/common';
+import {
+  accountKey,
+  LIMITS,
+  type AroundQuery,
+  type BoardFilter,
+  type BoardQuery,
+  type BoardScope,
+  type NeighboursQuery,
+  type PlayerPage,
+  type PlayerQuery,
+  type ScoresQuery,
+} from '#contracts';
+import { Batcher, Bus } from '#messaging';
+import { playerKey, tidyName } from '#names';
+import { Deadline, IMPATIENT } from '../deadline';
+import { Games } from '../games/games';
+import { requireOneOf } from '../http/input.pipe';
+import { orRefuse } from '../http/refused';
+import type { TaggedBody } from '../http/replies';
+import { rowsBytes } from './message-sizes';
+
+/** A query with its defaults filled in, so that all spellings of it have one key. */
+export interface KeyedQuery {
+  key: string;
+  query: BoardQuery;
+}
+
+/** Turns what callers ask of the boards into requests to the leaderboard. */
+@Injectable()
+export class Boards {
+  private readonly arounds = new Batcher(
+    (queries: AroundQuery[]) => this.bus.request('leaderboard.around', queries),
+    { ...IMPATIENT, weigh: (query) => rowsBytes(query, query.size) },
+  );
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly games: Games,
+  ) {}
+
+  pageQuery({ per = 'run', limit = LIMITS.topRows, players, ...given }: ScoresQuery): KeyedQuery {
+    const among = players && { per: 'player' as const, players: [...new Set(players)].sort() };
+    const query = { ...this.scope(given), per, limit, ...among };
+    return { key: JSON.stringify(query), query };
+  }
+
+  /** All of an around-me query but its player. */
+  aroundQuery(given: NeighboursQuery): Omit<AroundQuery, 'player'> {
+    const { name, playerId, size = LIMITS.aroundRows, ...filter } = given;
+    return { ...this.scope(filter), size };
+  }
+
+  async around(query: AroundQuery): Promise<TaggedBody> {
+    const { etag, json } = orRefuse(await new Deadline().meet(this.arounds.add(query)));
+    return { etag, body: json };
+  }
+
+  async playerPage(given: PlayerQuery): Promise<PlayerPage> {
+    const query = { player: playerOf(given), ...this.games.filter(given) };
+    return orRefuse(await this.bus.request('leaderboard.player', query));
+  }
+
+  /** A filter that needs neither a default nor the catalogue goes on as its DTO gave it. */
+  private scope(filter: BoardFilter): BoardScope {
+    const { game, mode, rulesVersion, window = 'all', ...others } = filter;
+    return { ...this.games.course({ game, mode, rulesVersion }), window, ...others };
+  }
+}
+
+/** The key of the player whom a query names. */
+export function playerOf(query: Pick<PlayerQuery, 'name' | 'playerId'>): string {
+  requireOneOf(query, ['name', 'playerId']);
+  return query.playerId ? accountKey(query.playerId) : playerKey(tidyName(query.name as string));
+}

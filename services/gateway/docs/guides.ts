@@ -1,0 +1,75 @@
+/** The texts that tell people and language models how to play. */
+import { GATEWAY_LIMITS, type GameList } from '#contracts';
+import type { Game } from '#games';
+import { guidePath } from '../games/game-list';
+
+type Listed = Pick<Game, 'slug' | 'name' | 'description' | 'modes' | 'lowerIsBetter'>;
+
+/** The site in brief, in the form that llmstxt.org proposes. */
+export function llmsText({ service, description, accounts, games }: GameList): string {
+  const signUp = accounts.required
+    ? 'A ticket needs a player’s token, sent as `Authorization: Bearer <token>`.'
+    : 'No sign-up is needed.';
+  const guests = accounts.guests
+    ? ' `POST /api/players` with `{"name"}` claims a name and gives a token that binds tickets to it.'
+    : '';
+  return `# ${service}
+
+> ${description}
+
+Bots are welcome on the boards. ${signUp}${guests} All paths below are on this host.
+
+To be ranked:
+
+1. \`POST /api/runs\` with \`{"game": "<slug>"}\` gives a single-use ticket, \`{runId, seed, expiresAt}\`. A game with modes also needs \`"mode"\`, here and on its boards.
+2. Play that seed, and keep your inputs. The game's guide says how.
+3. \`POST /api/runs/<runId>/finish\` with your \`name\` and the inputs. The reply has \`verifiedScore\` and \`rank\`.
+4. \`GET /api/scores?game=<slug>\` gives the board.
+
+A game with a step API needs no engine on your side. \`GET /api/games/<slug>/init?seed=<seed>\` gives the rules and a \`stateToken\`. Send \`{"stateToken", "action"}\` to \`POST /api/games/<slug>/action\`, always with the newest token, until \`gameOver\`. Then finish with \`{"name", "actions"}\`, the list of all that you sent.
+
+An error is JSON whose \`detail\` names the cause. If \`retryable\` is true, wait \`Retry-After\` seconds and send the same request again. A 400 leaves the ticket usable.
+
+## Games
+
+${gameLines(games)}
+
+## API
+
+- [Games](/api/games): each game's slug, modes and URLs, as JSON
+- [OpenAPI](/api/openapi.json): every route, field and error
+`;
+}
+
+/** A Markdown list. */
+export function gameLines(games: readonly Listed[]): string {
+  const line = (game: Listed): string =>
+    `- [${game.name}](${guidePath(game)}): \`${game.slug}\`. ${summary(game)}`;
+  return games.map(line).join('\n');
+}
+
+/** For a game that brings no guide of its own. */
+export function plainGuide(game: Game): string {
+  const [mode] = game.modes ?? [];
+  const course = { game: game.slug, ...(mode !== undefined && { mode }) };
+  return `# ${game.name}
+
+${summary(game)} ${game.goal}
+
+This game has no guide to its rules or its log; its own client plays it. The current rules version is ${game.rulesVersion}.
+
+1. \`POST /api/runs\` with \`${JSON.stringify(course)}\` gives a ticket with a \`runId\` and a \`seed\`.
+2. Play that seed, and record the inputs.
+3. \`POST /api/runs/<runId>/finish\` with a \`name\` and the inputs, usually as \`log\`.
+4. \`GET /api/scores?${new URLSearchParams(course).toString()}\` gives the board.
+`;
+}
+
+function summary({ description, lowerIsBetter, modes = [] }: Listed): string {
+  const named = modes.slice(0, GATEWAY_LIMITS.namedModes).map((mode) => `\`${mode}\``);
+  if (modes.length > named.length)
+    named.push(`and ${modes.length - named.length} more in /api/games`);
+  const order = lowerIsBetter && 'The lowest score ranks first.';
+  const modeList = named.length > 0 && `Modes: ${named.join(', ')}.`;
+  return [description, order, modeList].filter(Boolean).join(' ');
+}

@@ -1,0 +1,122 @@
+/** Spells out what follows from each route's `Endpoint`, parameters and body. */
+import { getSchemaPath, type OpenAPIObject } from '@nestjs/swagger';
+import type { ErrorCode } from '#contracts';
+import type { Game } from '#games';
+import { SIGN_IN, type SignInRule } from '../accounts/player.guard';
+import { canStep } from '../games/game-list';
+import { ROUTE, type Route, type Success } from '../http/endpoint';
+import { errorResponses, type Responses } from './error-responses';
+import { finishExamples } from './examples';
+import { replyHeaders } from './reply-headers';
+
+type Schema = {
+  $ref?: string;
+  enum?: string[];
+  required?: string[];
+  properties?: Record<string, Schema>;
+};
+
+/** As much of an operation as is changed here. */
+interface Operation {
+  [ROUTE]?: Route;
+  [SIGN_IN]?: SignInRule;
+  parameters: { name: string; in: string; schema: Schema; 'x-enum'?: string[] }[];
+  requestBody?: {
+    required: boolean;
+    content: Record<string, { schema: Schema; examples?: object }>;
+  };
+  security?: object[];
+  responses: Responses;
+}
+
+const PATH_PARAMETERS: Record<string, string> = {
+  id: 'The run’s id.',
+  bulkId: 'The `id` in the bulk act’s receipt.',
+  game: 'The game’s slug.',
+};
+
+/** Returns the error responses that the operations now refer to. */
+export function completeOperations(document: OpenAPIObject, games: readonly Game[]): Responses {
+  const schemas = document.components?.schemas as Record<string, Schema>;
+  const shared: Responses = {};
+  for (const [path, methods] of Object.entries(document.paths)) {
+    for (const operation of Object.values(methods) as Operation[]) {
+      const { [ROUTE]: route, [SIGN_IN]: signIn } = operation as Required<Operation>;
+      const playable = route.access === 'steps' ? games.filter(canStep) : games;
+      const slugs = playable.map(({ slug }) => slug);
+      describeParameters(operation, path, slugs);
+      describeBody(operation, route, schemas, slugs);
+      operation.security = securityOf(route, signIn);
+      const successes = Object.entries(route.replies).map(([status, reply]) => [
+        status,
+        successResponse(reply, route),
+      ]);
+      const errors = errorResponses(errorsOf(operation, route), shared);
+      operation.responses = { ...Object.fromEntries(successes), ...errors };
+      delete operation[ROUTE];
+      delete operation[SIGN_IN];
+    }
+  }
+  return shared;
+}
+
+function describeParameters(operation: Operation, path: string, slugs: string[]): void {
+  const inPath: Operation['parameters'] = Array.from(path.matchAll(/{(\w+)}/g), ([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    description: PATH_PARAMETERS[name],
+    schema: { type: 'string', ...(name !== 'game' && { format: 'uuid' }) } as Schema,
+  }));
+  operation.parameters = [...inPath, ...operation.parameters.filter((each) => each.in !== 'path')];
+  for (const parameter of operation.parameters) {
+    parameter.schema.enum ??= parameter.name === 'game' ? slugs : parameter['x-enum'];
+    if (parameter.name === 'players') Object.assign(parameter, { style: 'form', explode: false });
+  }
+}
+
+function describeBody(
+  { requestBody }: Operation,
+  route: Route,
+  schemas: Record<string, Schema>,
+  slugs: string[],
+): void {
+  if (!requestBody) return;
+  const json = requestBody.content['application/json'];
+  const { required, properties } = schemas[json.schema.$ref?.split('/').pop() as string];
+  if (properties?.game) properties.game.enum = slugs;
+  if (route.id === 'finishRun') json.examples = finishExamples();
+  // An empty body counts as {}.
+  else requestBody.required = required !== undefined;
+}
+
+function securityOf({ access }: Route, signIn?: SignInRule): object[] {
+  if (access === 'admin') return [{ adminToken: [] }];
+  if (access === 'unlimited') return [];
+  const anonymous = signIn === 'required' ? [] : [{}, { apiKey: [] }];
+  return signIn ? [...anonymous, { playerToken: [] }] : anonymous;
+}
+
+function successResponse(reply: Success, { access }: Route): Responses[string] {
+  const { description, type, text, headers = [] } = reply;
+  const budgeted = access !== 'admin' && access !== 'unlimited';
+  return {
+    description,
+    headers: replyHeaders(budgeted ? [...headers, 'RateLimit', 'RateLimit-Policy'] : headers),
+    ...(type && { content: { 'application/json': { schema: { $ref: getSchemaPath(type) } } } }),
+    ...(text && {
+      content: { [text.mediaType]: { schema: { type: 'string' }, example: text.example } },
+    }),
+  };
+}
+
+function errorsOf(operation: Operation, { access, errors = [] }: Route): Set<ErrorCode> {
+  const takes = (place: string): boolean => operation.parameters.some((each) => each.in === place);
+  const all = new Set<ErrorCode>([...errors, 'method_not_allowed', 'internal_error']);
+  if (access !== 'unlimited') all.add('unauthorized').add('rate_limited');
+  if (access === 'admin' || operation[SIGN_IN]) all.add('unavailable');
+  if (takes('path')) all.add('not_found');
+  if (takes('query') || operation.requestBody) all.add('invalid_request');
+  if (operation.requestBody) all.add('too_large');
+  return all;
+}

@@ -1,0 +1,107 @@
+import { Controller, Get, Post, Req, Res } from '@nestjs/common';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { LRUCache } from 'lru-cache';
+import { GATEWAY_LIMITS, type AcceptedRun, type AroundQuery, type Step } from '#contracts';
+import { NeighboursQuery, ScoresQuery } from '#dto';
+import { Settings } from '#runtime';
+import { BoardCache } from '../boards/board-cache';
+import { Boards, playerOf, type KeyedQuery } from '../boards/boards';
+import { Games } from '../games/games';
+import { nextStep } from '../games/steps';
+import { BodyReader } from '../http/body-reader';
+import { readQuery } from '../http/input.pipe';
+import { JSON_TYPE, sendTagged } from '../http/replies';
+import { runIdInPath, runLocation } from '../runs/run-id';
+import { Runs } from '../runs/runs';
+import { AroundEndpoint, BoardEndpoint, FinishEndpoint, StepEndpoint } from './endpoints';
+import { finishedRunJson } from './spliced-json';
+
+const RESPOND_ASYNC = /(^|,)\s*respond-async\s*($|[,;])/i;
+const REMEMBERED = { max: GATEWAY_LIMITS.rememberedQueries };
+
+/**
+ * The four routes that the benchmark measures. Checking a DTO costs as much as a whole cached read,
+ * so these alone take the raw request and have no guard or pipe. Copy any other controller instead.
+ */
+@Controller('api')
+export class ShortcutsController {
+  private readonly pageQueriesByUrl = new LRUCache<string, KeyedQuery>(REMEMBERED);
+  /** By all of the query but its player. */
+  private readonly aroundQueries = new LRUCache<string, Omit<AroundQuery, 'player'>>(REMEMBERED);
+  private readonly cacheControl: string;
+
+  constructor(
+    private readonly bodies: BodyReader,
+    private readonly games: Games,
+    private readonly runs: Runs,
+    private readonly boards: Boards,
+    private readonly cache: BoardCache,
+    { boardMaxAgeS }: Settings,
+  ) {
+    this.cacheControl = boardMaxAgeS > 0 ? `public, max-age=${boardMaxAgeS}` : 'no-cache';
+  }
+
+  @Post('runs/:id/finish')
+  @FinishEndpoint
+  async finish(@Res() reply: FastifyReply): Promise<void> {
+    const { request } = reply;
+    const runId = runIdInPath(request);
+    const submitted = await this.runs.submit(runId, request.id, request.raw);
+
+    if (RESPOND_ASYNC.test(String(request.headers.prefer ?? ''))) {
+      const accepted: AcceptedRun = { runId, status: 'pending' };
+      reply.code(202).header('preference-applied', 'respond-async');
+      return void reply.header('location', runLocation(runId)).send(accepted);
+    }
+    const json = finishedRunJson(await this.runs.awaitRank(submitted));
+    void reply.header('location', runLocation(runId)).type(JSON_TYPE).send(json);
+  }
+
+  @Get('scores')
+  @BoardEndpoint
+  async board(@Res() reply: FastifyReply): Promise<void> {
+    sendTagged(reply, await this.cache.read(this.pageQueryOf(reply.request)), this.cacheControl);
+  }
+
+  @Get('scores/around')
+  @AroundEndpoint
+  async around(@Res() reply: FastifyReply): Promise<void> {
+    const query = this.aroundQueryOf(reply.request);
+    sendTagged(reply, await this.boards.around(query), this.cacheControl);
+  }
+
+  @Post('games/:game/action')
+  @StepEndpoint
+  async step(@Req() { params, raw }: FastifyRequest<{ Params: { game: string } }>): Promise<Step> {
+    return nextStep(this.games.require(params.game), await this.bodies.fields(raw));
+  }
+
+  private pageQueryOf({ url, query }: FastifyRequest): KeyedQuery {
+    let keyed = this.pageQueriesByUrl.get(url);
+    if (!keyed) {
+      keyed = this.boards.pageQuery(readQuery(ScoresQuery, query));
+      this.pageQueriesByUrl.set(url, keyed);
+    }
+    return keyed;
+  }
+
+  private aroundQueryOf({ query }: FastifyRequest): AroundQuery {
+    const { name, playerId, ...others } = query as Record<string, unknown>;
+    const key = JSON.stringify(others);
+    const known = this.aroundQueries.get(key);
+    const who = known && asChecked(name, playerId);
+    if (who) return { player: playerOf(who), ...known };
+
+    const given = readQuery(NeighboursQuery, query);
+    const checked = this.boards.aroundQuery(given);
+    this.aroundQueries.set(key, checked);
+    return { player: playerOf(given), ...checked };
+  }
+}
+
+/** The two usual ways to name a player, which the DTO would pass on as they are. */
+function asChecked(name: unknown, playerId: unknown): NeighboursQuery | undefined {
+  if (typeof name === 'string' && name && playerId === undefined) return { name };
+  const plainId = typeof playerId === 'string' && /^[\da-f-]{36}$/.test(playerId);
+  return plainId && name === undefined ? { playerId } : undefined;
+}
