@@ -83,14 +83,15 @@ class Root {}
 export async function startHosted(host: Host, boot: () => Promise<Running>): Promise<Running> {
   const { metricsHost, metricsPort } = host.settings;
   let booted = false;
-  // A gateway without NATS still serves its pages, the step API and clear 503s.
-  const isReady = (): boolean =>
-    booted &&
-    !host.stopping &&
-    !host.lifecycle.obstacle() &&
-    (host.bus.connected || host.service === 'gateway');
+  const obstacle = (): string | undefined => {
+    if (!booted) return 'starting';
+    if (host.lifecycle.stopping) return 'stopping';
+    // A gateway without NATS still serves its pages, the step API and clear 503s.
+    if (!host.bus.connected && host.service !== 'gateway') return 'NATS is out of reach';
+    return host.lifecycle.obstacle();
+  };
   const probes = metricsPort
-    ? await serveProbes(metricsHost, metricsPort, host.metrics, isReady)
+    ? await serveProbes(metricsHost, metricsPort, host.metrics, obstacle)
     : undefined;
 
   const service = await boot();

@@ -8,7 +8,7 @@ export async function serveProbes(
   host: string,
   port: number,
   metrics: Registry,
-  isReady: () => boolean,
+  obstacle: () => string | undefined,
 ): Promise<Server> {
   const server = createServer((request, response) => {
     switch (request.url?.split('?')[0]) {
@@ -19,8 +19,12 @@ export async function serveProbes(
         );
       case '/live':
         return response.end('live\n');
-      case '/ready':
-        return isReady() ? response.end('ready\n') : response.writeHead(503).end('not ready\n');
+      case '/ready': {
+        const reason = obstacle();
+        return response
+          .writeHead(reason ? 503 : 200)
+          .end(reason ? `not ready: ${reason}\n` : 'ready\n');
+      }
       default:
         return response.writeHead(404).end();
     }
