@@ -11,6 +11,7 @@ import { CommandHandler } from '../../services/run-ticket/commands/command-handl
 import { BatchedLog } from '../../services/run-ticket/log/batched-log';
 import { EventStore } from '../../services/run-ticket/log/event-store';
 import { startRig } from '../../tools/stack/rig';
+import { until } from './fixtures/until';
 
 let rig, owner;
 const sessions = [];
@@ -267,3 +268,26 @@ test.each(['run-ticket', 'leaderboard'])(
     }
   },
 );
+
+test('run-ticket stops at an event that it does not know, is not ready, and says why', async () => {
+  const own = await startRig({ replicas: { gateway: 0, leaderboard: 0, 'replay-verifier': 0 } });
+  const session = new Client({ connectionString: own.databaseUrls.owner });
+  try {
+    await session.connect();
+    await append(session, [[['newer', 1, { v: 9 }]]]);
+    const [replica] = own.replicas('run-ticket');
+    await until(async () => {
+      const response = await fetch(`${replica.probeUrl}/ready`);
+      expect([response.status, await response.text()]).toEqual([
+        503,
+        expect.stringContaining('event 1 is NameClaimed v9'),
+      ]);
+    });
+    expect((await session.query('SELECT position FROM run_ticket.swept')).rows).toEqual([
+      { position: '0' },
+    ]);
+  } finally {
+    await session.end();
+    await own.stop();
+  }
+});

@@ -5,6 +5,7 @@ import { startDialRig } from './fixtures/dial-rig';
 import { collect, expectBoardsToMatchLog } from './fixtures/plain-sort';
 import { overviewWhen, settle } from './fixtures/settle';
 
+const game = 'dial';
 const why = { reason: 'a test of moderation' };
 let rig, client, admin, database;
 
@@ -24,7 +25,9 @@ afterEach(() => rig.dial({}));
 
 const everyBoard = () =>
   Promise.all(
-    WINDOWS.flatMap((window) => ['run', 'player'].map((per) => client.scores({ window, per }))),
+    WINDOWS.flatMap((window) =>
+      ['run', 'player'].map((per) => client.scores({ game, window, per })),
+    ),
   );
 const idsOf = (runs) => runs.map(({ runId }) => runId);
 
@@ -46,14 +49,14 @@ test('banning the leader moves everyone up, and an unban restores the same board
   }
   for (const { runId, entry, playerRank } of others) {
     expect((await client.run(runId)).playerRank).toBe(playerRank - 1);
-    expect((await client.player(entry.name)).games.surge.day.rank).toBe(playerRank - 1);
+    expect((await client.player(entry.name)).games.dial.day.rank).toBe(playerRank - 1);
   }
   expect(await client.run(best.runId)).not.toHaveProperty('name');
   await expect(client.replay(best.runId)).rejects.toMatchObject({ code: 'not_found' });
   await expect(client.player('Straße')).rejects.toMatchObject({ code: 'not_found' });
   expect(await admin.run(best.runId)).toMatchObject({ name: 'Straße', banned: true });
 
-  const { runId } = await client.openRun();
+  const { runId } = await client.openRun(game);
   const play = { log: '', durationMs: 0 };
   await expect(client.finish(runId, { ...play, name: 'strasse' })).rejects.toMatchObject({
     code: 'player_banned',
@@ -67,7 +70,7 @@ test('banning the leader moves everyone up, and an unban restores the same board
 test("a disqualified run leaves past periods too, and its player's next best takes over", async () => {
   const [best, next] = [await rig.score('Ed', 2000), await rig.score('Ed', 1500)];
   await rig.advanceClock(40 * 86_400_000);
-  const past = () => client.scores({ window: 'month', period: '2031-03', per: 'player' });
+  const past = () => client.scores({ game, window: 'month', period: '2031-03', per: 'player' });
   const before = await past();
 
   await admin.disqualify(best.runId, why);
@@ -103,11 +106,13 @@ test('moderation reaches runs that still wait for a verdict', async () => {
   await admin.disqualify(waiting[1].runId, why);
   await verifier.start().ready();
   await settle(client);
-  expect((await client.scores()).scores[0].score).toBe(2000);
+  expect((await client.scores({ game })).scores[0].score).toBe(2000);
 
   await admin.unban('Flo', why);
   await admin.reinstate(waiting[1].runId, why);
-  expect((await client.scores({ limit: 2 })).scores.map(({ id }) => id)).toEqual(idsOf(waiting));
+  expect((await client.scores({ game, limit: 2 })).scores.map(({ id }) => id)).toEqual(
+    idsOf(waiting),
+  );
 });
 
 test('a failed run gets its verdict once the engine is mended', async () => {
@@ -131,8 +136,8 @@ test("a new score replaces the listed one, keeps the submission's time, and over
   await admin.reverify(runId, why);
   await settle(client);
 
-  expect((await client.scores()).scores[0]).toEqual({ ...entry, rank: 1, score: 9000 });
-  expect((await client.scores({ window: 'day' })).total).toBe(0);
+  expect((await client.scores({ game })).scores[0]).toEqual({ ...entry, rank: 1, score: 9000 });
+  expect((await client.scores({ game, window: 'day' })).total).toBe(0);
   expect((await admin.runs({ rescored: true })).runs).toMatchObject([
     { runId, score: 9000, previousScore: 555 },
   ]);
@@ -152,10 +157,10 @@ test('re-verifying a game replays each of its runs once, while new runs go on', 
     Array.from({ length: 150 }, (_, n) => rig.score(`many ${n % 9}`, 10 + (n % 4))),
   );
   const otherGame = await rig.playRun({ game: 'tidehook', maxActions: 100 });
-  const runs = await collect(admin.allRuns({ game: 'surge' }));
+  const runs = await collect(admin.allRuns({ game }));
   rig.dial({ scores: { 10: 14, 11: 0 } });
 
-  const { position } = await admin.reverifyGame('surge', why);
+  const { position } = await admin.reverifyGame(game, why);
   const live = await rig.score('live', 12);
   await settle(client);
 
@@ -222,7 +227,9 @@ test('a rebuild that is killed midway is finished later, and mends damaged proje
   // More events than one commit takes.
   for (let n = 0; n < 9; n++)
     await Promise.all(
-      Array.from({ length: 100 }, () => Promise.all([1, 2, 3, 4, 5].map(() => client.openRun()))),
+      Array.from({ length: 100 }, () =>
+        Promise.all([1, 2, 3, 4, 5].map(() => client.openRun(game))),
+      ),
     );
   const last = await rig.score('last', 8000);
   await settle(client);

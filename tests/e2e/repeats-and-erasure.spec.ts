@@ -1,0 +1,188 @@
+import { execFileSync } from 'node:child_process';
+import { createHmac, randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { Client } from 'pg';
+import { inboxPrefix } from '#contracts';
+import { Bus } from '#messaging';
+import { startDialRig } from './fixtures/dial-rig';
+import { collect } from './fixtures/plain-sort';
+import { overviewWhen, settle } from './fixtures/settle';
+import { until } from './fixtures/until';
+
+const SECRET = 'a secret that is long enough for HS256';
+const why = { reason: 'a test' };
+let rig, client, admin, bus, database;
+
+beforeAll(async () => {
+  rig = await startDialRig({ env: { AUTH_JWT_SECRET: SECRET, LOG_LEVEL: 'debug' } });
+  ({ client } = rig);
+  ({ admin } = client);
+  bus = new Bus(rig.natsUrlOf('gateway'), 'gateway', inboxPrefix('gateway'), console);
+  database = new Client({ connectionString: rig.databaseUrls.owner });
+  await Promise.all([bus.connection, database.connect()]);
+});
+afterAll(async () => {
+  await Promise.all([bus?.close(), database?.end()]);
+  await rig?.stop();
+});
+
+describe('a late copy of a request', () => {
+  const head = () => bus.request('run-ticket.head', null);
+  const moderation = async (act) => ({
+    ...{ commandId: randomUUID(), requestId: 'q', actor: 'admin', ...why },
+    ...{ asOf: await head(), ...act },
+  });
+  const send = (command) => bus.request('run-ticket.moderate', command);
+
+  test('to open a run gives the same ticket', async () => {
+    const opening = [{ runId: randomUUID(), requestId: 'q', game: 'surge' }];
+    const first = await bus.request('run-ticket.open', opening);
+    const before = await head();
+    expect(await bus.request('run-ticket.open', opening)).toEqual(first);
+    expect(await head()).toBe(before);
+  });
+
+  test('to ban does not undo an unban, whether or not the first copy changed anything', async () => {
+    const ban = { action: 'ban', player: 'late', name: 'Late' };
+    const effective = await moderation(ban);
+    const receipt = await send(effective);
+    const idle = await moderation(ban);
+    expect((await send(idle)).value.changed).toBe(false);
+    await admin.unban('Late', why);
+
+    expect(await send(effective)).toEqual(receipt);
+    expect((await send(idle)).value.changed).toBe(false);
+    expect((await rig.score('Late', 5)).status).toBe('verified');
+  });
+
+  test('to re-verify a game starts no second one', async () => {
+    const command = await moderation({ action: 'reverify-game', game: 'tidehook' });
+    const receipt = await send(command);
+    expect(await send(command)).toEqual(receipt);
+    expect(await head()).toBe(receipt.value.position);
+  });
+});
+
+test('a submission and its verdict are one commit', async () => {
+  const { runId } = await rig.score('One', 1);
+  const { rows } = await database.query(
+    'SELECT type, xmin::text AS commit FROM run_ticket.events WHERE stream = $1 AND version > 1',
+    [`run:${runId}`],
+  );
+  expect(rows.map(({ type }) => type).sort()).toEqual(['RunSubmitted', 'RunVerified']);
+  expect(rows[0].commit).toBe(rows[1].commit);
+});
+
+test('runs that no verifier can replay stall no re-verification, and one can be stopped', async () => {
+  await Promise.all(Array.from({ length: 70 }, (_, n) => rig.score(`stuck ${n}`, n + 1)));
+  await rig.playRun({ maxActions: 20 });
+  const [verifier] = rig.replicas('replay-verifier');
+  await verifier.stop();
+  const withoutDial = await rig.addReplica('replay-verifier', { env: { GAME_MODULES: '' } });
+  const outcomeOf = async ({ position }) => {
+    const find = ({ reverifications }) => reverifications.find(({ id }) => id === position);
+    return find(await overviewWhen(client, (overview) => find(overview)?.done));
+  };
+
+  const stopped = await admin.reverifyGame('dial', why);
+  await admin.stopReverification('dial', why);
+  expect(await outcomeOf(stopped)).toMatchObject({ stopped: true, endedAt: expect.any(String) });
+
+  rig.dial({ scores: { 70: 700 }, broken: [69] });
+  const stuck = await admin.reverifyGame('dial', why);
+  expect((await outcomeOf(stuck)).requested).toBeGreaterThanOrEqual(70);
+  expect((await admin.overview()).backlog.pending).toBeGreaterThanOrEqual(70);
+  const other = await admin.reverifyGame('surge', why);
+  expect(await outcomeOf(other)).toMatchObject({ requested: 1, waiting: 0, stopped: false });
+
+  await Promise.all([withoutDial.stop(), verifier.start().ready()]);
+  await settle(client);
+  expect(await outcomeOf(stuck)).toMatchObject({ changed: 1, failed: 1, waiting: 0 });
+  rig.dial({});
+});
+
+describe('after an erasure', () => {
+  const tokenOf = (claims) => {
+    const part = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+    const body = `${part({ alg: 'HS256' })}.${part({ exp: 4_000_000_000, ...claims })}`;
+    return `${body}.${createHmac('sha256', SECRET).update(body).digest('base64url')}`;
+  };
+  const play = async (player, name, score) => {
+    const { runId } = await player.openRun('dial');
+    return player.finish(runId, { name, log: 'log-by-quillon', durationMs: score });
+  };
+
+  /** Every line with the pattern in a dump, the log's export or a service's own log. */
+  async function traces(pattern) {
+    const { bin, env } = rig.postgres.programs;
+    const dump = execFileSync(join(bin, 'pg_dump'), [rig.postgres.url], { env, encoding: 'utf8' });
+    const events = (await collect(admin.exportEvents())).map((event) => JSON.stringify(event));
+    const logs = rig.replicas().flatMap((replica) => replica.logs());
+    return [...dump.split('\n'), ...events, ...logs].filter((line) => pattern.test(line));
+  }
+
+  test('nothing holds or confirms the names of a guest, a studio’s player or an anonymous one', async () => {
+    const guest = await client.createGuest({ name: 'Quillon One' });
+    const asGuest = client.as(guest.token);
+    const asMember = client.as(tokenOf({ sub: 'quillon-subject', name: 'Quillon Two' }));
+    const runs = [
+      await play(asGuest, 'x', 9001),
+      await play(asMember, 'x', 9002),
+      await play(client, 'Quillon Three', 9003),
+    ];
+    const bystander = await rig.score('Bystander', 9000);
+    await asGuest.me.update({ name: 'Quillon Four', country: 'SE' });
+    await admin.resetName({ playerId: guest.playerId }, { reason: 'Quillon is rude' });
+    await asGuest.me.update({ name: 'Quillon Five' });
+    const runIds = [...runs, bystander].map(({ runId }) => runId);
+    const { id } = await admin.bulk({ action: 'disqualify', runIds, reason: 'the Quillon ring' });
+    await admin.undoBulk(id, { reason: 'Quillon appealed' });
+    await admin.reverify(runs[2].runId, { reason: 'Quillon asked' });
+    await admin.ban('Quillon Three', { reason: 'Quillon cheats' });
+    await admin.ban({ subject: 'quillon-subject' }, { reason: 'Quillon cheats' });
+    await settle(client);
+
+    const submissions = await Promise.all(runs.map(({ runId }) => admin.run(runId)));
+    const hashes = submissions.map(({ events }) => events[1].data.hash);
+    const personal = new RegExp(['qu[il1]+on', ...hashes].join('|'), 'i');
+    expect(await traces(personal)).not.toEqual([]);
+    const stored = await database.query('SELECT e::text AS line FROM run_ticket.events e');
+    expect(stored.rows.filter(({ line }) => personal.test(line))).toEqual([]);
+
+    await asGuest.me.erase();
+    await admin.erase({ subject: 'quillon-subject' }, { reason: 'Quillon Two wrote to us' });
+    await admin.erase({ name: 'QUILLON THREE' }, { reason: 'on request' });
+    expect(await traces(personal)).toEqual([]);
+
+    const top = async () => (await client.scores({ game: 'dial' })).podium[0].id;
+    expect(await top()).toBe(bystander.runId);
+    for (const { runId } of runs)
+      await expect(client.run(runId)).rejects.toMatchObject({ status: 404 });
+    await expect(asGuest.me.get()).rejects.toMatchObject({ status: 401 });
+    await admin.rebuild();
+    await settle(client);
+    expect(await top()).toBe(bystander.runId);
+    expect(await traces(personal)).toEqual([]);
+
+    // The names are free again, and only the subject's ban comes back with it.
+    await client.createGuest({ name: 'Quillon Five' });
+    expect((await play(client, 'Quillon Three', 1)).status).toBe('verified');
+    await expect(play(asMember, 'x', 1)).rejects.toMatchObject({ code: 'player_banned' });
+    expect((await asMember.me.get()).playerId).not.toBe(runs[1].playerId);
+  });
+
+  test('a run that was waiting for its verdict is owed none, and gets none', async () => {
+    const [verifier] = rig.replicas('replay-verifier');
+    await verifier.stop();
+    const { runId } = await rig.store('Zygomar', 7);
+    await overviewWhen(client, ({ backlog }) => backlog.pending === 1);
+    await admin.erase({ runId }, why);
+    await overviewWhen(client, ({ backlog }) => backlog.pending === 0);
+
+    await verifier.start().ready();
+    await until(async () => expect((await admin.overview()).verifiers[0].jobs).toBeGreaterThan(0));
+    await rig.score('Later', 1);
+    expect(await traces(/zygomar/i)).toEqual([]);
+    expect((await admin.erase({ runId }, why)).changed).toBe(false);
+  });
+});
