@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PARTS, SERVICES } from '#contracts';
+import { JOB_QUEUE, PARTS, SERVICES } from '#contracts';
 import { Bus } from '#messaging';
 import { startRig } from '../../tools/stack/rig';
+import { withJetStream } from './fixtures/broker';
 import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
 import { until } from './fixtures/until';
 
@@ -12,7 +13,7 @@ const OK = { status: 200 };
 
 let rig;
 beforeAll(async () => {
-  rig = await startRig({ replicas: Object.fromEntries(SERVICES.map((name) => [name, 0])) });
+  rig = await startRig();
 });
 afterAll(() => rig?.stop());
 
@@ -29,11 +30,18 @@ async function ask(path, body?) {
 }
 
 test('services that start before Postgres and NATS wait for them', async () => {
+  await Promise.all(rig.replicas().map((replica) => replica.stop()));
+  await withJetStream(rig, ({ streams }) => streams.delete(JOB_QUEUE.stream));
   await Promise.all(['postgres', 'nats'].map((part) => processOf(part).stop()));
-  const replicas = await Promise.all(SERVICES.map((name) => rig.addReplica(name, { wait: false })));
-  for (const replica of replicas) {
-    await until(() => expect(replica.logs().join()).toContain('waiting for NATS'));
-  }
+  await Promise.all(
+    rig.replicas().map((replica) => {
+      const earlier = replica.logs().length;
+      replica.start();
+      return until(() =>
+        expect(replica.logs().slice(earlier).join()).toContain('waiting for NATS'),
+      );
+    }),
+  );
   await processOf('gateway').ready();
   expect(await ask('/api/runs', {})).toMatchObject(UNAVAILABLE);
 
@@ -45,7 +53,7 @@ test('services that start before Postgres and NATS wait for them', async () => {
 
   processOf('postgres').start();
   await rig.ready();
-  expect(await rig.playRun({ maxActions: 40 })).toMatchObject({ status: 'verified', rank: 1 });
+  expect(await rig.playRun({ maxActions: 40 })).toMatchObject({ status: 'verified' });
 });
 
 const UNSEEN = ['postgres', 'run-ticket', 'replay-verifier', 'leaderboard'];

@@ -11,6 +11,7 @@ import { Ports } from '../../tools/stack/ports';
 import { childrenOf, identify, isAlive } from '../../tools/stack/process-table';
 import { startRig } from '../../tools/stack/rig';
 import { endMembers, readRoster } from '../../tools/stack/roster';
+import { SPRINT } from './fixtures/games';
 
 const NAMES = [
   'gateway',
@@ -71,7 +72,10 @@ describe('npm start', () => {
 
   beforeAll(async () => {
     env = { ...(await settings('main')), VERIFIERS: '2', ...SECRETS };
-    server = await start(env, 'npm', ['start']);
+  });
+  // One test ends the server.
+  beforeEach(async () => {
+    if (!server || !isAlive(server.owner)) server = await start(env, 'npm', ['start']);
   });
 
   test('is ready when it says so, and names where the admin token is but not the token', async () => {
@@ -234,6 +238,33 @@ test.each([
   expect(stderr).toMatch(/^GAME_MODULES: .*\n$/);
   expect(stderr).toMatch(cause);
   expect(fs.existsSync(env.DATA_DIR)).toBe(false);
+});
+
+test('a game may be a package of the working directory, even one only for `import`', async () => {
+  const folder = join(home, 'node_modules/@studio/golf');
+  fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(join(folder, 'package.json'), '{"exports": {"import": "./game.mjs"}}');
+  fs.copyFileSync(SPRINT, join(folder, 'game.mjs'));
+  // The second entry clashes only if the first was found and loaded.
+  const env = { ...(await settings('package')), GAME_MODULES: `@studio/golf, ${SPRINT}` };
+  const { stderr } = await begin(process.execPath, [CLI, 'start'], { env, cwd: home }).ended;
+  expect(stderr).toMatch(/"sprint" is used twice: .*@studio\/golf\/game\.mjs/);
+});
+
+test.each(SERVICES)('%s by itself refuses a broken game with one line', async (service) => {
+  const nowhere = `127.0.0.1:${await ports.take()}`;
+  const env = {
+    ...(await settings('alone')),
+    GAME_MODULES: './nowhere.js',
+    NATS_URL: nowhere,
+    DATABASE_URL: `postgres://${nowhere}/replayboard`,
+    ADMIN_TOKEN: 'token',
+  };
+  const { code, stdout, stderr } = await begin(process.execPath, [CLI, 'serve', service], { env })
+    .ended;
+  expect(code).toBe(78);
+  expect(stderr).toMatch(/^GAME_MODULES: \.\/nowhere\.js .*\n$/);
+  expect(stdout).not.toContain('GAME_MODULES');
 });
 
 test('a port in use gets one line that names it', async () => {
