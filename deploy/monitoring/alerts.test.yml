@@ -183,9 +183,9 @@ tests:
   - name: an old replica meets a newer one's event
     interval: 1m
     input_series:
-      - series: replayboard_subscription_stopped{service="leaderboard",instance="old"}
+      - series: replayboard_projection_stopped{service="leaderboard",instance="old"}
         values: 0x4 1x5
-      - series: replayboard_subscription_stopped{service="leaderboard",instance="new"}
+      - series: replayboard_projection_stopped{service="leaderboard",instance="new"}
         values: 0x10
     alert_rule_test:
       - { alertname: ReplayboardUnknownEvent, eval_time: 3m }

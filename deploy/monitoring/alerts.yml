@@ -21,7 +21,7 @@ groups:
           summary: 'A run has waited over a minute for its verdict.'
 
       - alert: ReplayboardUnknownEvent
-        expr: max by (service, instance) (replayboard_subscription_stopped) > 0
+        expr: max by (service, instance) (replayboard_projection_stopped) > 0
         labels: { severity: critical }
         annotations:
           summary: 'The {{ $labels.service }} at {{ $labels.instance }} has stopped at an event that it cannot read.'

@@ -2,4 +2,5 @@ export * from './catalogue';
 export * from './catalogue.module';
 export type { TimedFinding } from './engines/engine';
 export * from './engines/engines';
+export * from './field-names';
 export * from './load';

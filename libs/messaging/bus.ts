@@ -114,9 +114,9 @@ export class Bus {
     return values;
   }
 
-  /** At most once: while NATS is out of reach the message is dropped. A Buffer is sent as it is. */
+  /** At most once: while NATS is out of reach the message is dropped. */
   publish(subject: string, body: unknown): void {
-    if (this.connected) this.live!.publish(subject, Buffer.isBuffer(body) ? body : encode(body));
+    if (this.connected) this.live!.publish(subject, encode(body));
   }
 
   /** Listens on this and every later connection. The function that it gives drains and ends that. */

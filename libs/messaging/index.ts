@@ -6,4 +6,3 @@ export * from './job-queue';
 export * from './nats-transport';
 export * from './responder';
 export * from './verifiers';
-export { Printed } from './wire';

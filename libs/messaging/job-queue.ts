@@ -30,8 +30,6 @@ const { ackWaitMs, natsCallMs, roundTripMs, stalledQueueMs } = DELIVERY_LIMITS;
  * lose anything, since the log says what is owed.
  */
 export class JobQueue {
-  /** For the reconciler, until it names a ruleset. */
-  clearedMsAgo = Infinity;
   /** Both by the ruleset's name. */
   private readonly progress = new Map<string, QueueProgress>();
   private readonly stalls = new Map<string, { since: number; deliveries: number }>();
@@ -54,12 +52,7 @@ export class JobQueue {
    * Every job of this ruleset that was offered longer ago than `clearedMsAgo` has had its turn. It
    * is Infinity while that is not known. A queue that is missing or stalled is made anew.
    */
-  async inspect(ruleset?: Ruleset): Promise<{ clearedMsAgo: number }> {
-    if (!ruleset) {
-      const both = ['surge', 'tidehook'].map((game) => this.inspect({ game, rulesVersion: 1 }));
-      this.clearedMsAgo = Math.max(...(await Promise.all(both)).map((each) => each.clearedMsAgo));
-      return { clearedMsAgo: this.clearedMsAgo };
-    }
+  async inspect(ruleset: Ruleset): Promise<{ clearedMsAgo: number }> {
     const name = rulesetName(ruleset);
     const progress = this.progress.get(name) ?? new QueueProgress(ackWaitMs + roundTripMs);
     this.progress.set(name, progress);

@@ -4,11 +4,10 @@ import { requestSubject, type BodyOf, type ReplyOf, type RequestName } from '#co
 import type { Bus } from './bus';
 import type { MessagingLog } from './connection';
 import { Responder, type RequestObserver } from './responder';
-import type { Printed } from './wire';
 
 type Handler<Name extends RequestName> = (
   body: BodyOf<Name>,
-) => ReplyOf<Name> | Promise<ReplyOf<Name> | Printed<ReplyOf<Name>>>;
+) => ReplyOf<Name> | Promise<ReplyOf<Name>>;
 
 /** `@MessagePattern` for one of our requests, which also holds the method to that request's types. */
 export function Answers<Name extends RequestName>(name: Name, extras?: { everyReplica: true }) {

@@ -3,7 +3,7 @@ import { DELIVERY_LIMITS } from '#contracts';
 import type { Bus } from './bus';
 import type { MessagingLog } from './connection';
 import { Unavailable } from './failures';
-import { decode, encodeReply, type Envelope } from './wire';
+import { decode, type Envelope } from './wire';
 
 export type RequestObserver = (subject: string, outcome: 'ok' | 'error', seconds: number) => void;
 
@@ -43,7 +43,7 @@ export class Responder {
     let outcome: 'ok' | 'error' = 'ok';
     try {
       const value = (await handler(decode(message.data))) ?? null;
-      if (inbox) this.bus.publish(inbox, encodeReply(value));
+      if (inbox) this.bus.publish(inbox, { value });
     } catch (error) {
       outcome = 'error';
       const failure = this.report(message.subject, error);

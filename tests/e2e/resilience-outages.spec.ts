@@ -116,7 +116,7 @@ test('a NATS server that was frozen for long has one connection from each servic
   await writer.connection;
   nats.pause();
   // More than the sockets' buffers hold, so that nothing on this connection can be flushed.
-  for (let sent = 0; sent < 64; sent++) writer.publish('filler', Buffer.alloc(512 * 1024));
+  for (let sent = 0; sent < 64; sent++) writer.publish('filler', 'x'.repeat(512 * 1024));
   const refused = ask('/api/runs', {});
   await until(async () => expect((await rig.client.ready()).parts.nats).toBe('down'));
   await until(() => expect(writer.connected).toBe(false));

@@ -64,7 +64,11 @@ const namesOf = (id) => NAMES.filter((name) => commandLineOf(id).includes(name))
 const childNamed = ({ owner }, name) =>
   childrenOf(owner.pid).find((each) => namesOf(each).includes(name));
 const play = ({ url }) => succeed(process.execPath, [CLI, 'play', 'surge', '--url', url]);
-const refusal = (env) => begin(process.execPath, [CLI, 'start'], { env }).ended;
+function refusal(env, args = ['start'], cwd?) {
+  const program = begin(process.execPath, [CLI, ...args], { env, cwd });
+  begun.push(program);
+  return program.ended;
+}
 
 describe('npm start', () => {
   let env;
@@ -247,7 +251,7 @@ test('a game may be a package of the working directory, even one only for `impor
   fs.copyFileSync(SPRINT, join(folder, 'game.mjs'));
   // The second entry clashes only if the first was found and loaded.
   const env = { ...(await settings('package')), GAME_MODULES: `@studio/golf, ${SPRINT}` };
-  const { stderr } = await begin(process.execPath, [CLI, 'start'], { env, cwd: home }).ended;
+  const { stderr } = await refusal(env, ['start'], home);
   expect(stderr).toMatch(/"sprint" is used twice: .*@studio\/golf\/game\.mjs/);
 });
 
@@ -260,8 +264,7 @@ test.each(SERVICES)('%s by itself refuses a broken game with one line', async (s
     DATABASE_URL: `postgres://${nowhere}/replayboard`,
     ADMIN_TOKEN: 'token',
   };
-  const { code, stdout, stderr } = await begin(process.execPath, [CLI, 'serve', service], { env })
-    .ended;
+  const { code, stdout, stderr } = await refusal(env, ['serve', service]);
   expect(code).toBe(78);
   expect(stderr).toMatch(/^GAME_MODULES: \.\/nowhere\.js .*\n$/);
   expect(stdout).not.toContain('GAME_MODULES');

@@ -38,7 +38,6 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         ...['CREATE', 'INFO'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.>`),
         repliesTo('gateway'),
         repliesTo('replay-verifier'),
-        repliesTo('leaderboard'),
       ],
     },
     subscribe: { allow: [requestsTo('run-ticket'), repliesTo('run-ticket')] },
@@ -58,8 +57,8 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
     },
   },
   leaderboard: {
-    publish: { allow: [requestSubject('run-ticket.events'), repliesTo('gateway')] },
-    subscribe: { allow: [EVENTS_SUBJECT, requestsTo('leaderboard'), repliesTo('leaderboard')] },
+    publish: { allow: [repliesTo('gateway')] },
+    subscribe: { allow: [EVENTS_SUBJECT, requestsTo('leaderboard')] },
   },
 };
 

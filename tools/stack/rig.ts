@@ -76,7 +76,7 @@ export async function startRig(options: RigOptions = {}, containers?: Containers
     await stack.startServers();
 
     const firstPort = options.env?.PORT ?? String(await site.ports.take());
-    const rig = assemble(site, stack, controls, plan.adminToken, firstPort);
+    const rig = assemble(site, stack, controls, plan, firstPort);
     const add = async (...services: ServiceName[]): Promise<void> => {
       for (const service of services) {
         for (let made = 0; made < (options.replicas?.[service] ?? 1); made++) {
@@ -135,10 +135,11 @@ function assemble(
   site: Site,
   stack: Stack,
   controls: Controls,
-  adminToken: string,
+  plan: StackPlan,
   firstPort: string,
 ): Rig {
   const url = `http://127.0.0.1:${firstPort}`;
+  const { adminToken } = plan;
   const client = createClient(url, { adminToken });
   const replicas: Rig['replicas'] = (service) =>
     stack.replicas.filter((each) => !service || each.service === service);
@@ -146,7 +147,7 @@ function assemble(
     url,
     adminToken,
     client,
-    ...runMaker(client, controls),
+    ...runMaker(client, controls, plan.env),
     nextSeed: async (seed) => controls.queueSeed(seed),
     setClock: async (time) => controls.freeze(time),
     advanceClock: async (ms) => controls.advance(ms),
