@@ -1,25 +1,33 @@
 import { byId, fill } from '../shell/dom';
-import { maintenanceView } from './maintenance-view';
-import { moderationView } from './moderation-view';
-import { notify } from './notice';
-import { overviewView } from './overview-view';
-import { Pulse } from './pulse';
-import { runView } from './run-view';
-import { runsView } from './runs-view';
+import { abandonActs } from './acts/outcomes';
+import { gamesView } from './games/games-view';
+import { historyView } from './history/history-view';
+import { maintenanceView } from './maintenance/maintenance-view';
+import { overviewView } from './overview/overview-view';
+import { Pulse } from './overview/pulse';
+import { playersView } from './players/players-view';
+import { runView } from './runs/run-view';
+import { runsView } from './runs/runs-view';
 import { isSignedIn, session, signOut } from './session';
 import { signInView } from './sign-in-view';
+import { notify } from './ui/notice';
 
 let pulse: Pulse | undefined;
 let leaving = new AbortController();
 
-/** Addresses are `#overview`, `#runs?name=ann`, `#runs/<id>`, `#moderation` and `#maintenance`. */
+/** Addresses are a section with its query, such as `#runs?name=ann`, or `#runs/<id>`. */
 function viewAt(hash: string, pulse: Pulse, signal: AbortSignal): [string, HTMLElement] {
-  const [, section, runId, query] = /^#?([^/?]*)\/?([^?]*)\??(.*)/.exec(hash)!;
+  const [, section, runId, search] = /^#?([^/?]*)\/?([^?]*)\??(.*)/.exec(hash)!;
+  const query = new URLSearchParams(search);
   switch (section) {
     case 'runs':
-      return [section, runId ? runView(runId, signal) : runsView(new URLSearchParams(query))];
+      return [section, runId ? runView(runId, signal) : runsView(query, signal)];
+    case 'players':
+      return [section, playersView(query, signal)];
     case 'moderation':
-      return [section, moderationView()];
+      return [section, historyView(signal)];
+    case 'games':
+      return [section, gamesView()];
     case 'maintenance':
       return [section, maintenanceView(pulse, signal)];
     default:
@@ -30,12 +38,15 @@ function viewAt(hash: string, pulse: Pulse, signal: AbortSignal): [string, HTMLE
 function show(why?: string): void {
   leaving.abort();
   leaving = new AbortController();
-  notify('');
+  notify();
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
 
   const signedIn = isSignedIn();
   byId('sections').hidden = byId('sign-out').hidden = !signedIn;
-  if (!signedIn) pulse?.stop();
+  if (!signedIn) {
+    pulse?.stop();
+    abandonActs();
+  }
   pulse = signedIn ? (pulse ?? new Pulse(byId('trouble'))) : undefined;
 
   const [section, view] = pulse
@@ -48,10 +59,15 @@ function show(why?: string): void {
   const heading = view.querySelector('h1')!;
   document.title = `${heading.textContent} · Replayboard admin`;
   heading.tabIndex = -1;
-  (signedIn ? heading : view.querySelector('input')!).focus();
+  (signedIn ? heading : view.querySelector('input')!).focus({ preventScroll: true });
+  scrollTo(0, 0);
 }
 
 session.addEventListener('change', (event) => show((event as CustomEvent<string>).detail));
 addEventListener('hashchange', () => show());
+// The browser may bring back a page that it froze before the sign-out.
+addEventListener('pageshow', ({ persisted }) => persisted && !isSignedIn() && show());
+// A view is still empty when the browser would scroll it, so a search restores its own place.
+history.scrollRestoration = 'manual';
 byId('sign-out').onclick = () => signOut();
 show();

@@ -12,13 +12,15 @@ export const session = new EventTarget();
 
 export const isSignedIn = (): boolean => sessionStorage.getItem(TOKEN_KEY) !== null;
 
-export function admin(): AdminClient {
+/** `onResponse` is for what only a reply's headers say. */
+export function admin(onResponse?: (response: Response) => void): AdminClient {
   return createClient(location.origin, {
     adminToken: sessionStorage.getItem(TOKEN_KEY) ?? undefined,
     timeoutMs: TIMEOUT_MS,
     async fetch(url, init) {
-      const response = await fetch(url, init);
+      const response = await fetch(url, { ...init, cache: 'no-store' });
       if (response.status === 401) signOut('The admin token has changed. Sign in again.');
+      onResponse?.(response);
       return response;
     },
   }).admin;

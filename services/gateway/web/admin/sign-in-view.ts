@@ -1,5 +1,5 @@
 import { el, fill } from '../shell/dom';
-import { field, onSubmit } from './forms';
+import { field, onSubmit } from './ui/forms';
 import { signIn } from './session';
 
 export function signInView(why: string | undefined): HTMLElement {

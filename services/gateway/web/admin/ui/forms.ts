@@ -1,16 +1,27 @@
-import { GAMES } from '#games';
-import { el } from '../shell/dom';
+import { type Attributes, type Child, el } from '../../shell/dom';
 
 /** Each is a value and its label. */
 export type Choices = readonly (readonly [string, string])[];
 
-export const GAME_CHOICES: Choices = GAMES.map(({ slug }) => [slug, slug]);
-
-let fieldsMade = 0;
+let idsMade = 0;
 
 export function field(label: string, control: HTMLElement): HTMLElement {
-  control.id = `field-${++fieldsMade}`;
+  control.id = `field-${++idsMade}`;
   return el('div', { class: 'field' }, el('label', { for: control.id }, label), control);
+}
+
+export const check = (label: string, box: HTMLInputElement): HTMLElement =>
+  el('label', { class: 'check' }, box, label);
+
+/** An input that does not take a blank. */
+export const requiredText = (attributes: Attributes = {}): HTMLInputElement =>
+  el('input', { required: true, pattern: '.*\\S.*', autocomplete: 'off', ...attributes });
+
+/** Put the list in the page, beside the input. */
+export function suggestionsFor(input: HTMLInputElement, values: string[] = []): HTMLElement {
+  const id = `suggestions-${++idsMade}`;
+  input.setAttribute('list', id);
+  return el('datalist', { id }, ...values.map((value) => el('option', { value })));
 }
 
 export function select(choices: Choices, chosen?: string | null): HTMLSelectElement {
@@ -19,6 +30,9 @@ export function select(choices: Choices, chosen?: string | null): HTMLSelectElem
   );
   return el('select', {}, ...options);
 }
+
+export const actions = (...children: Child[]): HTMLElement =>
+  el('div', { class: 'actions' }, ...children);
 
 export function button(label: string, onClick: () => void, style?: 'danger'): HTMLButtonElement {
   const element = el('button', { type: 'button', class: style }, label);

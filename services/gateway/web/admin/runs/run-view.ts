@@ -1,13 +1,17 @@
 import type { AdminRunDetail, LoggedEvent } from '#client';
-import { el, fill } from '../shell/dom';
-import { moderate, type Moderation } from './confirm';
-import { EVENT_NAMES, gistOf } from './event-labels';
-import { button } from './forms';
-import { facts, moment, note, page, panel, usersText } from './layout';
-import { ban, disqualify, reinstate, reverify, unban } from './moderations';
-import { flagsOf, scoreOf, statusOf } from './run-labels';
-import { admin } from './session';
-import { failure } from './table';
+import { el, fill } from '../../shell/dom';
+import { offer } from '../acts/confirm';
+import { afterActs } from '../acts/outcomes';
+import { playerButtons } from '../acts/player-acts';
+import { disqualify, reinstate, reverify } from '../acts/run-acts';
+import { EVENT_NAMES, gistOf } from '../history/event-labels';
+import { playerLink } from '../players/player-labels';
+import { admin } from '../session';
+import { actions } from '../ui/forms';
+import { facts, moment, note, page, panel } from '../ui/layout';
+import { failure } from '../ui/loading';
+import { errorPanel, replayPanel } from './diagnosis';
+import { flagsOf, gameOf, scoreOf, statusOf } from './run-labels';
 
 const RECHECK_MS = 2000;
 
@@ -37,52 +41,53 @@ export function runView(runId: string, signal: AbortSignal): HTMLElement {
     const buttons = (): Element[] => [...body.querySelectorAll('button')];
     const focused = buttons().indexOf(document.activeElement!);
     const events = el('ol', { class: 'events' }, ...run.events.map(eventItem));
-    fill(body, panel('Summary', summaryOf(run), actionsOn(run, load)), panel('Events', events));
+    fill(
+      body,
+      panel('Summary', summaryOf(run), actionsOn(run)),
+      errorPanel(run),
+      !isUnused(run) && replayPanel(run),
+      panel('Events', events),
+    );
     (buttons()[focused] as HTMLElement | undefined)?.focus();
   }
 
   void load();
+  afterActs(signal, load);
   return page('Run', note(el('code', {}, runId)), body);
 }
+
+const isUnused = ({ status }: AdminRunDetail): boolean => status === 'open' || status === 'expired';
 
 function awaitsVerdict({ events }: AdminRunDetail): boolean {
   const last = (...types: LoggedEvent['type'][]): number =>
     events.findLastIndex(({ type }) => types.includes(type));
-  return last('RunSubmitted', 'ReverificationRequested') > last('RunVerified', 'RunFailed');
+  return (
+    last('RunSubmitted', 'ReverificationRequested') >
+    last('RunVerified', 'RunFailed', 'RunRejected')
+  );
 }
 
 function summaryOf(run: AdminRunDetail): HTMLElement {
-  const { name } = run;
   return facts([
-    [
-      'Player',
-      name === null
-        ? '–'
-        : el('a', { href: `#runs?${new URLSearchParams({ name })}` }, usersText(name)),
-    ],
-    ['Game', `${run.game}, rules ${run.rulesVersion}`],
+    ['Player', playerLink(run)],
+    ['Game', gameOf(run)],
+    ['Rules version', run.rulesVersion],
     ['Score', scoreOf(run.score, run.previousScore)],
     ['Status', statusOf(run)],
     ['Flags', flagsOf(run)],
-    [name === null ? 'Opened' : 'Submitted', moment(run.createdAt)],
+    [isUnused(run) ? 'Opened' : 'Submitted', moment(run.createdAt)],
   ]);
 }
 
-function actionsOn(
-  { runId, name, status, banned, score }: AdminRunDetail,
-  reload: () => Promise<void>,
-): HTMLElement {
-  if (name === null) return note('Nothing has been submitted on this ticket.');
-  const offer = (action: Moderation, label = action.verb): HTMLElement =>
-    button(label, () => void moderate(action).then(reload), action.danger ? 'danger' : undefined);
-  return el(
-    'div',
-    { class: 'actions' },
+function actionsOn(run: AdminRunDetail): HTMLElement {
+  const { runId, status, banned, score } = run;
+  if (isUnused(run)) return note('Nothing has been submitted on this ticket.');
+  return actions(
     // In this tab, since only it holds the token that a withdrawn run's replay needs.
     score !== null && el('a', { class: 'button primary', href: `/runs/${runId}` }, 'Watch replay'),
     offer(reverify(runId)),
     offer(status === 'disqualified' ? reinstate(runId) : disqualify(runId)),
-    banned ? offer(unban(name), 'Unban player') : offer(ban(name), 'Ban player'),
+    ...playerButtons(run, banned),
   );
 }
 

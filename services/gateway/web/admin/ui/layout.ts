@@ -1,4 +1,5 @@
-import { type Child, el } from '../shell/dom';
+import { type Child, el, fill } from '../../shell/dom';
+import { formatNumber } from '../../shell/format';
 
 export const page = (title: string, ...children: Child[]): HTMLElement =>
   el('div', { class: 'stack' }, el('h1', {}, title), ...children);
@@ -14,11 +15,13 @@ export const badge = (text: string, tone?: 'good' | 'warn' | 'bad'): HTMLElement
 /** Isolated, so that right-to-left text in a name or a reason cannot reorder what is around it. */
 export const usersText = (text: string): HTMLElement => el('bdi', {}, text);
 
-export const facts = (entries: [string, Child][]): HTMLElement =>
+export const facts = (entries: ([string, Child] | false)[]): HTMLElement =>
   el(
     'dl',
     { class: 'facts' },
-    ...entries.map(([name, value]) => el('div', {}, el('dt', {}, name), el('dd', {}, value))),
+    ...entries
+      .filter((entry) => entry !== false)
+      .map(([name, value]) => el('div', {}, el('dt', {}, name), el('dd', {}, value))),
   );
 
 /** In UTC, as the boards' periods are. */
@@ -27,6 +30,15 @@ export const moment = (at: string): HTMLElement =>
 
 export const progress = (label: string, value: number, max: number): HTMLElement =>
   el('progress', { 'aria-label': label, value, max: max || 1 });
+
+/** For what is drawn anew every second: an unchanged element keeps its focus and its selection. */
+export function refill(parent: Element, content: Element): void {
+  if (!parent.firstChild?.isEqualNode(content)) fill(parent, content);
+}
+
+/** `1 run`, `1,200 runs`. */
+export const countOf = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${formatNumber(count)} ${count === 1 ? noun : plural}`;
 
 export function formatSpan(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)} ms`;

@@ -1,24 +1,20 @@
-import type { BoardWindow, Per } from '#client';
-import { el, fill, setText } from '../shell/dom';
-import { formatNumber } from '../shell/format';
-import { field, GAME_CHOICES, onSubmit, select } from './forms';
-import { note, panel } from './layout';
-import { admin, explain } from './session';
+import type { AdminClient, BoardWindow, GameSummary, Per } from '#client';
+import { el, fill, setText } from '../../shell/dom';
+import { formatNumber } from '../../shell/format';
+import { gamePicker } from '../games/game-picker';
+import { admin, explain } from '../session';
+import { field, onSubmit, select } from '../ui/forms';
+import { note, panel } from '../ui/layout';
+import { saveFile } from '../ui/save-file';
 
 /** Text is handed to the browser in blobs of this length, which it may keep on disk. */
 const BLOB_LENGTH = 1024 * 1024;
-/** Nothing tells a page when the browser has saved a file. */
-const SAVING_MS = 60_000;
 
 const PERIOD_EXAMPLES = { all: '', day: '2026-12-25', week: '2026-W52', month: '2026-12' };
 
-interface Download {
-  file: string;
-  pieces: AsyncIterable<string>;
-}
-
-export function boardExport(): HTMLElement {
-  const game = select(GAME_CHOICES);
+export function boardExport(games: GameSummary[]): HTMLElement {
+  const picker = gamePicker(games);
+  const version = el('input', { type: 'number', min: 1, placeholder: 'Current' });
   const per = select([
     ['run', 'Every run'],
     ['player', 'Players’ best'],
@@ -36,21 +32,21 @@ export function boardExport(): HTMLElement {
     period.placeholder = PERIOD_EXAMPLES[span.value as BoardWindow];
   };
   const fields = [
-    field('Game', game),
+    ...picker.fields,
+    field('Rules version', version),
     field('Rows', per),
     field('Window', span),
     field('Period', period),
   ];
-  const form = downloadForm('Download CSV', fields, () => {
-    const query = {
-      game: game.value,
+  const form = downloadForm('Download CSV', fields, (client) =>
+    client.exportBoard({
+      ...picker.chosen(),
+      rulesVersion: version.valueAsNumber || undefined,
       per: per.value as Per,
       window: span.value as BoardWindow,
       period: period.value.trim() || undefined,
-    };
-    const file = `${query.game}-${query.period ?? query.window}.csv`;
-    return { file, pieces: admin().exportBoard(query) };
-  });
+    }),
+  );
   return panel(
     'Export a board',
     note('Every row, best first. With no period, the current one.'),
@@ -60,8 +56,8 @@ export function boardExport(): HTMLElement {
 
 export function logExport(): HTMLElement {
   const after = el('input', { type: 'number', min: 0, value: 0 });
-  async function* lines(): AsyncGenerator<string> {
-    for await (const event of admin().exportEvents({ after: Number(after.value) })) {
+  async function* lines(client: AdminClient): AsyncGenerator<string> {
+    for await (const event of client.exportEvents({ after: Number(after.value) })) {
       yield `${JSON.stringify(event)}\n`;
     }
   }
@@ -72,15 +68,16 @@ export function logExport(): HTMLElement {
       el('code', {}, 'replayboard'),
       ' command.',
     ),
-    downloadForm('Download NDJSON', [field('After position', after)], () => ({
-      file: 'events.ndjson',
-      pieces: lines(),
-    })),
+    downloadForm('Download NDJSON', [field('After position', after)], lines),
   );
 }
 
 /** A plain link would need the token in its address. A broken export saves no file. */
-function downloadForm(label: string, fields: HTMLElement[], start: () => Download): HTMLElement {
+function downloadForm(
+  label: string,
+  fields: HTMLElement[],
+  start: (client: AdminClient) => AsyncIterable<string>,
+): HTMLElement {
   const status = note();
   const problem = el('p', { class: 'problem', role: 'alert' });
   const controls = el('div', { class: 'controls' }, ...fields, el('button', {}, label));
@@ -88,11 +85,11 @@ function downloadForm(label: string, fields: HTMLElement[], start: () => Downloa
     fill(problem);
     setText(status, 'Downloading…');
     try {
-      const { file, pieces } = start();
+      // The server names each export after what it holds.
+      let file = '';
+      const pieces = start(admin((response) => (file = fileNameOf(response))));
       const blob = await gather(pieces, (mb) => setText(status, `Downloading… ${mb} MB`));
-      const href = URL.createObjectURL(blob);
-      el('a', { href, download: file }).click();
-      setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+      saveFile(file, blob);
       setText(status, `Downloaded ${file}, ${formatNumber(blob.size)} bytes.`);
     } catch (error) {
       fill(status);
@@ -100,6 +97,9 @@ function downloadForm(label: string, fields: HTMLElement[], start: () => Downloa
     }
   });
 }
+
+const fileNameOf = ({ headers }: Response): string =>
+  /filename="(.+?)"/.exec(headers.get('content-disposition') ?? '')?.[1] ?? 'export';
 
 async function gather(
   pieces: AsyncIterable<string>,

@@ -1,18 +1,19 @@
 import type { Overview } from '#client';
-import { setText } from '../shell/dom';
-import { client } from '../shell/server';
-import { admin, explain } from './session';
+import { el } from '../../shell/dom';
+import { client } from '../../shell/server';
+import { admin, explain } from '../session';
+import { refill } from '../ui/layout';
+import { RollCall } from './roll-call';
+import { troublesIn, warning } from './troubles';
 
 const PAUSE_MS = 1000;
 const KEPT_MS = 120_000;
-/** A busy verifier can miss one roll call. */
-const MISSED_ROLL_CALLS = 3;
 
 /** Asks for the overview for as long as someone is signed in, and says in a banner what is down. */
 export class Pulse {
   /** The server keeps no history of the backlog, so this is what the tab has seen of it. */
   readonly backlogs: { at: number; pending: number | null }[] = [];
-  private missedRollCalls = 0;
+  private readonly rollCall = new RollCall();
   private latest: Overview | undefined;
   private readonly beats = new EventTarget();
   private readonly ending = new AbortController();
@@ -29,7 +30,7 @@ export class Pulse {
 
   stop(): void {
     this.ending.abort();
-    this.warn('');
+    this.warn([]);
   }
 
   private async run(): Promise<void> {
@@ -39,42 +40,28 @@ export class Pulse {
         if (!document.hidden) await this.beat(signal);
       } catch (error) {
         if (signal.aborted) return;
-        this.warn(`${explain(error)} Trying again; the figures are out of date.`, true);
+        this.warn([warning(`${explain(error)} Trying again; the figures are out of date.`)], true);
       }
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }
   }
 
   private async beat(signal: AbortSignal): Promise<void> {
-    const overview = (this.latest = await admin().overview({ signal }));
+    const [overview, readiness] = await Promise.all([
+      admin().overview({ signal }),
+      client.ready({ signal }),
+    ]);
+    this.latest = overview;
     const at = Date.parse(overview.at);
     this.backlogs.push({ at, pending: overview.backlog?.pending ?? null });
     while (this.backlogs[0].at < at - KEPT_MS) this.backlogs.shift();
     this.beats.dispatchEvent(new Event('beat'));
-    this.missedRollCalls = overview.verifiers.length > 0 ? 0 : this.missedRollCalls + 1;
-    this.warn(await troubleIn(overview, this.missedRollCalls >= MISSED_ROLL_CALLS, signal));
+    this.rollCall.take(overview.verifiers.map(({ id }) => id));
+    this.warn(troublesIn(overview, readiness, this.rollCall));
   }
 
-  private warn(text: string, stale = false): void {
-    setText(this.banner, text);
+  private warn(warnings: HTMLElement[], stale = false): void {
+    refill(this.banner, el('div', {}, ...warnings));
     document.body.classList.toggle('stale', stale);
   }
-}
-
-async function troubleIn(
-  { backlog, projection }: Overview,
-  noVerifier: boolean,
-  signal: AbortSignal,
-): Promise<string> {
-  if (!backlog || !projection) {
-    const { parts } = await client.ready({ signal });
-    if (parts.nats === 'down') return 'NATS is down, so no service can be reached.';
-    if (parts.postgres === 'down') return 'Postgres is down, so no run can be stored.';
-  }
-  const troubles = [
-    !backlog && 'run-ticket is not answering: tickets, finishes and moderation are refused.',
-    !projection && 'The leaderboard is not answering: boards and search are unavailable.',
-    noVerifier && 'No verifier is answering: runs wait for their verdicts.',
-  ];
-  return troubles.filter(Boolean).join(' ');
 }

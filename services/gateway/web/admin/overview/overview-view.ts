@@ -1,10 +1,11 @@
-import type { ActivitySample, Overview } from '#client';
-import { el, fill, setText } from '../shell/dom';
-import { formatNumber } from '../shell/format';
+import type { ActivitySample, DesyncCount, Overview } from '#client';
+import { el, setText } from '../../shell/dom';
+import { formatNumber } from '../../shell/format';
 import { chart, type Line } from './chart';
-import { facts, formatSpan, moment, note, page, panel, progress } from './layout';
+import { runsAddress } from '../addresses';
+import { facts, formatSpan, moment, note, page, panel, progress, refill } from '../ui/layout';
 import type { Pulse } from './pulse';
-import { type Columns, table } from './table';
+import { type Columns, table } from '../ui/table';
 
 interface Measure extends Line {
   title: string;
@@ -21,6 +22,14 @@ const activityOf =
   (key: Exclude<keyof ActivitySample, 'at'>): Measure['points'] =>
   ({ activity }) =>
     (activity ?? []).slice(0, -1).map((sample) => [Date.parse(sample.at), sample[key]]);
+
+function timeToVerdict({ rates, backlog, verifiers }: Overview): string | undefined {
+  if (typeof rates?.latencyMs === 'number' && verifiers.length > 0)
+    return formatSpan(rates.latencyMs);
+  if (backlog?.oldestPending) return `over ${formatSpan(backlog.oldestPending.ageMs)}`;
+  if (!rates || !backlog) return undefined;
+  return verifiers.length > 0 ? 'idle' : 'no verifier';
+}
 
 const MEASURES: Measure[] = [
   {
@@ -49,10 +58,7 @@ const MEASURES: Measure[] = [
     label: 'Mean ms',
     colour: 'bad',
     dots: true,
-    figure({ rates }) {
-      if (!rates) return undefined;
-      return rates.latencyMs === null ? 'idle' : formatSpan(rates.latencyMs);
-    },
+    figure: timeToVerdict,
     points: activityOf('latencyMs'),
   },
 ];
@@ -71,13 +77,22 @@ const VERIFIER_COLUMNS: Columns<Overview['verifiers'][number]> = {
   Started: ({ startedAt }) => moment(startedAt),
 };
 
+const DESYNC_COLUMNS: Columns<DesyncCount> = {
+  Game: ({ game }) => game,
+  'Rules version': ({ rulesVersion }) => rulesVersion,
+  Runs: ({ game, runs }) =>
+    el('a', { href: runsAddress({ game, flag: 'desync' }) }, formatNumber(runs)),
+};
+
 export function overviewView(pulse: Pulse, signal: AbortSignal): HTMLElement {
   const verifiers = el('div', {}, note('Loading…'));
   const log = el('div', {}, note('Loading…'));
+  const desyncs = el('div', {}, note('Loading…'));
   pulse.watch(signal, (overview) => {
+    refill(desyncs, describeDesyncs(overview));
     const live = overview.verifiers;
-    fill(verifiers, live.length > 0 ? table(VERIFIER_COLUMNS, live) : note('None is answering.'));
-    if (!log.contains(document.activeElement)) fill(log, logFacts(overview));
+    refill(verifiers, live.length > 0 ? table(VERIFIER_COLUMNS, live) : note('None is answering.'));
+    if (!log.contains(document.activeElement)) refill(log, logFacts(overview));
   });
   return page(
     'Overview',
@@ -86,7 +101,17 @@ export function overviewView(pulse: Pulse, signal: AbortSignal): HTMLElement {
       { class: 'columns live' },
       ...MEASURES.map((each) => measureCard(each, pulse, signal)),
     ),
-    el('div', { class: 'stack live' }, panel('Log and boards', log), panel('Verifiers', verifiers)),
+    el(
+      'div',
+      { class: 'stack live' },
+      panel('Log and boards', log),
+      panel('Verifiers', verifiers),
+      panel(
+        'Desyncs',
+        note('Runs whose game showed another score than the server’s replay gave.'),
+        desyncs,
+      ),
+    ),
   );
 }
 
@@ -105,6 +130,11 @@ function measureCard(measure: Measure, pulse: Pulse, signal: AbortSignal): HTMLE
   const card = panel(measure.title, figure, element);
   card.classList.add('measure');
   return card;
+}
+
+function describeDesyncs({ desyncs }: Overview): HTMLElement {
+  if (!desyncs) return note('Unknown while the boards are out of reach.');
+  return desyncs.length > 0 ? table(DESYNC_COLUMNS, desyncs) : el('p', {}, 'None.');
 }
 
 function logFacts({ head, projection, backlog }: Overview): HTMLElement {

@@ -1,5 +1,5 @@
 import uPlot from 'uplot';
-import { el } from '../shell/dom';
+import { el } from '../../shell/dom';
 
 const HEIGHT = 170;
 const SHOWN_S = 120;

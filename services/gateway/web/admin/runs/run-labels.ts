@@ -1,17 +1,23 @@
 import type { AdminRun, RunStatus } from '#client';
-import { el } from '../shell/dom';
-import { formatNumber } from '../shell/format';
-import { badge } from './layout';
+import { el } from '../../shell/dom';
+import { formatNumber } from '../../shell/format';
+import { badge, usersText } from '../ui/layout';
 
 const TONES: Partial<Record<RunStatus, 'good' | 'warn' | 'bad'>> = {
   verified: 'good',
   pending: 'warn',
   failed: 'bad',
+  rejected: 'bad',
   disqualified: 'bad',
 };
 
+export const shortId = (id: string): string => id.slice(0, 8);
+
 export const runLink = (runId: string): HTMLElement =>
-  el('a', { href: `#runs/${runId}`, title: runId }, el('code', {}, runId.slice(0, 8)));
+  el('a', { href: `#runs/${runId}`, title: runId }, el('code', {}, shortId(runId)));
+
+export const gameOf = ({ game, mode }: AdminRun): HTMLElement =>
+  el('span', {}, game, mode !== undefined && ' · ', mode !== undefined && usersText(mode));
 
 export const statusOf = ({ status, banned }: AdminRun): HTMLElement =>
   el('span', { class: 'badges' }, badge(status, TONES[status]), banned && badge('banned', 'bad'));
