@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { tidehook } from '#games';
 import { startStack } from '../../tools/stack/testing';
@@ -36,6 +36,8 @@ describe('a bad finish gets a 400 that names the cause, and leaves the ticket us
       ['{"log":"D0",', 'invalid_request', /not valid JSON/],
       ['name=Ann&log=D0', 'invalid_request', /not valid JSON/],
       [Buffer.from('{"name":"Zoë","log":"","durationMs":0}', 'latin1'), 'invalid_request', /UTF-8/],
+      [encodeURIComponent(JSON.stringify(valid)), 'invalid_request', /percent-encoded/],
+      [{ ...valid, expectedScore: 'high' }, 'invalid_request', /expectedScore/],
       ['null', 'invalid_request', /object/],
       ['', 'invalid_request', /log|durationMs/],
       [`{"log":${'['.repeat(9999)}${']'.repeat(9999)}}`, 'invalid_request', /nests/],
@@ -83,12 +85,47 @@ describe('a body is JSON however it is labelled', () => {
     await expectStillUsable(run);
   });
 
-  test('a compressed one is refused as such', async () => {
-    const reply = await api('/runs', {
-      body: gzipSync('{}'),
-      headers: { 'content-encoding': 'gzip' },
-    });
-    expectProblem(reply, 400, 'invalid_request', /gzip/);
+  test('an empty one may claim any charset as its encoding', async () => {
+    const reply = await api('/runs', { body: '', headers: { 'content-encoding': 'utf-8' } });
+    expect(reply.status).toBe(200);
+  });
+});
+
+describe('a compressed body', () => {
+  const encoded = (encoding, body) => ({ body, headers: { 'content-encoding': encoding } });
+
+  test.each([
+    ['gzip', gzipSync],
+    ['deflate', deflateSync],
+  ])('is taken as %s, small or large', async (encoding, compress) => {
+    const ticket = await api('/runs', encoded(encoding, compress('{"game":"tidehook"}')));
+    expect(ticket.body.game).toBe('tidehook');
+    const run = await stack.prepareRun({ maxActions: 50 });
+    const { body, ...init } = encoded(
+      encoding,
+      compress(JSON.stringify(run.submission).padEnd(4 * MIB)),
+    );
+    expect((await finish(run, body, init)).body.verifiedScore).toBe(run.score);
+  });
+
+  test('may be empty', async () => {
+    expect((await api('/runs', encoded('gzip', ''))).status).toBe(200);
+  });
+
+  test('is held to the limit by its inflated size', async () => {
+    const inflatingTo = (bytes) => api('/runs', encoded('gzip', gzipSync('{}'.padEnd(bytes))));
+    expect((await inflatingTo(MIB / 4)).status).toBe(200);
+    for (const bytes of [MIB / 4 + 1, 64 * MIB])
+      expectProblem(await inflatingTo(bytes), 413, 'too_large', /256 KiB/);
+  });
+
+  test.each([
+    ['gzip', Buffer.from('{}'), /not the gzip/],
+    ['gzip', gzipSync('{}').subarray(0, 12), /not the gzip/],
+    ['identity', gzipSync('{}'), /Content-Encoding: gzip/],
+    ['br', brotliCompressSync('{}'), /"br" is not supported/],
+  ])('%#: that is mislabelled or cut is refused as such', async (encoding, body, cause) => {
+    expectProblem(await api('/runs', encoded(encoding, body)), 400, 'invalid_request', cause);
   });
 });
 
@@ -173,6 +210,12 @@ describe('queries and paths', () => {
     ['/scores?window=day&period=2026-02-30', 400, /period/],
     ['/scores?window=day&period=%00', 400, /period/],
     ['/scores?limit=ten', 400, /limit .*"ten"/],
+    ['/scores?limit=1.5', 400, /limit/],
+    ['/scores?mode=hard', 400, /mode/],
+    ['/scores?country=XX', 400, /country/],
+    ['/players?name=ann&rulesVersion=99', 400, /rulesVersion/],
+    ['/scores/stream?rulesVersion=99', 400, /rulesVersion/],
+    ['/scores/around?name=ann&playerId=7', 400, /only one/],
     ['/scores?limit=0', 400, /limit/],
     ['/scores?limit=1&limit=2', 400, /limit .*more than once/],
     ['/scores?rulesVersion=99', 400, /rulesVersion/],
@@ -198,6 +241,39 @@ describe('queries and paths', () => {
     );
   });
 
+  test('a whole number may be printed as a float', async () => {
+    expect((await api('/scores?limit=10.0&rulesVersion=1.0')).body).toEqual(
+      (await api('/scores?limit=10')).body,
+    );
+    expect((await api('/games/tidehook/init?seed=7.0')).body).toEqual(
+      (await api('/games/tidehook/init?seed=7')).body,
+    );
+  });
+
+  test('a base URL may end in a slash', async () => {
+    expect((await call(`${stack.url}//api/scores`)).body).toEqual((await api('/scores')).body);
+    for (const path of ['//api/admin/overview', '//api//admin/nothing'])
+      expectProblem(await call(stack.url + path), 401, 'unauthorized');
+  });
+
+  test('a ticket’s game may be in the query, but must agree with the body', async () => {
+    const open = (body) => api('/runs?game=tidehook', { body });
+    for (const body of ['', { game: 'tidehook' }, { game: null, rulesVersion: 1 }])
+      expect((await open(body)).body.game).toBe('tidehook');
+    expectProblem(await open({ game: 'surge' }), 400, 'invalid_request', /game differs/);
+  });
+
+  test.each([
+    ['PUT', '/runs/00000000-0000-4000-8000-000000000000/finish', 'POST'],
+    ['GET', '/runs', 'POST'],
+    ['POST', '/scores?limit=1', 'GET, HEAD'],
+    ['PUT', '/me', 'GET, HEAD, PATCH, DELETE'],
+  ])('%s %s is told the right methods', async (method, path, allow) => {
+    const reply = await api(path, { method });
+    expectProblem(reply, 405, 'method_not_allowed', new RegExp(method));
+    expect(reply.headers.allow).toBe(allow);
+  });
+
   test('a run id may be in capitals', async () => {
     const { runId } = await stack.client.openRun();
     expect((await api(`/runs/${runId.toUpperCase()}`)).body).toMatchObject({
@@ -212,8 +288,8 @@ describe('whatever a request holds, the answer is a problem document', () => {
     ['huge headers', `GET / HTTP/1.1\r\nx-big: ${'a'.repeat(20_000)}`, 413, 'too_large'],
     ['no HTTP', 'HELLO', 400, 'invalid_request'],
     ['a bad length', 'POST /api/runs HTTP/1.1\r\ncontent-length: -1', 400, 'invalid_request'],
-    ['an odd method', 'PURGE /api/scores HTTP/1.1', 404, 'not_found'],
-    ['an odd expectation', 'PUT /api/runs HTTP/1.1\r\nexpect: much', 404, 'not_found'],
+    ['an odd method', 'PURGE /api/scores HTTP/1.1', 405, 'method_not_allowed'],
+    ['an odd expectation', 'PUT /api/runs HTTP/1.1\r\nexpect: much', 405, 'method_not_allowed'],
     ['a way out of the assets', 'GET /assets/../../package.json HTTP/1.1', 404, 'not_found'],
     ['an escaped way out', 'GET /assets/..%2f..%2fpackage.json HTTP/1.1', 404, 'not_found'],
     ['a missing asset', 'GET /assets/none.js HTTP/1.1', 404, 'not_found'],
@@ -228,6 +304,8 @@ describe('whatever a request holds, the answer is a problem document', () => {
       `/runs/${runId}/finish`,
       '/games/tidehook/action',
       '/admin/players/unban',
+      '/admin/players/resolve',
+      '/admin/bulk',
     ];
     const keys = [
       'game',
@@ -238,6 +316,9 @@ describe('whatever a request holds, the answer is a problem document', () => {
       'stateToken',
       'action',
       'reason',
+      'subjects',
+      'search',
+      'runIds',
       'constructor',
     ];
     const bodies = fc.dictionary(fc.constantFrom(...keys), fc.jsonValue({ stringUnit: 'binary' }), {

@@ -2,6 +2,7 @@ import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startRig } from '../../tools/stack/rig';
+import { PUPPET, SPRINT } from './fixtures/games';
 import { boardEvents, call, expectProblem } from './fixtures/gateway-calls';
 
 const LIMITED = {
@@ -15,7 +16,7 @@ const LIMITED = {
 
 let rig, direct, proxied;
 beforeAll(async () => {
-  rig = await startRig();
+  rig = await startRig({ env: { GAME_MODULES: [PUPPET, SPRINT].join() } });
   [direct, proxied] = await Promise.all([
     rig.addReplica('gateway', { env: { ...LIMITED, DRAIN_DELAY_MS: '1000' } }),
     rig.addReplica('gateway', {
@@ -92,7 +93,9 @@ describe('rate limits', () => {
       200, 200, 200, 200, 200, 429,
     ]);
     expect((await withKey('plain-key-secret')).headers.ratelimit).toBe('"reads";r=29;t=60');
-    expectProblem(await withKey('wrong-key-secret'), 401, 'unauthorized', /X-API-Key/);
+    const refused = await withKey('wrong-key-secret');
+    expectProblem(refused, 401, 'unauthorized', /X-API-Key/);
+    expect(refused.headers['www-authenticate']).toMatch('X-API-Key');
   });
 
   test('after 60 wrong admin tokens a client is refused even the right one, and others are not', async () => {
@@ -111,8 +114,9 @@ test('public routes allow any origin, errors and preflights included', async () 
   const preflight = await call(`${rig.url}/api/runs`, { method: 'OPTIONS' });
   expect(preflight.status).toBe(204);
   expect(preflight.headers['access-control-allow-headers']).toMatch(
-    /Content-Type.*Prefer.*X-API-Key/,
+    /Authorization.*Content-Type.*Idempotency-Key.*Prefer.*X-API-Key/,
   );
+  expect(preflight.headers['access-control-allow-methods']).toMatch(/PATCH, DELETE/);
   for (const { headers } of [
     preflight,
     await call(`${rig.url}/api/scores`),
@@ -148,6 +152,33 @@ describe('what an operator sees', () => {
     }
   });
 
+  test('a bug is a 500 that is not to be retried, and its stack is in the log', async () => {
+    // The puppet's `parse` passes on a missing log, which no game may do.
+    const { runId } = await rig.client.openRun('puppet');
+    for (const [id, body] of Object.entries({ 'bug-small': '{}', 'bug-large': '{}'.padEnd(1e5) })) {
+      const headers = { 'x-request-id': id };
+      const reply = await call(`${rig.url}/api/runs/${runId}/finish`, { body, headers });
+      expectProblem(reply, 500, 'internal_error', new RegExp(id));
+      expect([reply.body.retryable, reply.headers['retry-after']]).toEqual([false, undefined]);
+      expect((await loggedFor(rig.replicas('gateway')[0], id))[0]).toMatchObject({
+        level: 'error',
+        err: { stack: expect.stringMatching(/TypeError: parse must give.*\n +at /) },
+      });
+    }
+  });
+
+  test.each([
+    ['{"name":"Zelda","log":"X0","durationMs":1}', /action code/],
+    ['{"name":"Zelda","score":1}', /"score"/],
+    ['{"name":Zelda}', /not valid JSON/],
+  ])('the refused finish %s is logged with its reason, and no name', async (body, cause) => {
+    const { runId } = await rig.client.openRun();
+    const { headers } = await call(`${rig.url}/api/runs/${runId}/finish`, { body });
+    const lines = await loggedFor(rig.replicas('gateway')[0], headers['x-request-id']);
+    expect(lines).toMatchObject([{ runId, status: 400, cause: expect.stringMatching(cause) }]);
+    expect(JSON.stringify(lines)).not.toContain('elda');
+  });
+
   test('no token, key or query reaches the log, even at debug', async () => {
     for (const token of [rig.adminToken, 'wrong-token-secret']) {
       await from('192.0.2.9', '/api/admin/runs?name=query-secret', {
@@ -171,6 +202,63 @@ describe('what an operator sees', () => {
       /^replayboard_http_request_duration_seconds_count{.*method="GET",route="\/api\/runs\/:id",status="404".*} 1$/m,
     );
     expect(body).toMatch(/^replayboard_open_streams{.*} 1$/m);
+  });
+});
+
+describe('a studio’s games', () => {
+  const finish = async (ticket, body) => {
+    const { runId } = await rig.client.openRun(ticket);
+    return call(`${rig.url}/api/runs/${runId}/finish`, { body });
+  };
+  const FLAT = { game: 'sprint', mode: 'flat' };
+
+  test('are in every document, with their modes', async () => {
+    const get = async (path) => (await call(rig.url + path)).body;
+    const { info, paths, components } = await get('/api/openapi.json');
+    const slugs = ['surge', 'tidehook', 'puppet', 'sprint'];
+    expect(components.schemas.OpenRun.properties.game.enum).toEqual(slugs);
+    expect(paths['/api/scores'].get.parameters[0].schema.enum).toEqual(slugs);
+    for (const text of [info.description, await get('/llms.txt'), await get('/docs/sprint.md')])
+      expect(text).toContain('`flat`, `hill`, `Côte 2/3`');
+  });
+
+  test('a log that Postgres cannot store is refused by name', async () => {
+    for (const log of ['1\0', '1\ud800'])
+      expectProblem(await finish(FLAT, { log }), 400, 'invalid_log', /NUL or half a surrogate/);
+  });
+
+  test('logs that JSON makes longer still fit their messages, however many come at once', async () => {
+    // A vertical tab takes six bytes in JSON, and Number() skips it.
+    const body = { log: `${'\v'.repeat(100_000)}5` };
+    const replies = await Promise.all([1, 2, 3, 4].map(() => finish(FLAT, body)));
+    expect(replies.map(({ body }) => body.verifiedScore)).toEqual([5, 5, 5, 5]);
+  });
+
+  test('different exports have different file names', async () => {
+    const headers = { authorization: `Bearer ${rig.adminToken}` };
+    const boards = [
+      'flat',
+      'hill',
+      'Côte 2/3',
+      'flat&per=player',
+      'flat&rulesVersion=2',
+      'flat&country=se',
+      'flat&window=day',
+      'flat&window=day&period=2026-01-01',
+    ];
+    const paths = [
+      ...boards.map((board) => `board.csv?game=sprint&mode=${board}`),
+      ...['events.ndjson?after=1000', 'events.ndjson?after=1001'],
+    ];
+    const names = new Set();
+    for (const path of paths) {
+      const reply = await call(`${rig.url}/api/admin/export/${path}`, { headers });
+      const [, name] = /^attachment; filename="([\w.-]+)"$/.exec(
+        reply.headers['content-disposition'],
+      );
+      names.add(name.replace(/\d{8}T\d{6}Z/, ''));
+    }
+    expect(names.size).toBe(paths.length);
   });
 });
 

@@ -1,3 +1,4 @@
+import { surge } from '#games';
 import openApi from '../../docs/openapi.json';
 import { faultsAgainst } from '../../services/gateway/docs/fixtures/conformance';
 import { startStack } from '../../tools/stack/testing';
@@ -60,6 +61,41 @@ test('a board answers 304 to its ETag, weak or listed, until it changes', async 
   expect(await statusFor(etag)).toBe(200);
 });
 
+test('a public replay has an ETag and is compressed, and a moderator’s is never cached', async () => {
+  const { runId } = await stack.playRun({ maxActions: 200 });
+  const replay = (headers) => get(`/api/runs/${runId}/replay`, { headers });
+  const zipped = await replay({ 'accept-encoding': 'br, gzip;q=0.5' });
+  expect(zipped.headers).toMatchObject({
+    'content-encoding': 'gzip',
+    'cache-control': 'no-cache',
+    vary: 'Accept-Encoding',
+  });
+  for (const accepted of ['identity', 'gzip;q=0']) {
+    const plain = await replay({ 'accept-encoding': accepted });
+    expect([plain.body, plain.headers['content-encoding']]).toEqual([zipped.body, undefined]);
+  }
+  const held = { 'if-none-match': zipped.headers.etag };
+  expect((await replay(held)).status).toBe(304);
+
+  await admin(`/runs/${runId}/disqualify`, { reason: 'test' });
+  expect((await replay(held)).status).toBe(404);
+  for (const path of [`/runs/${runId}/replay`, `/runs/${runId}`, '/export/board.csv'])
+    expect((await admin(path)).headers['cache-control']).toBe('no-store');
+});
+
+test('a browser that is lost gets a page, and a program a problem document', async () => {
+  const headers = { accept: 'text/html,*/*;q=0.8' };
+  for (const path of ['/runs/', '/runs/a/b', '/nothing', '/games/chess', '/docs/chess.md']) {
+    expect([path, await get(path, { headers })]).toMatchObject([
+      path,
+      { status: 404, headers: { 'content-type': 'text/html; charset=utf-8' } },
+    ]);
+    expectProblem(await get(path), 404, 'not_found');
+  }
+  expectProblem(await get('/api/nothing', { headers }), 404, 'not_found');
+  for (const path of ['/players', '/games/surge']) expect((await get(path)).status).toBe(200);
+});
+
 describe('admin', () => {
   test('every route refuses a missing or wrong token, and allows no other origin', async () => {
     const wrong = [
@@ -106,6 +142,94 @@ describe('admin', () => {
     expect((await admin('/runs?status=open&name=x')).body.runs).toEqual([]);
   });
 
+  test('search sorts by score, counts, pages, and takes a whole name, a short id and times', async () => {
+    const from = new Date().toISOString();
+    const runs = [];
+    for (const [name, maxActions] of [
+      ['Işık', 40],
+      ['Işık', 160],
+      ['Işıklı', 80],
+    ])
+      runs.push(await stack.playRun({ name, seed: 7, maxActions }));
+    const [least, most, middle] = runs.map(({ runId }) => runId);
+    const search = async (query) => (await admin(`/runs?${new URLSearchParams(query)}`)).body;
+    const found = async (query) => (await search(query)).runs.map(({ runId }) => runId);
+
+    const byScore = { name: 'IŞIK', sort: 'score', limit: 2 };
+    const first = await search(byScore);
+    expect(first).toMatchObject({ total: 3, runs: [{ runId: most }, { runId: middle }] });
+    expect(await found({ ...byScore, cursor: first.nextCursor })).toEqual([least]);
+    expect(await found({ exactName: 'IŞIK' })).toEqual([most, least]);
+    expect(await found({ id: middle.slice(0, 8).toUpperCase() })).toEqual([middle]);
+    expect(await found({ from })).toEqual([middle, most, least]);
+    expect(await found({ name: 'Işık', to: from })).toEqual([]);
+    expectProblem(await admin('/runs?id=ab'), 400, 'invalid_request', /id must/);
+    expectProblem(await admin('/runs?from=yesterday'), 400, 'invalid_request', /from must/);
+  });
+
+  test('a ban says how many runs it touches, and its late repeat does not undo an unban', async () => {
+    await stack.playRun({ name: 'Cheater', maxActions: 40 });
+    const body = { name: 'cheater', reason: 'test' };
+    const tried = async (name) =>
+      (await admin('/players/ban', { ...body, name, dryRun: true })).body;
+    expect([await tried('Cheatr'), await tried('CHEATER')]).toMatchObject([
+      { changed: false, runs: 0 },
+      { changed: false, runs: 1 },
+    ]);
+    const ban = () =>
+      get('/api/admin/players/ban', { body, headers: { ...headers, 'idempotency-key': 'once' } });
+    const receipt = (await ban()).body;
+    expect((await admin('/bans?limit=1')).body.bans).toMatchObject([
+      { name: 'cheater', actor: 'admin', reason: 'test', position: receipt.position },
+    ]);
+    await admin('/players/unban', body);
+    expect((await ban()).body).toEqual(receipt);
+    expect((await get('/api/players?name=cheater')).status).toBe(200);
+  });
+
+  test.each(['disqualify', 'ban'])(
+    'one call can %s a search’s matches, and one undoes it',
+    async (action) => {
+      const names = ['a', 'a', 'b'].map((letter) => `gold-${action}-${letter}`);
+      await Promise.all(names.map((name) => stack.playRun({ name, maxActions: 40 })));
+      const total = async () => (await get('/api/scores')).body.total;
+      const before = await total();
+      const body = {
+        action,
+        search: { name: `GOLD-${action}`, status: 'verified' },
+        reason: 'spam',
+      };
+      const counts = { runs: 3, players: 2 };
+      expect((await admin('/bulk', { ...body, dryRun: true })).body).toMatchObject({
+        ...counts,
+        id: null,
+      });
+      expect(await total()).toBe(before);
+
+      const send = () =>
+        get('/api/admin/bulk', { body, headers: { ...headers, 'idempotency-key': 'k' } });
+      const receipt = (await send()).body;
+      expect(receipt).toMatchObject({ ...counts, changed: true, applied: true });
+      expect((await send()).body).toMatchObject({ id: receipt.id, runs: 3 });
+      expect(await total()).toBe(before - 3);
+      await admin(`/bulk/${receipt.id}/undo`, { reason: 'a mistake' });
+      expect(await total()).toBe(before);
+      const { events } = (await admin('/moderation?parts=false&limit=2')).body;
+      expect(events.map(({ type }) => type)).toEqual(['BulkUndone', 'BulkModerated']);
+    },
+  );
+
+  test.each([
+    [{}, /search is required/],
+    [{ search: { name: ' ' } }, /would match every run/],
+    [{ search: { nmae: 'x' } }, /"nmae"/],
+    [{ search: [] }, /search must be an object/],
+    [{ runIds: ['42'] }, /runIds must/],
+  ])('the bulk act %j is refused', async (fields, cause) => {
+    const reply = await admin('/bulk', { action: 'ban', reason: 'spam', ...fields });
+    expectProblem(reply, 400, 'invalid_request', cause);
+  });
+
   test('a board’s CSV has every row in order, and names stay text', async () => {
     const names = [
       '=1+1',
@@ -120,7 +244,9 @@ describe('admin', () => {
     const { total } = (await get('/api/scores')).body;
 
     expect(reply.headers['content-type']).toBe('text/csv; charset=utf-8');
-    expect(header).toBe('rank,name,score,level,bestTile,merges,durationMs,createdAt,flags,id');
+    expect(header).toBe(
+      'rank,name,score,level,bestTile,merges,durationMs,createdAt,flags,id,playerId',
+    );
     expect(total).toBeGreaterThan(100);
     expect(rows.map((row) => parseInt(row))).toEqual(
       Array.from({ length: total }, (_, n) => n + 1),
@@ -163,12 +289,16 @@ describe('documents', () => {
 
   test('real replies of every operation fit the document', async () => {
     const unseen = new Set(operations.map(({ operationId }) => operationId));
-    async function check(id, status, { at = '', query = '', body, prefer = '' } = {}) {
+    async function check(
+      id,
+      status,
+      { at = '', query = '', body, prefer = '', token = stack.adminToken } = {},
+    ) {
       const { path, method, responses } = operations.find(({ operationId }) => operationId === id);
       const reply = await get(`${path.replace(/{\w+}/, at)}?${query}`, {
         method,
         body,
-        headers: { ...headers, prefer },
+        headers: { authorization: `Bearer ${token}`, prefer },
       });
       expect([id, reply.status]).toEqual([id, status]);
       const { content } =
@@ -209,7 +339,26 @@ describe('documents', () => {
     for (const type of ['start', 'jump'])
       await check('step', 200, { at: 'tidehook', body: { state, action: { type } } });
     await check('reverifyGame', 202, { at: 'tidehook' });
+    await check('stopReverification', 200, { at: 'tidehook' });
     await check('rebuildProjections', 202);
+    await check('stopRebuild', 200);
+
+    const { playerId, token } = await check('createGuest', 201, { body: { name: 'Documented' } });
+    const ticket = await check('openRun', 200, { token });
+    const play = surge.game.bots[0].play(ticket.seed, { maxActions: 50 });
+    await check('finishRun', 201, { at: ticket.runId, body: { ...play, expectedScore: 1 } });
+    await check('getBoard', 200, { query: `players=${playerId}` });
+    for (const id of ['getMe', 'updateMe', 'listMyRuns', 'listMyBests', 'exportMe'])
+      await check(id, 200, { token });
+    const bulk = { action: 'ban', runIds: [ticket.runId], ...reason };
+    const { id: bulkId } = await check('moderateInBulk', 200, { body: bulk });
+    await check('listBans', 200);
+    await check('undoBulk', 200, { at: bulkId, body: reason });
+    await check('resetName', 200, { body: { playerId, ...reason } });
+    await check('resolveSubjects', 200, { body: { subjects: ['nobody'] } });
+    await check('eraseMe', 200, await check('replaceToken', 200, { token }));
+    await check('erasePlayer', 200, { body: { name: 'Doc', ...reason } });
+    await check('listErasures', 200);
     await check('getRun', 404, { at: 'x' });
     for (const id of [
       'listGames',
@@ -225,6 +374,16 @@ describe('documents', () => {
       await check(id, 200);
     }
     expect([...unseen]).toEqual(['streamBoard']);
+  });
+
+  test('each example of a finish, Tidehook’s too, is a run that verifies', async () => {
+    const { content } = openApi.paths['/api/runs/{id}/finish'].post.requestBody;
+    const examples = Object.entries(content['application/json'].examples);
+    expect(examples.map(([name]) => name)).toEqual(['surge', 'tidehook', 'tidehookActions']);
+    for (const [name, { value: body }] of examples) {
+      const { runId } = await stack.client.openRun(name.replace('Actions', ''));
+      expect((await get(`/api/runs/${runId}/finish`, { body })).status).toBe(201);
+    }
   });
 
   test('all that llms.txt, the game list and the API browser link to is on this host', async () => {

@@ -1,5 +1,5 @@
 import { ApiSchema } from '@nestjs/swagger';
-import { Is, IsOpen, TIME, UUID } from './output';
+import { Is, IsOpen, OPTIONAL, TIME, UUID } from './output';
 
 /** What OpenAPI says of every event. TypeScript has the exact union, in events.ts. */
 @ApiSchema({ name: 'Event' })
@@ -13,4 +13,6 @@ export class EventEnvelope {
   @Is('string', TIME) at!: string;
   @IsOpen('Depends on `type`. Its `v` is the version of its shape.') data!: object;
   @IsOpen('What caused it: the command’s id, the request’s id and the actor.') metadata!: object;
+  @Is('boolean', 'Present if its player was erased, and its personal text with them.', OPTIONAL)
+  erased?: true;
 }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { accept, GATEWAY_LIMITS, LIMITS, MESSAGE_BYTES, type Answer } from '#contracts';
-import { Batcher, Bus } from '#messaging';
-import { Deadline, IMPATIENT } from '../deadline';
+import { Bus } from '#messaging';
+import { Deadline } from '../deadline';
 import { orRefuse } from '../http/refused';
+import { BoardBatcher } from './batching';
 import type { KeyedQuery } from './boards';
-import { rowsBytes } from './message-sizes';
 
 export interface CachedBoard {
   etag: string;
@@ -24,10 +24,10 @@ export class BoardCache {
   });
   /** Checks that have not left yet, and so may still be joined. */
   private readonly unsent = new Map<string, Promise<CachedBoard>>();
-  private readonly checks = new Batcher((queries: KeyedQuery[]) => this.send(queries), {
-    ...IMPATIENT,
-    weigh: ({ query }) => rowsBytes(query, query.limit + LIMITS.podiumRows),
-  });
+  private readonly checks = new BoardBatcher(
+    (queries: KeyedQuery[]) => this.send(queries),
+    ({ query }) => ({ scope: query, rows: query.limit + LIMITS.podiumRows }),
+  );
 
   constructor(private readonly bus: Bus) {}
 

@@ -11,14 +11,14 @@ import {
   type PlayerQuery,
   type ScoresQuery,
 } from '#contracts';
-import { Batcher, Bus } from '#messaging';
+import { Bus } from '#messaging';
 import { playerKey, tidyName } from '#names';
-import { Deadline, IMPATIENT } from '../deadline';
+import { Deadline } from '../deadline';
 import { Games } from '../games/games';
 import { requireOneOf } from '../http/input.pipe';
 import { orRefuse } from '../http/refused';
 import type { TaggedBody } from '../http/replies';
-import { rowsBytes } from './message-sizes';
+import { BoardBatcher } from './batching';
 
 /** A query with its defaults filled in, so that all spellings of it have one key. */
 export interface KeyedQuery {
@@ -29,9 +29,9 @@ export interface KeyedQuery {
 /** Turns what callers ask of the boards into requests to the leaderboard. */
 @Injectable()
 export class Boards {
-  private readonly arounds = new Batcher(
+  private readonly arounds = new BoardBatcher(
     (queries: AroundQuery[]) => this.bus.request('leaderboard.around', queries),
-    { ...IMPATIENT, weigh: (query) => rowsBytes(query, query.size) },
+    (query) => ({ scope: query, rows: query.size }),
   );
 
   constructor(

@@ -106,7 +106,9 @@ class Arrival implements Sender {
 }
 
 /** Some clients put their charset in this header, which says nothing of compression. */
-function isCompressed({ headers: { 'content-encoding': encoding } }: IncomingMessage): boolean {
+function isCompressed({ headers }: IncomingMessage): boolean {
+  const { 'content-encoding': encoding, 'content-length': length } = headers;
+  if (length === '0') return false;
   if (!encoding || !/gzip|deflate|compress|br|zstd/i.test(encoding)) return false;
   if (/^((x-)?gzip|deflate)$/i.test(encoding)) return true;
   const reason = `Content-Encoding ${quote(encoding)} is not supported; send gzip, deflate or none`;

@@ -10,7 +10,7 @@ import {
   type RunPositions,
 } from '#contracts';
 import { Batcher, Bus } from '#messaging';
-import { standingBytes } from '../boards/message-sizes';
+import { standingBytes } from '../boards/batching';
 import { Deadline, nullIfUnavailable } from '../deadline';
 
 /** A run's progress, with the JSON text of its board's top if it is on one. */
