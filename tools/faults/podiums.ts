@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { LIMITS } from '#contracts';
 
@@ -11,6 +12,9 @@ export interface ListedRun {
   /** When it was submitted. */
   at: string;
 }
+
+/** The table is written a moment after the boards change. */
+const PATIENCE_MS = 10_000;
 
 const STORED = `
   SELECT concat_ws(' ', game, nullif(mode, ''), period, place, run_id, score) AS line
@@ -37,6 +41,14 @@ const PLAIN = `
  * are all the listed runs, of one rules version for each game, and each board's in order.
  */
 export async function wrongPodiums(databaseUrl: string, runs: ListedRun[]): Promise<string[]> {
+  const deadline = performance.now() + PATIENCE_MS;
+  for (; ; await sleep(100)) {
+    const lines = await differences(databaseUrl, runs);
+    if (lines.length === 0 || performance.now() > deadline) return lines;
+  }
+}
+
+async function differences(databaseUrl: string, runs: ListedRun[]): Promise<string[]> {
   const client = new Client({ connectionString: databaseUrl });
   await client.connect();
   const { rows } = await client
