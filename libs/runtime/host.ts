@@ -24,7 +24,7 @@ export interface Running {
 /** What every service's index exports. It resolves once the service is ready. */
 export type Start = (settings: Settings, substitutes?: Substitutes) => Promise<Running>;
 
-/** What a service gets from the process that it runs in. Inject it by its class. */
+/** Makes what a service gets from the process that it runs in. A class injects only its own part. */
 export class Host {
   readonly log: Logger;
   readonly metrics = new Registry();
@@ -33,14 +33,10 @@ export class Host {
   readonly newSeed: () => number;
   readonly lifecycle = new Lifecycle();
 
-  get stopping(): boolean {
-    return this.lifecycle.stopping;
-  }
-
   constructor(
     readonly service: ServiceName,
     readonly settings: Settings,
-    readonly substitutes: Substitutes,
+    substitutes: Substitutes,
   ) {
     this.log = createLogger(service, settings);
     this.now = substitutes.now ?? Date.now;
@@ -55,10 +51,9 @@ export class Host {
     collectDefaultMetrics({ register: this.metrics });
   }
 
-  /** A root module that holds `module` and offers this host to all of it. */
+  /** A root module that holds `module` and offers it the parts of this host. */
   around(module: DynamicModule['module']): DynamicModule {
     const providers = [
-      { provide: Host, useValue: this },
       { provide: Settings, useValue: this.settings },
       { provide: Log, useValue: this.log },
       { provide: Registry, useValue: this.metrics },

@@ -48,13 +48,14 @@ test("recorded runs get the original engine's scores, and the next read on anoth
 
 test('a run goes from open to verified, and can then be replayed', async () => {
   const { ticket, submission, score } = await rig.prepareRun({ name: 'Ann', seed: 7 });
-  expect(await client.run(ticket.runId)).toEqual({ ...ticket, status: 'open' });
+  expect(await client.run(ticket.runId)).toEqual({ ...ticket, playerId: null, status: 'open' });
   await expect(client.replay(ticket.runId)).rejects.toMatchObject({ code: 'not_found' });
 
   const { rank, playerRank, result, flags } = await client.finish(ticket.runId, submission);
   expect(flags).toContain('ahead-of-clock');
   expect(await client.run(ticket.runId)).toEqual({
     ...ticket,
+    playerId: null,
     status: 'verified',
     name: 'Ann',
     verifiedScore: score,
