@@ -34,7 +34,10 @@ export class Moderation {
     if (!answer.ok) return answer;
     const { events, state } = answer.value;
     const position = Math.max(0, ...events.map((event) => event.position)) || (state?.latest ?? 0);
-    const parts = command.action.endsWith('bulk') ? Math.max(0, events.length - 1) : undefined;
+    const bulk = events.find(
+      (event) => event.type === 'BulkModerated' || event.type === 'BulkUndone',
+    );
+    const parts = bulk?.data.runIds.length ?? 0;
     return accept({ changed: events.length > 0, position, parts });
   }
 
