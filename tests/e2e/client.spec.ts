@@ -5,7 +5,9 @@ import { startStack } from '../../tools/stack/testing';
 let stack;
 let client;
 beforeAll(async () => {
-  stack = await startStack();
+  stack = await startStack({
+    env: { GAME_MODULES: 'examples/golf/game.mjs, examples/python/game.json' },
+  });
   client = stack.client;
 });
 afterAll(() => stack?.stop());
@@ -117,4 +119,41 @@ test('the service calls answer, and admin calls need the token', async () => {
   expect(await stranger.ready()).toMatchObject({ ok: true });
   expect((await stranger.games()).games.map(({ slug }) => slug)).toContain('tidehook');
   await expect(stranger.admin.overview()).rejects.toMatchObject({ code: 'unauthorized' });
+});
+
+test('the kit plays any mode and rules version of a module, and a given log of a program', async () => {
+  const golf = await stack.prepareRun({ game: 'golf', seed: 7 });
+  expect(golf).toMatchObject({ ticket: { mode: 'meadow', rulesVersion: 2 }, score: 2 });
+  const finished = await client.finish(golf.ticket.runId, { ...golf.submission, expectedScore: 1 });
+  expect(finished).toMatchObject({ verifiedScore: 2, desync: true, entry: { longest: 9 } });
+
+  const old = { game: 'golf', mode: 'cliffs', rulesVersion: 1, seed: 7, play: { log: '9999996' } };
+  expect(await stack.playRun(old)).toMatchObject({ verifiedScore: 7, rank: 1 });
+
+  const pig = await stack.prepareRun({ game: 'pig', seed: 7, play: () => ({ log: 'RRB' }) });
+  expect(pig.score).toBeGreaterThan(0);
+  expect((await client.finish(pig.ticket.runId, pig.submission)).verifiedScore).toBe(pig.score);
+  await expect(stack.playRun({ game: 'pig', play: { log: 'X' } })).rejects.toMatchObject({
+    code: 'run_rejected',
+    message: expect.stringContaining('Move 1 is neither R nor B.'),
+  });
+  await expect(stack.playRun({ game: 'pig' })).rejects.toThrow('Pig has no bots');
+});
+
+test('an account pages through its runs, is ranked among friends, and can replace its token', async () => {
+  const [ann, bo] = [
+    await stack.createPlayer({ name: 'Annika' }),
+    await stack.createPlayer({ name: 'Bosse' }),
+  ];
+  const played = [];
+  for (const seed of [1, 2, 3]) played.unshift((await stack.playRun({ player: ann, seed })).runId);
+  await stack.playRun({ player: bo, seed: 4 });
+  expect((await all(ann.client.me.allRuns({ limit: 2 }))).map(({ id }) => id)).toEqual(played);
+
+  const friends = await all(client.allScores({ players: [ann.playerId, bo.playerId], limit: 1 }));
+  expect(friends.map(({ name }) => name).sort()).toEqual(['Annika', 'Bosse']);
+
+  const { token } = await ann.client.me.replaceToken();
+  await expect(ann.client.openRun()).rejects.toMatchObject({ code: 'unauthorized' });
+  expect(await client.as(token).openRun()).toMatchObject({ playerId: ann.playerId });
 });

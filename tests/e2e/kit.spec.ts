@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { connect, ErrorCode } from 'nats';
+import { connect } from '@nats-io/transport-node';
 import { createClient } from '#client';
 import { serverOptions } from '../../libs/messaging/connection';
 import { begin, until } from '../../tools/stack/fixtures/commands';
@@ -63,7 +63,7 @@ describe('a rig with replicas', () => {
     const options = { ...serverOptions(rig.natsUrlOf(service)), inboxPrefix: `_INBOX.${service}` };
     const connection = await connect(options);
     const reply = connection.request(subject, '[]').finally(() => connection.close());
-    await expect(reply).rejects.toMatchObject({ code: ErrorCode.PermissionsViolation });
+    await expect(reply).rejects.toThrow(`Permissions Violation for Publish to "${subject}"`);
   });
 
   test('lets no one into its servers without a password', async () => {

@@ -1,21 +1,48 @@
 import type { Client, FinishedRun, Ticket } from '#client';
 
 export interface StackOptions {
-  /** Settings for the services, such as `TICKET_TTL_MS`. They inherit none from this process. */
+  /** Settings for the services, such as `GAME_MODULES`. They inherit none from this process. */
   env?: Record<string, string>;
+}
+
+/** A guest or, with a `subject`, a studio's player, whose token is signed with `AUTH_JWT_SECRET`. */
+export type PlayerOptions = { country?: string } & (
+  { name: string } | { subject: string; name?: string }
+);
+
+export interface TestPlayer {
+  playerId: string;
+  name: string;
+  token: string;
+  /** Carries the player's token. */
+  client: Client;
+}
+
+export interface GivenPlay {
+  log: string;
+  /** Default 0. */
+  durationMs?: number;
 }
 
 export interface RunOptions {
   /** Default `surge`. */
   game?: string;
+  /** Default the game's first, if it has modes. */
+  mode?: string;
+  /** Default the current one. */
+  rulesVersion?: number;
   /** Default `anon`. */
   name?: string;
+  /** Plays as this account, not under a name. */
+  player?: { token: string };
   /** Default a random one. The same seed and options give the same score. */
   seed?: number;
   /** The name of one of the game's bots. Default its weakest. */
   bot?: string;
   /** Ends the run early. */
   maxActions?: number;
+  /** Takes the place of a bot. */
+  play?: GivenPlay | ((ticket: Ticket) => GivenPlay | Promise<GivenPlay>);
 }
 
 /** An open ticket with a valid submission for it, not yet sent. */
@@ -40,7 +67,9 @@ export interface TestStack {
   advanceClock(ms: number): Promise<void>;
   /** Returns to the real time. */
   resetClock(): Promise<void>;
-  /** Opens a ticket and has a bot play it. */
+  /** Makes an account, to be given to a run as its `player`. */
+  createPlayer(options: PlayerOptions): Promise<TestPlayer>;
+  /** Opens a ticket and plays it. Throws if the play has no score. */
   prepareRun(options?: RunOptions): Promise<PreparedRun>;
   /** Prepares a run and finishes it. */
   playRun(options?: RunOptions): Promise<FinishedRun>;

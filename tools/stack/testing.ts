@@ -12,12 +12,12 @@ export async function startStack({ env }: StackOptions = {}): Promise<TestStack>
     await containers?.stop();
     throw error;
   });
-  const { url, adminToken, client, prepareRun, playRun } = rig;
+  const { url, adminToken, client, createPlayer, prepareRun, playRun } = rig;
   const { nextSeed, setClock, advanceClock, resetClock } = rig;
   const stop = async (): Promise<void> => {
     await rig.stop();
     await containers?.stop();
   };
   const controls = { nextSeed, setClock, advanceClock, resetClock };
-  return { url, adminToken, client, ...controls, prepareRun, playRun, stop };
+  return { url, adminToken, client, ...controls, createPlayer, prepareRun, playRun, stop };
 }

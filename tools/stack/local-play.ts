@@ -1,0 +1,73 @@
+/** The games as this machine has them, for the bots of the test kit and the command line. */
+import type { Ticket } from '#contracts';
+import { findRules, GAMES, type Bot, type Game, type Play } from '#games';
+
+/** Only a replay that hangs should run into this. */
+const TIME_LIMIT_MS = 30_000;
+
+export async function localGames(entries: readonly string[]): Promise<readonly Game[]> {
+  if (entries.length === 0) return GAMES;
+  // The catalogue brings Nest with it, which would slow every command's start.
+  const { loadCatalogue } = await import('../../libs/catalogue/index.js');
+  return (await loadCatalogue(entries)).games;
+}
+
+export function gameNamed(games: readonly Game[], slug: string): Game {
+  const game = games.find((each) => each.slug === slug);
+  if (game) return game;
+  const slugs = games.map((each) => each.slug).join(', ');
+  throw new RangeError(
+    `There is no game "${slug}"; choose from ${slugs}, or add it to GAME_MODULES`,
+  );
+}
+
+/** Without a name, the game's weakest. */
+export function botNamed({ name: title, bots = [] }: Game, name?: string): Bot {
+  const bot = name ? bots.find((each) => each.name === name) : bots[0];
+  if (bot) return bot;
+  if (bots.length === 0) throw new RangeError(`${title} has no bots, so its log must be given`);
+  const names = bots.map((each) => each.name).join(', ');
+  throw new RangeError(`There is no bot "${name}"; choose from ${names}`);
+}
+
+// The test kit may run the rest in a worker thread, so each takes one plain object.
+
+interface Task {
+  entries: readonly string[];
+  game: string;
+}
+
+export async function firstMode({ entries, game }: Task): Promise<string | undefined> {
+  return gameNamed(await localGames(entries), game).modes?.[0];
+}
+
+export async function botPlay(
+  task: Task & Ticket & { bot?: string; maxActions?: number },
+): Promise<Play> {
+  const { entries, game, bot, seed, mode, maxActions } = task;
+  return botNamed(gameNamed(await localGames(entries), game), bot).play(seed, { mode, maxActions });
+}
+
+/** The score that the server will give a finish with these fields. */
+export async function scoreOf({
+  entries,
+  fields,
+  ...ticket
+}: Task & Ticket & { fields: object }): Promise<number> {
+  const { game, rulesVersion, seed, mode } = ticket;
+  const parsed = gameNamed(await localGames(entries), game).rules[rulesVersion].parse({
+    ...fields,
+  });
+  if (!parsed.ok) throw new RangeError(`This play has no score: ${parsed.reason}`);
+  const builtIn = findRules(game, rulesVersion);
+  if (builtIn) return builtIn.replay(seed, parsed.value).score;
+
+  const { openEngines } = await import('../../libs/catalogue/index.js');
+  const engines = await openEngines(entries, { timeLimitMs: TIME_LIMIT_MS });
+  const finding = await engines
+    .replay({ ...parsed.value, game, rulesVersion, seed, mode, ticketAgeMs: 0 })
+    .finally(() => engines.close());
+  if ('outcome' in finding) return finding.outcome.score;
+  const reason = 'rejected' in finding ? finding.rejected : finding.error;
+  throw new RangeError(`This play has no score: ${reason}`);
+}
