@@ -163,7 +163,7 @@ export class AdminClient {
     return this.act('bulk', act, options);
   }
 
-  undoBulk(id: string, grounds: Grounds, options?: ActOptions): Promise<BulkReceipt> {
+  undoBulk(id: string, grounds: Grounds, options?: ActOptions): Promise<ModerationReceipt> {
     return this.act(`bulk/${encodeURIComponent(id)}/undo`, grounds, options);
   }
 

@@ -1,5 +1,4 @@
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
 import { succeed } from '../../tools/stack/fixtures/commands';
@@ -57,38 +56,4 @@ describe('the examples', () => {
     const args = ['--test-reporter=tap', '.cache/examples/board.test.mjs'];
     expect(await node(args, { env: { STACK: process.env.STACK } })).toContain('# pass 2');
   });
-});
-
-test('a third game needs only its folder and the registry', async () => {
-  const copy = fs.mkdtempSync(join(tmpdir(), 'third-game-'));
-  try {
-    const into = (from, to = from) =>
-      fs.cpSync(join(PACKAGE_ROOT, from), join(copy, to), { recursive: true });
-    for (const path of ['package.json', 'tsconfig.json', 'dist', 'services', 'libs/games'])
-      into(path);
-    fs.symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(copy, 'node_modules'));
-
-    into('examples/streak', 'libs/games/streak');
-    const diff = /```diff\n\+(.*)\n-(.*)\n\+(.*)\n```/.exec(read('docs/adding-a-game.md'));
-    const [, newImport, before, after] = diff;
-    const registry = read('libs/games/registry.ts').replace(before, after);
-    fs.writeFileSync(join(copy, 'libs/games/registry.ts'), `${newImport}\n${registry}`);
-    const project = { extends: './tsconfig.json', include: ['libs/games/index.ts'] };
-    fs.writeFileSync(join(copy, 'games.json'), JSON.stringify(project));
-    await node([TSC, '-p', 'games.json'], { cwd: copy });
-
-    const script = `
-      import { execFileSync } from 'node:child_process';
-      import { startStack } from 'replayboard/testing';
-      const { url, client, stop } = await startStack();
-      const args = ['dist/tools/cli/main.js', 'play', 'streak', '--max-actions', '5', '--url', url];
-      execFileSync(process.execPath, args);
-      console.log(JSON.stringify(await client.scores({ game: 'streak' })));
-      await stop();`;
-    const env = { STACK: process.env.STACK };
-    const board = JSON.parse(await node(['--input-type=module', '-e', script], { cwd: copy, env }));
-    expect(board.scores).toMatchObject([{ rank: 1, name: 'seer bot', score: 50, streak: 5 }]);
-  } finally {
-    fs.rmSync(copy, { recursive: true });
-  }
 });

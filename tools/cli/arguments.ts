@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { PERS, WINDOWS } from '#contracts';
-import { SettingError, whole } from '../../libs/runtime/setting-values';
+import { LIMITS, PERS, WINDOWS } from '#contracts';
+import { commaSeparated, SettingError, whole } from '../../libs/runtime/setting-values';
 
 export function wholeFrom(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
@@ -18,8 +18,18 @@ export function wholeFrom(min: number, max = Number.MAX_SAFE_INTEGER): (text: st
 export function withBoardChoice(command: Command): Command {
   return command
     .argument('[game]', 'which game (default: surge)')
+    .option('--mode <mode>', 'which mode, for a game that has them')
     .addOption(new Option('--per <what>', "every run, or each player's best").choices(PERS))
     .addOption(new Option('--window <window>', 'the span of time').choices(WINDOWS))
     .option('--period <period>', 'such as 2026-12-25, 2026-W52 or 2026-12 (default: the current)')
-    .option('--rules-version <n>', '(default: the current)', wholeFrom(1));
+    .option('--rules-version <n>', '(default: the current)', wholeFrom(1))
+    .option('--country <code>', 'only players from this country, such as SE')
+    .option('--players <ids>', 'only these accounts, with commas between them', commaSeparated);
+}
+
+/** The options of a history that is shown newest first. */
+export function withPaging(command: Command): Command {
+  return command
+    .option('--before <position>', 'start before this position', wholeFrom(1))
+    .option('--limit <n>', 'how many at most', wholeFrom(1, LIMITS.pageRows));
 }

@@ -1,27 +1,39 @@
 import { Option, type Command } from 'commander';
-import type { Board, ExportQuery, PlayerPage } from '#client';
+import type { Board, ExportQuery, PlayerPage, PlayerQuery } from '#client';
 import { LIMITS } from '#contracts';
 import { wholeFrom, withBoardChoice } from './arguments';
-import { fields, printable, rowTable, table } from './output';
+import { Failure } from './failure';
+import { counted, fields, printable, rowTable, table } from './output';
 import { sessionOf, type Session } from './session';
 
 interface ScoresOptions extends ExportQuery {
   limit?: number;
   around?: string;
+  aroundId?: string;
   watch?: boolean;
 }
 
 export function addBoardCommands(program: Command): void {
   withBoardChoice(program.command('scores').description('show a board'))
     .option('--limit <n>', 'how many rows', wholeFrom(1))
-    .addOption(new Option('--around <name>', 'the players next to this one').conflicts('per'))
+    .addOption(
+      new Option('--around <name>', 'the players next to this anonymous one').conflicts([
+        'per',
+        'players',
+      ]),
+    )
+    .addOption(
+      new Option('--around-id <id>', 'the players next to this account').conflicts([
+        'per',
+        'players',
+        'around',
+      ]),
+    )
     .addOption(
       new Option('--watch', 'show the top again after each change').conflicts([
         'around',
+        'aroundId',
         'limit',
-        'per',
-        'period',
-        'rulesVersion',
       ]),
     )
     .action((game: string | undefined, options: ScoresOptions, command: Command) =>
@@ -31,10 +43,17 @@ export function addBoardCommands(program: Command): void {
   program
     .command('player')
     .description("show a player's best runs and ranks")
-    .argument('<name>')
-    .action(async (name: string, _options, command: Command) => {
+    .argument('[name]', 'the anonymous player of this name')
+    .option('--player-id <id>', 'an account, instead of a name')
+    .option('--game <game>', 'only in this game')
+    .option('--mode <mode>', 'in this mode; a game that has modes shows only with one')
+    .option('--rules-version <n>', '(default: the current)', wholeFrom(1))
+    .action(async (name: string | undefined, query: PlayerQuery, command: Command) => {
+      if ((name === undefined) === (query.playerId === undefined)) {
+        throw new Failure('bad_input', 'Choose one player, by a name or --player-id');
+      }
       const { client, out } = sessionOf(command);
-      out.result(await client.player(name), describePlayer);
+      out.result(await client.player({ ...query, name }), describePlayer);
     });
 
   program
@@ -48,9 +67,9 @@ export function addBoardCommands(program: Command): void {
 }
 
 async function scores({ client, out }: Session, options: ScoresOptions): Promise<void> {
-  const { around, watch, limit, ...query } = options;
-  if (around !== undefined) {
-    const neighbours = await client.around({ ...query, name: around, size: limit });
+  const { around: name, aroundId: playerId, watch, limit, ...query } = options;
+  if (name !== undefined || playerId !== undefined) {
+    const neighbours = await client.around({ ...query, name, playerId, size: limit });
     return out.result(neighbours, (page) => rowTable(page.scores));
   }
   if (watch) {
@@ -79,8 +98,9 @@ async function scores({ client, out }: Session, options: ScoresOptions): Promise
   out.result(board, describeBoard);
 }
 
-function describeBoard({ game, period, per, total, scores: rows }: Board): string {
-  return `${game}, ${period ?? 'all time'}: ${total} ${per}${total === 1 ? '' : 's'}\n${rowTable(rows)}`;
+function describeBoard({ game, mode, period, per, total, scores: rows }: Board): string {
+  const title = [game, mode, period ?? 'all time'].filter(Boolean).join(', ');
+  return `${printable(title)}: ${counted(total, per)}\n${rowTable(rows)}`;
 }
 
 function describePlayer({ name, games }: PlayerPage): string {

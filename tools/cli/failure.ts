@@ -9,6 +9,7 @@ export const EXIT = {
   bad_input: 2,
   refused: 3,
   unreachable: 4,
+  outcome_unknown: 4,
   failed: 70,
   bad_setting: 78,
 } as const;
@@ -16,10 +17,10 @@ export const EXIT = {
 export const EXIT_CODES_HELP = `
 Exit codes:
   0   done
-  1   a replay does not give the score that it claims
+  1   a replay does not give the score that it claims, or a game fails a check
   2   a bad argument or file
   3   the server refused
-  4   the server is out of reach or busy; try again
+  4   the server is out of reach or busy, or an act's outcome is unknown; try again
   70  something else failed
   78  a bad setting, or a port in use`;
 

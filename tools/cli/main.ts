@@ -1,11 +1,14 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { addAccountCommands } from './account';
 import { addAdminCommands } from './admin';
 import { addBoardCommands } from './boards';
 import { EXIT_CODES_HELP, reportFailure } from './failure';
+import { addCheckGameCommand } from './games/check-game';
+import { addNewGameCommand } from './games/new-game';
+import { addVerifyCommands } from './games/verify';
 import { addPlayCommands } from './play';
 import { addServerCommands } from './server';
-import { addVerifyCommands } from './verify';
 
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- an import would copy it to dist/
 const { version } = require('#package') as { version: string };
@@ -22,6 +25,9 @@ const program = new Command('replayboard')
 addServerCommands(program);
 addPlayCommands(program);
 addBoardCommands(program);
+addAccountCommands(program);
+addNewGameCommand(program);
+addCheckGameCommand(program);
 addVerifyCommands(program);
 addAdminCommands(program);
 

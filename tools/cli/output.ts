@@ -10,6 +10,19 @@ export function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, ' ');
 }
 
+/** The same for a text of several lines, such as a stack. */
+export function printableLines(text: string): string {
+  return text.trimEnd().split('\n').map(printable).join('\n');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function indentedJson(value: unknown): string {
+  return JSON.stringify(value, null, 2);
+}
+
 /** Numbers stand to the right. Put free text last: its width on screen cannot be known. */
 export function table(head: string[], rows: Cell[][]): string {
   const lines = [head, ...rows].map((row) => row.map((cell) => printable(String(cell ?? '-'))));
@@ -26,9 +39,21 @@ export function table(head: string[], rows: Cell[][]): string {
 
 export function rowTable(rows: Row[]): string {
   if (rows.length === 0) return 'No runs yet.';
+  // An anonymous player can have an account's name, so the two must be told apart.
+  const columns: Record<string, keyof Row> = {
+    rank: 'rank',
+    overall: 'globalRank',
+    score: 'score',
+    run: 'id',
+    account: 'playerId',
+    name: 'name',
+  };
+  const shown = Object.entries(columns).filter(([, key]) =>
+    rows.some((row) => (row[key] ?? null) !== null),
+  );
   return table(
-    ['rank', 'score', 'run', 'name'],
-    rows.map(({ rank, score, id, name }) => [rank, score, id, name]),
+    shown.map(([head]) => head),
+    rows.map((row) => shown.map(([, key]) => row[key] as Cell)),
   );
 }
 
@@ -62,6 +87,12 @@ export class Output {
   /** For an export, which may be larger than memory. */
   async raw(text: string): Promise<void> {
     if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+  }
+
+  /** Something to know that is not a result. With --json, stderr is kept for the error. */
+  note(line: string): void {
+    this.clearProgress();
+    if (!this.json) process.stderr.write(`${printable(line)}\n`);
   }
 
   progress(line: string): void {

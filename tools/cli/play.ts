@@ -1,63 +1,104 @@
-import { Argument, type Command } from 'commander';
-import type { CallOptions, FinishedRun } from '#client';
-import { findGame, GAMES, type Bot, type Game } from '#games';
+import { Option, type Command } from 'commander';
+import type { CallOptions, FinishedRun, OpenRun, Submission, Ticket } from '#client';
+import type { Bot, Game } from '#games';
+import { botNamed, gameNamed, localGames } from '../stack/local-play';
 import { wholeFrom } from './arguments';
 import { Failure } from './failure';
+import { gameEntries } from './games/entries';
 import { printable, rowTable } from './output';
-import { sessionOf, type Session } from './session';
+import { RETRY_FOR_MS, sessionOf, type Session } from './session';
 
 interface PlayOptions {
   name?: string;
+  mode?: string;
   bot?: string;
+  maxActions?: number;
+  log?: string;
+  durationMs?: number;
   runs: number;
   concurrency: number;
-  maxActions?: number;
 }
 
-/** Longer than a rate limit's minute. */
-const RETRY_FOR_MS = 120_000;
+/** Which ticket to open, and how to play it. */
+interface Plan {
+  title: string;
+  wanted: OpenRun;
+  play(ticket: Ticket): Submission;
+}
+
 /** The demo's players, with the length of each one's run. Later ones get better bots. */
 const DEMO_PLAYERS = { 'Pebble Bot': 200, 'Current Bot': 600, 'Riptide Bot': 1200 };
 
 export function addPlayCommands(program: Command): void {
-  const bots = GAMES.map((game) => `${game.slug}: ${botNames(game)}`).join('; ');
   program
     .command('play')
-    .description('have a bot play and submit runs')
-    .addArgument(new Argument('<game>').choices(GAMES.map(({ slug }) => slug)))
-    .option('--name <name>', "the player (default: the bot's own name)")
-    .option('--bot <bot>', `which bot; the first is the default (${bots})`)
+    .description('have a bot play and submit runs, or submit a log')
+    .argument('<game>', 'surge, tidehook, or a game in GAME_MODULES')
+    .option('--name <name>', "the player, unless signed in (default: the bot's own name)")
+    .option('--mode <mode>', "which mode (default for a bot: the game's first)")
+    .option('--bot <bot>', "such as simple or searching (default: the game's weakest)")
+    .option('--max-actions <n>', 'end each run after this many actions', wholeFrom(1))
+    .addOption(
+      new Option('--log <log>', 'submit this, with no bot').conflicts(['bot', 'maxActions']),
+    )
+    .option('--duration-ms <n>', 'how long that log took to play', wholeFrom(0))
     .option('--runs <n>', 'how many runs', wholeFrom(1), 1)
     .option('--concurrency <n>', 'how many at once', wholeFrom(1, 1000), 1)
-    .option('--max-actions <n>', 'end each run after this many actions', wholeFrom(1))
-    .action((slug: string, options: PlayOptions, command: Command) =>
-      play(sessionOf(command), findGame(slug) as Game, options),
+    .action(async (slug: string, options: PlayOptions, command: Command) =>
+      play(sessionOf(command, 'anyone'), await planOf(slug, options), options),
     );
 
   program
     .command('demo')
-    .description('have bots play every game, and show their scores and the podiums')
+    .description('have bots play every game that has them, and show the podiums')
     .action((_options, command: Command) => demo(sessionOf(command)));
 }
 
-async function play(session: Session, game: Game, options: PlayOptions): Promise<void> {
-  const bot = options.bot ? game.bots.find(({ name }) => name === options.bot) : game.bots[0];
-  if (!bot) {
-    throw new Failure(
-      'bad_input',
-      `${game.name} has no bot "${options.bot}": use ${botNames(game)}`,
-    );
+async function planOf(slug: string, options: PlayOptions): Promise<Plan> {
+  const { name, mode, log, durationMs } = options;
+  if (log !== undefined) {
+    return { title: slug, wanted: { game: slug, mode }, play: () => ({ name, log, durationMs }) };
   }
+  const games = await localGames(gameEntries());
+  try {
+    const game = gameNamed(games, slug);
+    return botPlan(game, botNamed(game, options.bot), options);
+  } catch (error) {
+    throw error instanceof RangeError ? new Failure('bad_input', error.message) : error;
+  }
+}
+
+function botPlan(game: Game, bot: Bot, options: Partial<PlayOptions>): Plan {
+  const { name = `${bot.name} bot`, mode = game.modes?.[0], maxActions } = options;
+  return {
+    title: game.name,
+    wanted: { game: game.slug, mode },
+    play({ seed, rulesVersion }) {
+      if (rulesVersion !== game.rulesVersion) {
+        const versions = `version ${rulesVersion}, and these bots play version ${game.rulesVersion}`;
+        throw new Failure('failed', `The server's ${game.name} rules are ${versions}`);
+      }
+      const { log, durationMs } = bot.play(seed, { mode, maxActions });
+      return { name, log, durationMs };
+    },
+  };
+}
+
+async function play(
+  session: Session,
+  plan: Plan,
+  { runs, concurrency }: PlayOptions,
+): Promise<void> {
   // Runs wait out a busy server, but one that is not there should fail at once.
   await session.client.health();
-  let [unstarted, done] = [options.runs, 0];
+  let [unstarted, done] = [runs, 0];
   const player = async (): Promise<void> => {
     while (unstarted-- > 0) {
-      await playOnce(session, game, bot, options.name ?? `${bot.name} bot`, options.maxActions);
-      if (++done < options.runs) session.out.progress(`${done} of ${options.runs} runs verified`);
+      await playOnce(session, plan);
+      if (++done < runs) session.out.progress(`${done} of ${runs} runs verified`);
     }
   };
-  await Promise.all(Array.from({ length: options.concurrency }, player)).finally(() => {
+  await Promise.all(Array.from({ length: concurrency }, player)).finally(() => {
     unstarted = 0;
   });
 }
@@ -67,43 +108,39 @@ async function demo(session: Session): Promise<void> {
   await client.health().catch((error: Error) => {
     throw new Failure('unreachable', `${error.message}. Start the server first.`);
   });
-  for (const game of GAMES) {
+  const games = await localGames(gameEntries());
+  for (const { slug, name: title } of (await client.games({ retryForMs: RETRY_FOR_MS })).games) {
+    const game = games.find((each) => each.slug === slug);
+    if (!game?.bots?.length) {
+      out.note(
+        `Leaving out ${title}, which ${game ? 'has no bots' : 'is not in GAME_MODULES here'}.`,
+      );
+      continue;
+    }
     for (const [index, [name, maxActions]] of Object.entries(DEMO_PLAYERS).entries()) {
       const bot = game.bots[Math.min(index, game.bots.length - 1)];
-      await playOnce(session, game, bot, name, maxActions);
+      await playOnce(session, botPlan(game, bot, { name, maxActions }));
     }
-    const { podium } = await client.scores({ game: game.slug });
-    out.result({ game: game.slug, podium }, () => `\n${game.name} podium\n${rowTable(podium)}\n`);
+    const { podium, mode } = await client.scores({ game: slug, mode: game.modes?.[0] });
+    out.result({ game: slug, mode, podium }, () => `\n${game.name} podium\n${rowTable(podium)}\n`);
   }
 }
 
-async function playOnce(
-  { client, out }: Session,
-  game: Game,
-  bot: Bot,
-  name: string,
-  maxActions: number | undefined,
-): Promise<void> {
+async function playOnce({ client, out }: Session, plan: Plan): Promise<void> {
   const patiently: CallOptions = {
     retryForMs: RETRY_FOR_MS,
     onRetry: ({ message }, ms) =>
       out.progress(`Trying again in ${Math.ceil(ms / 1000)} s: ${message}`),
   };
-  const { runId, seed, rulesVersion } = await client.openRun(game.slug, patiently);
-  if (rulesVersion !== game.rulesVersion) {
-    const versions = `version ${rulesVersion}, and these bots play version ${game.rulesVersion}`;
-    throw new Failure('failed', `The server's ${game.name} rules are ${versions}`);
-  }
-  const { log, durationMs } = bot.play(seed, { maxActions });
-  const finished = await client.finish(runId, { name, log, durationMs }, patiently);
-  out.result(finished, (run) => describe(game, run));
+  const ticket = await client.openRun(plan.wanted, patiently);
+  const finished = await client.finish(ticket.runId, plan.play(ticket), patiently);
+  out.result(finished, (run) => describe(plan.title, run));
 }
 
-function describe(game: Game, { entry, verifiedScore, rank, runId }: FinishedRun): string {
+function describe(title: string, { entry, mode, verifiedScore, rank, runId }: FinishedRun): string {
+  const what = mode ? `${title} (${mode})` : title;
   const place = rank === null ? 'unranked' : `rank ${rank}`;
-  return `${printable(entry.name)} played ${game.name}: verified score ${verifiedScore}, ${place} (run ${runId})`;
-}
-
-function botNames(game: Game): string {
-  return game.bots.map(({ name }) => name).join(' or ');
+  return printable(
+    `${entry.name} played ${what}: verified score ${verifiedScore}, ${place} (run ${runId})`,
+  );
 }

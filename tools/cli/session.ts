@@ -10,26 +10,40 @@ import { Output } from './output';
 
 const LOOPBACK_HOSTS = ['127.0.0.1', 'localhost', '[::1]'];
 
+/** For work of many calls. Longer than a rate limit's minute. */
+export const RETRY_FOR_MS = 120_000;
+
 /** What a command works with: the server that the options name, and where results go. */
 export interface Session {
   client: Client;
   out: Output;
 }
 
+let output: Output | undefined;
+
+/** There is one, since it listens to the process's standard output. */
 export function outputOf(command: Command): Output {
-  return new Output(command.optsWithGlobals().json === true);
+  return (output ??= new Output(command.optsWithGlobals().json === true));
 }
 
-export function sessionOf(command: Command, needs?: 'admin'): Session {
+/** `as` says whose token to send. `anyone` is the player if there is a token, and else anonymous. */
+export function sessionOf(command: Command, as?: 'admin' | 'player' | 'anyone'): Session {
   const { HOST, PORT, DATA_DIR, REPLAYBOARD_URL } = process.env;
   const named = command.optsWithGlobals<{ url?: string }>().url ?? (REPLAYBOARD_URL || undefined);
   const local = readSettings(named === undefined ? { HOST, PORT, DATA_DIR } : { DATA_DIR });
   const url = parseUrl(named ?? httpUrl(local.host, local.port));
   // The token that `start` made is for this machine's server, and goes to no other.
   const isLocal = named === undefined || LOOPBACK_HOSTS.includes(url.hostname);
+  const playerToken =
+    as === 'player' || as === 'anyone' ? secretIn('REPLAYBOARD_PLAYER_TOKEN') : undefined;
+  if (as === 'player' && !playerToken) {
+    throw new SettingError('REPLAYBOARD_PLAYER_TOKEN must be set; "account create" gives one');
+  }
   const client = createClient(url.href, {
     apiKey: secretIn('REPLAYBOARD_API_KEY'),
-    adminToken: needs && adminToken(isLocal ? adminTokenFile(local.dataDir) : undefined),
+    adminToken:
+      as === 'admin' ? adminToken(isLocal ? adminTokenFile(local.dataDir) : undefined) : undefined,
+    playerToken,
   });
   return { client, out: outputOf(command) };
 }

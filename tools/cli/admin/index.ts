@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { addErasureCommands } from './erasures';
+import { addExportCommands } from './exports';
+import { addLookupCommands } from './lookups';
+import { addMaintenanceCommands } from './maintenance';
+import { addPlayerCommands } from './players';
+import { addRunCommands } from './runs';
+
+export function addAdminCommands(program: Command): void {
+  const admin = program
+    .command('admin')
+    .description('watch and moderate a server, with ADMIN_TOKEN or the token in DATA_DIR');
+  addLookupCommands(admin);
+  addRunCommands(admin);
+  addPlayerCommands(admin);
+  addErasureCommands(admin);
+  addMaintenanceCommands(admin);
+  addExportCommands(admin);
+}

@@ -1,0 +1,41 @@
+import type { AdminReplay } from '#contracts';
+import { MAX_SEED, unwrap, type Game } from '#games';
+import { counted } from '../../output';
+import { parseStored } from '../replays';
+import { within, type Check } from './check';
+
+/** The ends of the range, and the first seed that a signed 32-bit integer cannot hold. */
+const SEEDS = [0, 7, 2 ** 31, MAX_SEED];
+/** A game may have thousands of modes. This many, spread over the list, are played. */
+const MOST_MODES = 10;
+/** Keeps a bot that could play for hours to a run that is quick to check. */
+const MAX_ACTIONS = 2000;
+const BOT_LIMIT_MS = 60_000;
+
+/** Real runs for the other checks to use. */
+export function playBots(game: Game): { runs: AdminReplay[]; check: Check } {
+  const { slug, rulesVersion, bots = [], modes = [] } = game;
+  const stride = Math.ceil(modes.length / MOST_MODES);
+  const sampled = modes.length > 0 ? modes.filter((_, index) => index % stride === 0) : [undefined];
+  const tickets = sampled.flatMap((mode) =>
+    SEEDS.map((seed) => ({ game: slug, mode, rulesVersion, seed })),
+  );
+
+  const runs: AdminReplay[] = [];
+  const problems: string[] = [];
+  for (const bot of bots) {
+    try {
+      for (const ticket of tickets) {
+        const play = within(BOT_LIMIT_MS, () => {
+          const played = bot.play(ticket.seed, { mode: ticket.mode, maxActions: MAX_ACTIONS });
+          return unwrap(parseStored(game.rules[rulesVersion], played));
+        });
+        runs.push({ ...ticket, ...play, verifiedScore: null });
+      }
+    } catch (error) {
+      problems.push(`The bot "${bot.name}" gives no play that parse accepts: ${String(error)}`);
+    }
+  }
+  const summary = `${counted(bots.length, 'bot')} played ${counted(runs.length, 'run')}`;
+  return { runs, check: { name: 'bots', summary, problems } };
+}
