@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
 import { begin, succeed } from '../../tools/stack/fixtures/commands';
 import { Ports } from '../../tools/stack/ports';
+import { itRunsOutsideGames } from './fixtures/outside-games';
 
 const INSTALL_LIMIT_MS = 300_000;
 const TSC = join(PACKAGE_ROOT, 'node_modules/typescript/bin/tsc');
@@ -57,25 +58,38 @@ const CONSUMER = `
     (await createClient('').openTidehook()).observation.nothing;
     // @ts-expect-error
     new surge.Recorder(1).act('sideways');
+    const golf = await createClient<{ longest: number }, { left: number }>('').finish('', { log: '' });
+    const own: number[] = [golf.entry.longest, golf.podium[0].longest, golf.result.left];
+    // @ts-expect-error
+    golf.result.longest;
   }
 
   const exported = [createClient, ReplayboardError, findGame, surge.Recorder, tidehook.Recorder, startStack];
   console.log(exported.map((each) => typeof each).join());
 `;
 
-describe.each([
-  ['npm pack', tarball],
-  ['a git URL', gitUrl],
-])('installed from %s', (_, source) => {
+/** A folder in which the package will be installed, and nothing else. */
+function consumerOf(source) {
   const cwd = fs.mkdtempSync(join(work, 'consumer-'));
-  const node = (...args) => succeed(process.execPath, args, { cwd, env: { STACK: 'local' } });
-
   beforeAll(async () => {
     fs.writeFileSync(join(cwd, 'package.json'), '{"private": true}');
     const flags = ['--prefer-offline', '--no-audit', '--no-fund'];
     const env = { SCARF_ANALYTICS: 'false' };
     await succeed('npm', ['install', ...flags, await source()], { cwd, env });
   }, INSTALL_LIMIT_MS);
+  return cwd;
+}
+
+describe('installed from npm pack', () => {
+  const cwd = consumerOf(tarball);
+  describe('a game of your own', () => itRunsOutsideGames(cwd, ports));
+  itHasEveryEntryPoint(cwd);
+});
+
+describe('installed from a git URL', () => itHasEveryEntryPoint(consumerOf(gitUrl)));
+
+function itHasEveryEntryPoint(cwd) {
+  const node = (...args) => succeed(process.execPath, args, { cwd, env: { STACK: 'local' } });
 
   test("replayboard start verifies a bot's run and serves the arcade", async () => {
     const bin = join(cwd, 'node_modules/.bin/replayboard');
@@ -136,4 +150,4 @@ describe.each([
     })`;
     expect(await node('-e', script)).toBe('verified\n');
   });
-});
+}
