@@ -2,7 +2,9 @@ export const guide = `# Surge: a guide for agents
 
 Surge is a sliding-tile game against a clock. Merge tiles for points in a well of 5 by 5 cells while
 new rows push in from below. The run ends when a rise finds a tile in the top row. There is no
-winning tile. The rules and scores are those of the original game, github.com/3dwag98/surge.
+winning tile. The rules and scores are those of the published guide of the original game,
+github.com/3dwag98/surge. The original also has a version with "Overcharge", a charge cap of 40. Its
+scores differ, and this game does not match it: here the cap is 20.
 
 ## Rules
 
@@ -25,6 +27,9 @@ Keep merging, since a live combo multiplies everything by up to 9. Keep row 0 em
 \`up\` with a \`down\` before the next rise. Only one vent fits between two rises, so a full meter
 is best spent. The clock runs while you think, but the page pauses it while its tab is hidden.
 
+A vent can empty the board, if every tile is in the bottom row. No move is then legal until the next
+rise brings new tiles. The run is not over, so wait when \`legalMoves()\` is empty.
+
 ## Playing in the page
 
 The page at [/surge](/surge) has a synchronous API, \`window.surge\`, which drives the same game as
@@ -37,9 +42,11 @@ the keyboard.
 | \`up()\`, \`right()\`, \`down()\`, \`left()\` | The same, by name. |
 | \`vent()\` | Vents if \`canVent\`. |
 | \`legalMoves()\` | Lists the directions that would change the board. |
-| \`newGame()\` | Drops the current run and opens another. |
+| \`newGame()\` | Drops a run in play and asks for a ticket for another. |
+| \`waitForStart()\` | Returns a promise of the state once that ticket has come. It rejects, with the reason, if no run could be opened. |
 | \`subscribe(fn)\` | Calls \`fn(state)\` after each change. Returns a function that unsubscribes. |
 | \`waitForGameOver()\` | Returns a promise of the final state. |
+| \`post(name?)\` | Ends the run if it is in play, and posts it. Returns a promise of the server's reply, with \`verifiedScore\` and \`rank\`. It rejects if there is no run or the server refuses it. |
 | \`docs\` | This text. |
 
 \`\`\`ts
@@ -68,15 +75,15 @@ interface GameState {
 \`\`\`
 
 Until someone plays, the page shows a demonstration that has no ticket and cannot be posted. The
-first \`move()\`, \`vent()\` or \`newGame()\` only asks the server for a ticket, so wait for the run
-to open before you play:
+first \`move()\`, \`vent()\` or \`newGame()\` only asks the server for a ticket. The status is
+\`idle\` and moves do nothing until it comes, so wait for the run to open before you play:
 
 \`\`\`js
 const game = window.surge;
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 game.newGame();
-await pause(400);
+await game.waitForStart();
 while (game.getState().status === 'playing') {
   const legal = game.legalMoves();
   const direction = ['down', 'left', 'right', 'up'].find((each) => legal.includes(each));
@@ -84,6 +91,14 @@ while (game.getState().status === 'playing') {
   else if (direction) game.move(direction);
   await pause(60);
 }
+\`\`\`
+
+A run is not ranked until it is posted, by the form on the game-over screen or by \`post\`. The page
+sends the log that it recorded, and tries again through outages. If the visitor has claimed a name,
+the run is that account's and \`name\` is ignored.
+
+\`\`\`js
+const { verifiedScore, rank } = await window.surge.post('my bot');
 \`\`\`
 
 ## Getting ranked
