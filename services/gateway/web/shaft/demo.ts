@@ -17,7 +17,8 @@ export class TidehookDemo {
 
   draw(frameMs: number): void {
     this.ticker.run(prefersStillness() ? 0 : frameMs, () => {
-      if (play(this.engine)) this.shaft.tick(tidehook.observe(this.engine));
+      const hold = tidehook.simpleHold(this.engine);
+      if (this.engine.step(hold)) this.shaft.tick(tidehook.observe(this.engine), hold);
       else this.engine = this.open();
     });
     this.shaft.draw(this.ticker.blend, frameMs);
@@ -26,12 +27,8 @@ export class TidehookDemo {
   private open(): tidehook.Engine {
     const engine = new tidehook.Engine(Math.floor(Math.random() * MAX_SEED));
     engine.act({ type: 'start' });
-    for (let tick = 0; tick < HEAD_START; tick++) play(engine);
+    for (let tick = 0; tick < HEAD_START; tick++) engine.step(tidehook.simpleHold(engine));
     this.shaft.cut(tidehook.observe(engine));
     return engine;
   }
-}
-
-function play(engine: tidehook.Engine): boolean {
-  return engine.step(tidehook.simpleHold(engine));
 }

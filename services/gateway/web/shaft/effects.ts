@@ -1,6 +1,7 @@
 import { tidehook } from '#games';
 import { prefersStillness } from '../shell/frames';
 import { type Brush, COLOURS, type Point } from './brush';
+import type { Mishap } from './mishaps';
 
 const CALLOUT_S = 1.1;
 const SPARK_S = 0.6;
@@ -36,6 +37,11 @@ export class Effects {
     if (after.endReason === 'water' && !before.endReason) this.burst(x, y, '#a6f0ff');
     const caught = !before.tether && after.anchors.find(({ id }) => id === after.tether?.anchorId);
     if (caught) this.burst(caught.x, caught.y, COLOURS.rope);
+  }
+
+  mark({ callout }: Mishap, { x, y }: tidehook.Observation['body']): void {
+    this.callOut(callout, x, y - 50, COLOURS.alarm);
+    this.burst(x, y, COLOURS.alarm);
   }
 
   drawTrail(brush: Brush, body: Point): void {

@@ -9,13 +9,13 @@ const FULL_WIDTH = WIDTH + 2 * WALL;
 const HUE_PER_STAGE = 11;
 
 /** A fixed pseudo-random number from 0 to 1 for each `index`, so that rock keeps its shape. */
-function grain(index: number): number {
+export function grain(index: number): number {
   const wave = Math.sin(index * 127.1) * 43758.5453;
   return wave - Math.floor(wave);
 }
 
 /** Visits the rungs of a layer that scrolls at `pace` times the camera's speed. */
-function rungs<T>(
+export function rungs<T>(
   brush: Brush,
   spacing: number,
   pace: number,

@@ -4,8 +4,10 @@ import { prefersStillness } from '../shell/frames';
 import { drawAnchor, drawKelpBudget, drawTarget } from './anchors';
 import { Brush, type Point } from './brush';
 import { drawCarrier, drawCleanBand, drawRope } from './carrier';
+import { Draught } from './draught';
 import { Effects } from './effects';
 import { Hud } from './hud';
+import { mishapIn, shelfAdvice } from './mishaps';
 import { drawBackdrop, drawRock, drawStageLines, drawWater, WALL } from './scenery';
 
 export const TICK_MS = 1000 / tidehook.TICKS_PER_SECOND;
@@ -14,6 +16,8 @@ const VIEW_WIDTH = tidehook.SHAFT_WIDTH + 2 * WALL;
 const CAMERA = { lagMs: 450, slackShare: 0.2, bodyShare: 0.44 };
 /** Finer than this costs a phone frames and shows no more. */
 const MAX_PIXEL_RATIO = 2;
+/** Long enough to read a line. */
+const ADVICE_TICKS = 2 * tidehook.TICKS_PER_SECOND;
 
 /** Draws Tidehook, for play, demos and replays alike, blending the last two ticks. */
 export class Shaft {
@@ -23,6 +27,8 @@ export class Shaft {
   private effects = new Effects();
   private ticks: [before: tidehook.Observation, after: tidehook.Observation] | undefined;
   private cameraY = 0;
+  private advice: { words: string; untilTick: number } | undefined;
+  private readonly draught = new Draught();
 
   constructor(root: HTMLElement) {
     root.classList.add('shaft');
@@ -34,12 +40,18 @@ export class Shaft {
     this.ticks = [seen, seen];
     this.cameraY = seen.body.y;
     this.effects = new Effects();
+    this.advice = undefined;
   }
 
-  tick(seen: tidehook.Observation): void {
+  /** `hold` is the input that led to `seen`. */
+  tick(seen: tidehook.Observation, hold: boolean): void {
     if (!this.ticks) return this.cut(seen);
     this.ticks = [this.ticks[1], seen];
     this.effects.notice(...this.ticks);
+    const mishap = mishapIn(...this.ticks, hold);
+    if (!mishap) return;
+    this.effects.mark(mishap, seen.body);
+    this.advice = { words: mishap.advice, untilTick: seen.tick + ADVICE_TICKS };
   }
 
   /** `blend` runs from 0, the tick before last, to 1, the last. */
@@ -60,6 +72,7 @@ export class Shaft {
     this.aim(body[1], frameMs);
     drawBackdrop(brush);
     drawStageLines(brush);
+    this.draught.draw(brush, seen.draught);
     drawRock(brush, seen.shelves);
     effects.drawTrail(brush, body);
     if (held && seen.tether) {
@@ -74,7 +87,8 @@ export class Shaft {
     drawCarrier(brush, body, velocity, seen.releaseWouldBeClean);
     drawWater(brush, mix(before.waterY, seen.waterY));
     effects.draw(brush, frameMs / 1000);
-    this.hud.show(seen);
+    const recent = this.advice && seen.tick < this.advice.untilTick ? this.advice.words : '';
+    this.hud.show(seen, shelfAdvice(seen) ?? recent);
   }
 
   private aim(bodyY: number, frameMs: number): void {
