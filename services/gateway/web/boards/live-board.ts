@@ -1,141 +1,175 @@
-import type { Board, BoardWindow, Row } from '#client';
-import { el, fill, setText } from '../shell/dom';
-import { formatNumber, formatProgress } from '../shell/format';
-import { followBoard } from './feed';
+import type { Board, BoardFilter, Per, Row } from '#client';
+import { onVisitorChange } from '../account/visitor';
+import { button, el, setText } from '../shell/dom';
+import { formatCount, formatMoment, formatNumber } from '../shell/format';
+import { client, explain, patiently } from '../shell/server';
+import { choices, WINDOW_NAMES } from './choices';
+import { followBoard } from './follow-board';
+import { legend, podiumSteps, refill, rowLine } from './rows';
+import { findPlayers, SEARCHED_ROWS } from './search';
+import { YourPlace } from './your-place';
 
-const WINDOW_NAMES: Record<BoardWindow, string> = {
-  day: 'Day',
-  week: 'Week',
-  month: 'Month',
-  all: 'All time',
-};
-const PLACES = [1, 2, 3];
+const PER_NAMES: Record<Per, string> = { player: 'Players', run: 'All runs' };
 
-/** A game's podium and best runs, kept current while the tab is visible. */
+/** What the visitor has chosen to see. With neither `cursor` nor `search`, it is the live top. */
+interface View {
+  filter: BoardFilter;
+  per: Per;
+  cursor?: string;
+  search?: string;
+}
+
+/** A board with its podium, pages and search. Its first page is kept current while the tab is visible. */
 export class LiveBoard {
-  private window: BoardWindow = 'all';
-  private following = new AbortController();
+  private view: View;
+  private loading = new AbortController();
   private shown: Board | undefined;
-  private readonly tabs = el('div', { class: 'windows', role: 'group', 'aria-label': 'Period' });
   private readonly podium = el('ol', { class: 'podium', 'aria-label': 'Podium' });
   private readonly rows = el('ol', { class: 'rows', 'aria-label': 'Best runs' });
-  private readonly note = el('p', { class: 'board-note' }, 'Loading…');
+  private readonly note = el('p', { class: 'board-note' });
+  private readonly searchField = el('input', {
+    type: 'search',
+    placeholder: 'Find a player',
+    'aria-label': 'Find a player',
+  });
+  private readonly previous = button('Previous', () => this.turnTo(this.shown?.prevCursor));
+  private readonly next = button('Next', () => this.turnTo(this.shown?.nextCursor));
+  private readonly pager = el('div', { class: 'pager' }, this.previous, this.next);
+  private readonly yourPlace = new YourPlace();
 
   constructor(
     private readonly root: HTMLElement,
-    private readonly game: string,
+    filter: Pick<BoardFilter, 'game' | 'mode'>,
   ) {
-    for (const [window, name] of Object.entries(WINDOW_NAMES)) {
-      const tab = el('button', { type: 'button', value: window }, name);
-      tab.addEventListener('click', () => {
-        this.window = window as BoardWindow;
-        this.follow();
-      });
-      this.tabs.append(tab);
-    }
-    fill(this.podium, ...PLACES.map((place) => step(place)));
-    root.append(this.tabs, this.podium, this.rows, this.note);
-    document.addEventListener('visibilitychange', () => this.follow());
-    this.follow();
-  }
-
-  private follow(): void {
-    this.following.abort();
-    for (const tab of this.tabs.querySelectorAll('button')) {
-      tab.setAttribute('aria-pressed', String(tab.value === this.window));
-    }
-    if (document.hidden) return;
-    this.following = new AbortController();
-    void followBoard(
-      { game: this.game, window: this.window },
-      {
-        onBoard: (board) => this.show(board),
-        onTrouble: (explanation) => {
-          this.root.classList.remove('live');
-          if (this.shown?.window !== this.window) this.list([], []);
-          setText(this.note, `${explanation} Reconnecting…`);
-        },
-      },
-      this.following.signal,
-    );
-  }
-
-  private show(board: Board): void {
-    this.root.classList.add('live');
-    setText(this.note, noteFor(board));
-    const listing = (of?: Board): string => JSON.stringify([of?.podium, of?.scores]);
-    if (listing(board) !== listing(this.shown)) this.list(board.podium, board.scores);
-    this.shown = board;
-  }
-
-  private list(podium: Row[], scores: Row[]): void {
-    const known = this.shown?.window === this.window ? this.shown.scores : scores;
-    const isFresh = (row: Row): boolean => !known.some(({ id }) => id === row.id);
-    refill(
+    this.view = { filter: { ...filter, window: 'all' }, per: 'player' };
+    root.append(
+      choices('Period', WINDOW_NAMES, 'all', (window) => this.narrow({ window })),
       this.podium,
-      PLACES.map((place) => step(place, podium[place - 1])),
-    );
-    refill(
+      choices('Rows', PER_NAMES, 'player', (per) => {
+        this.searchField.value = '';
+        this.choose({ per, search: undefined });
+      }),
+      this.searchForm(),
       this.rows,
-      scores.map((row) => line(row, isFresh(row))),
+      this.pager,
+      this.note,
+      this.yourPlace.element,
+      legend(),
     );
+    document.addEventListener('visibilitychange', () => this.load());
+    onVisitorChange(() => this.load());
+    this.narrow({});
+  }
+
+  /** Shows another board of the same game. */
+  narrow(change: Pick<BoardFilter, 'mode' | 'window'>): void {
+    refill(this.podium, podiumSteps([]));
+    this.choose({ filter: { ...this.view.filter, ...change } });
+  }
+
+  private searchForm(): HTMLElement {
+    const field = this.searchField;
+    const form = el(
+      'form',
+      { class: 'board-search', role: 'search' },
+      field,
+      el('button', {}, 'Find'),
+    );
+    const search = (): void => this.choose({ search: field.value.trim() || undefined });
+    field.addEventListener('input', () => field.value === '' && this.view.search && search());
+    form.addEventListener('submit', (event) => {
+      event.preventDefault();
+      search();
+    });
+    return form;
+  }
+
+  private turnTo(cursor: string | null | undefined): void {
+    if (cursor) this.choose({ cursor });
+  }
+
+  /** The old rows go at once, so that they never stand under the new choice. */
+  private choose(change: Partial<View>): void {
+    this.view = { ...this.view, cursor: undefined, ...change };
     this.shown = undefined;
+    this.pager.hidden = this.view.cursor === undefined;
+    refill(this.rows, []);
+    this.load();
+  }
+
+  private load(): void {
+    this.loading.abort();
+    this.say('Loading…');
+    if (document.hidden) return;
+    this.loading = new AbortController();
+    const { signal } = this.loading;
+    void this.yourPlace.follow(this.view.filter, signal);
+    this.loadRows(signal).catch((error: unknown) => {
+      if (!signal.aborted) this.say(explain(error), 'troubled');
+    });
+  }
+
+  private async loadRows(signal: AbortSignal): Promise<void> {
+    const { filter, per, cursor, search } = this.view;
+    const options = { signal, ...patiently((reason) => this.say(reason, 'troubled')) };
+    if (search !== undefined) {
+      const board = await client.scores({ ...filter, per: 'player', limit: 1 }, options);
+      const found = await findPlayers(filter, search, signal);
+      if (!signal.aborted) this.showFound(board, found);
+      return;
+    }
+    if (cursor !== undefined) {
+      const page = await client.scores({ ...filter, per, cursor }, options);
+      if (signal.aborted) return;
+      if (page.prevCursor !== null) return this.show(page, false);
+      this.view.cursor = undefined;
+    }
+    await followBoard(
+      { ...filter, per },
+      {
+        onBoard: (board) => signal.aborted || this.show(board, true),
+        onTrouble: (explanation) => this.say(`${explanation} Reconnecting…`, 'troubled'),
+      },
+      signal,
+    );
+  }
+
+  private show(board: Board, live: boolean): void {
+    const known = this.shown?.scores ?? board.scores;
+    const lineOf = (row: Row): HTMLElement => {
+      const line = rowLine(row);
+      line.classList.toggle('fresh', !known.some(({ id }) => id === row.id));
+      return line;
+    };
+    refill(this.podium, podiumSteps(board.podium));
+    refill(this.rows, board.scores.map(lineOf));
+    this.shown = board;
+    this.previous.disabled = board.prevCursor === null;
+    this.next.disabled = board.nextCursor === null;
+    this.pager.hidden = this.previous.disabled && this.next.disabled;
+    this.say(noteFor(board, live), live ? 'live' : undefined);
+  }
+
+  private showFound({ podium, total }: Board, found: Row[]): void {
+    refill(this.podium, podiumSteps(podium));
+    refill(this.rows, found.map(rowLine));
+    const outcome =
+      found.length === 0
+        ? 'Nobody on this board has that name.'
+        : `Found ${formatCount(found.length, 'player')}.`;
+    const limit = ` Below rank ${formatNumber(SEARCHED_ROWS)}, only an anonymous player’s whole name is found.`;
+    this.say(total > SEARCHED_ROWS ? outcome + limit : outcome);
+  }
+
+  private say(words: string, state?: 'live' | 'troubled'): void {
+    setText(this.note, words);
+    for (const each of ['live', 'troubled']) this.root.classList.toggle(each, each === state);
   }
 }
 
-/** Keeps the keyboard's focus on the same run through an update. */
-function refill(list: HTMLElement, items: HTMLElement[]): void {
-  const focused = list.querySelector<HTMLAnchorElement>('a:focus')?.href;
-  fill(list, ...items);
-  [...list.querySelectorAll('a')]
-    .find(({ href }) => href === focused)
-    ?.focus({ preventScroll: true });
-}
-
-function step(place: number, row?: Row): HTMLElement {
-  const plinth = el('span', { class: 'plinth' }, place);
-  if (!row) return el('li', {}, el('div', {}, el('span', { class: 'muted' }, 'Open'), plinth));
-  return el(
-    'li',
-    {},
-    el(
-      'a',
-      { href: `/runs/${row.id}` },
-      el('bdi', { class: 'name' }, row.name),
-      el('strong', {}, formatNumber(row.score)),
-      plinth,
-    ),
-  );
-}
-
-function line(row: Row, fresh: boolean): HTMLElement {
-  return el(
-    'li',
-    { class: fresh && 'fresh' },
-    el(
-      'a',
-      { href: `/runs/${row.id}`, title: 'Watch the replay' },
-      el('span', { class: 'rank' }, row.rank),
-      el(
-        'span',
-        { class: 'who' },
-        el('bdi', { class: 'name' }, row.name),
-        el('small', {}, formatProgress(row)),
-      ),
-      el('strong', {}, formatNumber(row.score)),
-    ),
-  );
-}
-
-function noteFor({ total, resetsAt }: Board): string {
+function noteFor({ total, per, resetsAt }: Board, live: boolean): string {
   if (total === 0) return 'No runs yet. The first one takes the podium.';
-  const runs = `Live · ${formatNumber(total)} ${total === 1 ? 'run' : 'runs'}`;
-  if (resetsAt === null) return runs;
-  const when = new Date(resetsAt).toLocaleString(undefined, {
-    month: 'short',
-    day: 'numeric',
-    hour: 'numeric',
-    minute: '2-digit',
-  });
-  return `${runs} · resets ${when}`;
+  return [live && 'Live', formatCount(total, per), resetsAt && `resets ${formatMoment(resetsAt)}`]
+    .filter(Boolean)
+    .join(' · ');
 }

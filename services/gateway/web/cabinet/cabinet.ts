@@ -1,11 +1,13 @@
+import type { FinishedRun } from '#client';
 import type { Game, Play } from '#games';
-import { byId, setText } from '../shell/dom';
-import { explain, explainRetry } from '../shell/server';
+import { currentAccount } from '../account/visitor';
+import { forget, keep, type KeptRun, reserve } from '../posting/outbox';
+import { byId, type Child, el, fill } from '../shell/dom';
+import { explain, hasCode, patiently } from '../shell/server';
+import { isInView, keyIsTaken, pointerIsTaken } from './input';
 import { type Ending, ResultScreen } from './result-screen';
 import { type HeldTicket, takeTicket } from './ticket';
 
-/** Longer than a rate limit's minute. */
-const CLAIM_RETRY_MS = 75_000;
 const EXPIRY_CHECK_MS = 1000;
 
 export const AT_LIMIT: Ending = {
@@ -20,11 +22,18 @@ const NEAR_EXPIRY: Ending = {
 
 export type Phase = 'attract' | 'claiming' | 'playing' | 'over';
 
+export interface RunSoFar {
+  play: Play;
+  score: number;
+  progress: string;
+}
+
 /** The game inside a cabinet. */
 export interface Machine {
   begin(seed: number): void;
-  /** The run as it stands, when it ends. */
-  conclude(): { play: Play; score: number; progress: string };
+  soFar(): RunSoFar;
+  /** For a game whose log records that the run has ended. */
+  stop?(): void;
   onPhase?(): void;
 }
 
@@ -35,6 +44,8 @@ export class Cabinet {
   readonly screen = byId('screen');
   private readonly result = new ResultScreen();
   private ticket: HeldTicket | undefined;
+  private releaseRun: (() => void) | undefined;
+  private opening: Promise<void> | undefined;
 
   constructor(
     private readonly game: Game,
@@ -45,58 +56,108 @@ export class Cabinet {
     byId('end').addEventListener('click', () => this.end(BY_CHOICE));
     // Leaving mid-run ends it, which keeps it for posting at the next visit.
     addEventListener('pagehide', () => this.end(BY_CHOICE));
+    // A hidden tab may be shut down with no further event.
+    document.addEventListener('visibilitychange', () => document.hidden && this.save());
     // A timer, because a hidden tab draws no frames while its ticket goes on ageing.
     setInterval(() => this.ticket?.nearlyExpired() && this.end(NEAR_EXPIRY), EXPIRY_CHECK_MS);
     // Otherwise the space bar would press the last button clicked, and not play.
     document.addEventListener('click', ({ detail, target }) => {
-      const clickedButton =
-        detail > 0 && (target as Element).closest('.board button, .vent, summary');
-      if (clickedButton) this.screen.focus({ preventScroll: true });
+      const clickedButton = detail > 0 && (target as Element).closest('button, summary');
+      if (clickedButton && this.phase === 'playing') this.screen.focus({ preventScroll: true });
     });
   }
 
   /** Drops any run in play, and opens another. */
   claim(): void {
     if (this.phase === 'claiming') return;
+    if (this.phase === 'playing' && this.ticket) forget(this.ticket);
     this.result.hide();
+    this.releaseRun?.();
     this.screen.focus({ preventScroll: true });
+    this.bringIntoView();
     this.prompt('Getting a ticket…');
+    this.opening = this.open();
     this.enter('claiming');
-    void this.open();
+  }
+
+  /** Waits for a ticket that is on its way, and throws if no run is then open. */
+  async started(): Promise<void> {
+    await this.opening;
+    if (this.phase !== 'attract') return;
+    throw new Error(
+      this.opening ? (byId('prompt').textContent ?? '') : 'No run has been asked for.',
+    );
   }
 
   end(ending: Ending): void {
     if (this.phase !== 'playing' || !this.ticket) return;
-    const { play, score, progress } = this.machine.conclude();
-    const run = { runId: this.ticket.runId, gameName: this.game.name, play, score };
+    this.machine.stop?.();
     this.prompt('');
-    this.result.show(run, ending, progress);
+    this.result.show(this.runOn(this.ticket), ending, this.machine.soFar().progress);
     this.enter('over');
   }
 
-  prompt(text: string): void {
-    setText(byId('prompt'), text);
+  /** Ends the run if it is in play, and posts it. */
+  post(name?: string): Promise<FinishedRun> {
+    this.end(BY_CHOICE);
+    return this.result.card?.post(name) ?? Promise.reject(new Error('There is no run to post.'));
+  }
+
+  prompt(...words: Child[]): void {
+    fill(byId('prompt'), ...words);
+  }
+
+  /** The game is at the top of its page. */
+  bringIntoView(): void {
+    if (!isInView(byId('cabinet'))) scrollTo({ top: 0 });
+  }
+
+  takesKey(event: KeyboardEvent): boolean {
+    return keyIsTaken(event, this.phase, this.screen);
+  }
+
+  takesPointer(event: PointerEvent): boolean {
+    return pointerIsTaken(event, this.phase, this.screen);
+  }
+
+  private runOn({ runId, account }: HeldTicket): KeptRun {
+    const { play, score } = this.machine.soFar();
+    return { runId, gameName: this.game.name, play, score, account };
+  }
+
+  private save(): void {
+    const run = this.phase === 'playing' && this.ticket && this.runOn(this.ticket);
+    if (run && run.score > 0) keep(run);
   }
 
   private async open(): Promise<void> {
+    const account = currentAccount();
     try {
-      this.ticket = await takeTicket(this.game.slug, {
-        retryForMs: CLAIM_RETRY_MS,
-        onRetry: (error, pauseMs) => this.prompt(explainRetry(error, pauseMs)),
-      });
+      this.ticket = await takeTicket(
+        this.game.slug,
+        account,
+        patiently((reason) => this.prompt(reason)),
+      );
     } catch (error) {
-      return this.giveUp(`No run could be opened. ${explain(error)}`);
+      if (!hasCode(error, 'unauthorized'))
+        return this.giveUp(`No run could be opened. ${explain(error)}`);
+      const why = account
+        ? 'You have been signed out, so the next run will not count for your name. '
+        : 'This server ranks only players who have signed in. ';
+      return this.giveUp(why, el('a', { href: '/players' }, 'Sign in'));
     }
     if (this.ticket.rulesVersion !== this.game.rulesVersion) {
       return this.giveUp('The game’s rules have been updated. Reload the page to play.');
     }
+    this.releaseRun = reserve(this.ticket.runId);
     this.prompt('');
+    this.bringIntoView();
     this.machine.begin(this.ticket.seed);
     this.enter('playing');
   }
 
-  private giveUp(reason: string): void {
-    this.prompt(reason);
+  private giveUp(...reason: Child[]): void {
+    this.prompt(...reason);
     this.enter('attract');
   }
 
@@ -105,11 +166,4 @@ export class Cabinet {
     byId('cabinet').dataset.phase = phase;
     this.machine.onPhase?.();
   }
-}
-
-/** Whether a key press is for the game, and not for the browser, a field or a focused control. */
-export function isGameKey(event: KeyboardEvent): boolean {
-  if (event.ctrlKey || event.metaKey || event.altKey) return false;
-  const owners = event.code === 'Space' ? 'input, button, summary' : 'input';
-  return !(event.target instanceof Element && event.target.closest(owners));
 }

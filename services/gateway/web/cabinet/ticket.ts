@@ -1,4 +1,5 @@
-import { type CallOptions, createClient, type Ticket } from '#client';
+import { type CallOptions, type Client, createClient, type Ticket } from '#client';
+import { type Account, asAccount } from '../account/visitor';
 
 /** A run ends this long before its ticket does, to leave time for posting it. */
 const POSTING_MARGIN_MS = 5 * 60_000;
@@ -6,18 +7,25 @@ const POSTING_MARGIN_MS = 5 * 60_000;
 const DATE_PRECISION_MS = 1000;
 
 export interface HeldTicket extends Ticket {
+  account?: { playerId: string; name: string };
   nearlyExpired(): boolean;
 }
 
 /** Measures the ticket's life on the server's clock, since a visitor's may be hours out. */
-export async function takeTicket(game: string, options: CallOptions): Promise<HeldTicket> {
+export async function takeTicket(
+  game: string,
+  account: Account | undefined,
+  options: CallOptions,
+): Promise<HeldTicket> {
   let serverNow = NaN;
   const noteDate = async (url: string, init: RequestInit): Promise<Response> => {
     const response = await fetch(url, init);
     serverNow = Date.parse(response.headers.get('date') ?? '') + DATE_PRECISION_MS;
     return response;
   };
-  const ticket = await createClient(location.origin, { fetch: noteDate }).openRun(game, options);
+  const client = createClient(location.origin, { fetch: noteDate });
+  const open = (opener: Client): Promise<Ticket> => opener.openRun(game, options);
+  const ticket = await (account ? asAccount(account, open, client) : open(client));
 
   const lifeMs = Date.parse(ticket.expiresAt) - (serverNow || Date.now());
   // An operator may set a life shorter than the margin, which would leave no time to play.
@@ -25,5 +33,9 @@ export async function takeTicket(game: string, options: CallOptions): Promise<He
   const taken = { wall: Date.now(), steady: performance.now() };
   // The steady clock stops while a device sleeps, and the wall clock can be set back.
   const ageMs = (): number => Math.max(Date.now() - taken.wall, performance.now() - taken.steady);
-  return { ...ticket, nearlyExpired: () => ageMs() >= playMs };
+  return {
+    ...ticket,
+    account: account && { playerId: account.playerId, name: account.name },
+    nearlyExpired: () => ageMs() >= playMs,
+  };
 }

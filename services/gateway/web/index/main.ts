@@ -1,3 +1,4 @@
+import { showAccountLink } from '../account/account-link';
 import { LiveBoard } from '../boards/live-board';
 import { Tray } from '../posting/tray';
 import { TidehookDemo } from '../shaft/demo';
@@ -6,10 +7,13 @@ import { byId } from '../shell/dom';
 import { everyFrame } from '../shell/frames';
 import { SurgeDemo } from '../well/demo';
 import { Well } from '../well/well';
+import { listOtherGames } from './other-games';
 
-new LiveBoard(byId('surge-board'), 'surge');
-new LiveBoard(byId('tidehook-board'), 'tidehook');
+new LiveBoard(byId('surge-board'), { game: 'surge' });
+new LiveBoard(byId('tidehook-board'), { game: 'tidehook' });
 new Tray();
+showAccountLink();
+void listOtherGames();
 
 const well = new Well(byId('surge-demo'));
 const surgeDemo = new SurgeDemo();

@@ -1,47 +1,63 @@
 import type { Play } from '#games';
+import { webLocks } from '../shell/locks';
+import { keysUnder, loadJson, onStoredElsewhere, remove, store } from '../shell/storage';
 
-const NAME_KEY = 'replayboard.name';
-/** A key for each run, so that two tabs never overwrite each other's. */
+/** A key for each run, so that two tabs never overwrite each other's. It also names its lock. */
 const RUN_PREFIX = 'replayboard.run.';
+/** A bot that never posts would otherwise fill the browser's storage. The lowest scores give way. */
+const MOST_UNPOSTED_RUNS = 20;
 
-/** A finished run that the server has not yet given a verdict on. */
+/** A run that the server has not yet given a verdict on. */
 export interface KeptRun {
   runId: string;
   gameName: string;
   play: Play;
   score: number;
+  /** The account that its ticket is bound to. */
+  account?: { playerId: string; name: string };
   /** Set from the first try at posting. The server may have it by then, so it must not change. */
   name?: string;
 }
 
 export function keep(run: KeptRun): void {
-  stored(() => localStorage.setItem(RUN_PREFIX + run.runId, JSON.stringify(run)));
+  const others = keptRuns().filter(({ runId, name }) => runId !== run.runId && name === undefined);
+  others.slice(MOST_UNPOSTED_RUNS - 1).forEach(forget);
+  store(RUN_PREFIX + run.runId, JSON.stringify(run));
 }
 
-export function forget(run: KeptRun): void {
-  stored(() => localStorage.removeItem(RUN_PREFIX + run.runId));
+export function forget({ runId }: { runId: string }): void {
+  remove(RUN_PREFIX + runId);
 }
 
+export function keptRun(runId: string): KeptRun | undefined {
+  return loadJson<KeptRun>(RUN_PREFIX + runId);
+}
+
+/** Best first. */
 export function keptRuns(): KeptRun[] {
-  const keys = stored(() => Object.keys(localStorage)) ?? [];
-  return keys
-    .filter((key) => key.startsWith(RUN_PREFIX))
-    .flatMap((key) => stored(() => JSON.parse(localStorage[key]) as KeptRun) ?? []);
+  return keysUnder(RUN_PREFIX)
+    .flatMap((key) => loadJson<KeptRun>(key) ?? [])
+    .sort((a, b) => b.score - a.score);
 }
 
-export function rememberedName(): string {
-  return stored(() => localStorage.getItem(NAME_KEY)) ?? '';
+export function onKeptElsewhere(listener: () => void): void {
+  onStoredElsewhere(RUN_PREFIX, listener);
 }
 
-export function rememberName(name: string): void {
-  stored(() => localStorage.setItem(NAME_KEY, name));
+const reservedHere = new Map<string, Promise<void>>();
+
+/** Keeps a run out of every tab's tray, until the returned function is called or this tab dies. */
+export function reserve(runId: string): () => void {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  reservedHere.set(runId, released);
+  void released.then(() => reservedHere.delete(runId));
+  void webLocks.then((locks) => locks?.request(RUN_PREFIX + runId, () => released));
+  return release;
 }
 
-/** Storage throws when it is blocked or full. A run then lasts only as long as its page. */
-function stored<T>(use: () => T): T | undefined {
-  try {
-    return use();
-  } catch {
-    return undefined;
-  }
+/** Waits until no tab is playing this run or showing it on its game-over screen. */
+export async function unreserved(runId: string): Promise<void> {
+  await reservedHere.get(runId);
+  await (await webLocks)?.request(RUN_PREFIX + runId, { mode: 'shared' }, () => undefined);
 }

@@ -1,14 +1,17 @@
 import type { ClientErrorCode, FinishedRun, ReplayboardError } from '#client';
-import { type Child, el, fill } from '../shell/dom';
-import { formatNumber } from '../shell/format';
+import { nameForm } from '../account/name-form';
+import { anonymousName, notePosted, rememberName } from '../account/visitor';
+import { button, type Child, el, fill } from '../shell/dom';
 import { client, explain, explainRetry } from '../shell/server';
-import { forget, keep, type KeptRun, rememberedName, rememberName } from './outbox';
+import { forget, keep, type KeptRun } from './outbox';
+import { verdict } from './verdict';
 
 /** After these, no later try can rank the run. */
 const FINAL: ClientErrorCode[] = [
   'ticket_expired',
   'ticket_used',
   'run_disqualified',
+  'run_rejected',
   'verification_failed',
   'invalid_log',
   'not_found',
@@ -16,81 +19,102 @@ const FINAL: ClientErrorCode[] = [
 
 /** Takes one run from the name form to the server's verdict. */
 export class PostCard {
-  private readonly input = el('input', {
-    name: 'name',
-    autocomplete: 'nickname',
-    placeholder: 'anon',
-    spellcheck: 'false',
-    enterkeyhint: 'send',
-  });
-  private readonly form = el(
-    'form',
-    {},
-    el('label', {}, el('span', { class: 'label' }, 'Your name'), this.input),
-    el('button', { class: 'primary' }, 'Post score'),
-  );
+  readonly element = el('div', { class: 'post-card', tabindex: -1 });
+  /** Nothing more can be done with the run. */
+  settled = false;
+  onSettled: (() => void) | undefined;
+  private readonly form: HTMLFormElement;
   private readonly status = el('div', { class: 'post-status', role: 'status' });
-  private readonly discarded = new AbortController();
-  private settled = false;
-  readonly element = el('div', { class: 'post-card', tabindex: -1 }, this.form, this.status);
+  private posting: Promise<FinishedRun> | undefined;
 
-  constructor(
-    readonly run: KeptRun,
-    private readonly onSettled?: () => void,
-  ) {
-    this.input.value = rememberedName();
-    this.form.addEventListener('submit', (event) => {
-      event.preventDefault();
-      rememberName(this.input.value);
-      void this.post(this.input.value);
-    });
-    if (run.name !== undefined) void this.post(run.name);
+  constructor(readonly run: KeptRun) {
+    const onSubmit = (name: string): void => this.submit(name);
+    this.form = run.account
+      ? accountForm(run.account.name, onSubmit)
+      : nameForm({
+          label: 'Your name',
+          action: 'Post score',
+          value: anonymousName(),
+          placeholder: 'anon',
+          onSubmit,
+        });
+    fill(this.element, this.form, this.status);
+    if (run.name !== undefined) this.submit(run.name);
   }
 
-  /** The player has asked for it to be posted, and there is no verdict yet. */
-  get underWay(): boolean {
-    return this.run.name !== undefined && !this.settled;
+  /** It still waits for the player to post it. */
+  get unposted(): boolean {
+    return this.run.name === undefined && !this.settled;
   }
 
-  focusName(): void {
-    this.input.focus();
+  focusForm(): void {
+    if (!this.form.hidden) this.form.querySelector<HTMLElement>('input, button')?.focus();
   }
 
-  discard(): void {
-    this.discarded.abort();
-    forget(this.run);
+  /** Posts the run once, however often it is called. The card shows the outcome too. */
+  post(name = anonymousName()): Promise<FinishedRun> {
+    return (this.posting ??= this.send(this.run.name ?? name));
   }
 
-  private async post(name: string): Promise<void> {
+  /** Withdraws the form if the server says that the ticket is spent or has expired. */
+  async checkTicket(): Promise<void> {
+    if (!this.unposted) return;
+    const known = await client.run(this.run.runId).catch(() => undefined);
+    if (!this.unposted || !known || known.status === 'open') return;
+    this.form.hidden = true;
+    const expired = known.status === 'expired';
+    this.settle(
+      expired ? 'This run’s ticket has expired.' : 'This run was posted from another tab.',
+    );
+  }
+
+  private submit(name: string): void {
+    // The card shows a failure.
+    this.post(name).catch(() => undefined);
+  }
+
+  private async send(name: string): Promise<FinishedRun> {
     const { run } = this;
-    const { signal } = this.discarded;
+    if (!run.account && run.name === undefined) rememberName(name);
     run.name = name;
     keep(run);
-    if (this.element.contains(document.activeElement)) this.element.focus();
+    // The focus stays on the card, where a second Enter does nothing.
+    if (this.element.contains(document.activeElement)) this.element.focus({ preventScroll: true });
     this.form.hidden = true;
     this.say('The server is replaying your run…');
     const onRetry = (error: ReplayboardError, pauseMs: number): void =>
       this.say(`${explainRetry(error, pauseMs)} Your run is kept.`);
     try {
-      const options = { signal, onRetry, retryForMs: Infinity };
-      this.settle(...verdict(await client.finish(run.runId, { name, ...run.play }, options)));
+      const options = { onRetry, retryForMs: Infinity };
+      const finished = await client.finish(run.runId, { name, ...run.play }, options);
+      const named = name.trim() !== '';
+      if (!run.account && named && anonymousName() === name) rememberName(finished.entry.name);
+      this.settle(...verdict(finished, named));
+      notePosted(finished.entry);
+      return finished;
     } catch (error) {
-      if (!signal.aborted) this.refused(name, error as ReplayboardError);
+      this.refused(name, error as ReplayboardError);
+      throw error;
     }
   }
 
   private refused(name: string, error: ReplayboardError): void {
     const reason = el('p', { class: 'bad' }, explain(error));
-    if (FINAL.includes(error.code)) return this.settle(reason);
-    if (error.code === 'player_banned') {
-      delete this.run.name;
-      keep(this.run);
-      this.form.hidden = false;
-      return this.say(reason);
+    // An account's run cannot be posted under another name.
+    const accountRefused =
+      this.run.account && ['player_banned', 'unauthorized'].includes(error.code);
+    if (FINAL.includes(error.code) || accountRefused) return this.settle(reason);
+    this.posting = undefined;
+    if (error.code !== 'player_banned') {
+      return this.say(
+        reason,
+        button('Try again', () => this.submit(name)),
+      );
     }
-    const retry = el('button', { type: 'button' }, 'Try again');
-    retry.addEventListener('click', () => void this.post(name));
-    this.say(reason, retry);
+    delete this.run.name;
+    keep(this.run);
+    this.form.hidden = false;
+    this.say(reason);
   }
 
   private settle(...outcome: Child[]): void {
@@ -105,34 +129,21 @@ export class PostCard {
   }
 }
 
-function verdict({
-  runId,
-  verifiedScore,
-  rank,
-  playerRank,
-  personalBest,
-  wonPodium,
-  entry,
-}: FinishedRun): Child[] {
-  const fact = (label: string, value: string, name: string): HTMLElement =>
+function accountForm(name: string, onSubmit: (name: string) => void): HTMLFormElement {
+  const form = el(
+    'form',
+    { class: 'field-row' },
     el(
-      'p',
-      {},
-      el('span', { class: 'label' }, label),
-      el('strong', { class: `figure ${name}` }, value),
-    );
-  const score = fact('Verified', formatNumber(verifiedScore), 'verified-score good');
-  if (rank === null) return [score, 'The boards list only runs that score.'];
-  const standing = playerRank === null ? '' : `: player #${formatNumber(playerRank)}`;
-  return [
-    el('div', { class: 'verdict' }, score, fact('Rank', `#${formatNumber(rank)}`, 'verified-rank')),
-    el(
-      'p',
-      {},
-      el('bdi', {}, entry.name),
-      `${standing}.`,
-      wonPodium ? ' On the podium!' : personalBest && ' A personal best!',
+      'div',
+      { class: 'poster-name' },
+      el('span', { class: 'label' }, 'Playing as'),
+      el('bdi', { class: 'name' }, name),
     ),
-    el('a', { href: `/runs/${runId}` }, 'Watch the replay'),
-  ];
+    el('button', { class: 'primary' }, 'Post score'),
+  );
+  form.addEventListener('submit', (event) => {
+    event.preventDefault();
+    onSubmit(name);
+  });
+  return form;
 }

@@ -31,15 +31,25 @@ export class Deck {
       event.preventDefault();
       this.seek(this.atMs + stepMs);
     });
-    this.toggle.addEventListener('click', () => {
-      if (this.ended) this.seek(0);
-      this.playing = !this.playing;
+    this.toggle.addEventListener('click', () => this.playOrPause());
+    document.addEventListener('keydown', (event) => {
+      // Space already presses a button and opens a menu.
+      if (event.code !== 'Space' || (event.target as Element).closest('button, select')) return;
+      event.preventDefault();
+      if (!event.repeat) this.playOrPause();
     });
+    // Having chosen a speed with the mouse, a viewer expects Space to pause, not to open the menu.
+    this.speed.addEventListener('change', () => this.speed.matches(':hover') && this.speed.blur());
     everyFrame((frameMs) => this.draw(frameMs));
   }
 
   private get ended(): boolean {
     return this.atMs >= this.tape.durationMs;
+  }
+
+  private playOrPause(): void {
+    if (this.ended) this.seek(0);
+    this.playing = !this.playing;
   }
 
   private seek(ms: number): void {

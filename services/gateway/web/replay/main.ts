@@ -1,39 +1,49 @@
-import type { Replay } from '#client';
+import type { AdminReplay } from '#client';
 import { findGame, findRules } from '#games';
-import { byId, setText } from '../shell/dom';
+import { showAccountLink } from '../account/account-link';
+import { byId, fill, setText } from '../shell/dom';
 import { formatNumber, formatProgress } from '../shell/format';
+import { playerLink } from '../shell/player-link';
 import { explain } from '../shell/server';
 import { Deck } from './deck';
+import { showFacts } from './facts';
 import { type FoundRun, lookUp } from './lookup';
 import { SurgeTape } from './surge-tape';
 import type { Tape } from './tape';
 import { TidehookTape } from './tidehook-tape';
 
 /** By game, then rules version. A run is never shown under rules other than its own. */
-const TAPES: Record<string, Record<number, new (replay: Replay, screen: HTMLElement) => Tape>> = {
+const TAPES: Record<
+  string,
+  Record<number, new (replay: AdminReplay, screen: HTMLElement) => Tape>
+> = {
   surge: { 1: SurgeTape },
   tidehook: { 1: TidehookTape },
 };
 
 const say = (words: string): void => setText(byId('notice'), words);
 
-function show({ replay, name, standing }: FoundRun): void {
+async function show(found: FoundRun): Promise<void> {
+  const { replay, player, standing } = found;
   const { game: slug, rulesVersion, seed, log, durationMs, verifiedScore } = replay;
   const game = findGame(slug);
+  if (!game) return showFacts(found, 'This game has no page here, so the run cannot be watched.');
   const rules = findRules(slug, rulesVersion);
   const GameTape = TAPES[slug]?.[rulesVersion];
-  if (!game || !rules || !GameTape) {
-    return say(
-      `This page cannot play version ${rulesVersion} of the rules of ${slug}. Try reloading it.`,
+  if (!rules || !GameTape) {
+    return showFacts(
+      found,
+      `This page cannot play version ${rulesVersion} of the rules of ${game.name}. Try reloading it.`,
     );
   }
+  if (verifiedScore === null) return showFacts(found, 'The server has not given this run a score.');
   const { score, row } = rules.replay(seed, { log, durationMs });
   const agreed = score === verifiedScore;
 
-  document.title = `${name} · ${game.name} replay · Replayboard`;
+  document.title = `${player.name} · ${game.name} replay · Replayboard`;
   document.body.dataset.game = slug;
-  setText(byId('game'), `${game.name} replay`);
-  setText(byId('player'), name);
+  document.body.classList.add('stage');
+  fill(byId('player'), playerLink(player));
   setText(byId('standing'), `${standing} · ${formatProgress(row)}`);
   setText(byId('server-score'), formatNumber(verifiedScore));
   setText(byId('browser-score'), formatNumber(score));
@@ -49,6 +59,21 @@ function show({ replay, name, standing }: FoundRun): void {
   new Deck(new GameTape(replay, byId('screen')));
 }
 
-void lookUp(location.pathname.split('/')[2], say)
-  .catch(explain)
-  .then((found) => (typeof found === 'string' ? say(found) : show(found)));
+/** Back and Forward can bring a page back from memory after its moderator has signed out. */
+function forgetOnLeaving(): void {
+  addEventListener('pagehide', () => {
+    document.title = 'Replayboard';
+    fill(document.body);
+  });
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
+}
+
+async function open(): Promise<void> {
+  const found = await lookUp(location.pathname.split('/')[2], say);
+  if (typeof found === 'string') return say(found);
+  if (found.moderatorsOnly) forgetOnLeaving();
+  await show(found);
+}
+
+showAccountLink();
+open().catch((error: unknown) => say(explain(error)));

@@ -1,4 +1,4 @@
-import type { Replay } from '#client';
+import type { AdminReplay } from '#client';
 import { surge } from '#games';
 import { Well } from '../well/well';
 import type { Tape } from './tape';
@@ -11,7 +11,7 @@ export class SurgeTape implements Tape {
   private played = 0;
 
   constructor(
-    private readonly replay: Replay,
+    private readonly replay: AdminReplay,
     screen: HTMLElement,
   ) {
     this.actions = surge.decodeLog(replay.log);

@@ -1,4 +1,4 @@
-import type { Replay } from '#client';
+import type { AdminReplay } from '#client';
 import { tidehook } from '#games';
 import { Shaft, TICK_MS } from '../shaft/shaft';
 import type { Tape } from './tape';
@@ -15,7 +15,7 @@ export class TidehookTape implements Tape {
   private engine: tidehook.Engine;
   private blend = 1;
 
-  constructor({ seed, log }: Replay, screen: HTMLElement) {
+  constructor({ seed, log }: AdminReplay, screen: HTMLElement) {
     const engine = new tidehook.Engine(seed);
     for (const action of tidehook.decodeLog(log)) {
       if (!engine.act(action) || action.type === 'endRun') continue;
@@ -31,7 +31,7 @@ export class TidehookTape implements Tape {
     const tick = this.tickAt(ms);
     while (this.engine.tick < tick) {
       this.step();
-      this.shaft.tick(tidehook.observe(this.engine));
+      this.shaft.tick(tidehook.observe(this.engine), this.holds[this.engine.tick - 1]);
     }
     this.blend = Math.min(1, 1 + ms / TICK_MS - tick);
   }

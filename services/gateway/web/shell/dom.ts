@@ -38,3 +38,21 @@ export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
+
+export function button(
+  label: string,
+  onClick: () => unknown,
+  attributes: Attributes = {},
+): HTMLButtonElement {
+  const element = el('button', { type: 'button', ...attributes }, label);
+  element.addEventListener('click', () => void onClick());
+  return element;
+}
+
+/** Hands the visitor `text` as a file. */
+export function download(fileName: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text]));
+  el('a', { href, download: fileName }).click();
+  // Safari reads the address only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

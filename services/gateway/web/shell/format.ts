@@ -18,14 +18,26 @@ export function formatMetres(units: number): string {
   return `${formatNumber(Math.max(0, Math.floor(units / 10)))} m`;
 }
 
-/** How far a run of either game got, in a few words. */
+/** How far a run of Surge or Tidehook got, in a few words. Empty for any other game. */
 export function formatProgress(run: {
   bestTile?: number;
   level?: number;
   height?: number;
   stage?: number;
 }): string {
-  return run.height === undefined
-    ? `level ${run.level} · tile ${run.bestTile}`
-    : `stage ${run.stage} · ${formatMetres(run.height)}`;
+  const { level, bestTile, stage, height } = run;
+  if (level !== undefined && bestTile !== undefined) return `level ${level} · tile ${bestTile}`;
+  if (stage !== undefined && height !== undefined)
+    return `stage ${stage} · ${formatMetres(height)}`;
+  return '';
+}
+
+/** `1 run`, or `1,200 runs`. */
+export function formatCount(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** In the visitor's language and time zone. */
+export function formatMoment(time: string): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }

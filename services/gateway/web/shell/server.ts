@@ -1,4 +1,4 @@
-import { createClient, ReplayboardError } from '#client';
+import { type CallOptions, type ClientErrorCode, createClient, ReplayboardError } from '#client';
 
 export const client = createClient(location.origin);
 
@@ -21,6 +21,10 @@ export function explain(error: unknown): string {
       return 'This run has already been posted, perhaps from another tab.';
     case 'player_banned':
       return 'That name is banned from the boards.';
+    case 'name_taken':
+      return 'That name is taken, or looks too much like one that is.';
+    case 'run_rejected':
+      return `The game’s rules rejected this run: ${error.message}`;
     default:
       return error.message;
   }
@@ -28,4 +32,23 @@ export function explain(error: unknown): string {
 
 export function explainRetry(error: ReplayboardError, pauseMs: number): string {
   return `${explain(error)} Trying again in ${Math.ceil(pauseMs / 1000)} s.`;
+}
+
+export function hasCode(error: unknown, ...codes: ClientErrorCode[]): boolean {
+  return error instanceof ReplayboardError && codes.includes(error.code);
+}
+
+/** Gives undefined in place of a `not_found` error. */
+export async function ifFound<T>(call: Promise<T>): Promise<T | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (hasCode(error, 'not_found')) return undefined;
+    throw error;
+  }
+}
+
+/** For a call that a page cannot do without. It outlasts a rate limit's minute. */
+export function patiently(onWait: (reason: string) => void): CallOptions {
+  return { retryForMs: 75_000, onRetry: (error, pauseMs) => onWait(explainRetry(error, pauseMs)) };
 }

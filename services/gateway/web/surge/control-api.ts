@@ -1,3 +1,4 @@
+import type { FinishedRun } from '#client';
 import { surge } from '#games';
 import type { Listener, SurgeMachine } from './machine';
 
@@ -10,7 +11,9 @@ export interface ControlApi extends Record<surge.Action, () => State> {
   newGame(): State;
   legalMoves(): surge.Direction[];
   subscribe(listener: Listener): () => void;
+  waitForStart(): Promise<State>;
   waitForGameOver(): Promise<State>;
+  post(name?: string): Promise<FinishedRun>;
   docs: string;
 }
 
@@ -37,6 +40,10 @@ export function controlApi(machine: SurgeMachine): ControlApi {
       if (typeof listener !== 'function') throw new TypeError('subscribe takes a function.');
       return machine.subscribe(listener);
     },
+    async waitForStart() {
+      await machine.cabinet.started();
+      return machine.state();
+    },
     waitForGameOver: () =>
       new Promise((resolve) => {
         const resolveIfOver: Listener = (state) => {
@@ -47,6 +54,13 @@ export function controlApi(machine: SurgeMachine): ControlApi {
         const unsubscribe = machine.subscribe(resolveIfOver);
         resolveIfOver(machine.state());
       }),
+    async post(name) {
+      if (name !== undefined && typeof name !== 'string')
+        throw new TypeError('A name is a string.');
+      // Brings the run's clock up to now.
+      machine.state();
+      return machine.cabinet.post(name);
+    },
     docs: surge.game.guide,
   };
 }

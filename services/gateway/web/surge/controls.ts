@@ -1,5 +1,4 @@
 import type { surge } from '#games';
-import { isGameKey } from '../cabinet/cabinet';
 import type { SurgeMachine } from './machine';
 
 /** By position, so that WASD keeps its shape on any layout. */
@@ -20,22 +19,22 @@ const SWIPE_PX = 22;
 export function listenForKeys(machine: SurgeMachine): void {
   document.addEventListener('keydown', (event) => {
     const action = KEYS[event.code];
-    if (!action || !isGameKey(event) || machine.cabinet.phase === 'over') return;
+    if (!action || !machine.cabinet.takesKey(event)) return;
     event.preventDefault();
     if (!event.repeat) machine.act(action);
   });
 }
 
 /** A swipe counts as soon as it is long enough, without waiting for the finger to lift. */
-export function listenForSwipes(machine: SurgeMachine, area: HTMLElement): void {
+export function listenForSwipes(machine: SurgeMachine): void {
   let start: PointerEvent | undefined;
-  area.addEventListener('pointerdown', (event) => {
-    if (event.button !== 0) return;
-    start = event;
-    area.setPointerCapture(event.pointerId);
+  document.addEventListener('pointerdown', (event) => {
+    start = machine.cabinet.takesPointer(event) ? event : undefined;
   });
-  area.addEventListener('lostpointercapture', () => (start = undefined));
-  area.addEventListener('pointermove', (event) => {
+  for (const type of ['pointerup', 'pointercancel'] as const) {
+    document.addEventListener(type, () => (start = undefined));
+  }
+  document.addEventListener('pointermove', (event) => {
     if (event.pointerId !== start?.pointerId) return;
     const dx = event.clientX - start.clientX;
     const dy = event.clientY - start.clientY;

@@ -1,15 +1,8 @@
 import { surge } from '#games';
-import { AT_LIMIT, Cabinet, type Machine } from '../cabinet/cabinet';
+import { AT_LIMIT, Cabinet, type Machine, type RunSoFar } from '../cabinet/cabinet';
 import { formatProgress } from '../shell/format';
 import { SurgeDemo } from '../well/demo';
 import { PlayClock } from './play-clock';
-
-/**
- * Bots give the ticket 400 ms, then stop unless the status is `playing`. So a ticket that is late
- * shows as a run whose clock has not started and whose moves do nothing. That has an end, because
- * a bot that never yields would otherwise keep the ticket from arriving, and hang the tab.
- */
-const LATE_TICKET = { fromMs: 350, untilMs: 15_000 };
 
 export type Listener = (state: surge.GameState) => void;
 
@@ -22,7 +15,6 @@ export class SurgeMachine implements Machine {
   private readonly untold: surge.GameState[] = [];
   /** A stand-in until the ticket comes. */
   private run = new surge.Session(0);
-  private claimedAt = 0;
 
   get session(): surge.Session {
     return this.cabinet.phase === 'attract' ? this.demo.session : this.run;
@@ -35,7 +27,8 @@ export class SurgeMachine implements Machine {
   }
 
   legalMoves(): surge.Direction[] {
-    return this.state().status === 'over' ? [] : this.session.engine.legalMoves();
+    const waiting = this.cabinet.phase === 'claiming';
+    return this.state().status === 'over' || waiting ? [] : this.session.engine.legalMoves();
   }
 
   act(action: surge.Action): surge.GameState {
@@ -60,16 +53,13 @@ export class SurgeMachine implements Machine {
     this.clock.restart();
   }
 
-  conclude(): ReturnType<Machine['conclude']> {
+  soFar(): RunSoFar {
     const { engine } = this.run;
     return { play: this.run.toPlay(), score: engine.score, progress: formatProgress(engine) };
   }
 
   onPhase(): void {
-    if (this.cabinet.phase === 'claiming') {
-      this.run = new surge.Session(0);
-      this.claimedAt = performance.now();
-    }
+    if (this.cabinet.phase === 'claiming') this.run = new surge.Session(0);
     this.tell();
   }
 
@@ -91,14 +81,7 @@ export class SurgeMachine implements Machine {
     const { phase } = this.cabinet;
     const state = this.session.state();
     if (phase === 'playing') return state;
-    const waitedMs = performance.now() - this.claimedAt;
-    const late =
-      phase === 'claiming' && waitedMs >= LATE_TICKET.fromMs && waitedMs < LATE_TICKET.untilMs;
-    return {
-      ...state,
-      canVent: false,
-      status: phase === 'over' ? 'over' : late ? 'playing' : 'idle',
-    };
+    return { ...state, canVent: false, status: phase === 'over' ? 'over' : 'idle' };
   }
 
   /** A listener may itself move. Its change is queued, so that all hear of changes in order. */

@@ -1,3 +1,4 @@
+import { showAccountLink } from '../account/account-link';
 import { LiveBoard } from '../boards/live-board';
 import { byId } from '../shell/dom';
 import { everyFrame } from '../shell/frames';
@@ -9,13 +10,14 @@ import { SurgeMachine } from './machine';
 const machine = new SurgeMachine();
 const well = new Well(machine.cabinet.screen);
 
-machine.cabinet.prompt('Demo. Any move starts your run.');
+machine.cabinet.prompt('This is a demo. Press Play or an arrow key.');
 Object.assign(window, { surge: controlApi(machine) });
 listenForKeys(machine);
-listenForSwipes(machine, well.pit);
+listenForSwipes(machine);
 well.ventButton.hidden = false;
 well.ventButton.addEventListener('click', () => machine.act('vent'));
-new LiveBoard(byId('board'), 'surge');
+new LiveBoard(byId('board'), { game: 'surge' });
+showAccountLink();
 
 everyFrame((frameMs) => {
   machine.advance(frameMs);

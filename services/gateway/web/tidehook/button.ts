@@ -1,4 +1,4 @@
-import { type Cabinet, isGameKey } from '../cabinet/cabinet';
+import type { Cabinet } from '../cabinet/cabinet';
 
 const KEYS = ['Space', 'ArrowUp'];
 
@@ -14,24 +14,20 @@ export class Button {
   ) {
     const { screen } = cabinet;
     document.addEventListener('keydown', (event) => {
-      if (!KEYS.includes(event.code) || !isGameKey(event) || cabinet.phase === 'over') return;
+      if (!KEYS.includes(event.code) || !cabinet.takesKey(event)) return;
       event.preventDefault();
       this.set(event.code, true);
     });
     document.addEventListener('keyup', (event) => this.set(event.code, false));
-    screen.addEventListener('pointerdown', (event) => {
-      // A finger on the demo may only be scrolling past it. A tap claims by its click.
-      if (event.button !== 0 || (cabinet.phase === 'attract' && event.pointerType === 'touch'))
-        return;
-      screen.setPointerCapture(event.pointerId);
-      this.set(event.pointerId, true);
+    document.addEventListener('pointerdown', (event) => {
+      if (cabinet.takesPointer(event)) this.set(event.pointerId, true);
     });
     screen.addEventListener('click', () => cabinet.phase === 'attract' && cabinet.claim());
     for (const type of ['pointerup', 'pointercancel'] as const) {
       document.addEventListener(type, (event) => this.set(event.pointerId, false));
     }
     // A long touch would open it.
-    screen.addEventListener('contextmenu', (event) => event.preventDefault());
+    document.addEventListener('contextmenu', (event) => this.down && event.preventDefault());
   }
 
   get down(): boolean {

@@ -1,10 +1,17 @@
 import { tidehook } from '#games';
-import { AT_LIMIT, Cabinet, type Machine } from '../cabinet/cabinet';
+import { AT_LIMIT, Cabinet, type Machine, type RunSoFar } from '../cabinet/cabinet';
 import { TidehookDemo } from '../shaft/demo';
 import { Shaft } from '../shaft/shaft';
 import { Ticker } from '../shaft/ticker';
+import { byId } from '../shell/dom';
 import { formatProgress } from '../shell/format';
 import { Button } from './button';
+
+/**
+ * A run opens on a rope, and to let go at once is to drown. So until one hold has lasted this
+ * long, letting go only stops the clock again.
+ */
+const FIRST_HOLD_TICKS = tidehook.TICKS_PER_SECOND;
 
 /** The one Tidehook game on the page. */
 export class TidehookMachine implements Machine {
@@ -16,8 +23,10 @@ export class TidehookMachine implements Machine {
   private run = new tidehook.Recorder(0);
   /** Time waits for a press, since to go on with the button up would be to let go of the rope. */
   private paused = true;
+  private firstHoldTicks = 0;
 
   constructor() {
+    byId('pause').addEventListener('click', () => this.pause());
     addEventListener('blur', () => this.pause());
     document.addEventListener('visibilitychange', () => document.hidden && this.pause());
     document.addEventListener('keydown', ({ code }) => code === 'Escape' && this.pause());
@@ -34,12 +43,16 @@ export class TidehookMachine implements Machine {
     this.run.act({ type: 'start' });
     this.shaft.cut(this.run.observe());
     this.paused = true;
+    this.firstHoldTicks = 0;
     if (this.button.down) this.resume();
     else this.cabinet.prompt('Hold to swing. Let go when the fan lights up.');
   }
 
-  conclude(): ReturnType<Machine['conclude']> {
+  stop(): void {
     this.run.act({ type: 'endRun' });
+  }
+
+  soFar(): RunSoFar {
     const { score, bestHeight, stage } = this.run.observe();
     const progress = formatProgress({ height: bestHeight, stage: stage.number });
     return { play: this.run.toPlay(), score, progress };
@@ -51,8 +64,13 @@ export class TidehookMachine implements Machine {
 
   private tick(): void {
     if (!this.running) return;
-    this.run.step(this.button.read());
-    this.shaft.tick(this.run.observe());
+    const hold = this.button.read();
+    if (this.firstHoldTicks < FIRST_HOLD_TICKS) {
+      this.firstHoldTicks = hold ? this.firstHoldTicks + 1 : 0;
+      if (!hold) return this.waitForPress('Keep holding. Let go when the fan lights up.');
+    }
+    this.run.step(hold);
+    this.shaft.tick(this.run.observe(), hold);
     if (this.run.finished)
       this.cabinet.end(this.run.engine.live ? AT_LIMIT : { title: 'The water caught you' });
   }
@@ -65,13 +83,17 @@ export class TidehookMachine implements Machine {
   private resume(): void {
     this.paused = false;
     this.button.skipToNow();
+    this.cabinet.bringIntoView();
     this.cabinet.prompt('');
   }
 
   private pause(): void {
     this.button.letGo();
-    if (!this.running) return;
+    if (this.cabinet.phase === 'playing') this.waitForPress('Paused. Hold to go on.');
+  }
+
+  private waitForPress(prompt: string): void {
     this.paused = true;
-    this.cabinet.prompt('Paused. Hold to go on.');
+    this.cabinet.prompt(prompt);
   }
 }

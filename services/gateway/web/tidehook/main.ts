@@ -1,3 +1,4 @@
+import { showAccountLink } from '../account/account-link';
 import { LiveBoard } from '../boards/live-board';
 import { byId } from '../shell/dom';
 import { everyFrame } from '../shell/frames';
@@ -5,5 +6,6 @@ import { TidehookMachine } from './machine';
 
 const machine = new TidehookMachine();
 machine.cabinet.prompt('Demo. Press to start your run.');
-new LiveBoard(byId('board'), 'tidehook');
+new LiveBoard(byId('board'), { game: 'tidehook' });
+showAccountLink();
 everyFrame((frameMs) => machine.draw(frameMs));

@@ -30,7 +30,7 @@ export class Well {
   private readonly bars = { combo: el('i'), rise: el('i'), charge: el('i') };
   private readonly tide = el('div', { class: 'tide' });
   private readonly steam = el('div', { class: 'steam' });
-  readonly pit = el(
+  private readonly pit = el(
     'div',
     { class: 'pit', role: 'img' },
     this.tide,

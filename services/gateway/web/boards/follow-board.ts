@@ -1,4 +1,5 @@
 import type { Board, StreamQuery } from '#client';
+import { webLocks } from '../shell/locks';
 import { client, explain } from '../shell/server';
 
 /** Over HTTP/1.1 a browser has six connections to a host for all its tabs. Two stay free. */
@@ -33,10 +34,10 @@ export async function followBoard(
 
 /** Gives false, without streaming, if every slot is taken. */
 async function inStreamSlot(stream: () => Promise<void>): Promise<boolean> {
-  // Web Locks are missing over plain HTTP, and refused where the visitor blocks storage.
-  if (!(await navigator.locks?.query().catch(() => undefined))) return stream().then(() => true);
+  const locks = await webLocks;
+  if (!locks) return stream().then(() => true);
   for (let slot = 0; slot < STREAM_SLOTS; slot++) {
-    const streamed = await navigator.locks.request(
+    const streamed = await locks.request(
       `replayboard.stream.${slot}`,
       { ifAvailable: true },
       async (lock) => {

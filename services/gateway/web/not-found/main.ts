@@ -1,0 +1,3 @@
+import { showAccountLink } from '../account/account-link';
+
+showAccountLink();
