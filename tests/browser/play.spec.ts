@@ -1,9 +1,11 @@
 import {
   inPhase,
+  MINUTE,
   numberIn,
   playSurge,
   postAs,
-  refusal,
+  phone,
+  posts,
   setHidden,
   shows,
   surgeState,
@@ -12,15 +14,7 @@ import {
 } from './fixtures/arcade';
 
 const arcade = useArcade();
-const MINUTE = 60_000;
-const PHONE = { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true };
-
-async function open(path, options = {}) {
-  const visit = await arcade.visit(options);
-  if (options.time) await visit.page.clock.install({ time: options.time });
-  await visit.page.goto(path);
-  return visit;
-}
+const { open } = arcade;
 
 /** Starts the bot that the game's guide prints, and gives the promise of its end. */
 async function runGuideBot(page) {
@@ -28,8 +22,6 @@ async function runGuideBot(page) {
   const [, bot] = docs.match(/```js\n([^`]*newGame[^`]*while[^`]*)```/);
   await page.evaluate(`void (window.bot = (async () => { ${bot} })())`);
 }
-
-const posts = (requests) => requests.filter((request) => request.startsWith('POST'));
 
 describe('Surge', () => {
   it('lets the minimal bot play to game over, and verifies the page’s score', async () => {
@@ -107,23 +99,60 @@ describe('Surge', () => {
     expect((await surgeState(page)).moves).toBe(2);
   });
 
-  it('takes a swipe on a phone, and fits its width', async () => {
-    const { page } = await open('/surge', PHONE);
-    await page.tap('#play');
-    await inPhase(page, 'playing');
-    const touch = await page.context().newCDPSession(page);
-    await touch.send('Input.dispatchTouchEvent', {
-      type: 'touchStart',
-      touchPoints: [{ x: 180, y: 400 }],
-    });
-    await touch.send('Input.dispatchTouchEvent', {
-      type: 'touchMove',
-      touchPoints: [{ x: 185, y: 300 }],
-    });
-    await until(page, 'surge.getState().moves === 1');
+  it('is idle while its ticket is on the way, and says why if none comes', async () => {
+    const { page } = await open('/surge', { time: Date.now() });
+    await page.route('**/api/runs', () => undefined);
+    const asked = page.waitForRequest('**/api/runs');
+    await page.evaluate('surge.newGame()');
+    await asked;
+    await page.clock.fastForward(1000);
+    expect(await page.evaluate('[surge.left().status, surge.legalMoves()]')).toEqual(['idle', []]);
 
-    expect((await surgeState(page)).grid[0].some(Boolean)).toBe(true);
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+    const json = { code: 'forbidden', detail: 'Closed today.', retryable: false };
+    await page.route('**/api/runs', (route) => route.fulfill({ status: 403, json }));
+    await page.reload();
+    await expect(page.evaluate('surge.newGame(); surge.waitForStart()')).rejects.toThrow(
+      'Closed today.',
+    );
+  });
+
+  it('posts a run as its guide says, once however often it is asked', async () => {
+    const { page, requests } = await open('/surge');
+    await expect(page.evaluate('surge.post("early")')).rejects.toThrow('There is no run to post.');
+    const score = await playSurge(page);
+    const docs = await page.evaluate('surge.docs');
+    const [, example] = docs.match(/```js\n([^`]*\.post\([^`]*)```/);
+
+    expect(await page.evaluate(`(async () => { ${example}; return verifiedScore })()`)).toBe(score);
+    expect(await page.evaluate('surge.post("another")')).toMatchObject({
+      entry: { name: 'my bot' },
+    });
+    expect(await numberIn(page, '.verified-score')).toBe(score);
+    expect(posts(requests).filter((request) => request.endsWith('/finish'))).toHaveLength(1);
+  });
+
+  it('serves a guide that names Overcharge, and the board that a vent empties', async () => {
+    const { page } = await open('/surge');
+    const served = await (await page.request.get('/docs/surge.md')).text();
+    expect(await page.evaluate('surge.docs')).toBe(served);
+    expect(served).toMatch(/"Overcharge", a charge cap of 40/);
+    expect(served).toMatch(/A vent can empty the board/);
+  });
+
+  it.each(['/surge', '/tidehook'])('leaves the arrow keys to a reader of %s', async (path) => {
+    await arcade.stack.playRun({ game: path.slice(1), seed: 7, maxActions: 200 });
+    const { page, requests } = await open(path);
+    await page.locator('.rows a').first().focus();
+    await page.keyboard.press('ArrowUp');
+    await page.locator('.guide dd').first().click();
+    await page.keyboard.press('ArrowUp');
+
+    await page.setViewportSize({ width: 500, height: 600 });
+    await page.evaluate('document.activeElement.blur(); scrollTo(0, 700)');
+    await page.keyboard.press('ArrowUp');
+    await until(page, 'scrollY < 700');
+    expect(await page.getAttribute('#cabinet', 'data-phase')).toBe('attract');
+    expect(posts(requests)).toEqual([]);
   });
 
   it('stops its clock while the tab is hidden', async () => {
@@ -145,15 +174,15 @@ describe('Surge', () => {
 
 describe('Tidehook', () => {
   it('verifies a run played by key presses to the page’s score', async () => {
-    const { page, problems } = await open('/tidehook');
+    const { page, problems } = await open('/tidehook', { time: Date.now() });
     await arcade.stack.nextSeed(7);
     await page.keyboard.down('Space');
     await inPhase(page, 'playing');
     for (const holdMs of [1500, 600, 600]) {
       await page.keyboard.down('Space');
-      await page.waitForTimeout(holdMs);
+      await page.clock.runFor(holdMs);
       await page.keyboard.up('Space');
-      await page.waitForTimeout(200);
+      await page.clock.runFor(200);
     }
     await page.keyboard.down('Space');
     await page.waitForSelector('.score:not(:text-is("0"))');
@@ -168,8 +197,27 @@ describe('Tidehook', () => {
     expect(problems).toEqual([]);
   });
 
+  it('does not let a short first press drop the beginner off the rope', async () => {
+    const { page } = await open('/tidehook', { time: Date.now() });
+    await page.clock.pauseAt((await page.evaluate('Date.now()')) + 5000);
+    // The first press races the ticket, and the second comes after it.
+    for (let presses = 0; presses < 2; presses++) {
+      await page.keyboard.down('Space');
+      await inPhase(page, 'playing');
+      await page.clock.runFor(120);
+      await page.keyboard.up('Space');
+      await page.clock.runFor(100);
+      expect(await page.textContent('#prompt')).toMatch(/^Keep holding/);
+    }
+    await page.evaluate('document.getElementById("end").click()');
+    await page.clock.resume();
+    const finish = page.waitForRequest('**/finish');
+    await postAs(page, 'beginner');
+    expect((await finish).postDataJSON().log).toMatch(/^SH[0-9a-z]+E$/);
+  });
+
   it('starts on a touch, and waits for a press after the tab has been hidden', async () => {
-    const { page } = await open('/tidehook', { ...PHONE, time: Date.now() });
+    const { page } = await open('/tidehook', { ...phone(360, 700), time: Date.now() });
     await page.tap('#screen');
     await shows(page, 'Let go when the fan lights up');
     await page.tap('#screen');
@@ -180,99 +228,5 @@ describe('Tidehook', () => {
     const water = await page.textContent('.water');
     for (let frame = 0; frame < 8; frame++) await page.clock.fastForward(200);
     expect(await page.textContent('.water')).toBe(water);
-  });
-});
-
-describe('posting', () => {
-  it('keeps a run through failed posts and a reload, and remembers the name', async () => {
-    const { page } = await open('/surge');
-    const score = await playSurge(page);
-    await page.route('**/finish', (route) => route.fulfill(refusal(503, 'unavailable')));
-    await page.click('#end');
-    await postAs(page, 'patient');
-    await shows(page, 'The server is busy or restarting.');
-
-    await page.route('**/finish', (route) => route.abort());
-    await page.reload();
-    await shows(page, 'The server cannot be reached.');
-    await page.unrouteAll();
-    expect(await numberIn(page, '.tray .verified-score')).toBe(score);
-    expect((await arcade.stack.client.player('patient')).recentRuns).toHaveLength(1);
-
-    await page.reload();
-    await playSurge(page);
-    await page.click('#end');
-    expect(await page.locator('.tray section').count()).toBe(0);
-    expect(await page.getByLabel('Your name').inputValue()).toBe('patient');
-  });
-
-  it('offers a run that a reload interrupted, and asks again for a banned name', async () => {
-    await arcade.stack.client.admin.ban('outlaw', { reason: 'test' });
-    const { page } = await open('/surge');
-    const score = await playSurge(page);
-    await page.reload();
-    await postAs(page, 'outlaw');
-    await shows(page, 'That name is banned');
-    await postAs(page, 'reformed');
-    expect(await numberIn(page, '.tray .verified-score')).toBe(score);
-  });
-
-  it('explains a rate limit on tickets, and starts when it lifts', async () => {
-    const { page } = await open('/surge');
-    await page.route('**/api/runs', (route) => route.fulfill(refusal(429, 'rate_limited')));
-    await page.click('#play');
-    await shows(page, 'too many requests');
-    await page.unrouteAll();
-    await inPhase(page, 'playing');
-    expect(await page.textContent('#prompt')).toBe('');
-  });
-
-  it.each([
-    ['ahead', 24 * 60 * MINUTE],
-    ['behind', -24 * 60 * MINUTE],
-  ])('ends a run five minutes before expiry, on a clock a day %s', async (_, errorMs) => {
-    const { page } = await open('/surge', { time: Date.now() + errorMs });
-    const score = await playSurge(page);
-    await setHidden(page, true);
-    await page.clock.fastForward(173 * MINUTE);
-    expect((await surgeState(page)).status).toBe('playing');
-
-    await page.clock.fastForward(2 * MINUTE);
-    await shows(page, 'about to expire');
-    await postAs(page, 'late');
-    expect(await numberIn(page, '.verified-score')).toBe(score);
-  });
-
-  it('ends a run at the action limit, and posts it', async () => {
-    const { page } = await open('/surge', { time: Date.now() });
-    await arcade.stack.nextSeed(7);
-    await page.evaluate('surge.newGame()');
-    await inPhase(page, 'playing');
-    await page.clock.pauseAt((await page.evaluate('Date.now()')) + 3000);
-    // Once the rows below are locked, what `up` left in the top row shuttles for as long as no rise comes.
-    await page.evaluate(`
-      surge.up();
-      for (let n = 0; n < 21000 && surge.getState().status === 'playing'; n++) surge.move(n % 2 ? 'left' : 'right');
-    `);
-    await page.clock.resume();
-    const final = await surgeState(page);
-    expect(final).toMatchObject({ status: 'over', moves: 20_000 });
-    await postAs(page, 'tireless');
-    expect(await numberIn(page, '.verified-score')).toBe(final.score);
-  });
-
-  it('explains an expired ticket, and does not keep its run', async () => {
-    const { page } = await open('/surge');
-    await playSurge(page);
-    await page.click('#end');
-    await arcade.stack.advanceClock(181 * MINUTE);
-    try {
-      await postAs(page, 'too late');
-      await shows(page, 'ticket has expired');
-    } finally {
-      await arcade.stack.resetClock();
-    }
-    await page.reload();
-    expect(await page.locator('.tray section').count()).toBe(0);
   });
 });
