@@ -1,3 +1,4 @@
+import { faultInFieldNames } from '#catalogue';
 import {
   accountKey,
   playerIdOf,
@@ -10,7 +11,6 @@ import {
   type VerdictEvent,
 } from '#contracts';
 import { searchKey } from '#names';
-import { faultInFieldNames } from '../../../libs/catalogue/field-names';
 
 /** The part of a board row that the engine gives, less the score. */
 export type Details = { durationMs: number; flags: string[] };

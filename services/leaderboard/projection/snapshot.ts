@@ -92,15 +92,15 @@ function stage(rankings: Rankings, { game, rulesVersion, mode, ...columns }: Col
   const { scores, tieBreaks, positions, times, ids, names, players, details } = Object.fromEntries(
     Object.entries(columns).map(([column, text]) => [column, text.split('\n')]),
   );
-  for (let row = 0; row < ids.length; row++) {
-    rankings.stage(course, players[row], {
-      score: Number(scores[row]),
-      tieBreak: Number(tieBreaks[row]),
-      position: Number(positions[row]),
-      at: Number(times[row]),
-      runId: ids[row],
-      name: names[row],
-      details: details[row],
-    });
-  }
+  const runs = ids.map((runId, row) => ({
+    score: Number(scores[row]),
+    tieBreak: Number(tieBreaks[row]),
+    position: Number(positions[row]),
+    at: Number(times[row]),
+    runId,
+    name: names[row],
+    player: players[row],
+    details: details[row],
+  }));
+  rankings.stage(course, runs);
 }

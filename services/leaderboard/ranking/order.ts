@@ -8,9 +8,14 @@ export class Order {
 
   constructor(
     readonly runs: RunTable,
-    lowerIsBetter = false,
+    private readonly lowerIsBetter = false,
   ) {
     this.sign = lowerIsBetter ? -1 : 1;
+  }
+
+  /** Where higher is better, 0 means that nothing was played. */
+  ranks(score: number): boolean {
+    return score > 0 || this.lowerIsBetter;
   }
 
   keyOf(slot: number): RankKey {

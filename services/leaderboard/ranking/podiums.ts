@@ -27,6 +27,8 @@ const keyOf = ({ game, rulesVersion, period, mode }: PodiumName): string =>
 
 /** Knows which podiums, of any period, may differ from the `podiums` table, and what they are now. */
 export class Podiums {
+  /** By ladder and period. Only `take` spells out their names, as a ban may mark one 50,000 times. */
+  private readonly marked = new Map<string, { ladder: Ladder; period: string }>();
   private readonly changed = new Map<string, PodiumName>();
   /** Slots, by ladder and period. A podium that is here needs no walk to judge a new run. */
   private readonly known = new LRUCache<string, number[]>({ max: BOARD_LIMITS.keptPodiums });
@@ -34,13 +36,14 @@ export class Podiums {
   constructor(private readonly ladders: Ladders) {}
 
   get hasChanged(): boolean {
-    return this.changed.size > 0;
+    return this.marked.size + this.changed.size > 0;
   }
 
   added(ladder: Ladder, slot: number): void {
     for (const period of periodNamesOf(ladder.order.runs.dayOf(slot))) {
-      const slots = this.known.get(`${ladder.id} ${period}`);
-      if (!slots || challenge(ladder, slots, slot)) this.mark(ladder, period);
+      const key = `${ladder.id} ${period}`;
+      const slots = this.known.get(key);
+      if (!slots || challenge(ladder, slots, slot)) this.marked.set(key, { ladder, period });
     }
   }
 
@@ -48,19 +51,24 @@ export class Podiums {
     for (const period of periodNamesOf(ladder.order.runs.dayOf(slot))) {
       const key = `${ladder.id} ${period}`;
       if (this.known.get(key)?.includes(slot)) this.known.delete(key);
-      if (!this.known.has(key)) this.mark(ladder, period);
+      if (!this.known.has(key)) this.marked.set(key, { ladder, period });
     }
   }
 
   /** Every place of some changed podiums. They count as stored, unless they are put back. */
   take(): Place[] {
+    for (const { ladder, period } of this.marked.values())
+      for (const name of this.namesOf(ladder, period)) this.changed.set(keyOf(name), name);
+    this.marked.clear();
+
     const byLadder = new Map<Ladder, PodiumName[]>();
     let room = BOARD_LIMITS.podiumsPerCommit;
     for (const [key, name] of this.changed) {
       if (room-- === 0) break;
       this.changed.delete(key);
       const ladder = this.ladders.find(name);
-      byLadder.set(ladder, [...(byLadder.get(ladder) ?? []), name]);
+      if (!byLadder.has(ladder)) byLadder.set(ladder, []);
+      byLadder.get(ladder)!.push(name);
     }
     return [...byLadder].flatMap(([ladder, names]) => {
       const periods = names.map(({ period }) => period);
@@ -93,10 +101,6 @@ export class Podiums {
       await nextTurn();
     }
     for (const [key, { places: _, ...name }] of unmatched) this.changed.set(key, name);
-  }
-
-  private mark(ladder: Ladder, period: string): void {
-    for (const name of this.namesOf(ladder, period)) this.changed.set(keyOf(name), name);
   }
 
   private namesOf(ladder: Ladder, period: string): PodiumName[] {

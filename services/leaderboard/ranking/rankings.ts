@@ -23,10 +23,7 @@ export class Rankings {
   edits = 0;
   private readonly staged = new Map<Ladder, number[]>();
 
-  constructor(
-    private readonly catalogue: Catalogue,
-    limits?: LadderLimits,
-  ) {
+  constructor(catalogue: Catalogue, limits?: LadderLimits) {
     this.ladders = new Ladders(catalogue, this.runs, limits);
     this.podiums = new Podiums(this.ladders);
   }
@@ -64,13 +61,17 @@ export class Rankings {
     return allTime.run.countAhead(order.keyOf(slot)) + 1;
   }
 
-  /** For a bulk load, after the bans and disqualifications. `listStaged` puts it on the boards. */
-  stage(course: Course, key: string, run: RankedRun): void {
-    if (!this.ranks(course, run.score)) return;
-    const slot = this.keep(course, key, run);
-    if (this.isExcluded(slot, key)) return;
-    const ladder = this.ladderOf(slot);
-    if (!this.staged.get(ladder)?.push(slot)) this.staged.set(ladder, [slot]);
+  /** For a bulk load, after the bans and disqualifications. `listStaged` puts them on the boards. */
+  stage(course: Course, runs: RankedRun[]): void {
+    const ladder = this.ladders.open(course);
+    if (!ladder) return;
+    const slots = this.staged.get(ladder) ?? [];
+    this.staged.set(ladder, slots);
+    for (const run of runs) {
+      if (!ladder.order.ranks(run.score)) continue;
+      const slot = this.keep(ladder, run);
+      if (!this.isExcluded(slot, run.player)) slots.push(slot);
+    }
   }
 
   /** Sorts first, so that each run is appended to the indexes rather than searched into them. */
@@ -89,31 +90,26 @@ export class Rankings {
 
   private judge(entry: StoredEntry): void {
     const { runs } = this;
-    const { position, runId, name, score = 0, tieBreak = 0 } = entry;
-    const isRanked = entry.status === 'verified' && entry.listed && this.ranks(entry, score);
+    const { position, runId, name, player, score = 0, tieBreak = 0 } = entry;
+    const ladder = this.ladders.open(entry);
     let slot = runs.slotAt(position);
-    if (!isRanked) return this.unrank(slot);
+    if (entry.status !== 'verified' || !entry.listed || !ladder?.order.ranks(score))
+      return this.unrank(slot);
 
     const [at, details] = [Date.parse(entry.submittedAt), JSON.stringify(entry.details)];
-    const run = { score, tieBreak, position, runId, name, at, details };
+    const run = { score, tieBreak, position, runId, name, player, at, details };
     if (slot) {
       // Nearly always a later verdict is the same as the last, and the run can stay where it is.
       if (runs.score[slot] !== score || runs.tieBreak[slot] !== tieBreak) this.hide(slot);
       runs.update(slot, run);
       if (runs.state[slot] === UNRANKED) runs.state[slot] = HIDDEN;
       this.noteEdit(slot);
-    } else slot = this.keep(entry, entry.player, run);
-    this.review([slot], entry.player);
+    } else slot = this.keep(ladder, run);
+    this.review([slot], player);
   }
 
-  /** Where higher is better, 0 means that nothing was played. */
-  private ranks(course: Course, score: number): boolean {
-    const game = this.catalogue.find(course.game);
-    return game !== undefined && (score > 0 || game.lowerIsBetter === true);
-  }
-
-  private keep(course: Course, key: string, run: RankedRun): number {
-    const slot = this.runs.add(run, this.players.intern(key), this.ladders.open(course)!.id);
+  private keep(ladder: Ladder, run: RankedRun): number {
+    const slot = this.runs.add(run, this.players.intern(run.player), ladder.id);
     this.runs.state[slot] = HIDDEN;
     return slot;
   }

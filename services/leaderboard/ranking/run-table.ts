@@ -13,6 +13,8 @@ export interface RankKey {
 export interface RankedRun extends RankKey {
   runId: string;
   name: string;
+  /** The player's key. */
+  player: string;
   /** Of the submission, in milliseconds since 1970. */
   at: number;
   /** The rest of its row, as the JSON text of its `Details`. */
@@ -57,7 +59,7 @@ export class RunTable {
     this.at[slot] = run.at;
     this.player[slot] = player;
     this.ladder[slot] = ladder;
-    this.ids.write(run.runId.replaceAll('-', ''), slot * ID_BYTES, 'hex');
+    this.ids.write(hexOf(run.runId), slot * ID_BYTES, 'hex');
     this.slotByPosition = withRoom(this.slotByPosition, run.position + 1);
     this.slotByPosition[run.position] = slot;
     this.newest = withRoom(this.newest, player + 1);
@@ -116,4 +118,11 @@ export class RunTable {
     ids.set(this.ids);
     this.ids = ids;
   }
+}
+
+/** Slicing is faster than replacing, and a load does this for every run. */
+function hexOf(uuid: string): string {
+  return (
+    uuid.slice(0, 8) + uuid.slice(9, 13) + uuid.slice(14, 18) + uuid.slice(19, 23) + uuid.slice(24)
+  );
 }
