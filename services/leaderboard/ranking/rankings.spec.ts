@@ -1,0 +1,143 @@
+import { setImmediate as turn } from 'node:timers/promises';
+import { BOARD_LIMITS } from '#contracts';
+import { catalogue, COURSES, History, NOW, PERIODS } from '../fixtures/history';
+import { dayOf, periodAround } from '../periods';
+import { changesOf } from '../projection/changes';
+import { Printer } from '../reads/printer';
+import { boardKind } from './board-kinds';
+import { Rankings } from './rankings';
+
+const today = dayOf(NOW);
+const TILES = COURSES[0];
+
+function read(rankings, course, narrowing, use) {
+  const kind = boardKind({ ...narrowing, today }, rankings.runs, rankings.players);
+  return rankings.ladders.find(course).read(kind, use);
+}
+
+/** A verdict on the nth run, today. */
+const verdict = (n, player, score, course = TILES) => ({
+  ...{
+    kind: 'entry',
+    status: 'verified',
+    listed: true,
+    ...course,
+    position: n,
+    score,
+    tieBreak: 0,
+  },
+  ...{ runId: '0'.repeat(32), player, name: player, submittedAt: new Date(NOW).toISOString() },
+  details: { durationMs: 1, flags: [] },
+});
+
+test.each([1, 2, 3, 4])(
+  'history %i: every board and podium equals a plain sort, also boards that fill while it goes on',
+  async (seed) => {
+    const history = new History(seed);
+    const rankings = new Rankings(catalogue, { sliceRuns: 2, unkeptRuns: 3 });
+    const [reads, podiums] = [[], new Map()];
+
+    for (let step = 0; step < 400; step++) {
+      for (const change of history.step().flatMap(changesOf)) rankings.apply(change);
+      const course = history.pick(COURSES);
+      const narrowing = { period: history.pick(PERIODS), country: history.pick([undefined, 'SE']) };
+      const reading = read(rankings, course, narrowing, (board) =>
+        ['run', 'player'].map((per) => [
+          JSON.parse(Printer.of(rankings).page({ per }, { board }, per, 0, Infinity).json).scores,
+          history.rows(course, { ...narrowing, per }),
+        ]),
+      );
+      reads.push(reading);
+      await turn();
+
+      if (step % 7 > 0) continue;
+      for (const {
+        game,
+        rulesVersion,
+        mode,
+        period,
+        place,
+        runId,
+        score,
+      } of rankings.podiums.take()) {
+        const key = [game, rulesVersion, mode, period, place].join();
+        if (runId) podiums.set(key, [key, runId, score].join());
+        else podiums.delete(key);
+      }
+      expect([...podiums.values()].sort()).toEqual(history.podiums());
+    }
+    for (const [shown, plain] of (await Promise.all(reads)).flat())
+      expect(shown).toMatchObject(plain);
+  },
+);
+
+describe('with many runs', () => {
+  const RUNS = 3 * BOARD_LIMITS.sliceRuns;
+  const month = { period: periodAround('month', today) };
+  let rankings;
+  beforeAll(() => {
+    rankings = new Rankings(catalogue);
+    for (let n = 1; n <= RUNS; n++) rankings.apply(verdict(n, `player ${n % 100}`, RUNS + 1 - n));
+  });
+
+  test('other work gets its turns while a past period’s board is built', async () => {
+    let isBuilt = false;
+    const past = { period: periodAround('day', today - 400) };
+    const reading = read(rankings, TILES, past, () => (isBuilt = true));
+    await turn();
+    expect(isBuilt).toBe(false);
+    await reading;
+  });
+
+  test('browsing past days and countries does not push out the current month', async () => {
+    const current = await read(rankings, TILES, month, (board) => board);
+    expect(current.run.size).toBe(RUNS);
+    const yesterday = { period: periodAround('day', today - 1) };
+    const first = await read(rankings, TILES, yesterday, (board) => board);
+    for (let back = 2; back < 30; back++) {
+      const period = periodAround('day', today - back);
+      await read(rankings, TILES, { period, country: back % 9 ? undefined : 'SE' }, () => null);
+    }
+    await read(rankings, TILES, { ...month, country: 'SE' }, () => null);
+    expect(await read(rankings, TILES, month, (board) => board === current)).toBe(true);
+    expect(await read(rankings, TILES, yesterday, (board) => board === first)).toBe(false);
+  });
+});
+
+test.each([
+  ['a ban', () => [{ kind: 'ban', player: 'one', asOf: 1 }]],
+  ['new verdicts that each dethrone their best', (all) => all.map((n) => verdict(n, 'one', 1))],
+  [
+    'new verdicts under a ban',
+    (all) => [{ kind: 'ban', player: 'one', asOf: 1 }, ...all.map((n) => verdict(n, 'one', 1))],
+  ],
+])('for a player with many runs, the work of %s grows with their number', (_what, changesFor) => {
+  const workFor = (count) => {
+    const rankings = new Rankings(catalogue);
+    const all = Array.from({ length: count }, (_, n) => n + 1);
+    for (const n of all) rankings.apply(verdict(n, 'one', 5));
+    let work = 0;
+    // Every walk, down a board or through a player's runs, looks at one of these for each step.
+    for (const column of ['player', 'position', 'state']) {
+      const values = rankings.runs[column];
+      rankings.runs[column] = new Proxy(values, {
+        get: (_values, key) => (work++, values[key]),
+        set: (_values, key, value) => Reflect.set(values, key, value),
+      });
+    }
+    for (const change of changesFor(all)) rankings.apply(change);
+    return work;
+  };
+  expect(workFor(2000) / workFor(500)).toBeLessThan(6);
+});
+
+test('10,000 modes with a run each take a few bytes of index each', () => {
+  const rankings = new Rankings(catalogue);
+  const before = process.memoryUsage().arrayBuffers;
+  for (let n = 1; n <= 10_000; n++)
+    rankings.apply(
+      verdict(n, `player ${n}`, n, { game: 'race', rulesVersion: 1, mode: `level ${n}` }),
+    );
+  expect(rankings.ladders.all).toHaveLength(10_000);
+  expect((process.memoryUsage().arrayBuffers - before) / 10_000).toBeLessThan(1000);
+});

@@ -1,0 +1,305 @@
+// Two projectors in this process, on a real Postgres, with a log and broadcasts that the test writes.
+import { execFileSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Client } from 'pg';
+import { pino } from 'pino';
+import { Registry } from 'prom-client';
+import { BOARD_LIMITS } from '#contracts';
+import { LogReader } from '#event-log';
+import { Random } from '#games';
+import { Unavailable } from '#messaging';
+import { Database } from '#postgres';
+import { Lifecycle, readSettings } from '#runtime';
+import {
+  catalogue,
+  COURSES,
+  History,
+  NOW,
+  PERIODS,
+} from '../../services/leaderboard/fixtures/history';
+import { Activity } from '../../services/leaderboard/projection/activity';
+import { Generations } from '../../services/leaderboard/projection/generations';
+import { Projector } from '../../services/leaderboard/projection/projector';
+import { Rebuilder } from '../../services/leaderboard/projection/rebuilder';
+import { Store } from '../../services/leaderboard/projection/store';
+import { BoardPages } from '../../services/leaderboard/reads/board-pages';
+import { builtFile } from '../../tools/stack/built-file';
+import { startPostgres } from '../../tools/stack/rig';
+import { until } from './fixtures/until';
+
+const log = pino({ level: 'silent' });
+const clock = { now: () => NOW };
+let postgres, server, owner, settings, replicas;
+let databases = 0;
+
+beforeAll(async () => {
+  postgres = await startPostgres();
+  await (server = new Client(postgres.url)).connect();
+  const env = { DATABASE_URL: postgres.url };
+  execFileSync(process.execPath, [builtFile('tools/cli/main.js'), 'migrate'], { env });
+});
+afterAll(async () => {
+  await server?.end();
+  await postgres?.stop();
+});
+
+beforeEach(async () => {
+  const url = new URL(postgres.url);
+  await server.query(`CREATE DATABASE test_${++databases} TEMPLATE ${url.pathname.slice(1)}`);
+  url.pathname = `test_${databases}`;
+  settings = readSettings({ DATABASE_URL: url.href });
+  await (owner = new Client(url.href)).connect();
+  replicas = [];
+});
+afterEach(() => Promise.all([owner.end(), ...replicas.map((replica) => replica.stop())]));
+
+/** `fault` may say that a commit is `refused`, or that its reply is `lost`. */
+async function startReplica(fault = () => undefined) {
+  const database = new Database(settings, log, { name: 'simulation' });
+  const [reader, store] = [new LogReader(database), new Store(database, catalogue)];
+  for (const method of ['commit', 'commitRebuild']) {
+    const commit = store[method].bind(store);
+    store[method] = async (...values) => {
+      const befalls = fault();
+      const reply = befalls === 'refused' || (await commit(...values));
+      if (befalls) throw new Unavailable(`the commit was ${befalls}`);
+      return reply;
+    };
+  }
+  const [lifecycle, metrics] = [new Lifecycle(), new Registry()];
+  const generations = new Generations(database, clock);
+  const projector = new Projector(reader, store, new Activity(clock, log), log, lifecycle, metrics);
+  const rebuilder = new Rebuilder(reader, store, generations, lifecycle, log);
+  await projector.onModuleInit();
+  rebuilder.onModuleInit();
+  const stop = async () => {
+    lifecycle.stopping = true;
+    await Promise.all([projector.onModuleDestroy(), rebuilder.onModuleDestroy()]);
+    await database.onApplicationShutdown();
+  };
+  return {
+    projector,
+    generations,
+    lifecycle,
+    metrics,
+    pages: new BoardPages(clock, projector),
+    stop,
+  };
+}
+
+/** An erasure runs the log's own trigger, so earlier events are read as erased from then on. */
+async function append(events) {
+  await owner.query(
+    `WITH given AS (
+       SELECT * FROM json_to_recordset($1)
+       AS (position bigint, stream text, type text, at timestamptz, data jsonb)
+     ), erasures AS (
+       INSERT INTO run_ticket.personal (position, fields)
+       SELECT position, '{}' FROM given WHERE type = 'PlayerErased')
+     INSERT INTO run_ticket.events (position, id, stream, version, type, at, data)
+     SELECT position, CASE WHEN type = 'PlayerErased' THEN gen_random_uuid() END,
+       stream, position, type, at, data FROM given`,
+    [JSON.stringify(events)],
+  );
+  return events;
+}
+
+const rowsOf = async (text) => (await owner.query(text)).rows;
+const linesOf = async (text) =>
+  (await owner.query({ text, rowMode: 'array' })).rows.map((row) => row.join()).sort();
+const podiumLines = () =>
+  linesOf(
+    'SELECT game, rules_version, mode, period, place, run_id, score FROM leaderboard.podiums',
+  );
+
+/** Every replica shows a board as the plain sort has it, in the same bytes. */
+async function expectBoard(history, course, { period, country, per }) {
+  const window = period?.window ?? 'all';
+  const query = { ...course, window, period: period?.name, country, per, limit: 1000 };
+  const replies = await Promise.all(replicas.map(({ pages }) => pages.boards([query])));
+  const [first, ...others] = replies.map(([{ value }]) => value.json);
+  expect(JSON.parse(first).scores).toMatchObject(history.rows(course, { period, country, per }));
+  for (const other of others) expect(other).toBe(first);
+}
+
+async function expectEverything(history) {
+  for (const course of COURSES) {
+    for (const period of PERIODS) {
+      await expectBoard(history, course, { period, per: 'run' });
+      await expectBoard(history, course, { period, per: 'player', country: 'SE' });
+    }
+  }
+  await until(async () => expect(await podiumLines()).toEqual(history.podiums()));
+  await replicas[0].projector.freshTables();
+  expect(await linesOf('SELECT run_id, name FROM leaderboard.runs')).toEqual(
+    history.runs.map(({ id, player }) => `${id},${player.name}`).sort(),
+  );
+}
+
+const rebuilt = () =>
+  until(async () => {
+    const generations = await rowsOf('SELECT id FROM leaderboard.generations');
+    for (const { projector } of replicas)
+      expect(generations).toEqual([{ id: projector.current.generation }]);
+  });
+
+test.each([1, 2, 3])(
+  'seed %i: through lost broadcasts, failing commits, restarts and rebuilds, boards equal a plain sort',
+  async (seed) => {
+    const history = new History(seed);
+    // Faults have dice of their own, so that the log is the same however commits happen to fall.
+    const dice = new Random(seed);
+    let isStormy = true;
+    const fault = () => (isStormy ? ['refused', 'lost'][dice.pick(8)] : undefined);
+    replicas = [await startReplica(fault), await startReplica(fault)];
+    const late = [[], []];
+
+    for (let step = 1; step <= 300; step++) {
+      const events = await append(history.step());
+      replicas.forEach(({ projector }, n) => {
+        const fate = history.pick(['sent', 'sent', 'lost', 'twice', 'late']);
+        if (fate === 'late') return late[n].push(events);
+        const copies = { sent: [events], lost: [], twice: [events, events] }[fate];
+        // As from run-ticket, an erasure is only ever read from the log.
+        for (const message of [...copies, ...late[n].splice(0)])
+          projector.hear(message.filter(({ type }) => type !== 'PlayerErased'));
+      });
+
+      const act = history.random.pick(100);
+      if (act < 3) await replicas[0].generations.begin();
+      else if (act < 4) await replicas[1].generations.stop();
+      else if (act < 5) {
+        await replicas.shift().stop();
+        replicas.push(await startReplica(fault));
+      } else if (act < 30) {
+        const narrowing = { period: history.pick(PERIODS), per: history.pick(['run', 'player']) };
+        await expectBoard(history, history.pick(COURSES), narrowing);
+      } else if (act < 40) await sleep(50);
+    }
+
+    isStormy = false;
+    await replicas[0].generations.begin();
+    await rebuilt();
+    await expectEverything(history);
+    expect(await linesOf('SELECT DISTINCT changed FROM leaderboard.rebuilds')).toEqual(['0']);
+    replicas.push(await startReplica());
+    await expectEverything(history);
+  },
+);
+
+async function historyOf(steps, seed = 9) {
+  const history = new History(seed);
+  for (let step = 0; step < steps; step++) await append(history.step());
+  return history;
+}
+
+test('a rebuild mends damaged tables, says how many runs it changed, and the replica goes on', async () => {
+  const history = await historyOf(80);
+  replicas = [await startReplica()];
+  await expectEverything(history);
+  const [first, second] = history.runs.map(({ position }) => position);
+  await owner.query(`
+    DELETE FROM leaderboard.entries WHERE position = ${first};
+    UPDATE leaderboard.entries SET disqualified = NOT disqualified WHERE position = ${second};
+    UPDATE leaderboard.podiums SET score = 77 WHERE place = 2;
+    INSERT INTO leaderboard.podiums (game, rules_version, mode, period, place, run_id, score)
+    VALUES ('tiles', 1, '', '1999-01', 1, gen_random_uuid(), 1)`);
+
+  await replicas[0].generations.begin();
+  await rebuilt();
+  expect(await rowsOf('SELECT runs, changed FROM leaderboard.rebuilds')).toEqual([
+    { runs: history.runs.length, changed: 2 },
+  ]);
+  await expectEverything(history);
+  for (let step = 0; step < 20; step++) await append(history.step());
+  await expectEverything(history);
+});
+
+test('an erasure reaches a rebuild that has already stored the player, and one that has read them', async () => {
+  const history = await historyOf(80);
+  replicas = [await startReplica()];
+  await expectEverything(history);
+  await replicas.pop().stop();
+  // A rebuild with some other worker has got half-way, and holds the rest in its hands.
+  await owner.query(`
+    INSERT INTO leaderboard.generations (state, started_at, checkpoint, worker, leased_until)
+    VALUES ('building', now(), 40, 'other', 'infinity');
+    CREATE TEMPORARY TABLE half AS SELECT * FROM leaderboard.entries WHERE as_of <= 40;
+    UPDATE half SET generation = 2;
+    INSERT INTO leaderboard.entries SELECT * FROM half`);
+  const [{ player: key }] = await rowsOf('SELECT player FROM half');
+  const player = history.players.find((each) => each.key === key);
+  history.ban(player);
+  history.erase(player);
+  await append(history.events.slice(-2));
+
+  const database = new Database(settings, log, { name: 'simulation' });
+  const store = new Store(database, catalogue);
+  const [asOf, { positions }] = [history.events.length, player];
+  const changes = [{ kind: 'erasure', asOf, positions, player: player.playerId && key }];
+  await store.commit(1, { after: asOf - 2, through: asOf, changes }, []);
+  const refused = await store.commitRebuild(2, 'other', { after: 40, through: 41, changes: [] });
+  await database.onApplicationShutdown();
+
+  expect(refused).toBeNull();
+  for (const table of ['entries', 'accounts', 'bans'])
+    expect(await linesOf(`SELECT player FROM leaderboard.${table}`)).not.toContain(key);
+});
+
+test('after the database is restored under it, a replica drops what was lost and goes on', async () => {
+  const tables = ['entries', 'bans', 'accounts', 'erased', 'podiums'];
+  const history = await historyOf(60);
+  replicas = [await startReplica()];
+  await expectEverything(history);
+  // The same history, and then runs that the backup lacks.
+  const lost = new History(9);
+  for (let step = 0; step < 60; step++) lost.step();
+  for (let n = 0; n < 20; n++) lost.play(lost.players[0]);
+  await append(lost.events.slice(history.events.length));
+  await expectEverything(lost);
+
+  await owner.query(`
+    BEGIN;
+    ALTER TABLE run_ticket.events DISABLE TRIGGER append_only;
+    DELETE FROM run_ticket.events WHERE position > ${history.events.length};
+    ${tables.map((table) => `DELETE FROM leaderboard.${table};`).join('')}
+    UPDATE leaderboard.generations SET checkpoint = 0;
+    COMMIT`);
+  await until(() => expectEverything(history));
+  for (let step = 0; step < 20; step++) await append(history.step());
+  await expectEverything(history);
+  expect(replicas[0].lifecycle.obstacle()).toBeUndefined();
+});
+
+test('an event that throws stops the replica just before it, which says why', async () => {
+  const history = await historyOf(30);
+  const last = history.events.length;
+  history.append('run:broken', 'RunVerified', { v: 2 });
+  history.ban(history.players[0]);
+  await append(history.events.slice(last));
+  replicas = [await startReplica()];
+  const [{ projector, lifecycle, metrics }] = replicas;
+
+  await until(() => expect(lifecycle.obstacle()).toContain(`event ${last + 1}, a RunVerified`));
+  expect(await metrics.metrics()).toContain('replayboard_projection_stopped 1');
+  await expect(projector.fresh()).rejects.toThrow(Unavailable);
+  await projector.current.flush();
+  expect([projector.current.position, projector.current.stored]).toEqual([last, last]);
+});
+
+test('while commits fail, memory runs ahead only so far, and then the replica is not ready', async () => {
+  const count = 2 * BOARD_LIMITS.trailingEvents;
+  const history = new History(1);
+  for (let n = 0; n < count; n++) history.append(`name:${n}`, 'NameClaimed', { v: 1 });
+  await append(history.events);
+  let fault = 'refused';
+  replicas = [await startReplica(() => fault)];
+  const [{ projector, lifecycle }] = replicas;
+
+  await until(() => expect(lifecycle.obstacle()).toBe('the commit was refused'));
+  await sleep(BOARD_LIMITS.watchMs);
+  expect(projector.current).toMatchObject({ position: BOARD_LIMITS.trailingEvents, stored: 0 });
+  fault = undefined;
+  await until(() => expect(projector.current.stored).toBe(count));
+  expect(lifecycle.obstacle()).toBeUndefined();
+});
