@@ -111,11 +111,11 @@ describe('Postgres refuses', () => {
     ['run-ticket', 'TRUNCATE run_ticket.events'],
     ['run-ticket', 'ALTER TABLE run_ticket.events DISABLE TRIGGER append_only'],
     ['run-ticket', 'DROP TABLE run_ticket.events CASCADE'],
-    ['run-ticket', 'DROP FUNCTION run_ticket.append'],
+    ['run-ticket', 'DROP FUNCTION run_ticket.append_decisions'],
     ['run-ticket', 'CREATE TABLE run_ticket.more ()'],
     ['run-ticket', 'SELECT FROM leaderboard.entries'],
     ['leaderboard', 'SELECT FROM run_ticket.events'],
-    ['leaderboard', "SELECT run_ticket.append('[]')"],
+    ['leaderboard', "SELECT run_ticket.append_decisions('[]', '[]')"],
     ['leaderboard', 'DROP TABLE leaderboard.entries CASCADE'],
   ])('%s: %s', async (service, statement) => {
     const database = new Client(rig.databaseUrls[service]);
