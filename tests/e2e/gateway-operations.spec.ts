@@ -37,6 +37,11 @@ async function statuses(count, send) {
   return seen;
 }
 
+async function bringBack(replica) {
+  replica.start();
+  await rig.ready();
+}
+
 async function loggedFor(gateway, requestId) {
   for (; ; await sleep(20)) {
     const lines = gateway.logs().filter((line) => line.includes(`"${requestId}"`));
@@ -222,6 +227,20 @@ describe('a studio’s games', () => {
       expect(text).toContain('`flat`, `hill`, `Côte 2/3`');
   });
 
+  test('a player’s page and a stream can be of an older rules version', async () => {
+    await finish({ game: 'sprint', mode: 'hill', rulesVersion: 2 }, { name: 'Old', log: '100' });
+    const query = 'game=sprint&mode=hill';
+    const placing = async (more) =>
+      (await call(`${rig.url}/api/players?name=Old&${query}${more}`)).body.games.sprint.all;
+    expect([await placing(''), await placing('&rulesVersion=2')]).toMatchObject([
+      null,
+      { rank: 1 },
+    ]);
+    const stream = boardEvents(await fetch(`${rig.url}/api/scores/stream?${query}&rulesVersion=2`));
+    expect((await stream.next()).value.scores).toMatchObject([{ name: 'Old', score: 150 }]);
+    await stream.return();
+  });
+
   test('a log that Postgres cannot store is refused by name', async () => {
     for (const log of ['1\0', '1\ud800'])
       expectProblem(await finish(FLAT, { log }), 400, 'invalid_log', /NUL or half a surrogate/);
@@ -291,6 +310,28 @@ test('a stopping gateway reports not ready, ends its streams, and answers every 
   upload.end(JSON.stringify(submission));
   expect((await finish).statusCode).toBe(201);
   expect(await stopped).toEqual({ code: 0, signal: null });
+  await bringBack(direct);
+});
+
+test('a hung Postgres is reported as that, and not as two services down', async () => {
+  const headers = { authorization: `Bearer ${rig.adminToken}` };
+  rig.postgres.pause();
+  try {
+    const [ready, overview] = await Promise.all([
+      call(`${rig.url}/api/ready`),
+      call(`${rig.url}/api/admin/overview`, { headers }),
+    ]);
+    expect(ready).toMatchObject({
+      status: 503,
+      headers: { 'retry-after': '1' },
+      body: { parts: { postgres: 'down', 'run-ticket': 'up', leaderboard: 'up' } },
+    });
+    expect(Object.keys(ready.body.reasons)).toEqual(['postgres']);
+    expect(overview.body).toMatchObject({ postgres: 'down', head: null });
+  } finally {
+    rig.postgres.resume();
+    await rig.ready();
+  }
 });
 
 describe('when the leaderboard goes', () => {
@@ -300,6 +341,7 @@ describe('when the leaderboard goes', () => {
       ...init,
     });
   beforeAll(() => rig.replicas('leaderboard')[0].stop());
+  afterAll(() => bringBack(rig.replicas('leaderboard')[0]));
 
   test('a finish is stored and pending, never merely unavailable', async () => {
     const { ticket, submission: body } = await rig.prepareRun({ maxActions: 50 });
@@ -342,4 +384,5 @@ test('an export that fails midway breaks the connection', async () => {
   await rig.replicas('run-ticket')[0].kill();
   expect(reply.status).toBe(200);
   await expect(reply.text()).rejects.toThrow('terminated');
+  await bringBack(rig.replicas('run-ticket')[0]);
 });

@@ -62,6 +62,8 @@ export const GATEWAY_LIMITS = {
   detailLength: 1000,
   /** Of a caller's text that an error repeats. */
   quotedLength: 60,
+  /** The overview's rates are means over this long: steady, yet quick to show a change. */
+  rateSeconds: 10,
   /** Modes that a guide or the API's introduction names. /api/games has them all. */
   namedModes: 100,
 } as const;

@@ -1,3 +1,4 @@
+/* eslint @typescript-eslint/no-unused-vars: ['error', { argsIgnorePattern: '^_' }] -- A body is checked only if it is a parameter. */
 import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ModerationReceipt, NoFields, OptionalGrounds, Rebuild, Stopped } from '#dto';

@@ -1,12 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { GATEWAY_WAITS, type ActivitySample, type Overview, type VerifierStatus } from '#contracts';
+import {
+  GATEWAY_LIMITS,
+  GATEWAY_WAITS,
+  type ActivitySample,
+  type Overview,
+  type VerifierStatus,
+} from '#contracts';
 import { Bus } from '#messaging';
 import { Clock } from '#runtime';
 import { nullIfUnavailable } from '../deadline';
 import { ReadinessCheck } from '../health/readiness-check';
 
 const PROMPTLY = { withinMs: GATEWAY_WAITS.overviewMs };
-const RATE_SECONDS = 10;
+const { rateSeconds } = GATEWAY_LIMITS;
 
 @Injectable()
 export class Overviews {
@@ -47,14 +53,14 @@ export class Overviews {
 }
 
 function ratesOf(activity: ActivitySample[]): Overview['rates'] {
-  const recent = activity.slice(-RATE_SECONDS);
+  const recent = activity.slice(-rateSeconds);
   const timed = recent.filter(({ latencyMs }) => latencyMs !== null);
   const timedVerdicts = sum(timed, ({ verdicts }) => verdicts);
   const waitedMs = sum(timed, ({ verdicts, latencyMs }) => verdicts * (latencyMs ?? 0));
   return {
-    opened: sum(recent, ({ opened }) => opened) / RATE_SECONDS,
-    submitted: sum(recent, ({ submitted }) => submitted) / RATE_SECONDS,
-    verdicts: sum(recent, ({ verdicts }) => verdicts) / RATE_SECONDS,
+    opened: sum(recent, ({ opened }) => opened) / rateSeconds,
+    submitted: sum(recent, ({ submitted }) => submitted) / rateSeconds,
+    verdicts: sum(recent, ({ verdicts }) => verdicts) / rateSeconds,
     latencyMs: timedVerdicts > 0 ? waitedMs / timedVerdicts : null,
   };
 }

@@ -3,7 +3,7 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina, queueOptionsSymbol, type TaskQueue } from 'piscina';
 import { Catalogue } from '#catalogue';
 import { BODY_LIMITS, refuse, type Answer } from '#contracts';
-import { Settings } from '#runtime';
+import { Log, Settings } from '#runtime';
 import type { Deadline } from '../deadline';
 import { parseFinish, type ParsedFinish, type TicketTerms } from './finish-body';
 import type { ParseTask } from './finish-worker';
@@ -16,6 +16,7 @@ export class FinishParser implements OnApplicationShutdown {
   constructor(
     private readonly catalogue: Catalogue,
     settings: Settings,
+    log: Log,
   ) {
     this.threads = new Piscina({
       filename: join(__dirname, 'finish-worker.js'),
@@ -26,6 +27,8 @@ export class FinishParser implements OnApplicationShutdown {
       taskQueue: new SmallestFirst(),
       recordTiming: false,
     });
+    // A game's module may throw between two tasks. Unheard, that would end the gateway.
+    this.threads.on('error', (err) => log.error({ err }, 'a parser thread failed'));
   }
 
   /** May take `body` away from the caller. */
