@@ -1,13 +1,15 @@
 -- Up Migration
 
--- What admins did. The many requests that one re-verification of a game makes are left out.
+-- What admins did. Left out are the many requests that one re-verification of a game makes, and
+-- what an act does on the side to a name or a subject.
 DROP VIEW run_ticket.moderation_events;
 DROP INDEX run_ticket.events_moderation;
 CREATE INDEX events_moderation ON run_ticket.events (position)
   WHERE coalesce(metadata, data) ? 'actor' AND NOT data ? 'partOf';
 CREATE VIEW run_ticket.moderation_events AS
   SELECT position, stream, type, data ? 'bulkId' AS is_part FROM run_ticket.events
-  WHERE coalesce(metadata, data) ? 'actor' AND NOT data ? 'partOf';
+  WHERE coalesce(metadata, data) ? 'actor' AND NOT data ? 'partOf'
+    AND type NOT IN ('NameClaimed', 'ClaimReleased', 'SubjectErased');
 
 -- The bans that are in force.
 CREATE VIEW run_ticket.bans AS
