@@ -3,6 +3,7 @@ import { isRecord, quote, type Game } from '#games';
 import { faultInFieldNames } from './field-names';
 
 const SLUG = new RegExp(`^[a-z0-9][a-z0-9_-]{0,${GAME_LIMITS.slugLength - 1}}$`);
+const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
 /** For the fields that a module or manifest leaves out. */
 export const GAME_DEFAULTS = {
@@ -32,7 +33,10 @@ export function checkGame(game: Record<string, unknown>): asserts game is typeof
     typeof slug === 'string' && SLUG.test(slug),
     `slug must be 1 to ${GAME_LIMITS.slugLength} lower-case letters, digits, - or _`,
   );
-  demand(typeof name === 'string' && name.trim(), 'name must be a text');
+  demand(
+    typeof name === 'string' && name.trim() && !UNPRINTABLE.test(name),
+    'name must be one line of printable text',
+  );
   for (const field of ['genre', 'description', 'goal', 'guide']) {
     demand(typeof (game[field] ?? '') === 'string', `${field} must be a text`);
   }
@@ -54,7 +58,7 @@ function checkModes(modes: unknown): void {
   demand(modes.length <= GAME_LIMITS.modes, `modes may list at most ${GAME_LIMITS.modes} names`);
   const seen = new Set<string>();
   for (const mode of modes) {
-    const printable = mode === mode.trim() && !/[\p{Cc}\p{Cs}]/u.test(mode);
+    const printable = mode === mode.trim() && !UNPRINTABLE.test(mode);
     demand(
       printable && isWhole(mode.length, 1, GAME_LIMITS.modeLength),
       `the mode ${quote(mode)} must be 1 to ${GAME_LIMITS.modeLength} printable characters, with no space at either end`,

@@ -25,6 +25,7 @@ const ECHO = '{ parse: (value) => ({ ok: true, value }), replay: () => ({ score:
 test.each([
   ['a module', () => moduleWith(ECHO)],
   ['a module’s folder', () => dirname(moduleWith(ECHO))],
+  ['a manifest named in capitals', () => fileWith('GAME.JSON', JSON.stringify(GOLF))],
   ['a relative path', () => relative('.', manifest())],
   ['a manifest with a byte order mark', () => fileWith('g.json', `\uFEFF${JSON.stringify(GOLF)}`)],
 ])('%s is loaded after the built-in games', async (_, entry) => {
@@ -40,6 +41,7 @@ test.each([
   ['SyntaxError', () => [fileWith('g.json', '{\n"slug": }')]],
   ['"surge" is used twice', () => [manifest({ slug: 'surge' })]],
   ['"golf" is used twice', () => [manifest(), moduleWith(ECHO)]],
+  ['name must be', () => [manifest({ name: 'Go\nlf' })]],
   ['slug must be', () => [manifest({ slug: 'mini.golf' })]],
   ['"lowerIsBeter" is not a field', () => [manifest({ lowerIsBeter: true })]],
   ['rules has no version 2', () => [manifest({ rulesVersion: 2 })]],

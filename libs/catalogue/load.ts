@@ -16,7 +16,7 @@ export async function loadCatalogue(entries: readonly string[]): Promise<Catalog
   for (const entry of entries) {
     try {
       const file = await locate(entry);
-      const next = await (file.endsWith('.json') ? readManifest(file) : importGame(file));
+      const next = await (/\.json$/i.test(file) ? readManifest(file) : importGame(file));
       const rival = loaded.find(({ game }) => game.slug === next.game.slug);
       if (rival) {
         const owner = rival.file ?? 'a built-in game';
