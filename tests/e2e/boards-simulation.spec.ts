@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { pino } from 'pino';
 import { Registry } from 'prom-client';
+import { Catalogue } from '#catalogue';
 import { BOARD_LIMITS } from '#contracts';
 import { LogReader } from '#event-log';
 import { Random } from '#games';
@@ -23,6 +24,7 @@ import { Projector } from '../../services/leaderboard/projection/projector';
 import { Rebuilder } from '../../services/leaderboard/projection/rebuilder';
 import { Store } from '../../services/leaderboard/projection/store';
 import { BoardPages } from '../../services/leaderboard/reads/board-pages';
+import { RunStandings } from '../../services/leaderboard/reads/run-standings';
 import { builtFile } from '../../tools/stack/built-file';
 import { startPostgres } from '../../tools/stack/rig';
 import { until } from './fixtures/until';
@@ -54,9 +56,9 @@ beforeEach(async () => {
 afterEach(() => Promise.all([owner.end(), ...replicas.map((replica) => replica.stop())]));
 
 /** `fault` may say that a commit is `refused`, or that its reply is `lost`. */
-async function startReplica(fault = () => undefined) {
+async function startReplica(fault = () => undefined, games = catalogue) {
   const database = new Database(settings, log, { name: 'simulation' });
-  const [reader, store] = [new LogReader(database), new Store(database, catalogue)];
+  const [reader, store] = [new LogReader(database), new Store(database, games)];
   for (const method of ['commit', 'commitRebuild']) {
     const commit = store[method].bind(store);
     store[method] = async (...values) => {
@@ -83,6 +85,7 @@ async function startReplica(fault = () => undefined) {
     lifecycle,
     metrics,
     pages: new BoardPages(clock, projector),
+    standings: new RunStandings(projector, store),
     stop,
   };
 }
@@ -269,6 +272,61 @@ test('after the database is restored under it, a replica drops what was lost and
   for (let step = 0; step < 20; step++) await append(history.step());
   await expectEverything(history);
   expect(replicas[0].lifecycle.obstacle()).toBeUndefined();
+});
+
+test('a game that is not loaded keeps its runs, even through a rebuild, and its boards return', async () => {
+  const history = await historyOf(80);
+  replicas = [await startReplica(undefined, new Catalogue([]))];
+  await replicas[0].generations.begin();
+  await rebuilt();
+  await replicas.pop().stop();
+  replicas = [await startReplica()];
+  await expectEverything(history);
+});
+
+test('a run has one standing, from memory or from the tables, and is disqualified once erased', async () => {
+  const history = await historyOf(80);
+  const [{ id }] = history.rows(COURSES[0], { per: 'run' });
+  const { position, player } = history.runs.find((run) => run.id === id);
+  const standings = () =>
+    Promise.all(
+      replicas.map((replica) => replica.standings.of([{ position, latest: position + 1 }], false)),
+    );
+  replicas = [await startReplica()];
+  await replicas[0].projector.freshTables();
+  replicas.push(await startReplica());
+  const [heard, loaded] = await standings();
+  expect(heard.runs).toMatchObject([
+    { standing: { rank: 1, wonPodium: true, entry: { id, rank: 1 } } },
+  ]);
+  expect(loaded).toEqual(heard);
+
+  history.erase(player);
+  await append(history.events.slice(-1));
+  await replicas[0].projector.freshTables();
+  replicas.push(await startReplica());
+  expect(await standings()).toEqual(
+    Array(3).fill({ runs: [{ status: 'disqualified' }], tops: [] }),
+  );
+});
+
+test('memory that a bug has left half changed is neither served nor stored', async () => {
+  const history = await historyOf(30);
+  replicas = [await startReplica()];
+  const [{ projector, lifecycle }] = replicas;
+  const { rankings, position } = await projector.freshTables();
+  const apply = rankings.apply.bind(rankings);
+  jest.spyOn(rankings, 'apply').mockImplementationOnce((change) => {
+    apply(change);
+    throw new Error('a bug');
+  });
+  history.ban(history.players[0]);
+  await append(history.events.slice(position));
+
+  await until(() => expect(lifecycle.obstacle()).toContain(`event ${position + 1}`));
+  await sleep(2 * BOARD_LIMITS.watchMs);
+  await expect(projector.fresh()).rejects.toThrow(Unavailable);
+  expect(await linesOf('SELECT checkpoint FROM leaderboard.generations')).toEqual([`${position}`]);
 });
 
 test('an event that throws stops the replica just before it, which says why', async () => {

@@ -168,7 +168,7 @@ function detailsOf({ durationMs, flags, row }: RunVerified['data']): Details {
  */
 function inKeyOrder(
   fields: Record<string, number>,
-  keeps = (_key: string): boolean => true,
+  keeps: (key: string) => boolean = () => true,
 ): Record<string, number> {
   const ordered: Record<string, number> = {};
   for (const key of Object.keys(fields).sort()) if (keeps(key)) ordered[key] = fields[key];
