@@ -35,7 +35,7 @@ export function gamePicker(games: GameSummary[], filter?: Chosen): GamePicker {
 
   function suggest(): void {
     mode.disabled = modes().length === 0 && !mode.value;
-    mode.placeholder = filter && !mode.disabled ? 'Any' : '';
+    mode.placeholder = mode.disabled ? '–' : filter ? 'Any' : 'Type to find one';
     const shown = modesLike(modes(), mode.value).slice(0, SHOWN_MODES);
     fill(suggestions, ...shown.map((value) => el('option', { value })));
   }

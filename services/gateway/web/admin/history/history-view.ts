@@ -34,7 +34,9 @@ export function historyView(signal: AbortSignal): HTMLElement {
     async (before?: number) => {
       const { events, nextBefore } = await admin().moderation({ before, parts: false });
       for (const { type, stream } of events) if (type === 'BulkUndone') undone.add(stream);
-      return { items: events, next: nextBefore };
+      // An act may bring other events with it, as an erasure releases a name. Those have no reason.
+      const items = events.filter(({ data }) => 'reason' in data);
+      return { items, next: nextBefore };
     },
   );
   void acts.load();

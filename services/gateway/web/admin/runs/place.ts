@@ -8,10 +8,12 @@ import type { Selection } from './selection';
 const DRIFT_ROWS = 500;
 
 interface Place {
-  rows: number;
   /** The first row in view, and its distance from the top of the window in pixels. */
   runId: string | undefined;
   top: number;
+  /** How many rows were loaded above that one, and from it on. */
+  above: number;
+  below: number;
   selected: Selected;
 }
 
@@ -35,8 +37,10 @@ export async function keepPlace(
     const { rows } = results;
     const first =
       scrollY > 0 ? rows.find((row) => row.getBoundingClientRect().top >= 0) : undefined;
+    const above = first ? rows.indexOf(first) : 0;
     const place: Place = {
-      rows: rows.length,
+      above,
+      below: rows.length - above,
       runId: first && runIdIn(first),
       top: first?.getBoundingClientRect().top ?? 0,
       selected: selection.selected,
@@ -48,13 +52,15 @@ export async function keepPlace(
 }
 
 async function restore(
-  { rows, runId, top, selected }: Place,
+  { runId, top, above, below, selected }: Place,
   results: Results,
   selection: Selection,
   signal: AbortSignal,
 ): Promise<void> {
-  const hasPlace = (runs: AdminRun[]): boolean => !runId || runs.some((run) => run.runId === runId);
-  await results.load((runs) => runs.length >= rows + (hasPlace(runs) ? 0 : DRIFT_ROWS));
+  await results.load((runs) => {
+    const index = runId ? runs.findIndex((run) => run.runId === runId) : 0;
+    return runs.length >= (index < 0 ? above + DRIFT_ROWS : index) + below;
+  });
   const shown = new Map(results.rows.map((row) => [runIdIn(row), row]));
   // A tick on a run that has left the results would be acted on unseen.
   selection.set({ ...selected, runIds: selected.runIds?.filter((id) => shown.has(id)) });

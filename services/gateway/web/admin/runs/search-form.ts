@@ -96,7 +96,7 @@ function moreFilters(given: (name: keyof RunSearch) => string | undefined): {
   read(): RunSearch;
 } {
   const statuses = RUN_STATUSES.map((status) => [status, status] as const);
-  const status = select([['', 'Any submitted'], ...statuses], given('status'));
+  const status = select([['', 'Submitted'], ...statuses], given('status'));
   const flag = el('input', { value: given('flag'), placeholder: 'Any' });
   const playerId = el('input', { value: given('playerId'), placeholder: 'Any' });
   // The API takes a time without a zone for UTC, whatever the browser's zone is.
