@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { Client } from 'pg';
 import { builtFile } from '../../tools/stack/built-file';
+import { PUPPET } from '../e2e/fixtures/games';
 import { until } from '../e2e/fixtures/until';
 import {
   column,
@@ -219,14 +220,20 @@ describe('outages', () => {
     await gone(banner(page), 'Postgres');
   });
 
-  test('it warns of a verifier that is lost while another answers', async () => {
-    const second = await dashboard.rig.addReplica('replay-verifier');
+  test('it warns of a lost verifier, and of runs that the one left cannot take', async () => {
+    const { rig } = dashboard;
+    const other = await rig.addReplica('replay-verifier', { env: { GAME_MODULES: PUPPET } });
     const { page } = await open('overview');
     await region(page, 'Verifiers').getByRole('progressbar').nth(1).waitFor();
-    await second.kill();
-    await shows(banner(page), '1 verifier stopped answering');
-    await press(banner(page), 'Dismiss');
-    await gone(banner(page), 'stopped answering');
+    await without('replay-verifier', async () => {
+      await rig.store('Stranded', 10);
+      await shows(banner(page), '1 verifier stopped answering');
+      await press(banner(page), 'Dismiss');
+      await gone(banner(page), 'stopped answering');
+      await rig.advanceClock(20_000);
+      await shows(banner(page), 'Runs are waiting long');
+    }).finally(() => Promise.all([other.stop(), rig.resetClock()]));
+    await gone(banner(page), 'Runs are waiting long');
   });
 
   test('with no verifier it warns of the backlog, and a re-verification can be stopped', async () => {
