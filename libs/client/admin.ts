@@ -20,6 +20,7 @@ import type {
   PageQuery,
   PublishedEvent,
   Rebuild,
+  Replay,
   ResolvedSubjects,
   RunPage,
   RunSearch,
@@ -75,8 +76,11 @@ export class AdminClient {
     return this.call(runPath(runId), options);
   }
 
-  /** Of any submitted run: also a hidden one, and one that is pending, failed or rejected. */
-  replay(runId: string, options?: CallOptions): Promise<AdminReplay> {
+  /**
+   * Also of a disqualified or banned run. For one that may be pending, failed or rejected, and so have
+   * a null score, call `replay<AdminReplay>`.
+   */
+  replay<Reply extends AdminReplay = Replay>(runId: string, options?: CallOptions): Promise<Reply> {
     return this.call(`${runPath(runId)}/replay`, options);
   }
 
