@@ -6,9 +6,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
-import { begin, CLI } from '../../tools/stack/fixtures/commands';
+import { begin, CLI, until } from '../../tools/stack/fixtures/commands';
 import { Ports } from '../../tools/stack/ports';
-import { startStack } from '../../tools/stack/testing';
+import { startRig } from '../../tools/stack/rig';
 
 const GAME_MODULES = [
   'examples/golf/game.mjs',
@@ -21,7 +21,7 @@ const STUDIO = { AUTH_JWT_SECRET: 's'.repeat(32), AUTH_ISSUER: 'studio', AUTH_AU
 
 const folder = fs.mkdtempSync(join(tmpdir(), 'cli-'));
 let stack;
-beforeAll(async () => (stack = await startStack({ env: { GAME_MODULES, ...STUDIO } })));
+beforeAll(async () => (stack = await startRig({ env: { GAME_MODULES, ...STUDIO } })));
 afterAll(async () => {
   await stack?.stop();
   fs.rmSync(folder, { recursive: true });
@@ -195,6 +195,7 @@ describe("a studio's games", () => {
     expect((await cli(['player', 'holed', '--mode', 'dunes'])).stdout).toMatch(
       /^golf +all +1 +1 /m,
     );
+    expect((await cli(['play', 'brittle'], { env })).stdout).toContain('verified score 1');
     expectOneLine(await cli(['scores', 'golf']), 3, 'mode');
     expectOneLine(await cli(['play', 'pig'], { env }), 2, 'Pig has no bots');
   });
@@ -331,6 +332,23 @@ describe('admin', () => {
     expect((await stack.client.admin.runs({ exactName: 'Unsure' })).runs).toMatchObject([
       { banned: false },
     ]);
+  });
+
+  test('a re-verification that is stopped ends the command that waits for it', async () => {
+    await stack.playRun({ game: 'brittle' });
+    const [verifier] = stack.replicas('replay-verifier');
+    verifier.pause();
+    try {
+      const waiting = cli(['admin', 'reverify-game', 'brittle', ...grounds]);
+      await until(async () => {
+        const { reverifications } = await stack.client.admin.overview();
+        return reverifications.some(({ game }) => game === 'brittle');
+      });
+      expect(await admin('stop-reverify', 'brittle')).toBe('Stopped.\n');
+      expect((await waiting).stdout).toMatch(/^Stopped after \d brittle runs/);
+    } finally {
+      verifier.resume();
+    }
   });
 
   test('stopping what is not under way does nothing', async () => {

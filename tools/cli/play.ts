@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { CallOptions, FinishedRun, OpenRun, Submission, Ticket } from '#client';
 import type { Bot, Game } from '#games';
-import { botNamed, gameNamed, localGames } from '../stack/local-play';
+import { botNamed, finishOf, gameNamed, localGames } from '../stack/local-play';
 import { wholeFrom } from './arguments';
 import { Failure } from './failure';
 import { gameEntries } from './games/entries';
@@ -78,8 +78,7 @@ function botPlan(game: Game, bot: Bot, options: Partial<PlayOptions>): Plan {
         const versions = `version ${rulesVersion}, and these bots play version ${game.rulesVersion}`;
         throw new Failure('failed', `The server's ${game.name} rules are ${versions}`);
       }
-      const { log, durationMs } = bot.play(seed, { mode, maxActions });
-      return { name, log, durationMs };
+      return { name, ...finishOf(game.rules[rulesVersion], bot.play(seed, { mode, maxActions })) };
     },
   };
 }

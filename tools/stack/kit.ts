@@ -20,7 +20,6 @@ export interface TestPlayer {
 
 export interface GivenPlay {
   log: string;
-  /** Default 0. */
   durationMs?: number;
 }
 
@@ -48,6 +47,7 @@ export interface RunOptions {
 /** An open ticket with a valid submission for it, not yet sent. */
 export interface PreparedRun {
   ticket: Ticket;
+  /** It lacks `durationMs` only if the play was given without one, or the game takes none. */
   submission: { name?: string; log: string; durationMs: number };
   /** What the server will make of it. */
   score: number;

@@ -1,6 +1,7 @@
 /** The games as this machine has them, for the bots of the test kit and the command line. */
 import type { Ticket } from '#contracts';
-import { findRules, GAMES, type Bot, type Game, type Play } from '#games';
+import { findRules, GAMES, type Bot, type Game, type Play, type Rules } from '#games';
+import type { GivenPlay } from './kit';
 
 /** Only a replay that hangs should run into this. */
 const TIME_LIMIT_MS = 30_000;
@@ -30,6 +31,12 @@ export function botNamed({ name: title, bots = [] }: Game, name?: string): Bot {
   throw new RangeError(`There is no bot "${name}"; choose from ${names}`);
 }
 
+/** A play as a finish. A game with a clock of its own may refuse `durationMs` as an unknown field. */
+export function finishOf(rules: Rules, { log, durationMs }: Play): GivenPlay {
+  const whole = rules.parse({ log, durationMs });
+  return !whole.ok && rules.parse({ log }).ok ? { log } : { log, durationMs };
+}
+
 // The test kit may run the rest in a worker thread, so each takes one plain object.
 
 interface Task {
@@ -43,9 +50,11 @@ export async function firstMode({ entries, game }: Task): Promise<string | undef
 
 export async function botPlay(
   task: Task & Ticket & { bot?: string; maxActions?: number },
-): Promise<Play> {
-  const { entries, game, bot, seed, mode, maxActions } = task;
-  return botNamed(gameNamed(await localGames(entries), game), bot).play(seed, { mode, maxActions });
+): Promise<GivenPlay> {
+  const { entries, rulesVersion, seed, mode, maxActions } = task;
+  const game = gameNamed(await localGames(entries), task.game);
+  const play = botNamed(game, task.bot).play(seed, { mode, maxActions });
+  return finishOf(game.rules[rulesVersion], play);
 }
 
 /** The score that the server will give a finish with these fields. */

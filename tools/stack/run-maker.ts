@@ -37,9 +37,8 @@ export function runMaker(
     const ticket = await opened;
 
     const given = typeof play === 'function' ? await play(ticket) : play;
-    const { log, durationMs = 0 } =
-      given ?? (await runner.botPlay({ ...ticket, entries, bot, maxActions }));
-    return { ticket, submission: { name, log, durationMs } };
+    const fields = given ?? (await runner.botPlay({ ...ticket, entries, bot, maxActions }));
+    return { ticket, submission: { name, ...fields } as PreparedRun['submission'] };
   }
 
   return {

@@ -38,7 +38,7 @@ async function fetchReplay(runId: string, command: Command): Promise<AdminReplay
   } catch (refusal) {
     if (!(refusal instanceof ReplayboardError) || refusal.code !== 'not_found') throw refusal;
     try {
-      return await sessionOf(command, 'admin').client.admin.replay(runId);
+      return await sessionOf(command, 'admin').client.admin.replay<AdminReplay>(runId);
     } catch (error) {
       if (!(error instanceof SettingError)) throw error;
       refusal.message += ' For a hidden, failed or rejected run, set ADMIN_TOKEN.';
