@@ -47,7 +47,7 @@ export function bulk(action: Action, selected: Selected): Moderation {
     async send(grounds, options) {
       const receipt = await admin().bulk({ action, ...selected, ...grounds }, options);
       // A repeat counts anew, and its first copy may have taken the runs out of the search.
-      const extent = extentOf(action, receipt.runs > 0 ? receipt : counted);
+      const extent = extentOf(action, receipt.runs > 0 && receipt.players > 0 ? receipt : counted);
       return el(
         'span',
         {},
