@@ -13,7 +13,7 @@ import type {
   RunStatus,
 } from './index';
 import type { Answer } from './errors';
-import type { Course } from './events';
+import type { Course, RoundRef, RoundStandings } from './events';
 import type { Pong, RunPositions } from './requests';
 
 /** The game, rules version and mode exist; the leaderboard checks the period. */
@@ -137,6 +137,16 @@ export interface BoardRequests {
   'leaderboard.matches': {
     body: { filter: RunFilter; per: Per; most: number };
     reply: Answer<{ runIds: string[]; runs: number; players: number }>;
+  };
+  /** For run-ticket: each round's board as it stands, with at least all that the log held when asked. */
+  'leaderboard.rounds': { body: RoundRef[]; reply: RoundStandings[] };
+  /**
+   * For run-ticket: the runs that a copy would be made from. They are the top 100 runs and the top
+   * 100 players' bests of a round's board, or else of the course's all-time board.
+   */
+  'leaderboard.leaders': {
+    body: Course[];
+    reply: { runId: string; position: number; player: string }[][];
   };
   /** Starts a rebuild, unless one is under way. */
   'leaderboard.rebuild': { body: null; reply: Rebuild };

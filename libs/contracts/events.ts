@@ -3,6 +3,8 @@
  * the next `v`, and `libs/event-log/upcast.ts` turns the older into it.
  */
 
+import type { PaceReason } from './pace';
+
 /** What caused an event. */
 export interface Metadata {
   /** The same for every copy of one command, which is how a retry is known for a repeat. */
@@ -22,6 +24,9 @@ export interface Course {
   game: string;
   rulesVersion: number;
   mode?: string;
+  /** These two are there for an entry in a competition. */
+  competition?: string;
+  round?: number;
 }
 
 /** Which submission an event is about, so that a projection needs no other event to apply it. */
@@ -34,6 +39,8 @@ export interface SubmissionRef extends Course {
   name: string;
   /** The player's key; see `accountKey`. */
   player: string;
+  /** Everyone in its round had this seed, so the run is on no board but the round's. */
+  sharedSeed?: true;
 }
 
 /** Why a moderator acted, and the bulk act that this was part of. */
@@ -59,6 +66,8 @@ export type RunSubmitted = Event<
     durationMs: number;
     /** What the client thought that it scored. It is never ranked. */
     expectedScore?: number;
+    /** What the gateway made of its receipts. Absent means that it had none. */
+    receipts?: 'sound' | PaceReason;
   }
 >;
 
@@ -85,6 +94,11 @@ export type RunVerified = Event<
     flags: string[];
     /** False if the game keeps the run off its boards. */
     listed?: boolean;
+    /** Absent means `open`, for want of receipts. */
+    pace?: 'live' | 'open';
+    paceReason?: PaceReason;
+    /** Why an entry is not on its round's board: it missed the final, or had to be live. */
+    unplaced?: 'late' | 'not-live';
   }
 >;
 /** The engine crashed or hung. */
@@ -104,6 +118,14 @@ export type RunDisqualified = Event<
 >;
 export type RunReinstated = Event<'RunReinstated', RunDisqualified['data']>;
 
+/** Its log is the same, or nearly, as that of the earlier run `copiedFrom`. */
+export type RunFlagged = Event<
+  'RunFlagged',
+  { v: 1; flag: 'copied'; copiedFrom: string; submission: SubmissionRef }
+>;
+/** A moderator has reviewed it and found nothing wrong. */
+export type RunApproved = Event<'RunApproved', { v: 1; reason: string; submission: SubmissionRef }>;
+
 export type VerdictEvent = RunVerified | RunFailed | RunRejected;
 export type RunEvent =
   | RunOpened
@@ -111,7 +133,9 @@ export type RunEvent =
   | VerdictEvent
   | ReverificationRequested
   | RunDisqualified
-  | RunReinstated;
+  | RunReinstated
+  | RunFlagged
+  | RunApproved;
 
 // Stream `player:<key>`
 
@@ -128,7 +152,14 @@ interface Named {
 /** A guest has a `tokenHash`, and a studio's player a `subject`. */
 export type AccountCreated = Event<
   'AccountCreated',
-  Named & { v: 1; country?: string; tokenHash?: string; subject?: string }
+  Named & {
+    v: 1;
+    country?: string;
+    tokenHash?: string;
+    subject?: string;
+    /** The first account of a subject that has been erased since. It holds the spent attempts. */
+    firstId?: string;
+  }
 >;
 /** It has a `reason` if a moderator reset the name. */
 export type PlayerRenamed = Event<'PlayerRenamed', Named & { v: 1; reason?: string }>;
@@ -198,7 +229,76 @@ export type BulkModerated = Event<
 >;
 export type BulkUndone = Event<'BulkUndone', BulkModerated['data']>;
 
+// Streams `competition:<slug>`, `round:<slug>:<number>` and `attempts:<slug>:<number>:<player id>`
+
+/** A competition as its organiser set it up. The two times are its first round's. */
+export interface CompetitionTerms {
+  title: string;
+  game: string;
+  modes?: readonly string[];
+  opensAt: string;
+  closesAt: string;
+  repeat?: 'day' | 'week';
+  timeZone: string;
+  seed: 'shared' | 'per-run';
+  attempts?: number;
+  attemptTtlMs?: number;
+  guests: boolean;
+  finalize: 'auto' | 'manual';
+  pace?: 'live';
+}
+
+/** Each round's shared seed and salt follow from `secret`, which the API never shows. */
+export type CompetitionCreated = Event<
+  'CompetitionCreated',
+  { v: 1; competition: string; terms: CompetitionTerms; secret: string; daily?: true }
+>;
+export type CompetitionChanged = Event<
+  'CompetitionChanged',
+  { v: 1; competition: string; terms: CompetitionTerms }
+>;
+export type CompetitionCancelled = Event<
+  'CompetitionCancelled',
+  { v: 1; competition: string; reason: string }
+>;
+
+export interface RoundRef {
+  competition: string;
+  round: number;
+}
+
+/** A round's board as of one position of the log. */
+export interface RoundStandings {
+  asOf: number;
+  total: number;
+  /** The hex SHA-256 of one line `<run id> <score>\n` for every row, best first. */
+  digest: string;
+  top: { runId: string; score: number }[];
+}
+
+export type RoundOpened = Event<
+  'RoundOpened',
+  Course &
+    RoundRef &
+    Pick<CompetitionTerms, 'title' | 'opensAt' | 'closesAt' | 'seed' | 'pace'> & {
+      v: 1;
+      seedCommitment?: string;
+    }
+>;
+/** No submission joins the round after this. */
+export type RoundClosed = Event<'RoundClosed', RoundRef & { v: 1 }>;
+/** Every entry has its verdict, and the standings wait for an admin. */
+export type RoundHeld = Event<'RoundHeld', RoundRef & { v: 1 }>;
+export type RoundFinalized = Event<'RoundFinalized', RoundRef & RoundStandings & { v: 1 }>;
+export type RoundAmended = Event<'RoundAmended', RoundFinalized['data']>;
+export type AttemptSpent = Event<'AttemptSpent', { v: 1 }>;
+
+export type RoundEvent = RoundOpened | RoundClosed | RoundHeld | RoundFinalized | RoundAmended;
+export type CompetitionEvent =
+  CompetitionCreated | CompetitionChanged | CompetitionCancelled | RoundEvent | AttemptSpent;
+
 export type DomainEvent =
+  | CompetitionEvent
   | RunEvent
   | PlayerEvent
   | NameClaimed
@@ -220,6 +320,8 @@ export const EVENT_VERSIONS: { [E in DomainEvent as E['type']]: E['data']['v'] }
   ReverificationRequested: 2,
   RunDisqualified: 2,
   RunReinstated: 2,
+  RunFlagged: 1,
+  RunApproved: 1,
   PlayerBanned: 2,
   PlayerUnbanned: 2,
   AccountCreated: 1,
@@ -236,6 +338,15 @@ export const EVENT_VERSIONS: { [E in DomainEvent as E['type']]: E['data']['v'] }
   GameReverificationStopped: 1,
   BulkModerated: 1,
   BulkUndone: 1,
+  CompetitionCreated: 1,
+  CompetitionChanged: 1,
+  CompetitionCancelled: 1,
+  RoundOpened: 1,
+  RoundClosed: 1,
+  RoundHeld: 1,
+  RoundFinalized: 1,
+  RoundAmended: 1,
+  AttemptSpent: 1,
 };
 
 /** What the log adds to an event. */

@@ -5,6 +5,8 @@ export type * from './board-requests';
 export * from './events';
 export type { Justification, LoggedEvent as PublishedEvent } from './published-events';
 export * from './limits';
+export * from './pace';
+export type * from './dto/competition.dto';
 export type * from './requests';
 export * from './subjects';
 export type * from './verification';

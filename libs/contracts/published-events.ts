@@ -10,7 +10,9 @@ type WithRequestId = 'RunSubmitted' | 'ReverificationRequested' | Verdicts;
 type Published<E extends log.DomainEvent> = E extends unknown
   ? {
       type: E['type'];
-      data: Omit<E['data'], 'v' | 'tokenHash' | 'positions'> & { v: 1 } & (E['data'] extends {
+      data: Omit<E['data'], 'v' | 'tokenHash' | 'positions' | 'secret'> & {
+        v: 1;
+      } & (E['data'] extends {
           reason: string;
         }
           ? Justification

@@ -7,6 +7,8 @@ import type {
   AdminRunDetail,
   Backlog,
   BanPage,
+  Competition,
+  CompetitionList,
   Me,
   ModerationPage,
   PublishedEvent,
@@ -18,6 +20,7 @@ import type {
 } from './index';
 import type { BoardRequests } from './board-requests';
 import type { Answer } from './errors';
+import type { CompetitionTerms, RunSubmitted } from './events';
 import type { Verdict } from './verification';
 
 /** The sender chooses `commandId` once, so that every copy of a command has the same. */
@@ -30,11 +33,21 @@ export interface Cause {
 export interface Opening {
   runId: string;
   requestId: string;
-  game: string;
+  /** An entry in a competition needs no game or mode, and any that it names must be the round's. */
+  game?: string;
   rulesVersion?: number;
   mode?: string;
+  competition?: string;
   playerId?: string;
+  /** The client's key, with who it is if anonymous. The run's id then follows from this. */
+  idempotencyKey?: string;
 }
+
+/** What the gateway made of a run's receipts; see `paceOf`. */
+export type Receipts = RunSubmitted['data']['receipts'];
+
+/** A ticket, with what the gateway needs to judge receipts. */
+export type DatedTicket = Ticket & { openedAt: string };
 
 export interface Submission {
   runId: string;
@@ -47,6 +60,7 @@ export interface Submission {
   log: string;
   durationMs: number;
   expectedScore?: number;
+  receipts?: Receipts;
 }
 
 /** Where a submitted run stands in the log. */
@@ -57,7 +71,11 @@ export interface RunPositions {
   latest: number;
 }
 
-export interface RunFacts extends Ticket {
+export interface RunFacts extends DatedTicket {
+  /** Its round has not closed, so only its owner may see its seed. */
+  secret: boolean;
+  receipts?: Receipts;
+  copiedFrom?: string;
   /** A verified run stays `verified` while it is being verified again. */
   status: RunStatus;
   positions: RunPositions | null;
@@ -90,7 +108,7 @@ export interface AdminCause extends Cause {
 /** `player` is a key. `name` is that of an anonymous player; an account's own is looked up. */
 export type ModerationCommand = AdminCause &
   (
-    | { action: 'disqualify' | 'reinstate' | 'reverify'; runId: string }
+    | { action: 'disqualify' | 'reinstate' | 'reverify' | 'approve'; runId: string }
     | { action: 'ban' | 'unban'; player: string; name?: string }
     | { action: 'reset-name'; playerId: string }
     | { action: 'erase'; player: string }
@@ -99,6 +117,18 @@ export type ModerationCommand = AdminCause &
     /** The bulk act's id is its `commandId`, a UUID. A ban is of the players of these runs. */
     | { action: 'bulk'; act: 'disqualify' | 'ban'; runIds: string[] }
     | { action: 'undo-bulk'; bulkId: string }
+  );
+
+/** In `change`, null takes away an optional term. */
+export type CompetitionCommand = Cause & { actor: string; competition: string } & (
+    | { action: 'create'; terms: CompetitionTerms }
+    | {
+        action: 'change';
+        terms: { [Term in keyof CompetitionTerms]?: CompetitionTerms[Term] | null };
+      }
+    | { action: 'cancel'; reason: string }
+    /** By default, the earliest round that has closed and is not final. */
+    | { action: 'finalize'; round?: number }
   );
 
 export interface Moderated {
@@ -121,13 +151,20 @@ export interface Pong {
 
 export interface Requests extends BoardRequests {
   /** `unavailable` when the backlog is past its limit; `client_outdated` for too old a version. */
-  'run-ticket.open': { body: Opening[]; reply: Answer<Ticket>[] };
+  'run-ticket.open': { body: Opening[]; reply: Answer<DatedTicket>[] };
   /** Accepts a first submission or a repeat of it, and gives `run_rejected` if that is known. */
-  'run-ticket.submit': { body: Submission[]; reply: Answer<RunPositions>[] };
+  'run-ticket.submit': {
+    body: Submission[];
+    reply: Answer<RunPositions & { receipts?: Receipts }>[];
+  };
   /** By run id, which is a lower-case UUID here and everywhere else. */
   'run-ticket.runs': { body: string[]; reply: Answer<RunFacts>[] };
   /** `moderator` also shows disqualified, banned and unverified runs, and their engine's error. */
-  'run-ticket.replay': { body: { runId: string; moderator: boolean }; reply: Answer<AdminReplay> };
+  'run-ticket.replay': {
+    /** `viewer` is the id of a signed-in caller. A `restricted` replay must not be cached. */
+    body: { runId: string; moderator: boolean; viewer?: string };
+    reply: Answer<AdminReplay & { restricted: boolean }>;
+  };
   'run-ticket.verdicts': { body: Verdict[]; reply: null };
 
   /** `unauthorized` for a wrong or dead token. A new subject's account is made here. */
@@ -140,6 +177,19 @@ export interface Requests extends BoardRequests {
   'run-ticket.player-events': {
     body: { playerId: string; after: number };
     reply: PublishedEvent[];
+  };
+
+  /** With `all`, the cancelled ones too. */
+  'run-ticket.competitions': { body: { playerId?: string; all?: boolean }; reply: CompetitionList };
+  'run-ticket.competition': {
+    body: { competition: string; round?: number; playerId?: string };
+    reply: Answer<Competition>;
+  };
+  'run-ticket.organise': { body: CompetitionCommand; reply: Answer<Competition> };
+  /** Tickets of one game that an account opened, and those of them that it never finished. */
+  'run-ticket.tickets': {
+    body: { playerId: string; game: string }[];
+    reply: { opened: number; dropped: number }[];
   };
 
   'run-ticket.head': { body: null; reply: number };

@@ -1,3 +1,5 @@
+import type { RoundRef } from './events';
+
 export const runStream = (runId: string): string => `run:${runId}`;
 export const playerStream = (player: string): string => `player:${player}`;
 export const nameStream = (nameKey: string): string => `name:${nameKey}`;
@@ -5,6 +7,11 @@ export const subjectStream = (subject: string): string => `subject:${subject}`;
 export const erasedStream = (subjectHash: string): string => `erased:${subjectHash}`;
 export const gameStream = (game: string): string => `game:${game}`;
 export const bulkStream = (bulkId: string): string => `bulk:${bulkId}`;
+export const competitionStream = (slug: string): string => `competition:${slug}`;
+export const roundStream = ({ competition, round }: RoundRef): string =>
+  `round:${competition}:${round}`;
+export const attemptsStream = ({ competition, round }: RoundRef, playerId: string): string =>
+  `attempts:${competition}:${round}:${playerId}`;
 
 /** The run whose stream this is. */
 export const runIdOf = (stream: string): string => stream.slice('run:'.length);

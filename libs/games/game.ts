@@ -95,6 +95,8 @@ export interface Game {
   minRulesVersion?: number;
   /** Such as levels or difficulties. A ticket names one, and each has its own boards. */
   modes?: readonly string[];
+  /** `owner` keeps replays from all but their player, unless they are a closed competition's. */
+  replays?: 'public' | 'owner';
   /** For times and strokes. */
   lowerIsBetter?: boolean;
   /** Every version there has ever been, since stored runs must stay replayable. */

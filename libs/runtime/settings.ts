@@ -29,6 +29,11 @@ export abstract class Settings {
   abstract auth: StudioAuth | undefined;
   abstract requireSignIn: boolean;
   abstract guestAccounts: boolean;
+  abstract daily: boolean;
+  /** The first signs receipts, and all are accepted. With none, every run is `open`. */
+  abstract receiptKeys: string[];
+  abstract checkpointBudget: number;
+  abstract webhookAllowPrivate: boolean;
   /** Unset means the key that `migrate` made. */
   abstract erasureKey: string | undefined;
 
@@ -108,6 +113,10 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     auth: hasAuth ? auth : undefined,
     requireSignIn: read('REQUIRE_SIGN_IN', values.onOff) ?? false,
     guestAccounts: read('GUEST_ACCOUNTS', values.onOff) ?? true,
+    daily: read('DAILY', values.onOff) ?? true,
+    receiptKeys: read('RECEIPT_KEYS', values.commaSeparated) ?? [],
+    checkpointBudget: read('RATE_LIMIT_CHECKPOINTS', count) ?? 6000,
+    webhookAllowPrivate: read('WEBHOOK_ALLOW_PRIVATE', values.onOff) ?? false,
     erasureKey: read('ERASURE_KEY', values.anyText),
 
     rateLimit: read('RATE_LIMIT', values.onOff) ?? true,

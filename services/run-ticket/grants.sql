@@ -8,3 +8,4 @@ GRANT SELECT ON ALL TABLES IN SCHEMA run_ticket TO replayboard_run_ticket;
 GRANT INSERT, UPDATE, DELETE ON run_ticket.pending TO replayboard_run_ticket;
 GRANT INSERT, UPDATE ON run_ticket.reverifications TO replayboard_run_ticket;
 GRANT UPDATE ON run_ticket.swept TO replayboard_run_ticket;
+GRANT UPDATE ON run_ticket.copy_search TO replayboard_run_ticket;

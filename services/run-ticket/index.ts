@@ -5,6 +5,11 @@ import { Bus, JobQueue, Verifiers } from '#messaging';
 import { Database } from '#postgres';
 import { Host, Log, Settings, startMicroservice, type Start } from '#runtime';
 import { CommandHandler } from './commands/command-handler';
+import { Competitions } from './competitions/competitions';
+import { CompetitionsController } from './competitions/competitions.controller';
+import { Organiser } from './competitions/organiser';
+import { RoundKeeper } from './competitions/round-keeper';
+import { CopyFinder } from './copies/copy-finder';
 import { Backlog } from './delivery/backlog';
 import { Jobs } from './delivery/jobs';
 import { Reconciler } from './delivery/reconciler';
@@ -13,6 +18,8 @@ import { Archive } from './log/archive';
 import { BatchedLog } from './log/batched-log';
 import { Broadcaster } from './log/broadcaster';
 import { EventStore } from './log/event-store';
+import { Followers } from './log/followers';
+import { KeyedHash } from './log/keyed-hash';
 import { Tables } from './log/tables';
 import { Inspection } from './moderation/inspection';
 import { Moderation } from './moderation/moderation';
@@ -28,10 +35,12 @@ import { Tickets } from './runs/tickets';
 
 @Module({
   imports: [CatalogueModule],
-  controllers: [RunsController, PlayersController, ModerationController],
+  controllers: [RunsController, PlayersController, ModerationController, CompetitionsController],
   providers: [
     ...[Database, Tables, LogReader, BatchedLog, EventStore, Broadcaster, Archive, CommandHandler],
-    ...[Runs, Tickets, RunLookup],
+    ...[Followers, KeyedHash],
+    ...[Runs, Tickets, RunLookup, CopyFinder],
+    ...[Competitions, Organiser, RoundKeeper],
     ...[Accounts, AccountExport],
     ...[Moderation, Inspection, Reverifier],
     ...[WorkOwed, Backlog, Jobs, Reconciler],

@@ -34,6 +34,7 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         EVENTS_SUBJECT,
         ASK_SUBJECTS,
         JOB_QUEUE.subjects,
+        ...['leaderboard.rounds', 'leaderboard.leaders'].map(requestSubject),
         ...['CREATE', 'INFO', 'DELETE'].map((verb) => `$JS.API.STREAM.${verb}.${stream}`),
         ...['CREATE', 'INFO'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.>`),
         repliesTo('gateway'),
@@ -57,7 +58,7 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
     },
   },
   leaderboard: {
-    publish: { allow: [repliesTo('gateway')] },
+    publish: { allow: [repliesTo('gateway'), repliesTo('run-ticket')] },
     subscribe: { allow: [EVENTS_SUBJECT, requestsTo('leaderboard')] },
   },
 };

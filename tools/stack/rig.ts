@@ -110,6 +110,7 @@ function planFor(options: RigOptions, controls: Controls, containers?: Container
   const env = {
     PATH: process.env.PATH,
     RATE_LIMIT: 'off',
+    DAILY: 'off',
     NATS_REPLICAS: String(natsNodes),
     TEST_CONTROLS_DIR: controls.dir,
     ...options.env,

@@ -46,6 +46,9 @@ export class Ticket {
   @Is('string', TIME) expiresAt!: string;
   @Is('string', 'The account that the ticket is bound to, if any.', OPTIONAL, NULLABLE)
   playerId?: string | null;
+  @Is('string', 'Present for an entry in a competition, as is `round`.', OPTIONAL)
+  competition?: string;
+  @Is('integer', OPTIONAL) round?: number;
 }
 
 /** What Surge and Tidehook report. Another game has fields of its own instead. */

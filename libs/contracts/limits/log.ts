@@ -44,6 +44,25 @@ export const LOG_LIMITS = {
   slicePauseMs: 10,
   shownReverifications: 5,
 
+  /** How often rounds are looked at, and so how late one may close or become final. */
+  roundTickMs: 500,
+  /** After a long outage, rounds that never opened are made up for only this far back. */
+  missedRounds: 31,
+  /** Rounds whose standings one request checks. */
+  roundsPerCheck: 100,
+  /** Competitions that are not cancelled; their list must fit in a message. */
+  listedCompetitions: 200,
+  dailyAttempts: 3,
+
+  /** The search for copies lets runs gather for this long, and so shares its reads among them. */
+  copyPauseMs: 250,
+  /** One replica searches at a time. Another takes over when its lease has run out. */
+  copyLeaseMs: 3000,
+  /** Of a log's start. Two of them fill deflate's window. */
+  comparedChars: 16 * KIB,
+  /** The leaders' logs that are kept for comparison: at most 32 MB. */
+  keptLeaders: 2000,
+
   /** No table lists unused tickets, so one search looks through this many reads of this many. */
   ticketReads: 10,
   ticketsPerRead: 500,

@@ -1,11 +1,10 @@
-import { Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Gauge, Registry } from 'prom-client';
 import { isVerdict, LOG_LIMITS, type LoggedEvent } from '#contracts';
-import { LogReader, Subscription } from '#event-log';
+import { LogReader, type Subscription } from '#event-log';
 import { Database } from '#postgres';
-import { Lifecycle, Log } from '#runtime';
-import { asHeard } from '../log/broadcaster';
-import { EventStore } from '../log/event-store';
+import { Lifecycle } from '#runtime';
+import { Followers } from '../log/followers';
 
 const CHECKPOINT = { name: 'owed-checkpoint', text: 'SELECT position FROM run_ticket.swept' };
 const STORE = {
@@ -18,7 +17,7 @@ const STORE = {
  * verdict, and re-verifications of whole games. Nearly every run is settled before it is stored.
  */
 @Injectable()
-export class WorkOwed implements OnModuleDestroy {
+export class WorkOwed {
   private subscription: Subscription | undefined;
   /** The events that have been followed and are not yet stored. */
   private unstored: LoggedEvent[] = [];
@@ -29,14 +28,10 @@ export class WorkOwed implements OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly reader: LogReader,
-    private readonly log: Log,
-    store: EventStore,
+    private readonly followers: Followers,
     lifecycle: Lifecycle,
     registry: Registry,
   ) {
-    store.on('committed', (events) =>
-      this.subscription?.hear(events.flatMap((event) => asHeard(event) ?? [])),
-    );
     lifecycle.readyUnless(() => this.subscription?.obstacle);
     const stopped: Gauge = new Gauge({
       name: 'replayboard_projection_stopped',
@@ -44,10 +39,6 @@ export class WorkOwed implements OnModuleDestroy {
       registers: [registry],
       collect: () => stopped.set(this.subscription?.obstacle ? 1 : 0),
     });
-  }
-
-  async onModuleDestroy(): Promise<void> {
-    await this.subscription?.stop();
   }
 
   /** Brings the tables up to the log's head, or as near to it as a moment allows. */
@@ -62,10 +53,10 @@ export class WorkOwed implements OnModuleDestroy {
 
   private async follow(): Promise<void> {
     const [{ position }] = await this.database.query<{ position: number }>(CHECKPOINT);
-    await this.subscription?.stop();
+    await this.followers.remove(this.subscription);
     this.mustRestart = false;
     this.unstored = [];
-    this.subscription = new Subscription(this.reader, this.log, {
+    this.subscription = this.followers.add({
       what: 'following the work owed',
       after: position,
       handle: async (events) => {

@@ -56,7 +56,7 @@ export class Archive {
 
 /** See `published-events.ts` for why this is not the stored shape. */
 function toPublished(event: LoggedEvent, log: string | undefined): PublishedEvent {
-  const { tokenHash, positions, ...fields } = event.data as Record<string, unknown>;
+  const { tokenHash, positions, secret, ...fields } = event.data as Record<string, unknown>;
   const { actor, requestId } = event.metadata;
   const asksOrAnswers = 'request' in fields || /^(RunSubmitted|Reverif)/.test(event.type);
   const data = { ...fields, v: 1, log, actor, requestId: asksOrAnswers ? requestId : undefined };

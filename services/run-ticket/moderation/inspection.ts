@@ -18,7 +18,7 @@ import { Clock } from '#runtime';
 import { CommandHandler } from '../commands/command-handler';
 import { Archive } from '../log/archive';
 import { Tables } from '../log/tables';
-import { errorOf, lastScoreOtherThan, scoreOf, statusOf, type Run } from '../runs/run';
+import { errorOf, flagsOf, lastScoreOtherThan, scoreOf, statusOf, type Run } from '../runs/run';
 import { NO_SUCH_RUN, runDecider } from '../runs/run-decider';
 import { runAndPlayer } from '../runs/run-lookup';
 import { moderationDecider } from './moderation-decider';
@@ -48,6 +48,7 @@ export class Inspection {
       ...run.ticket,
       ...this.summarise(run),
       ...errorOf(run),
+      ...(run.copiedFrom && { copiedFrom: run.copiedFrom }),
       name: player.account?.name ?? run.submission?.name ?? null,
       banned: player.ruling?.excluded ?? false,
       events: [...first, ...latest.reverse()],
@@ -115,6 +116,18 @@ export class Inspection {
     return { runs, nextBefore: before! };
   }
 
+  /** Many more dropped than finished is the mark of a player who shops for a seed. */
+  tickets(asked: BodyOf<'run-ticket.tickets'>): Promise<ReplyOf<'run-ticket.tickets'>> {
+    return this.tables.query((client) =>
+      Promise.all(
+        asked.map(async (where) => ({
+          opened: await client.accountTicket.count({ where }),
+          dropped: await client.accountTicket.count({ where: { ...where, used: false } }),
+        })),
+      ),
+    );
+  }
+
   private summarise(run: Run): AdminRun {
     const { runId, game, rulesVersion, mode, playerId = null } = run.ticket;
     const score = scoreOf(run);
@@ -125,7 +138,7 @@ export class Inspection {
       banned: false,
       score: score ?? null,
       previousScore: lastScoreOtherThan(run, score) ?? null,
-      flags: run.verdict?.status === 'verified' ? run.verdict.flags : [],
+      flags: flagsOf(run),
       createdAt: run.submission?.at ?? run.openedAt,
     };
   }

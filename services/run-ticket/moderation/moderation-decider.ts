@@ -32,7 +32,7 @@ interface Grounds {
 
 export type Act = Grounds &
   (
-    | { action: 'disqualify' | 'reinstate'; runId: string }
+    | { action: 'disqualify' | 'reinstate' | 'approve'; runId: string }
     | { action: 'reverify'; runId: string; partOf?: number }
     | { action: 'ban' | 'unban'; player: string; name?: string }
     | { action: 'reverify-game' | 'stop-reverification'; game: string }
@@ -73,6 +73,7 @@ export const moderationDecider: Decider<Docket, Act> = {
       case 'disqualify':
       case 'reinstate':
       case 'reverify':
+      case 'approve':
         return onRun(docket.runs.get(runStream(act.runId)), act);
       case 'ban':
       case 'unban':
@@ -122,6 +123,10 @@ function onRun(run: Run | undefined, act: Extract<Act, { runId: string }>): Deci
     );
   }
 
+  if (action === 'approve') {
+    if (run.approved) return NOTHING_TO_DO;
+    return accept([{ stream, type: 'RunApproved', data: { v: 1, reason, submission } }]);
+  }
   if (action === 'reverify') {
     const { partOf } = act;
     const covered = partOf !== undefined && partOf <= (run.reverifiedBy ?? 0);

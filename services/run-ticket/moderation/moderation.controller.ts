@@ -48,6 +48,11 @@ export class ModerationController {
     return this.inspection.unused(search);
   }
 
+  @Answers('run-ticket.tickets')
+  tickets(asked: BodyOf<'run-ticket.tickets'>): Promise<ReplyOf<'run-ticket.tickets'>> {
+    return this.inspection.tickets(asked);
+  }
+
   @Answers('run-ticket.head')
   head(): Promise<number> {
     return this.reader.head();

@@ -1,4 +1,4 @@
-import { createHmac, randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   accept,
@@ -12,9 +12,9 @@ import {
   type Metadata,
 } from '#contracts';
 import { guestNameKey } from '#names';
-import { Clock, Settings } from '#runtime';
+import { Clock } from '#runtime';
 import { CommandHandler, type Handled } from '../commands/command-handler';
-import { Tables } from '../log/tables';
+import { KeyedHash } from '../log/keyed-hash';
 import {
   accountDecider,
   accountStream,
@@ -33,16 +33,11 @@ const WRONG_TOKEN = refuse('unauthorized', 'This player token is wrong, replaced
 /** The commands about accounts, with the ids, names and keys that their deciders cannot make. */
 @Injectable()
 export class Accounts {
-  private erasureKey: string | undefined;
-
   constructor(
     private readonly handler: CommandHandler,
-    private readonly tables: Tables,
+    private readonly keyedHash: KeyedHash,
     private readonly clock: Clock,
-    settings: Settings,
-  ) {
-    this.erasureKey = settings.erasureKey;
-  }
+  ) {}
 
   async signIn(credential: Credential & Cause): Promise<Answer<Me>> {
     if ('playerId' in credential) {
@@ -56,7 +51,7 @@ export class Accounts {
     const { subject, name, country, issuedAt = 0, requestId } = credential;
     const signIn = {
       subject,
-      subjectHash: (await this.subjectHasher())(subject),
+      subjectHash: (await this.keyedHash.load())(subject),
       claims: { name, country, issuedAt },
       newId: randomUUID(),
       newName: neutralName().name,
@@ -102,7 +97,7 @@ export class Accounts {
     reason: string,
     metadata: Metadata,
   ): Promise<Answer<Handled<Player>>> {
-    const erase = { player, reason, hashSubject: await this.subjectHasher() };
+    const erase = { player, reason, hashSubject: await this.keyedHash.load() };
     return this.handler.handle(erasureDecider, {
       streams: (state) => streamsOfErasure(state, erase),
       command: () => erase,
@@ -121,13 +116,6 @@ export class Accounts {
       metadata,
       now: this.clock.now(),
     });
-  }
-
-  private async subjectHasher(): Promise<(subject: string) => string> {
-    this.erasureKey ??= (await this.tables.query((client) => client.erasureKey.findFirst()))?.key;
-    const key = this.erasureKey;
-    if (!key) throw new Error('ERASURE_KEY was set for migrate, so run-ticket needs it too');
-    return (subject) => createHmac('sha256', key).update(subject).digest('base64url');
   }
 }
 

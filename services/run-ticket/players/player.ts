@@ -7,6 +7,8 @@ export interface Player {
   /** The last ban or unban. It outlasts an erasure. */
   ruling?: Ruling;
   erased: boolean;
+  /** Whose attempts they spend: their own id, or that of their subject's first account. */
+  firstId?: string;
   /** The position of their latest event, or 0. */
   latest: number;
 }
@@ -44,7 +46,8 @@ export function evolvePlayer(player: Player, event: LoggedEvent): Player {
     case 'PlayerErased':
       return { ...player, account: undefined, erased: true };
     case 'AccountCreated': {
-      const { v, country = null, ...fields } = event.data;
+      const { v, country = null, firstId, ...fields } = event.data;
+      player.firstId = firstId ?? fields.playerId;
       const names = [fields.name];
       player.account = { ...fields, country, createdAt: event.at, names, resetNameKeys: [] };
       return player;

@@ -56,12 +56,17 @@ function create({ erasedId, players }: SubjectState, signIn: SignIn): NewEvent[]
   const { subject, claims, newId: playerId } = signIn;
   const { name = signIn.newName, country } = claims;
   const stream = accountStream(playerId);
+  const former = erasedId === undefined ? undefined : players.get(accountStream(erasedId));
   const events: NewEvent[] = [
     { stream: subjectStream(subject), type: 'SubjectLinked', data: { v: 1, playerId } },
-    { stream, type: 'AccountCreated', data: { v: 1, playerId, name, country, subject } },
+    {
+      stream,
+      type: 'AccountCreated',
+      data: { v: 1, playerId, name, country, subject, firstId: former?.firstId },
+    },
     { stream, type: 'ClaimsNoted', data: { v: 1, ...claims } },
   ];
-  if (erasedId && players.get(accountStream(erasedId))?.ruling?.excluded) {
+  if (former?.ruling?.excluded) {
     const reason = 'Banned before they were erased';
     const data = { v: 2, name, player: accountKey(playerId), reason } as const;
     events.push({ stream, type: 'PlayerBanned', data, metadata: { actor: 'replayboard' } });

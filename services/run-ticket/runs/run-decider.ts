@@ -1,32 +1,28 @@
 import {
   accept,
   refuse,
+  roundStream,
   runStream,
-  type Finding,
   type Refusal,
   type Submission,
-  type SubmissionRef,
   type Verdict,
 } from '#contracts';
 import { JUST_BEFORE } from '#event-log';
 import { NOTHING_TO_DO, type Decider, type Decision, type NewEvent } from '../commands/decider';
+import { evolveRound, newRound, type Round } from '../competitions/round';
 import { evolvePlayer, newPlayer, type Player } from '../players/player';
-import {
-  evolveRun,
-  lastScoreOtherThan,
-  scoreOf,
-  statusOf,
-  type OpenedTicket,
-  type Run,
-} from './run';
+import { evolveRun, roundOf, statusOf, type OpenedTicket, type Run } from './run';
+import { verdictEvent } from './verdict-event';
 
-/** A run, and the player who wants to play it. */
+/** A run, its player and, for an entry in a competition, its round. */
 export interface RunState {
   run: Run | undefined;
   player: Player;
+  round: Round;
 }
 
-export type RunCommand = Open | Submit | { type: 'judge'; verdict: Verdict };
+export type RunCommand =
+  Open | Submit | { type: 'judge'; verdict: Verdict } | { type: 'flag-copy'; copiedFrom: string };
 
 interface Open {
   type: 'open';
@@ -51,27 +47,38 @@ const BANNED = refuse('player_banned', 'This name is banned.');
 /** A submission is its stream's second event, and its first request for a verdict. */
 export const FIRST_REQUEST = 2;
 
+/** A run's stream and, if it turns out to be an entry, its round's. */
+export function streamsOfRun({ run }: RunState, runId: string): string[] {
+  const round = run && roundOf(run);
+  return round ? [runStream(runId), roundStream(round)] : [runStream(runId)];
+}
+
 export const runDecider: Decider<RunState, RunCommand> = {
-  initial: () => ({ run: undefined, player: newPlayer() }),
+  initial: () => ({ run: undefined, player: newPlayer(), round: newRound() }),
 
-  evolve: ({ run, player }, event) =>
-    event.stream.startsWith('run:')
-      ? { run: evolveRun(run, event), player }
-      : { run, player: evolvePlayer(player, event) },
+  evolve(state, event) {
+    if (event.stream.startsWith('run:')) state.run = evolveRun(state.run, event);
+    else if (event.stream.startsWith('round:')) state.round = evolveRound(state.round, event);
+    else state.player = evolvePlayer(state.player, event);
+    return state;
+  },
 
-  decide({ run, player }, command) {
+  decide({ run, player, round }, command) {
     if (command.type === 'open') return run ? NOTHING_TO_DO : open(command);
     if (!run || player.erased) return NO_SUCH_RUN;
-    return command.type === 'submit' ? submit(run, player, command) : judge(run, command.verdict);
+    if (command.type === 'submit') return submit(run, player, round, command);
+    return command.type === 'judge'
+      ? judge(run, round, command.verdict)
+      : flagCopy(run, command.copiedFrom);
   },
 };
 
-function open({ ticket: { runId, ...ticket }, overloaded }: Open): Decision {
+export function open({ ticket: { runId, ...ticket }, overloaded }: Open): Decision {
   if (overloaded) return refuse('unavailable', 'The backlog of runs to verify is at its limit.');
   return accept([{ stream: runStream(runId), type: 'RunOpened', data: { v: 2, ...ticket } }]);
 }
 
-function submit(run: Run, player: Player, command: Submit): Decision {
+function submit(run: Run, player: Player, round: Round, command: Submit): Decision {
   const { submission, hash, now, overloaded, verdict } = command;
   const banned = player.ruling?.excluded;
   if (run.submission) {
@@ -82,12 +89,12 @@ function submit(run: Run, player: Player, command: Submit): Decision {
     return banned ? BANNED : NOTHING_TO_DO;
   }
 
-  const { runId, game, rulesVersion, mode, expiresAt, playerId } = run.ticket;
+  const { runId, game, rulesVersion, mode, competition, expiresAt, playerId } = run.ticket;
   if (playerId !== player.account?.playerId) {
     // During an upgrade, or after a restore, a gateway's idea of a ticket can be out of date.
     return refuse('unavailable', 'This ticket belongs to another player. It is still usable.');
   }
-  if (statusOf(run, now) === 'expired') {
+  if (statusOf(run, now) === 'expired' || round.closedAt) {
     return refuse('ticket_expired', `This ticket expired at ${expiresAt}.`);
   }
   if (banned) return BANNED;
@@ -98,50 +105,39 @@ function submit(run: Run, player: Player, command: Submit): Decision {
     );
   }
 
-  const { log, durationMs, expectedScore } = submission;
+  const { log, durationMs, expectedScore, receipts } = submission;
   const name = player.account?.name ?? submission.name;
-  const about = { game, rulesVersion, mode, name, player: submission.player, hash };
+  const sharedSeed = round.opened?.seed === 'shared' || undefined;
+  const course = { game, rulesVersion, mode, competition, round: run.ticket.round, sharedSeed };
+  const about = { ...course, name, player: submission.player, hash };
   const submitted: NewEvent = {
     stream: runStream(runId),
     type: 'RunSubmitted',
-    data: { v: 2, ...about, log, durationMs, expectedScore },
+    data: { v: 2, ...about, log, durationMs, expectedScore, receipts },
   };
   if (!verdict) return accept([submitted]);
   const ref = { ...about, position: JUST_BEFORE, at: new Date(now).toISOString() };
-  return accept([submitted, verdictEvent({ ...run, expectedScore }, ref, verdict)]);
+  return accept([
+    submitted,
+    verdictEvent({ ...run, expectedScore, receipts }, round, ref, verdict),
+  ]);
 }
 
 /**
  * Jobs are delivered at least once, so a second verdict is normal. The hash turns away one for
  * another submission, which a queue that outlived a restored database can hold.
  */
-function judge(run: Run, verdict: Verdict): Decision {
+function judge(run: Run, round: Round, verdict: Verdict): Decision {
   const { submission, awaiting } = run;
   if (awaiting?.request !== verdict.request || submission?.hash !== verdict.hash) {
     return NOTHING_TO_DO;
   }
   const metadata = { requestId: awaiting.requestId };
-  return accept([{ ...verdictEvent(run, submission, verdict), metadata }]);
+  return accept([{ ...verdictEvent(run, round, submission, verdict), metadata }]);
 }
 
-function verdictEvent(run: Run, submission: SubmissionRef, verdict: Verdict): NewEvent {
-  const { request, verifier, finding } = verdict;
-  const stream = runStream(run.ticket.runId);
-  const score = 'outcome' in finding ? finding.outcome.score : undefined;
-  const previousScore = lastScoreOtherThan(run, score);
-  const changedBy = changes(run, finding) ? run.awaiting?.partOf : undefined;
-  const data = { request, submission, previousScore, changedBy, verifier };
-
-  if ('error' in finding) return { stream, type: 'RunFailed', data: { v: 2, ...data, ...finding } };
-  if ('rejected' in finding) {
-    return { stream, type: 'RunRejected', data: { v: 1, ...data, error: finding.rejected } };
-  }
-  const desync = run.expectedScore !== undefined && run.expectedScore !== score;
-  const flags = desync ? [...finding.flags, 'desync'] : finding.flags;
-  return { stream, type: 'RunVerified', data: { v: 2, ...data, ...finding.outcome, flags } };
-}
-
-function changes(run: Run, finding: Finding): boolean {
-  if ('outcome' in finding) return finding.outcome.score !== scoreOf(run);
-  return run.verdict?.status !== ('error' in finding ? 'failed' : 'rejected');
+function flagCopy({ ticket, submission, copiedFrom: known }: Run, copiedFrom: string): Decision {
+  if (!submission || known) return NOTHING_TO_DO;
+  const data = { v: 1, flag: 'copied', copiedFrom, submission } as const;
+  return accept([{ stream: runStream(ticket.runId), type: 'RunFlagged', data }]);
 }

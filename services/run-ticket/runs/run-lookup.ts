@@ -1,25 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import {
-  accept,
-  playerStream,
-  refuse,
-  runStream,
-  type AdminReplay,
-  type Answer,
-  type RunFacts,
-} from '#contracts';
+import { Catalogue } from '#catalogue';
+import { accept, playerStream, refuse, type Answer, type ReplyOf, type RunFacts } from '#contracts';
 import { Clock } from '#runtime';
 import { CommandHandler, type Streams } from '../commands/command-handler';
+import { isUnderWay, type Round } from '../competitions/round';
 import { Archive } from '../log/archive';
-import { errorOf, scoreOf, statusOf } from './run';
-import { NO_SUCH_RUN, runDecider, type RunState } from './run-decider';
+import { errorOf, scoreOf, statusOf, type Run } from './run';
+import { NO_SUCH_RUN, runDecider, streamsOfRun, type RunState } from './run-decider';
 
-/** A run's stream and, once it has been submitted, its player's. */
+/** A run's streams and, once it has been submitted, its player's. */
 export function runAndPlayer(runId: string): Streams<RunState> {
-  return ({ run }) => [
-    runStream(runId),
-    ...(run?.submission ? [playerStream(run.submission.player)] : []),
-  ];
+  return (state) => {
+    const player = state.run?.submission?.player;
+    return [...streamsOfRun(state, runId), ...(player ? [playerStream(player)] : [])];
+  };
 }
 
 /** What may be asked about one run, answered from its own events. */
@@ -28,26 +22,37 @@ export class RunLookup {
   constructor(
     private readonly handler: CommandHandler,
     private readonly archive: Archive,
+    private readonly catalogue: Catalogue,
     private readonly clock: Clock,
   ) {}
 
   async facts(runId: string): Promise<Answer<RunFacts>> {
-    const { run } = (await this.handler.load(runDecider, () => [runStream(runId)])).state;
+    const { state } = await this.handler.load(runDecider, (read) => streamsOfRun(read, runId));
+    const { run, round } = state;
     if (!run) return NO_SUCH_RUN;
-    const { ticket, submission, latest, verdict } = run;
+    const { ticket, submission, latest, verdict, openedAt, receipts, copiedFrom } = run;
     return accept({
       ...ticket,
+      ...{ openedAt, receipts, copiedFrom },
+      secret: isUnderWay(round, this.clock.now()),
       status: statusOf(run, this.clock.now()),
       positions: submission ? { position: submission.position, latest } : null,
       rejection: verdict?.status === 'rejected' ? verdict.error : undefined,
     });
   }
 
-  async replay(runId: string, moderator: boolean): Promise<Answer<AdminReplay>> {
-    const { run, player } = (await this.handler.load(runDecider, runAndPlayer(runId))).state;
+  async replay(
+    runId: string,
+    { moderator, viewer }: { moderator: boolean; viewer?: string },
+  ): Promise<ReplyOf<'run-ticket.replay'>> {
+    const { run, player, round } = (await this.handler.load(runDecider, runAndPlayer(runId))).state;
     if (!run) return NO_SUCH_RUN;
     if (!moderator && (run.ruling?.excluded || player.ruling?.excluded)) {
       return refuse('not_found', 'A moderator has withdrawn this run, and its replay with it.');
+    }
+    const hidden = this.whyHidden(run, round);
+    if (hidden && !moderator && (viewer === undefined || viewer !== run.ticket.playerId)) {
+      return refuse('replay_hidden', hidden);
     }
     const { submission, verdict } = run;
     if (!submission || (!moderator && verdict?.status !== 'verified')) {
@@ -62,6 +67,20 @@ export class RunLookup {
     const { game, rulesVersion, mode, seed } = run.ticket;
     const [log] = (await this.archive.logsAt([submission.position])).values();
     const replay = { game, rulesVersion, mode, seed, log, durationMs: run.durationMs! };
-    return accept({ ...replay, verifiedScore: scoreOf(run) ?? null, ...errorOf(run) });
+    return accept({
+      ...replay,
+      verifiedScore: scoreOf(run) ?? null,
+      ...errorOf(run),
+      restricted: hidden !== undefined,
+    });
+  }
+
+  /** A closed round's replays are public whatever their game says, so that anyone can audit it. */
+  private whyHidden({ ticket }: Run, round: Round): string | undefined {
+    if (isUnderWay(round, this.clock.now())) {
+      return `Only its player may see this entry until its round closes at ${round.opened!.closesAt}.`;
+    }
+    const forOwner = !round.opened && this.catalogue.find(ticket.game)?.replays === 'owner';
+    return forOwner ? 'This game shows a replay only to its signed-in player.' : undefined;
   }
 }

@@ -1,6 +1,8 @@
 import {
   runIdOf,
   type LoggedEvent,
+  type Receipts,
+  type RoundRef,
   type RunOpened,
   type RunStatus,
   type SubmissionRef,
@@ -18,6 +20,12 @@ export interface Run {
   submission?: SubmissionRef;
   durationMs?: number;
   expectedScore?: number;
+  receipts?: Receipts;
+  /** Its first verdict came after its round was final. */
+  late?: boolean;
+  copiedFrom?: string;
+  /** No flag has been raised since a moderator approved it. */
+  approved?: boolean;
   /** The request that awaits a verdict. There is at most one. */
   awaiting?: { request: number; requestId?: string; partOf?: number };
   verdict?:
@@ -51,10 +59,9 @@ export function evolveRun(run: Run | undefined, event: LoggedEvent): Run | undef
   run.latest = position;
   switch (event.type) {
     case 'RunSubmitted': {
-      const { hash, game, rulesVersion, mode, name, player } = event.data;
-      run.submission = { position, at, hash, game, rulesVersion, mode, name, player };
-      run.durationMs = event.data.durationMs;
-      run.expectedScore = event.data.expectedScore;
+      const { v, log, durationMs, expectedScore, receipts, ...about } = event.data;
+      run.submission = { position, at, ...about };
+      Object.assign(run, { durationMs, expectedScore, receipts });
       run.awaiting = { request, requestId: metadata.requestId };
       break;
     }
@@ -66,6 +73,7 @@ export function evolveRun(run: Run | undefined, event: LoggedEvent): Run | undef
       run.awaiting = undefined;
       run.verdict = { status: 'verified', score: event.data.score, flags: event.data.flags };
       run.scores.push(event.data.score);
+      run.late ||= event.data.unplaced === 'late';
       break;
     case 'RunFailed':
       run.awaiting = undefined;
@@ -83,6 +91,13 @@ export function evolveRun(run: Run | undefined, event: LoggedEvent): Run | undef
         bulkId: event.data.bulkId,
       };
       break;
+    case 'RunFlagged':
+      run.copiedFrom = event.data.copiedFrom;
+      run.approved = false;
+      break;
+    case 'RunApproved':
+      run.approved = true;
+      break;
     default:
       throw new Error(`${event.type} is not an event of a run`);
   }
@@ -98,6 +113,17 @@ export function statusOf(run: Run, now: number): RunStatus {
 /** Undefined unless its last verdict gave one. */
 export function scoreOf({ verdict }: Run): number | undefined {
   return verdict?.status === 'verified' ? verdict.score : undefined;
+}
+
+/** The engine's flags and ours. Only a verified run has any. */
+export function flagsOf({ verdict, copiedFrom }: Run): string[] {
+  if (verdict?.status !== 'verified') return [];
+  return copiedFrom ? [...new Set([...verdict.flags, 'copied'])] : verdict.flags;
+}
+
+/** The round that it is an entry in, if any. */
+export function roundOf({ ticket: { competition, round } }: Run): RoundRef | undefined {
+  return competition === undefined ? undefined : { competition, round: round! };
 }
 
 /** What the engine said, if the run failed or was rejected. */

@@ -5,10 +5,12 @@ import { Log } from '#runtime';
 import { eachByItself } from '../commands/each-by-itself';
 import { RunLookup } from './run-lookup';
 import { Runs } from './runs';
+import { Tickets } from './tickets';
 
 @Controller()
 export class RunsController {
   constructor(
+    private readonly tickets: Tickets,
     private readonly runs: Runs,
     private readonly lookup: RunLookup,
     private readonly log: Log,
@@ -16,7 +18,7 @@ export class RunsController {
 
   @Answers('run-ticket.open')
   open(openings: BodyOf<'run-ticket.open'>): Promise<ReplyOf<'run-ticket.open'>> {
-    return eachByItself(openings, this.log, (opening) => this.runs.open(opening));
+    return eachByItself(openings, this.log, (opening) => this.tickets.open(opening));
   }
 
   @Answers('run-ticket.submit')
@@ -36,7 +38,7 @@ export class RunsController {
   }
 
   @Answers('run-ticket.replay')
-  replay({ runId, moderator }: BodyOf<'run-ticket.replay'>): Promise<ReplyOf<'run-ticket.replay'>> {
-    return this.lookup.replay(runId, moderator);
+  replay({ runId, ...asker }: BodyOf<'run-ticket.replay'>): Promise<ReplyOf<'run-ticket.replay'>> {
+    return this.lookup.replay(runId, asker);
   }
 }

@@ -4,12 +4,10 @@ import {
   accept,
   playerStream,
   refuse,
-  runStream,
   type Answer,
-  type Opening,
+  type Receipts,
   type RunPositions,
   type Submission,
-  type Ticket,
   type Verdict,
 } from '#contracts';
 import { Verifiers } from '#messaging';
@@ -17,15 +15,13 @@ import { Clock, Settings } from '#runtime';
 import { CommandHandler } from '../commands/command-handler';
 import { Backlog } from '../delivery/backlog';
 import { Jobs, toJob } from '../delivery/jobs';
-import { FIRST_REQUEST, runDecider, type Submit } from './run-decider';
-import { Tickets } from './tickets';
+import { FIRST_REQUEST, runDecider, streamsOfRun, type Submit } from './run-decider';
 
-/** A run's three commands. This gathers what the decider cannot: time, seeds, load and verdicts. */
+/** From a submission to its verdict. This gathers what the decider cannot: time, load and replays. */
 @Injectable()
 export class Runs {
   constructor(
     private readonly handler: CommandHandler,
-    private readonly tickets: Tickets,
     private readonly verifiers: Verifiers,
     private readonly jobs: Jobs,
     private readonly backlog: Backlog,
@@ -33,34 +29,14 @@ export class Runs {
     private readonly clock: Clock,
   ) {}
 
-  async open(opening: Opening): Promise<Answer<Ticket>> {
-    const { runId, requestId, game } = opening;
-    const now = this.clock.now();
-    const terms = this.tickets.termsOf(opening, now);
-    if (!terms.ok) return terms;
-
-    const overloaded = this.backlog.of(game) >= this.settings.maxBacklogTickets;
-    const answer = await this.handler.handle(runDecider, {
-      streams: () => [runStream(runId)],
-      command: () => ({
-        type: 'open' as const,
-        ticket: this.tickets.seeded(terms.value),
-        overloaded,
-      }),
-      metadata: { commandId: runId, requestId },
-      now,
-    });
-    return answer.ok ? accept(answer.value.state.run!.ticket) : answer;
-  }
-
   /** Asks a verifier first, so that as a rule the submission and its verdict are one commit. */
-  async submit(submission: Submission): Promise<Answer<RunPositions>> {
+  async submit(submission: Submission): Promise<Answer<RunPositions & { receipts?: Receipts }>> {
     const { runId, requestId, player, log, durationMs } = submission;
     const now = this.clock.now();
     const request = { request: FIRST_REQUEST, requestId, log, durationMs, at: now };
 
     const answer = await this.handler.handle(runDecider, {
-      streams: () => [runStream(runId), playerStream(player)],
+      streams: (state) => [...streamsOfRun(state, runId), playerStream(player)],
       command: async (state): Promise<Submit> => {
         const hash = hashOf(submission, state.run?.ticket.playerId);
         const command = { type: 'submit' as const, submission, hash, now, overloaded: false };
@@ -79,13 +55,17 @@ export class Runs {
     const run = answer.value.state.run!;
     if (run.awaiting && answer.value.events.length > 0) this.jobs.offer(run, log);
     if (run.verdict?.status === 'rejected') return refuse('run_rejected', run.verdict.error);
-    return accept({ position: run.submission!.position, latest: run.latest });
+    return accept({
+      position: run.submission!.position,
+      latest: run.latest,
+      receipts: run.receipts,
+    });
   }
 
   /** Takes the verdict of a job from the queue. */
   judge(verdict: Verdict): Promise<Answer<unknown>> {
     return this.handler.handle(runDecider, {
-      streams: () => [runStream(verdict.runId)],
+      streams: (state) => streamsOfRun(state, verdict.runId),
       command: () => ({ type: 'judge' as const, verdict }),
       metadata: {},
       now: this.clock.now(),

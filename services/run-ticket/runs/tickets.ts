@@ -1,41 +1,112 @@
 import { Injectable } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
-import { accept, refuse, type Answer, type Opening } from '#contracts';
-import { Seeds, Settings } from '#runtime';
-import type { OpenedTicket } from './run';
+import {
+  accept,
+  DEFAULT_GAME,
+  refuse,
+  runStream,
+  type Answer,
+  type DatedTicket,
+  type Opening,
+  type Refusal,
+} from '#contracts';
+import type { Game } from '#games';
+import { Clock, Seeds, Settings } from '#runtime';
+import { CommandHandler, type Handled } from '../commands/command-handler';
+import { entryDecider, streamsOfEntry } from '../competitions/entry-decider';
+import { Backlog } from '../delivery/backlog';
+import { KeyedHash } from '../log/keyed-hash';
+import type { Run } from './run';
+import { NO_SUCH_RUN, runDecider } from './run-decider';
 
-export type Terms = Omit<OpenedTicket, 'seed'>;
+type Opened = Promise<Answer<Handled<{ run: Run | undefined }>>>;
 
-/** What a new ticket says, according to its game. */
+/** Opens runs. This gathers what the deciders cannot: time, seeds, load and the games. */
 @Injectable()
 export class Tickets {
   constructor(
+    private readonly handler: CommandHandler,
     private readonly catalogue: Catalogue,
+    private readonly backlog: Backlog,
+    private readonly keyedHash: KeyedHash,
     private readonly settings: Settings,
     private readonly seeds: Seeds,
+    private readonly clock: Clock,
   ) {}
 
-  termsOf(opening: Opening, now: number): Answer<Terms> {
-    const { runId, game: slug, mode, playerId } = opening;
+  async open(asked: Opening): Promise<Answer<DatedTicket>> {
+    const opening = { ...asked, runId: await this.runIdOf(asked) };
+    const { competition } = opening;
+    const answer = await (competition ? this.enter(opening, competition) : this.openAlone(opening));
+    if (!answer.ok) return answer;
+    const { run } = answer.value.state;
+    return run ? accept({ ...run.ticket, openedAt: run.openedAt }) : NO_SUCH_RUN;
+  }
+
+  private async openAlone(opening: Opening): Opened {
+    const { runId, requestId, game: slug = DEFAULT_GAME, mode, playerId } = opening;
     const game = this.catalogue.find(slug);
     // The gateway knows this game, so it has been upgraded before this replica.
     if (!game) return refuse('unavailable', `run-ticket has not loaded the game ${slug}.`);
-
     const { rulesVersion = game.rulesVersion } = opening;
-    const oldest = game.minRulesVersion ?? game.rulesVersion;
-    if (rulesVersion < oldest) {
-      const reason = `${slug} takes rulesVersion ${oldest} or later, not ${rulesVersion}; update the game.`;
-      return refuse('client_outdated', reason);
-    }
-    if (rulesVersion > game.rulesVersion || !game.rules[rulesVersion]) {
-      const reason = `rulesVersion ${rulesVersion} is unknown; the newest of ${slug} is ${game.rulesVersion}.`;
-      return refuse('invalid_request', reason);
-    }
+    const refusal = refuseVersion(game, rulesVersion);
+    if (refusal) return refusal;
+
+    const now = this.clock.now();
     const expiresAt = new Date(now + (this.settings.ticketTtlMs ?? game.ticketTtlMs)).toISOString();
-    return accept({ runId, game: slug, rulesVersion, mode, playerId, expiresAt });
+    const ticket = { runId, game: slug, rulesVersion, mode, playerId, expiresAt };
+    return this.handler.handle(runDecider, {
+      streams: () => [runStream(runId)],
+      command: () => ({
+        type: 'open' as const,
+        ticket: { ...ticket, seed: this.seeds.next() },
+        overloaded: this.isOverloaded(slug),
+      }),
+      metadata: { commandId: runId, requestId },
+      now,
+    });
   }
 
-  seeded(terms: Terms): OpenedTicket {
-    return { ...terms, seed: this.seeds.next() };
+  private enter(opening: Opening, competition: string): Opened {
+    const now = this.clock.now();
+    const entry = { ...opening, competition, now };
+    return this.handler.handle(entryDecider, {
+      streams: (state) => streamsOfEntry(state, entry),
+      command: ({ competition: { terms } }) => ({
+        ...entry,
+        dailies: this.settings.daily,
+        currentVersion: terms && this.catalogue.find(terms.game)?.rulesVersion,
+        ownSeed: terms?.seed === 'per-run' ? this.seeds.next() : 0,
+        overloaded: terms !== undefined && this.isOverloaded(terms.game),
+      }),
+      metadata: { commandId: opening.runId, requestId: opening.requestId },
+      now,
+    });
   }
+
+  private isOverloaded(game: string): boolean {
+    return this.backlog.of(game) >= this.settings.maxBacklogTickets;
+  }
+
+  /** Whoever knows a run's id can finish it, so one that follows from a key must not be guessable. */
+  private async runIdOf({ runId, requestId, ...request }: Opening): Promise<string> {
+    if (request.idempotencyKey === undefined) return runId;
+    const hex = (await this.keyedHash.load())(JSON.stringify(request, Object.keys(request).sort()));
+    return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
+  }
+}
+
+function refuseVersion(game: Game, version: number): Refusal | undefined {
+  const { slug, rulesVersion: newest, minRulesVersion: oldest = newest } = game;
+  if (version < oldest) {
+    return refuse(
+      'client_outdated',
+      `${slug} takes rulesVersion ${oldest} or later, not ${version}; update the game.`,
+    );
+  }
+  if (version <= newest && game.rules[version]) return undefined;
+  return refuse(
+    'invalid_request',
+    `rulesVersion ${version} is unknown; the newest of ${slug} is ${newest}.`,
+  );
 }

@@ -1,0 +1,59 @@
+import { Is, LIST, MODE, NULLABLE, OPTIONAL, TIME, UUID } from './output';
+
+const STATUSES = ['upcoming', 'open', 'closed', 'provisional', 'final', 'cancelled'] as const;
+export type CompetitionStatus = (typeof STATUSES)[number];
+
+export class Winner {
+  @Is('string', UUID) runId!: string;
+  @Is('integer') score!: number;
+}
+
+/** What one event of the log says that a round's standings are. */
+export class DeclaredStandings {
+  @Is('string', TIME) at!: string;
+  @Is('integer', 'Players on the board.') total!: number;
+  @Is('string', 'The hex SHA-256 of one line `<run id> <score>\\n` for every row, best first.')
+  digest!: string;
+  @Is(Winner, 'The first rows.', LIST) top!: Winner[];
+}
+
+/** A competition, with one of its rounds. */
+export class Competition {
+  @Is('string') slug!: string;
+  @Is('string') name!: string;
+  @Is('string') game!: string;
+  @Is('string', 'Rounds take these in turn.', LIST, OPTIONAL) modes?: readonly string[];
+  @Is('string', { enum: ['day', 'week'] }, OPTIONAL) repeat?: 'day' | 'week';
+  @Is('string') timeZone!: string;
+  @Is('string', 'Whether everyone gets the same seed.', { enum: ['shared', 'per-run'] })
+  seed!: 'shared' | 'per-run';
+  @Is('integer', 'For each player and round. Null for no limit.', NULLABLE) attempts!:
+    number | null;
+  @Is('integer', NULLABLE) attemptTtlMs!: number | null;
+  @Is('boolean', 'False admits only a studio’s accounts.') guests!: boolean;
+  @Is('string', { enum: ['auto', 'manual'] }) finalize!: 'auto' | 'manual';
+  @Is('string', 'Present if only live runs count.', { enum: ['live'] }, OPTIONAL) pace?: 'live';
+  @Is('boolean', 'It is one of the arcade’s own daily challenges.') daily!: boolean;
+
+  @Is('integer', 'From 1. This field and those after it are the round’s.') round!: number;
+  @Is('string', { enum: STATUSES }) status!: CompetitionStatus;
+  @Is('string', TIME) opensAt!: string;
+  @Is('string', TIME) closesAt!: string;
+  @Is('string', MODE) mode?: string;
+  @Is('integer', 'Null until the round opens.', NULLABLE) rulesVersion!: number | null;
+  @Is('integer', 'For a signed-in caller, where attempts are limited.', OPTIONAL)
+  attemptsLeft?: number;
+  @Is('string', 'With a shared seed: the hex SHA-256 of `<revealedSeed>:<salt>`.', OPTIONAL)
+  seedCommitment?: string;
+  @Is('integer', 'The shared seed, after the close.', { format: 'int64' }, OPTIONAL)
+  revealedSeed?: number;
+  @Is('string', '256 bits in hex, after the close.', OPTIONAL) salt?: string;
+  @Is(DeclaredStandings, 'The final standings, then each amendment. The last holds.', LIST)
+  standings!: DeclaredStandings[];
+}
+
+export class CompetitionList {
+  @Is('string', 'The server’s time, for a countdown.', TIME) now!: string;
+  @Is(Competition, 'Each with its open round, or else its next or its last.', LIST)
+  competitions!: Competition[];
+}

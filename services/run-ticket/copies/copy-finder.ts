@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { LOG_LIMITS, type Course, type LoggedEvent, type RunVerified } from '#contracts';
+import type { Subscription } from '#event-log';
+import { Bus, cutIntoBatches } from '#messaging';
+import { Database } from '#postgres';
+import { Clock, Log, repeat, type Running } from '#runtime';
+import { CommandHandler } from '../commands/command-handler';
+import { Archive } from '../log/archive';
+import { Followers } from '../log/followers';
+import { FIRST_REQUEST, runDecider } from '../runs/run-decider';
+import { findSource, specimenOf, type Specimen } from './likeness';
+
+const LEASE = {
+  name: 'lease-copy-search',
+  text: `
+    UPDATE run_ticket.copy_search
+    SET position = CASE WHEN worker = $1 THEN least(coalesce($2, position), run_ticket.head()) ELSE position END,
+      worker = $1, leased_until = clock_timestamp() + $3 * interval '1 millisecond'
+    WHERE position < run_ticket.head() AND (worker = $1 OR leased_until < clock_timestamp())
+    RETURNING position`,
+};
+
+type Verified = LoggedEvent<RunVerified>;
+
+/** Compares each newly verified run with the leaders of its board, well after its finish was answered. */
+@Injectable()
+export class CopyFinder implements OnModuleInit, OnModuleDestroy {
+  private readonly worker = randomUUID();
+  /** By the position of the submission. */
+  private readonly specimens = new LRUCache<number, Specimen>({ max: LOG_LIMITS.keptLeaders });
+  private subscription: Subscription | undefined;
+  private loop: Running | undefined;
+
+  constructor(
+    private readonly followers: Followers,
+    private readonly handler: CommandHandler,
+    private readonly archive: Archive,
+    private readonly database: Database,
+    private readonly bus: Bus,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  onModuleInit(): void {
+    this.loop = repeat(this.log, 'leasing the search for copies', LOG_LIMITS.copyLeaseMs / 3, () =>
+      this.lease(),
+    );
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await this.loop?.stop();
+  }
+
+  /** Stores how far this replica has got, and searches only while it has the lease and there is work. */
+  private async lease(): Promise<void> {
+    const reached = this.subscription?.position;
+    const [lease] = await this.database.query<{ position: number }>(
+      LEASE,
+      this.worker,
+      reached,
+      LOG_LIMITS.copyLeaseMs,
+    );
+    if (lease && lease.position === reached) return;
+    await this.followers.remove(this.subscription);
+    const handle = (events: LoggedEvent[]): Promise<void> => this.search(events);
+    this.subscription =
+      lease && this.followers.add({ what: 'searching for copies', after: lease.position, handle });
+  }
+
+  private async search(events: LoggedEvent[]): Promise<void> {
+    const byBoard = new Map<string, Verified[]>();
+    for (const event of events) {
+      if (event.type !== 'RunVerified' || event.data.request !== FIRST_REQUEST || event.erased)
+        continue;
+      const { game, rulesVersion, mode, competition, round } = event.data.submission;
+      const board = JSON.stringify({
+        game,
+        rulesVersion,
+        mode,
+        competition,
+        round,
+      } satisfies Course);
+      if (!byBoard.get(board)?.push(event)) byBoard.set(board, [event]);
+    }
+    for (const [board, runs] of byBoard) await this.compare(JSON.parse(board), runs);
+    if (events.length < LOG_LIMITS.pageEvents) await sleep(LOG_LIMITS.copyPauseMs);
+  }
+
+  private async compare(course: Course, runs: Verified[]): Promise<void> {
+    const [listed] = await this.bus.request('leaderboard.leaders', [course]);
+    listed.sort((a, b) => a.position - b.position);
+    const known = await this.specimensAt(listed.map(({ position }) => position));
+    for (const [position, specimen] of known) this.specimens.set(position, specimen);
+    const leaders = listed.map((leader) => ({ ...leader, specimen: known.get(leader.position)! }));
+
+    const own = await this.specimensAt(runs.map(({ data }) => data.submission.position));
+    const flagged = runs.map(({ stream, data: { submission }, metadata: { requestId } }) => {
+      const earlier = leaders.filter(
+        ({ position, player }) => position < submission.position && player !== submission.player,
+      );
+      const source = findSource(own.get(submission.position)!, earlier);
+      return source && this.flag(stream, source.runId, requestId);
+    });
+    await Promise.all(flagged);
+  }
+
+  private async specimensAt(positions: number[]): Promise<Map<number, Specimen>> {
+    const found = new Map(positions.map((position) => [position, this.specimens.get(position)!]));
+    const missing = [...found.keys()].filter((position) => !found.get(position));
+    for (const batch of cutIntoBatches(missing, { maxItems: LOG_LIMITS.logsPerRead })) {
+      for (const [position, log] of await this.archive.logsAt(batch))
+        found.set(position, specimenOf(log));
+    }
+    return found;
+  }
+
+  private flag(
+    stream: string,
+    copiedFrom: string,
+    requestId: string | undefined,
+  ): Promise<unknown> {
+    return this.handler.handle(runDecider, {
+      streams: () => [stream],
+      command: () => ({ type: 'flag-copy' as const, copiedFrom }),
+      metadata: { requestId },
+      now: this.clock.now(),
+    });
+  }
+}

@@ -1,0 +1,36 @@
+import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import { LogReader, Subscription, type Subscriber } from '#event-log';
+import { Log } from '#runtime';
+import { asHeard } from './broadcaster';
+import { EventStore } from './event-store';
+
+/** This replica's subscriptions. They hear its own commits at once, and read those of the others. */
+@Injectable()
+export class Followers implements BeforeApplicationShutdown {
+  private readonly subscriptions = new Set<Subscription>();
+
+  constructor(
+    private readonly reader: LogReader,
+    private readonly log: Log,
+    store: EventStore,
+  ) {
+    store.on('committed', (events) => {
+      const heard = events.flatMap((event) => asHeard(event) ?? []);
+      for (const subscription of this.subscriptions) subscription.hear(heard);
+    });
+  }
+
+  add(subscriber: Subscriber): Subscription {
+    const subscription = new Subscription(this.reader, this.log, subscriber);
+    this.subscriptions.add(subscription);
+    return subscription;
+  }
+
+  async remove(subscription: Subscription | undefined): Promise<void> {
+    if (subscription && this.subscriptions.delete(subscription)) await subscription.stop();
+  }
+
+  async beforeApplicationShutdown(): Promise<void> {
+    await Promise.all([...this.subscriptions].map((each) => this.remove(each)));
+  }
+}
