@@ -1,0 +1,62 @@
+import type {
+  CreatedWebhook,
+  NewWebhook,
+  Webhook,
+  WebhookDelivery,
+  WebhookDeliveryPage,
+  WebhookDeliveryQuery,
+  WebhookList,
+} from '#contracts';
+import type { CallOptions } from './retries';
+import type { Call } from './transport';
+
+export type { WebhookEvent, WebhookFormat, WebhookMessage } from '#contracts';
+
+/** As for a moderator's act: the same call with the same key happens once. */
+type KeyedOptions = CallOptions & { idempotencyKey?: string };
+
+/** How the admin's client reaches a path under `/api/admin/`. */
+interface AdminRoutes {
+  call<T>(path: string, call?: Call): Promise<T>;
+  act<T>(path: string, body: object, options?: KeyedOptions): Promise<T>;
+}
+
+const hookPath = (id: string): string => `webhooks/${encodeURIComponent(id)}`;
+
+export class WebhooksClient {
+  constructor(private readonly routes: AdminRoutes) {}
+
+  /** Keep the reply's `secret`: no other call gives it. */
+  create(hook: NewWebhook, options?: KeyedOptions): Promise<CreatedWebhook> {
+    return this.routes.act('webhooks', hook, options);
+  }
+
+  list(options?: CallOptions): Promise<WebhookList> {
+    return this.routes.call('webhooks', options);
+  }
+
+  /** Its deliveries go with it, pending ones too. */
+  remove(id: string, options?: CallOptions): Promise<Webhook> {
+    return this.routes.call(hookPath(id), { ...options, method: 'DELETE' });
+  }
+
+  /** Queues a `webhook.test`. How it fares shows in `deliveries`. */
+  test(id: string, options?: KeyedOptions): Promise<WebhookDelivery> {
+    return this.routes.act(`${hookPath(id)}/test`, {}, options);
+  }
+
+  /** A page of a hook's deliveries, newest first. */
+  deliveries(
+    id: string,
+    query: WebhookDeliveryQuery = {},
+    options?: CallOptions,
+  ): Promise<WebhookDeliveryPage> {
+    return this.routes.call(`${hookPath(id)}/deliveries`, { ...options, query });
+  }
+
+  /** Queues a delivery again, with the same `webhook-id`. */
+  resend(id: string, deliveryId: string, options?: CallOptions): Promise<WebhookDelivery> {
+    const path = `${hookPath(id)}/deliveries/${encodeURIComponent(deliveryId)}/resend`;
+    return this.routes.call(path, { ...options, body: {} });
+  }
+}
