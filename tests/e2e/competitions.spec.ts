@@ -1,0 +1,241 @@
+import { createHash, createHmac, randomUUID } from 'node:crypto';
+import { GAMES } from '#games';
+import { startDialRig } from './fixtures/dial-rig';
+import { collect } from './fixtures/plain-sort';
+import { until } from './fixtures/until';
+
+const SECRET = 'a secret that is long enough for HS256';
+const HOUR_MS = 3_600_000;
+const why = { reason: 'a test' };
+let rig, admin;
+/** Each test has a day of its own, later than all before it. */
+let now = Date.parse('2031-05-01T12:00:00Z');
+
+beforeAll(async () => {
+  rig = await startDialRig({ replicas: { 'run-ticket': 2 }, env: { AUTH_JWT_SECRET: SECRET } });
+  ({ admin } = rig.client);
+});
+afterAll(() => rig?.stop());
+beforeEach(() => rig.setClock((now += 72 * HOUR_MS)));
+
+const iso = (hours) => new Date(now + hours * HOUR_MS).toISOString();
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+
+async function call(method, path, { token, body, key } = {}) {
+  const headers = {
+    ...(token && { authorization: `Bearer ${token}` }),
+    ...(key && { 'idempotency-key': key }),
+  };
+  const response = await fetch(`${rig.url}/api/${path}`, {
+    method,
+    headers,
+    body: body && JSON.stringify(body),
+  });
+  return { status: response.status, body: await response.json(), headers: response.headers };
+}
+const asAdmin = (method, path, body) =>
+  call(method, `admin/${path}`, { token: rig.adminToken, body });
+const read = async (path, token) => (await call('GET', path, { token })).body;
+
+async function create(slug, terms = {}) {
+  const body = { slug, game: 'dial', opensAt: iso(0), closesAt: iso(1), seed: 'shared', ...terms };
+  const { status } = await asAdmin('POST', 'competitions', body);
+  expect(status).toBe(201);
+}
+const enter = (competition, token, key) =>
+  call('POST', 'runs', { token, key, body: { competition } });
+const guest = async () => (await rig.client.createGuest({ name: randomUUID().slice(0, 13) })).token;
+
+async function play(competition, token, score, how = 'finish') {
+  const { body: ticket } = await enter(competition, token);
+  return {
+    ticket,
+    ...(await rig.client[how](ticket.runId, { name: `anon ${score}`, log: '', durationMs: score })),
+  };
+}
+const whenIt = (slug, fields, query = '') =>
+  until(async () => {
+    const competition = await read(`competitions/${slug}${query}`);
+    expect(competition).toMatchObject(fields);
+    return competition;
+  });
+const eventsOf = async (stream) =>
+  (await collect(admin.exportEvents()))
+    .filter((event) => event.stream === stream)
+    .map(({ type }) => type);
+
+test('a shared seed is committed to, kept from all but its owner, and revealed at the close', async () => {
+  await create('sealed', { opensAt: iso(1), closesAt: iso(2), attemptTtlMs: 60_000 });
+  const upcoming = await read('competitions/sealed');
+  expect(upcoming).toMatchObject({ status: 'upcoming', round: 1 });
+  expect((await enter('sealed')).body.code).toBe('competition_closed');
+
+  await rig.advanceClock(HOUR_MS);
+  const [ann, bo] = [await guest(), await guest()];
+  const [first, second] = [await play('sealed', ann, 30), await play('sealed', bo, 20)];
+  const { seed, runId } = first.ticket;
+  expect(second.ticket).toMatchObject({ seed, round: 1, expiresAt: iso(1 + 1 / 60) });
+  expect(second).toMatchObject({ playerRank: 2, podium: [{ id: runId }, { id: second.runId }] });
+  expect(JSON.stringify(await read('competitions'))).not.toContain(String(seed));
+  expect(JSON.stringify((await admin.moderation()).events)).not.toContain('secret');
+  for (const token of [undefined, bo]) {
+    expect(await read(`runs/${runId}`, token)).not.toHaveProperty('seed');
+    expect(await read(`runs/${runId}/replay`, token)).toMatchObject({
+      status: 403,
+      code: 'replay_hidden',
+    });
+  }
+  expect((await read(`runs/${runId}`, ann)).seed).toBe(seed);
+  const own = await call('GET', `runs/${runId}/replay`, { token: ann });
+  expect([own.body.seed, own.headers.get('cache-control')]).toEqual([
+    seed,
+    expect.stringContaining('no-store'),
+  ]);
+  expect((await read('scores?game=dial&window=day')).total).toBe(0);
+
+  await rig.advanceClock(HOUR_MS);
+  expect((await enter('sealed', ann)).status).toBe(409);
+  const { revealedSeed, salt, standings } = await whenIt('sealed', { status: 'final' });
+  expect([revealedSeed, sha256(`${revealedSeed}:${salt}`)]).toEqual([
+    seed,
+    upcoming.seedCommitment,
+  ]);
+  expect(salt).toMatch(/^[\da-f]{64}$/);
+  expect(standings).toMatchObject([
+    { total: 2, digest: sha256(`${runId} 30\n${second.runId} 20\n`) },
+  ]);
+  expect((await read(`runs/${runId}/replay`)).seed).toBe(seed);
+});
+
+test('50 entries at once over two replicas spend exactly the attempts, and a retry spends none', async () => {
+  await create('three', { attempts: 3, seed: 'per-run' });
+  expect((await enter('three')).status).toBe(401);
+  const token = await guest();
+  const retries = await Promise.all([1, 2, 3, 4].map(() => enter('three', token, 'one key')));
+  expect(new Set(retries.map(({ body }) => `${body.runId} ${body.seed}`)).size).toBe(1);
+  expect((await read('competitions/three', token)).attemptsLeft).toBe(2);
+  expect((await enter('three', await guest(), 'one key')).body.runId).not.toBe(
+    retries[0].body.runId,
+  );
+
+  const replies = await Promise.all(Array.from({ length: 50 }, () => enter('three', token)));
+  const codes = replies.map(({ status, body }) => body.code ?? status).sort();
+  expect(codes).toEqual([200, 200, ...Array(48).fill('no_attempts_left')]);
+  expect((await enter('three', token, 'one key')).body).toEqual(retries[0].body);
+});
+
+test('erasure gives a studio’s player no new attempts, and guests can be kept out', async () => {
+  const part = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');
+  const claims = `${part({ alg: 'HS256' })}.${part({ sub: 'member', exp: 4_000_000_000 })}`;
+  const token = `${claims}.${createHmac('sha256', SECRET).update(claims).digest('base64url')}`;
+  await create('members', { attempts: 1, guests: false });
+  expect((await enter('members', await guest())).status).toBe(403);
+  expect((await enter('members', token)).status).toBe(200);
+  for (let times = 0; times < 2; times++) {
+    await rig.client.as(token).me.erase();
+    expect((await enter('members', token)).body.code).toBe('no_attempts_left');
+  }
+});
+
+test('a run from before the close counts, and the round is final once, though all was down', async () => {
+  await create('outage', { seed: 'per-run' });
+  await Promise.all(rig.replicas('replay-verifier').map((replica) => replica.stop()));
+  const { runId } = await play('outage', undefined, 40, 'submit');
+  const down = [...rig.replicas('run-ticket'), ...rig.replicas('leaderboard')];
+  await Promise.all(down.map((replica) => replica.kill()));
+  await rig.advanceClock(2 * HOUR_MS);
+  await Promise.all(down.map((replica) => replica.start().ready()));
+  await until(async () => expect(await eventsOf('round:outage:1')).toContain('RoundClosed'));
+  expect((await read('competitions/outage')).status).toBe('closed');
+
+  await rig.replicas('replay-verifier')[0].start().ready();
+  await whenIt('outage', { status: 'final', standings: [{ top: [{ runId, score: 40 }] }] });
+  expect((await read('scores?game=dial&window=day')).scores[0].id).toBe(runId);
+
+  await admin.disqualify(runId, why);
+  await whenIt('outage', { standings: [{ total: 1 }, { total: 0 }] });
+  expect(await eventsOf('round:outage:1')).toEqual([
+    'RoundOpened',
+    'RoundClosed',
+    'RoundFinalized',
+    'RoundAmended',
+  ]);
+});
+
+test('a manual round waits for an admin, who can also end one that waits on a verdict', async () => {
+  await create('prize', { finalize: 'manual', repeat: 'day' });
+  const winner = await play('prize', await guest(), 50);
+  expect((await asAdmin('POST', 'competitions/prize/finalize', {})).status).toBe(409);
+  await rig.advanceClock(24 * HOUR_MS);
+  await whenIt('prize', { status: 'provisional' }, '?round=1');
+  expect((await asAdmin('GET', 'review')).body.runs[0]).toMatchObject({
+    runId: winner.runId,
+    why: expect.arrayContaining(['winner']),
+    tickets: { opened: 1, dropped: 0 },
+  });
+  expect((await asAdmin('POST', 'competitions/prize/finalize', {})).body).toMatchObject({
+    round: 1,
+    status: 'final',
+  });
+
+  const [verifier] = rig.replicas('replay-verifier');
+  await verifier.stop();
+  const late = await play('prize', undefined, 60, 'submit');
+  expect(late.ticket.round).toBe(2);
+  expect(late.ticket.seed).not.toBe(winner.ticket.seed);
+  await rig.advanceClock(HOUR_MS);
+  expect((await asAdmin('POST', 'competitions/prize/finalize', { round: 2 })).body.status).toBe(
+    'final',
+  );
+  await verifier.start().ready();
+  await until(async () => expect((await read(`runs/${late.runId}`)).status).toBe('verified'));
+  expect((await read('scores?competition=prize&round=2')).total).toBe(0);
+  expect((await read('scores?competition=prize&round=1')).scores[0].id).toBe(winner.runId);
+  await asAdmin('POST', 'competitions/prize/cancel', {});
+});
+
+test('a competition can be changed before it opens, and cancelled after', async () => {
+  await create('moved', { opensAt: iso(1), closesAt: iso(2), attempts: 1 });
+  expect(
+    (
+      await asAdmin('POST', 'competitions', {
+        slug: 'moved',
+        game: 'dial',
+        opensAt: iso(1),
+        closesAt: iso(2),
+        seed: 'shared',
+      })
+    ).status,
+  ).toBe(409);
+  expect((await asAdmin('PATCH', 'competitions/moved', { closesAt: iso(0) })).status).toBe(400);
+  const { body } = await asAdmin('PATCH', 'competitions/moved', {
+    opensAt: iso(0),
+    attempts: null,
+  });
+  expect(body).toMatchObject({ status: 'open', attempts: null, closesAt: iso(2) });
+  expect((await asAdmin('PATCH', 'competitions/moved', { closesAt: iso(3) })).status).toBe(409);
+
+  expect((await asAdmin('POST', 'competitions/moved/cancel', {})).body.status).toBe('cancelled');
+  expect((await enter('moved')).body.code).toBe('competition_closed');
+  expect((await read('competitions')).competitions.map(({ slug }) => slug)).not.toContain('moved');
+});
+
+test('a leader’s log with a few inputs changed is flagged on another seed, unless it is their own', async () => {
+  const { log, durationMs } = GAMES[0].bots[0].play(5, { maxActions: 300 });
+  const post = (name, seed, play) => rig.playRun({ name, seed, play: { durationMs, ...play } });
+  const original = await post('Ann', 5, { log });
+  const again = await post('Ann', 5, { log });
+  const honest = await rig.playRun({ name: 'Bo', seed: 6, maxActions: 300 });
+  const copy = await post('Cy', 7, { log: log.replace('L', 'R').replace(/D(?=[^D]*$)/, 'U') });
+
+  await until(async () =>
+    expect(await read(`runs/${copy.runId}`)).toMatchObject({
+      flags: expect.arrayContaining(['copied']),
+      copiedFrom: original.runId,
+    }),
+  );
+  const flagged = await admin.runs({ flag: 'copied' });
+  expect(flagged.runs.map(({ runId }) => runId)).toEqual([copy.runId]);
+  for (const { runId } of [again, honest])
+    expect(await read(`runs/${runId}`)).not.toHaveProperty('copiedFrom');
+});
