@@ -7,6 +7,7 @@ import { serverOptions } from '../../libs/messaging/connection';
 import { begin, until } from '../../tools/stack/fixtures/commands';
 import { childrenOf, isAlive } from '../../tools/stack/process-table';
 import { startRig } from '../../tools/stack/rig';
+import { withNats } from './fixtures/broker';
 
 describe('a rig with replicas', () => {
   let rig;
@@ -60,10 +61,12 @@ describe('a rig with replicas', () => {
     ['replay-verifier', 'replayboard.run-ticket.moderate'],
     ['leaderboard', 'replayboard.run-ticket.submit'],
   ])('does not let %s publish %s', async (service, subject) => {
-    const options = { ...serverOptions(rig.natsUrlOf(service)), inboxPrefix: `_INBOX.${service}` };
-    const connection = await connect(options);
-    const reply = connection.request(subject, '[]').finally(() => connection.close());
-    await expect(reply).rejects.toThrow(`Permissions Violation for Publish to "${subject}"`);
+    const { error } = await withNats(rig.natsUrlOf(service), async (connection) => {
+      const statuses = connection.status();
+      connection.publish(subject, '[]');
+      for await (const status of statuses) if (status.type === 'error') return status;
+    });
+    expect(error.message).toBe(`Permissions Violation for Publish to "${subject}"`);
   });
 
   test('lets no one into its servers without a password', async () => {
