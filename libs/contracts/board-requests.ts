@@ -1,6 +1,7 @@
 /** What the gateway asks of the leaderboard. No answer lacks a run that the log held when it was asked. */
 import type {
   ActivitySample,
+  AdminRun,
   BoardWindow,
   Entry,
   Overview,
@@ -16,10 +17,15 @@ import type { Answer } from './errors';
 import type { Course, RoundRef, RoundStandings } from './events';
 import type { Pong, RunPositions } from './requests';
 
-/** The game, rules version and mode exist; the leaderboard checks the period. */
-export interface BoardScope extends Course {
+/**
+ * It names a game, rules version and mode that exist, or else a competition. The leaderboard checks
+ * the period, and finds the round: by default the last that opened. A round's board is per player
+ * and for all time, whatever else is asked.
+ */
+export interface BoardScope extends Partial<Course> {
   window: BoardWindow;
   period?: string;
+  pace?: 'live';
   /** In capitals. */
   country?: string;
   /** Ids of accounts, to be ranked among themselves. */
@@ -68,7 +74,7 @@ export type Progress =
 
 export interface Standings {
   runs: Progress[];
-  /** The JSON text `"scores":[…],"podium":[…]` of each all-time board that the runs are on. */
+  /** The JSON text `"scores":[…],"podium":[…]` of the runs' all-time boards or, with a shared seed, rounds. */
   tops: string[];
 }
 
@@ -93,13 +99,23 @@ export interface RunFilter {
   to?: string;
 }
 
+/** A run that waits for a moderator's review. */
+export interface RunToReview extends AdminRun, Partial<RoundRef> {
+  why: ('winner' | 'top' | 'flagged')[];
+  /** A winner's place in its round. For any other run, its `rank` as in a finish's reply. */
+  rank: number | null;
+}
+
 export interface BoardRequests {
   /** A `Board`; null when the query's `have` is still right. */
   'leaderboard.boards': { body: BoardQuery[]; reply: Answer<Document | null>[] };
   /** An `Around`; `not_found` for a player who is not on that board. */
   'leaderboard.around': { body: AroundQuery[]; reply: Answer<Document>[] };
   /** An account has a page even before its first run. */
-  'leaderboard.player': { body: Partial<Course> & { player: string }; reply: Answer<PlayerPage> };
+  'leaderboard.player': {
+    body: Partial<Course> & { player: string; pace?: 'live' };
+    reply: Answer<PlayerPage>;
+  };
   /** Verified runs, newest first. */
   'leaderboard.player-runs': {
     body: { player: string; game?: string; mode?: string; before?: number; limit: number };
@@ -138,8 +154,13 @@ export interface BoardRequests {
     body: { filter: RunFilter; per: Per; most: number };
     reply: Answer<{ runIds: string[]; runs: number; players: number }>;
   };
-  /** For run-ticket: each round's board as it stands, with at least all that the log held when asked. */
-  'leaderboard.rounds': { body: RoundRef[]; reply: RoundStandings[] };
+  /** The first of the runs that wait for review: winners, then top runs, then flagged ones. */
+  'leaderboard.review': {
+    body: { game?: string; limit: number };
+    reply: { runs: RunToReview[]; total: number };
+  };
+  /** For run-ticket: each round's board as it stands. Null if its game is not loaded. */
+  'leaderboard.rounds': { body: RoundRef[]; reply: (RoundStandings | null)[] };
   /**
    * For run-ticket: the runs that a copy would be made from. They are the top 100 runs and the top
    * 100 players' bests of a round's board, or else of the course's all-time board.
