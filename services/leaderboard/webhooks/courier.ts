@@ -1,0 +1,112 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Counter, Registry } from 'prom-client';
+import { WEBHOOK_LIMITS } from '#contracts';
+import { FailureLog, Log, repeat, Settings, type Running } from '#runtime';
+import { discordBody } from './discord';
+import { Messages } from './messages';
+import { Outbox, type Claim } from './outbox';
+import { retryPauseS } from './retries';
+import { Sender, type Outcome } from './sender';
+import { signedHeaders } from './signature';
+
+/** Sends what is due. Each hook has workers of its own, so that none waits for another's receiver. */
+@Injectable()
+export class Courier implements OnModuleInit, OnModuleDestroy {
+  /** Each worker, with the id of its hook. */
+  private readonly workers = new Map<Promise<void>, string>();
+  private readonly sender: Sender;
+  private readonly failures: FailureLog;
+  private readonly attempts: Counter<'outcome'>;
+  private loops: Running[] = [];
+  private state: 'running' | 'stopping' | 'cut-off' = 'running';
+
+  constructor(
+    private readonly outbox: Outbox,
+    private readonly messages: Messages,
+    private readonly log: Log,
+    settings: Settings,
+    metrics: Registry,
+  ) {
+    this.sender = new Sender(settings.webhookAllowPrivate);
+    this.failures = new FailureLog(log, 'sending webhooks');
+    this.attempts = new Counter({
+      name: 'replayboard_webhook_attempts_total',
+      help: 'Requests to webhooks’ receivers. The outcome is delivered, retried, or failed for good.',
+      labelNames: ['outcome'],
+      registers: [metrics],
+    });
+  }
+
+  onModuleInit(): void {
+    this.loops = [
+      repeat(this.log, 'looking for due webhooks', WEBHOOK_LIMITS.dueMs, async () => {
+        for (const webhookId of await this.outbox.hooksWithWork()) this.wake(webhookId);
+      }),
+      repeat(this.log, 'pruning deliveries', WEBHOOK_LIMITS.pruneMs, () => this.prune()),
+    ];
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    this.state = 'stopping';
+    const idle = Promise.all([...this.loops.map((loop) => loop.stop()), ...this.workers.keys()]);
+    await Promise.race([idle, sleep(WEBHOOK_LIMITS.stopMs, undefined, { ref: false })]);
+    this.state = 'cut-off';
+    this.sender.close();
+    await idle;
+  }
+
+  /** Gives a hook one more worker, if it has room for one. */
+  wake(webhookId: string): void {
+    const busy = [...this.workers.values()].filter((id) => id === webhookId).length;
+    if (this.state !== 'running' || busy >= WEBHOOK_LIMITS.requestsAtOnce) return;
+    const worker: Promise<void> = this.work(webhookId)
+      // What it held becomes due again when its lease ends.
+      .catch((error: unknown) => this.failures.failed(error))
+      .finally(() => this.workers.delete(worker));
+    this.workers.set(worker, webhookId);
+  }
+
+  private async work(webhookId: string): Promise<void> {
+    while (this.state === 'running') {
+      const delivery = await this.outbox.claim(webhookId);
+      if (!delivery) return;
+      // People read a channel from the top, and Discord takes only a few posts a second.
+      if (delivery.format !== 'discord') this.wake(webhookId);
+      await this.attempt(delivery);
+      this.failures.succeeded();
+    }
+  }
+
+  private async attempt(delivery: Claim): Promise<void> {
+    const { id, url, secret, format } = delivery;
+    const message = await this.messages.of(delivery);
+    if (!message) return this.outbox.drop(delivery);
+    if (this.state !== 'running') return this.outbox.handBack(delivery);
+
+    const body = JSON.stringify(format === 'discord' ? discordBody(message) : message);
+    const outcome = await this.sender.post(url, signedHeaders(secret, id, body), body);
+    if (outcome.error) return this.fail(delivery, outcome);
+    this.attempts.inc({ outcome: 'delivered' });
+    await this.outbox.settle(delivery, outcome);
+  }
+
+  private async fail(delivery: Claim, outcome: Outcome): Promise<void> {
+    if (this.state === 'cut-off' && !outcome.status) return this.outbox.handBack(delivery);
+    const { id: deliveryId, webhookId, failures } = delivery;
+    // A receiver that asks for a rest means all requests, and not just this one.
+    if (outcome.retryAfterS) await this.outbox.pause(webhookId, outcome.retryAfterS);
+    const pauseS = retryPauseS(failures, outcome.retryAfterS);
+    await this.outbox.settle(delivery, outcome, pauseS);
+    this.attempts.inc({ outcome: pauseS === undefined ? 'failed' : 'retried' });
+    if (pauseS === undefined)
+      this.log.warn({ webhookId, deliveryId, cause: outcome.error }, 'gave up a delivery');
+    await sleep(WEBHOOK_LIMITS.failurePauseMs);
+  }
+
+  private async prune(): Promise<boolean> {
+    const { deleted, unsent } = await this.outbox.prune();
+    if (unsent > 0) this.log.warn({ unsent }, 'pruned deliveries that were still pending');
+    return deleted === WEBHOOK_LIMITS.rowsPerPrune;
+  }
+}

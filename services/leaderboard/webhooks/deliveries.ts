@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import {
+  accept,
+  refuse,
+  type Answer,
+  type BodyOf,
+  type DeliveryRef,
+  type WebhookDelivery,
+  type WebhookDeliveryPage,
+} from '#contracts';
+import { Database } from '#postgres';
+import { NO_SUCH_HOOK } from './hooks';
+
+/** A time comes back as a `Date`, and is ISO 8601 text once the reply has been encoded. */
+const SHOWN = `
+  id, type, status, attempts, last_status AS "lastStatus", last_error AS "lastError",
+  created_at AS "createdAt", last_attempt_at AS "lastAttemptAt", next_attempt_at AS "nextAttemptAt"`;
+
+/** An admin who sends something knows better than the receiver's last `Retry-After`. */
+const UNPAUSED = `
+  WITH hook AS (
+    UPDATE leaderboard.webhooks SET paused_until = '-infinity' WHERE id = $1 RETURNING id)`;
+
+const HOOK = { name: 'webhook-exists', text: 'SELECT FROM leaderboard.webhooks WHERE id = $1' };
+const PAGE = {
+  name: 'deliveries-page',
+  text: `
+    SELECT number, ${SHOWN} FROM leaderboard.deliveries
+    WHERE webhook_id = $1 AND number < $2 ORDER BY number DESC LIMIT $3`,
+};
+const ADD_TEST = {
+  name: 'add-test-delivery',
+  text: `${UNPAUSED}
+    INSERT INTO leaderboard.deliveries (id, webhook_id, type) SELECT $2, id, 'webhook.test' FROM hook
+    ON CONFLICT (id) DO UPDATE SET id = excluded.id
+    RETURNING ${SHOWN}`,
+};
+const RESEND = {
+  name: 'resend-delivery',
+  text: `${UNPAUSED}
+    UPDATE leaderboard.deliveries
+    SET status = 'pending', queued_at = now(), failures = 0, claim = NULL, next_attempt_at = now()
+    WHERE id = $2 AND webhook_id = (SELECT id FROM hook)
+    RETURNING ${SHOWN}`,
+};
+
+/** A hook's deliveries, as an admin sees and repeats them. */
+@Injectable()
+export class Deliveries {
+  constructor(private readonly database: Database) {}
+
+  async page(asked: BodyOf<'leaderboard.deliveries'>): Promise<Answer<WebhookDeliveryPage>> {
+    const { webhookId, before = Number.MAX_SAFE_INTEGER, limit } = asked;
+    if ((await this.database.query(HOOK, webhookId)).length === 0) return NO_SUCH_HOOK;
+    type Row = WebhookDelivery & { number: number };
+    const rows = await this.database.query<Row>(PAGE, webhookId, before, limit + 1);
+    return accept({
+      deliveries: rows.slice(0, limit).map(({ number, ...delivery }) => delivery),
+      nextBefore: rows.length > limit ? rows[limit - 1].number : null,
+    });
+  }
+
+  async addTest({ webhookId, deliveryId }: DeliveryRef): Promise<Answer<WebhookDelivery>> {
+    const [added] = await this.database.query<WebhookDelivery>(ADD_TEST, webhookId, deliveryId);
+    return added ? accept(added) : NO_SUCH_HOOK;
+  }
+
+  async resend({ webhookId, deliveryId }: DeliveryRef): Promise<Answer<WebhookDelivery>> {
+    const [queued] = await this.database.query<WebhookDelivery>(RESEND, webhookId, deliveryId);
+    return queued
+      ? accept(queued)
+      : refuse('not_found', 'The webhook has no delivery with this id');
+  }
+}

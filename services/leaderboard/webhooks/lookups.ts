@@ -1,0 +1,100 @@
+import { Injectable } from '@nestjs/common';
+import {
+  playerIdOf,
+  type DomainEvent,
+  type LoggedEvent,
+  type RoundOpened,
+  type RoundRef,
+} from '#contracts';
+import { upcast, type RawEvent } from '#event-log';
+import { Database } from '#postgres';
+import type { BoardFacts, BrokenRecord } from './announcements';
+
+const LIVE = "(SELECT id FROM leaderboard.generations WHERE state = 'live')";
+
+const CHECKPOINT = {
+  name: 'boards-checkpoint',
+  text: `SELECT checkpoint FROM leaderboard.generations WHERE id = ${LIVE}`,
+};
+const EVENTS = {
+  name: 'events-at',
+  text: `
+    SELECT e.* FROM unnest($1::bigint[]) AS wanted, run_ticket.read_log(wanted - 1, 1) e
+    ORDER BY e.position`,
+};
+const RECORDS = {
+  name: 'records-between',
+  text: `
+    SELECT position AS "brokenAt", previous_position AS position, previous_score AS score
+    FROM leaderboard.records WHERE position BETWEEN $1 AND $2`,
+};
+const ROUND = {
+  name: 'round-opening',
+  text: 'SELECT position FROM leaderboard.rounds WHERE competition = $1 AND round = $2',
+};
+const ENTRIES = {
+  name: 'round-entries',
+  text: `
+    SELECT position FROM leaderboard.runs
+    WHERE competition = $1 AND round = $2 AND run_id = ANY ($3)`,
+};
+const ACCOUNT = {
+  name: 'account-name',
+  text: `SELECT name FROM leaderboard.accounts WHERE generation = ${LIVE} AND player = $1`,
+};
+
+/** All that webhooks read of the log and of the boards' tables, beyond the page in hand. */
+@Injectable()
+export class Lookups {
+  constructor(private readonly database: Database) {}
+
+  async boardsCheckpoint(): Promise<number> {
+    return (await this.database.query<{ checkpoint: number }>(CHECKPOINT))[0].checkpoint;
+  }
+
+  /** For a stretch of the log that the boards' tables have reached. */
+  async factsAbout(events: LoggedEvent[]): Promise<BoardFacts> {
+    const span = [events.at(0)?.position, events.at(-1)?.position];
+    const rows = await this.database.query<BrokenRecord & { brokenAt: number }>(RECORDS, ...span);
+    const games = new Map<number, string>();
+    for (const { type, data, position } of events) {
+      if (type === 'RoundFinalized' || type === 'RoundAmended')
+        games.set(position, (await this.opening(data)).game);
+    }
+    return { records: new Map(rows.map(({ brokenAt, ...record }) => [brokenAt, record])), games };
+  }
+
+  /** As the log has them now, and so without the text of a player who has been erased since. */
+  async events<E extends DomainEvent>(positions: number[]): Promise<LoggedEvent<E>[]> {
+    return (await this.database.query<RawEvent>(EVENTS, positions)).map(upcast) as LoggedEvent<E>[];
+  }
+
+  async opening({ competition, round }: RoundRef): Promise<RoundOpened['data']> {
+    const [found] = await this.database.query<{ position: number }>(ROUND, competition, round);
+    return (await this.events<RoundOpened>([found.position]))[0].data;
+  }
+
+  /** The positions at which these entries were submitted. An erased one has none. */
+  async submissions({ competition, round }: RoundRef, runIds: string[]): Promise<number[]> {
+    const rows = await this.database.query<{ position: number }>(
+      ENTRIES,
+      competition,
+      round,
+      runIds,
+    );
+    return rows.map(({ position }) => position);
+  }
+
+  /** An event has the name of its time, and an account may have taken another since. */
+  async playerNow({
+    name,
+    player,
+  }: {
+    name: string;
+    player: string;
+  }): Promise<{ name: string; playerId: string | null }> {
+    const playerId = playerIdOf(player);
+    const [account] = playerId ? await this.database.query<{ name: string }>(ACCOUNT, player) : [];
+    return { name: account?.name ?? name, playerId };
+  }
+}

@@ -1,0 +1,155 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { WEBHOOK_LIMITS, type Webhook, type WebhookFormat, type WebhookType } from '#contracts';
+import { Database } from '#postgres';
+import type { Announcement, BrokenRecord } from './announcements';
+import type { Outcome } from './sender';
+
+/** A hook's place in the log. */
+export interface Follower extends Pick<Webhook, 'id' | 'events' | 'game'> {
+  checkpoint: number;
+}
+
+/** A delivery that this replica holds for one attempt. */
+export interface Claim {
+  id: string;
+  claim: string;
+  type: WebhookType;
+  position: number | null;
+  previous: BrokenRecord | null;
+  createdAt: Date;
+  failures: number;
+  webhookId: string;
+  url: string;
+  secret: string;
+  format: WebhookFormat;
+}
+
+const FOLLOWERS = {
+  name: 'webhook-followers',
+  text: 'SELECT id, events, game, checkpoint FROM leaderboard.webhooks',
+};
+/** Every replica may try. The one that moves the checkpoint queues the deliveries, in that commit. */
+const QUEUE = {
+  name: 'queue-deliveries',
+  text: `
+    WITH moved AS (
+      UPDATE leaderboard.webhooks SET checkpoint = $3
+      WHERE id = $1 AND checkpoint = $2 RETURNING id)
+    INSERT INTO leaderboard.deliveries (id, webhook_id, type, position, previous)
+    SELECT d.id, moved.id, d.type, d.position, d.previous
+    FROM moved, json_to_recordset($4) AS d (id uuid, type text, position bigint, previous jsonb)`,
+};
+const DUE = "webhook_id = w.id AND status = 'pending' AND next_attempt_at <= now()";
+const HOOKS_DUE = {
+  name: 'webhooks-due',
+  text: `
+    SELECT w.id FROM leaderboard.webhooks w, LATERAL (
+      SELECT FROM leaderboard.deliveries WHERE ${DUE} ORDER BY next_attempt_at LIMIT 1) due
+    WHERE w.paused_until <= now()`,
+};
+/** The lease is just a later `next_attempt_at`, so what a dead replica held becomes due by itself. */
+const CLAIM = {
+  name: 'claim-delivery',
+  text: `
+    WITH next AS MATERIALIZED (
+      SELECT due.id, w.url, w.secret, w.format FROM leaderboard.webhooks w, LATERAL (
+        SELECT id FROM leaderboard.deliveries WHERE ${DUE}
+        ORDER BY next_attempt_at, number LIMIT 1 FOR UPDATE SKIP LOCKED) due
+      WHERE w.id = $1 AND w.paused_until <= now())
+    UPDATE leaderboard.deliveries d
+    SET claim = gen_random_uuid(), attempts = attempts + 1, last_attempt_at = now(),
+      next_attempt_at = now() + interval '${WEBHOOK_LIMITS.leaseMs} ms'
+    FROM next WHERE d.id = next.id
+    RETURNING d.id, claim, type, position, previous, created_at AS "createdAt", failures,
+      webhook_id AS "webhookId", url, secret, format`,
+};
+const SETTLE = {
+  name: 'settle-delivery',
+  text: `
+    UPDATE leaderboard.deliveries
+    SET claim = NULL, status = $3, last_status = $4, last_error = $5,
+      failures = failures + ($5::text IS NOT NULL)::integer,
+      next_attempt_at = now() + make_interval(secs => $6)
+    WHERE id = $1 AND claim = $2`,
+};
+const HAND_BACK = {
+  name: 'hand-back-delivery',
+  text: `
+    UPDATE leaderboard.deliveries SET claim = NULL, next_attempt_at = now()
+    WHERE id = $1 AND claim = $2`,
+};
+const DROP = { name: 'drop-delivery', text: 'DELETE FROM leaderboard.deliveries WHERE id = $1' };
+const PAUSE = {
+  name: 'pause-webhook',
+  text: `
+    UPDATE leaderboard.webhooks
+    SET paused_until = greatest(paused_until, now() + make_interval(secs => $2)) WHERE id = $1`,
+};
+const PRUNE = {
+  name: 'prune-deliveries',
+  text: `
+    DELETE FROM leaderboard.deliveries WHERE id = ANY (ARRAY(
+      SELECT id FROM leaderboard.deliveries
+      WHERE queued_at < now() - interval '${WEBHOOK_LIMITS.keptDays} days'
+      ORDER BY queued_at LIMIT ${WEBHOOK_LIMITS.rowsPerPrune} FOR UPDATE SKIP LOCKED))
+    RETURNING status`,
+};
+
+/** The deliveries as a queue that replicas share. Its times are Postgres's. */
+@Injectable()
+export class Outbox {
+  constructor(private readonly database: Database) {}
+
+  followers(): Promise<Follower[]> {
+    return this.database.query<Follower>(FOLLOWERS);
+  }
+
+  /** `news` is all that the hook is to be told from its checkpoint through a position. */
+  async queue(hook: Follower, through: number, news: Announcement[]): Promise<void> {
+    const deliveries = news.map(({ type, event, previous }) => {
+      return { id: deliveryId(hook.id, event.id, type), type, position: event.position, previous };
+    });
+    await this.database.query(QUEUE, hook.id, hook.checkpoint, through, JSON.stringify(deliveries));
+  }
+
+  async hooksWithWork(): Promise<string[]> {
+    return (await this.database.query<{ id: string }>(HOOKS_DUE)).map(({ id }) => id);
+  }
+
+  /** Takes the delivery that has been due the longest, if there is one. */
+  async claim(webhookId: string): Promise<Claim | undefined> {
+    return (await this.database.query<Claim>(CLAIM, webhookId))[0];
+  }
+
+  /** Does nothing if the claim has lapsed, or an admin has sent the delivery again meanwhile. */
+  async settle({ id, claim }: Claim, { status, error }: Outcome, retryInS?: number): Promise<void> {
+    const standing = !error ? 'delivered' : retryInS === undefined ? 'failed' : 'pending';
+    await this.database.query(SETTLE, id, claim, standing, status, error, retryInS);
+  }
+
+  async handBack({ id, claim }: Claim): Promise<void> {
+    await this.database.query(HAND_BACK, id, claim);
+  }
+
+  async drop({ id }: Claim): Promise<void> {
+    await this.database.query(DROP, id);
+  }
+
+  async pause(webhookId: string, forS: number): Promise<void> {
+    await this.database.query(PAUSE, webhookId, forS);
+  }
+
+  /** Deletes some old deliveries, and counts them and those of them that were still pending. */
+  async prune(): Promise<{ deleted: number; unsent: number }> {
+    const rows = await this.database.query<{ status: string }>(PRUNE);
+    const unsent = rows.filter(({ status }) => status === 'pending').length;
+    return { deleted: rows.length, unsent };
+  }
+}
+
+/** Not random, so that a delivery that is queued anew after a restore has the id that it had. */
+function deliveryId(...parts: string[]): string {
+  const hash = createHash('sha256').update(parts.join(' ')).digest('hex');
+  return `${hash.slice(0, 12)}8${hash.slice(12, 15)}8${hash.slice(15, 30)}`;
+}
