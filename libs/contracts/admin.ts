@@ -1,4 +1,7 @@
 /** The admin API, as types only. See api.ts. */
 export type * from './dto/inspection.dto';
 export type * from './dto/moderation.dto';
+export type * from './dto/organising.dto';
 export type * from './dto/overview.dto';
+export type * from './dto/review.dto';
+export type * from './dto/webhooks.dto';

@@ -5,7 +5,10 @@
 export type * from './dto/accounts.dto';
 export type * from './dto/board-queries.dto';
 export type * from './dto/boards.dto';
+export type * from './dto/competition.dto';
 export type * from './dto/games.dto';
 export type * from './dto/health.dto';
+export type * from './dto/live.dto';
 export type * from './dto/runs.dto';
+export type { Pace, PaceReason } from './pace';
 export * from './vocabulary';

@@ -58,6 +58,12 @@ export interface Stepping<Run = unknown> {
   toState(run: Run): StepView['state'];
 }
 
+/** Where an entry ends: in its log, in characters, and in game time. */
+export interface TimedEntry {
+  length: number;
+  atMs: number;
+}
+
 /** One version of a game's rules. Once released, it never changes a score. */
 export interface Rules<Result extends Replayed = Replayed> {
   /** Reads a finish body without its `name`. Refuses unknown fields, and never throws. */
@@ -66,6 +72,13 @@ export interface Rules<Result extends Replayed = Replayed> {
   replay(seed: number, play: Play): Result;
   /** Hints for moderators. `ticketAgeMs` is the time from opening the ticket to submitting. */
   flags(play: Play, ticketAgeMs: number): string[];
+  /**
+   * The game time at the end of the last entry of a canonical log's prefix. With it, a run can be
+   * live. For a prefix that ends inside an entry it may throw, or count what there is of the entry.
+   */
+  gameTimeMs?(prefix: string): number;
+  /** The same for every entry in one pass, which spares a long log many readings. */
+  timeline?(log: string): Iterable<TimedEntry>;
   stepping?: Stepping;
   /** The modes that score as they did in the version before, and so keep their boards. */
   unchangedModes?: readonly string[];

@@ -31,6 +31,8 @@ import { RunStandings } from './runs/run-standings';
 import { Runs } from './runs/runs';
 import { RunsController } from './runs/runs.controller';
 import { ShortcutsController } from './shortcuts/shortcuts.controller';
+import { Webhooks } from './webhooks/webhooks';
+import { WebhooksController } from './webhooks/webhooks.controller';
 
 /** The routes that the OpenAPI document describes. */
 @Module({
@@ -46,6 +48,7 @@ import { ShortcutsController } from './shortcuts/shortcuts.controller';
     PlayersController,
     MaintenanceController,
     ExportsController,
+    WebhooksController,
   ],
   providers: [
     { provide: APP_PIPE, useClass: InputPipe },
@@ -54,7 +57,7 @@ import { ShortcutsController } from './shortcuts/shortcuts.controller';
     ...[Runs, RunStandings, FinishParser],
     ...[Boards, BoardCache, LiveBoards],
     ...[Accounts, SignIn],
-    ...[Moderator, PlayerActs, BulkActs, RunFinder, Overviews, Exports],
+    ...[Moderator, PlayerActs, BulkActs, RunFinder, Overviews, Exports, Webhooks],
   ],
   exports: [Gatekeeper, Games],
 })

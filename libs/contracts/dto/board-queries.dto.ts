@@ -1,9 +1,25 @@
 import { LIMITS } from '../limits';
+import { PACES, type Pace } from '../pace';
 import { DEFAULT_GAME, PERS, WINDOWS, type BoardWindow, type Per } from '../vocabulary';
-import { Code, Count, Country, Id, Ids, OneOf, PLAYER_ID, RulesVersion, Text } from './input';
+import {
+  Code,
+  Count,
+  Country,
+  Id,
+  Ids,
+  OneOf,
+  PLAYER_ID,
+  Round,
+  RulesVersion,
+  Text,
+} from './input';
 
 const NAME = { description: 'An anonymous player’s name, in any spelling.', example: 'Ann' };
 const ACCOUNT = { description: 'An account, instead of `name`.' };
+const PACE = {
+  description: '`live` ranks only runs that were played in real time.',
+  default: 'open',
+};
 
 /** Which runs are ranked. Every board route takes these, so a new filter is one more field here. */
 export class BoardFilter {
@@ -18,6 +34,10 @@ export class BoardFilter {
   @RulesVersion('By default the current one.') rulesVersion?: number;
   @Country({ description: 'Only the accounts of this country, ranked among themselves.' })
   country?: string;
+  @OneOf(PACES, PACE) pace?: Pace;
+  @Text({ description: 'A competition’s board instead: each player’s best entry in one round.' })
+  competition?: string;
+  @Round('With `competition`. By default the last that opened.') round?: number;
 }
 
 export class ExportQuery extends BoardFilter {
@@ -49,4 +69,5 @@ export class PlayerQuery {
   @Text({ description: 'Only this game.' }) game?: string;
   @Text({ description: 'Without one, a game with modes has null placings.' }) mode?: string;
   @RulesVersion('By default each game’s current one.') rulesVersion?: number;
+  @OneOf(PACES, PACE) pace?: Pace;
 }

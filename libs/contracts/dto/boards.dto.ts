@@ -34,6 +34,9 @@ export class Board<Own = unknown> {
   @Is('string') game!: string;
   @Is('string', MODE) mode?: string;
   @Is('integer') rulesVersion!: number;
+  @Is('string', 'Present on a competition’s board, as is `round`.', OPTIONAL) competition?: string;
+  @Is('integer', OPTIONAL) round?: number;
+  @Is('string', 'Present on a board of live runs.', { enum: ['live'] }, OPTIONAL) pace?: 'live';
   @Is('string', { enum: PERS }) per!: Per;
   @Is('string', { enum: WINDOWS }) window!: BoardWindow;
   @Is('string', 'Null on the all-time board.', NULLABLE) period!: string | null;

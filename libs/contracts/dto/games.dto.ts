@@ -11,6 +11,9 @@ export class GameSummary {
   @Is('string') goal!: string;
   @Is('string', 'Each has its own boards. Empty for a game without modes.', LIST) modes!: string[];
   @Is('boolean', 'The lowest score ranks first.') lowerIsBetter!: boolean;
+  @Is('boolean', 'Its runs can be live here, so checkpoints are worth sending.') live!: boolean;
+  @Is('string', 'Who may see a replay.', { enum: ['public', 'owner'] })
+  replays!: 'public' | 'owner';
   @Is('integer', 'The version that tickets get by default.') rulesVersion!: number;
   @Is('integer', 'The oldest version that a ticket may ask for.') minRulesVersion!: number;
   @Is('string', 'Where to play it in a browser, if this server has a page for it.', NULLABLE)

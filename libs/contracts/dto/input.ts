@@ -3,7 +3,7 @@ import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
 import { isISO31661Alpha2, isISO8601, IsOptional, isUUID, ValidateBy } from 'class-validator';
-import { GAME_LIMITS } from '../limits';
+import { GAME_LIMITS, LIMITS } from '../limits';
 
 interface About {
   description: string;
@@ -86,6 +86,10 @@ export function Whole(minimum: number, maximum: number, about: About): PropertyD
 
 export function RulesVersion(description: string): PropertyDecorator {
   return Whole(1, GAME_LIMITS.rulesVersion, { description });
+}
+
+export function Round(description: string): PropertyDecorator {
+  return Whole(1, LIMITS.round, { description });
 }
 
 export function Position(about: About): PropertyDecorator {
@@ -200,6 +204,30 @@ export const SUBJECT: Kind = {
   mustBe: 'text of 1 to 255 characters, none of them a control character',
   accepts: (value) => isText(value) && /^[^\p{Cc}\p{Cs}]{1,255}$/u.test(value),
   convert: toText,
+};
+
+const SLUG_PATTERN = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+
+/** Of a competition. */
+export const SLUG: Kind = {
+  schema: { type: 'string', pattern: SLUG_PATTERN.source },
+  mustBe: '1 to 64 lower-case letters, digits, - and _, starting with a letter or a digit',
+  accepts: (value) => isText(value) && SLUG_PATTERN.test(value),
+  convert: toText,
+};
+
+export const MODE_NAME: Kind = {
+  schema: { type: 'string' },
+  mustBe: 'text',
+  accepts: isText,
+  convert: toText,
+};
+
+export const SHA256: Kind = {
+  schema: { type: 'string', pattern: '^[0-9a-fA-F]{64}$' },
+  mustBe: '64 hexadecimal digits',
+  accepts: (value) => isText(value) && /^[\da-f]{64}$/.test(value),
+  convert: RUN_ID.convert,
 };
 
 export function Id(kind: Kind, about: About): PropertyDecorator {

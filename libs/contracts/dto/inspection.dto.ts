@@ -4,6 +4,7 @@ import { RUN_STATUSES, type RunStatus } from '../vocabulary';
 import { EventEnvelope } from './event.dto';
 import { Code, Count, Id, OneOf, PLAYER_ID, Position, SUBJECT, Switch, Text, Time } from './input';
 import {
+  COPIED_FROM,
   Is,
   LIST,
   MODE,
@@ -58,6 +59,7 @@ export class AdminRun {
   @Is('integer', 'The score that a re-verification replaced, if it differed.', NULLABLE)
   previousScore!: number | null;
   @Is('string', LIST) flags!: string[];
+  @Is('string', COPIED_FROM) copiedFrom?: string;
   @Is('string', 'When it was submitted or, for an unused ticket, opened.', TIME) createdAt!: string;
 }
 

@@ -8,7 +8,7 @@ import { Is, LIST, NULLABLE, UUID } from './output';
 const REASON = { description: 'Why, for the log.', example: 'Played by a script' };
 const DRY_RUN = { description: 'Only count what the act would touch.', default: false };
 
-class Signed {
+export class Signed {
   @Prose(LIMITS.actorLength, { description: 'Who is acting, for the log.', default: DEFAULT_ACTOR })
   actor?: string;
 }

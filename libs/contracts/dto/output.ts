@@ -11,6 +11,11 @@ export const TIME = { format: 'date-time' };
 export const UUID = { format: 'uuid' };
 export const MODE = { description: 'Absent for a game without modes.', ...OPTIONAL };
 export const PLAYER = { description: 'The account. Null for an anonymous player.', ...NULLABLE };
+export const COPIED_FROM = {
+  description: 'With the flag `copied`: the earlier run whose log is the same, or nearly.',
+  ...UUID,
+  ...OPTIONAL,
+};
 export const NEXT_BEFORE = {
   description: 'Send it as `before` for the next page. Null on the last.',
   ...NULLABLE,

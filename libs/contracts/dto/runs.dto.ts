@@ -1,15 +1,29 @@
 /** `Own` and `OwnResult` stand for a game's own fields of a row and of a result. */
 import { ApiSchema } from '@nestjs/swagger';
 import { LIMITS } from '../limits';
+import { PACE_REASONS, PACES, type Pace, type PaceReason } from '../pace';
 import { DEFAULT_GAME, RUN_STATUSES, type RunStatus } from '../vocabulary';
 import { Entry, Row } from './boards.dto';
 import { Label, RulesVersion, Text } from './input';
-import { Is, IsOpen, LIST, MODE, NULLABLE, OPTIONAL, PLAYER, TIME, UUID } from './output';
+import {
+  COPIED_FROM,
+  Is,
+  IsOpen,
+  LIST,
+  MODE,
+  NULLABLE,
+  OPTIONAL,
+  PLAYER,
+  TIME,
+  UUID,
+} from './output';
 
 const RANK = 'Among all runs of the game and mode. Null for a run that no board lists.';
 const PLAYER_RANK = 'The player among all players. Null if they have no listed run.';
 const FLAGS = 'Hints for moderators. They change no score.';
 const DESYNC = 'Present if the finish’s `expectedScore` differs from the verified score.';
+const PACE = { description: '`live` if it was shown to be played in real time.', enum: PACES };
+const PACE_REASON = { description: 'With `open`: why.', enum: PACE_REASONS, ...OPTIONAL };
 
 /** Sent as the body or as the query. */
 export class OpenRun {
@@ -17,6 +31,8 @@ export class OpenRun {
   @Label({ description: 'Required for a game with modes.' }) mode?: string;
   @RulesVersion('The client’s, down to the game’s `minRulesVersion`. By default the current one.')
   rulesVersion?: number;
+  @Label({ description: 'Enters this competition’s open round, which sets the game and the mode.' })
+  competition?: string;
 }
 
 /** The ticket's game checks a finish, and its guide says which fields it takes. */
@@ -35,6 +51,8 @@ export class FinishBody {
   durationMs?: number;
   @Is('integer', 'The score that the client showed. It is never ranked, only compared.', OPTIONAL)
   expectedScore?: number;
+  @Is('string', 'From the run’s checkpoints. Bad ones only make it `open`.', LIST, OPTIONAL)
+  receipts?: readonly string[];
 }
 
 export class Ticket {
@@ -68,6 +86,9 @@ export class FinishedRun<Own = unknown, OwnResult = RunResult> {
   @Is('string') game!: string;
   @Is('string', MODE) mode?: string;
   @Is('string', PLAYER) playerId!: string | null;
+  @Is('string', 'Present for an entry in a competition, as is `round`.', OPTIONAL)
+  competition?: string;
+  @Is('integer', OPTIONAL) round?: number;
   @Is('string', { enum: ['verified'] }) status!: 'verified';
   @Is('integer', 'The score of the server’s own replay.') verifiedScore!: number;
   @Is('boolean', DESYNC, OPTIONAL) desync?: true;
@@ -80,6 +101,8 @@ export class FinishedRun<Own = unknown, OwnResult = RunResult> {
   @Is(Row, 'The three best players’ best runs.', LIST) podium!: (Row & Own)[];
   @Is(RunResult) result!: OwnResult;
   @Is('string', FLAGS, LIST) flags!: string[];
+  @Is('string', PACE) pace!: Pace;
+  @Is('string', PACE_REASON) paceReason?: PaceReason;
 }
 
 export class AcceptedRun {
@@ -87,7 +110,10 @@ export class AcceptedRun {
   @Is('string', { enum: ['pending'] }) status!: 'pending';
 }
 
-/** A banned player's run has no name and null ranks. */
+/**
+ * A banned player's run has no name and null ranks. Programs rely on `seed` being a number, so its
+ * type stays so, though an entry in an open round goes without it to all but its owner.
+ */
 export class Run<OwnResult = RunResult> extends Ticket {
   @Is('string', { enum: RUN_STATUSES }) status!: RunStatus;
   @Is('string', 'With `rejected`: why the game found the play illegal.', OPTIONAL)
@@ -99,7 +125,17 @@ export class Run<OwnResult = RunResult> extends Ticket {
   @Is('integer', PLAYER_RANK, OPTIONAL, NULLABLE) playerRank?: number | null;
   @Is(RunResult, OPTIONAL) result?: OwnResult;
   @Is('string', FLAGS, LIST, OPTIONAL) flags?: string[];
+  @Is('string', COPIED_FROM) copiedFrom?: string;
+  @Is('string', PACE, OPTIONAL) pace?: Pace;
+  @Is('string', PACE_REASON) paceReason?: PaceReason;
 }
+
+Is(
+  'integer',
+  'Until its round closes, only an entry’s owner gets this.',
+  { format: 'int64' },
+  OPTIONAL,
+)(Run.prototype, 'seed');
 
 class RecordedPlay {
   @Is('string') game!: string;

@@ -15,6 +15,17 @@ export const LIMITS = {
   /** A moderator's name, in characters. */
   actorLength: 100,
 
+  /** A competition's name, in characters. */
+  titleLength: 100,
+  /** Modes that a competition takes in turn: one for each day of a month. */
+  competitionModes: 31,
+  /** For each player and round. More than this is no limit worth counting. */
+  attempts: 10_000,
+  /** A year, which is longer than any round is likely to be. */
+  attemptTtlMs: 366 * 24 * 60 * 60 * 1000,
+  /** Far more than a daily competition will see, and a number that Postgres takes. */
+  round: 100_000,
+
   /** Rows on a board by default, and in a finish reply or a stream event. */
   topRows: 25,
   /** The most rows or runs on a page, which keeps a reply well inside one message. */

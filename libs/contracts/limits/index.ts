@@ -3,4 +3,5 @@ export * from './api';
 export * from './boards';
 export * from './delivery';
 export * from './gateway';
+export * from './live';
 export * from './log';

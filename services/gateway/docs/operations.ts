@@ -30,6 +30,8 @@ interface Operation {
 }
 
 const PATH_PARAMETERS: Record<string, string> = {
+  webhookId: 'The webhook’s id.',
+  deliveryId: 'The delivery’s id.',
   id: 'The run’s id.',
   bulkId: 'The `id` in the bulk act’s receipt.',
   game: 'The game’s slug.',

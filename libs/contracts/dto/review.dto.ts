@@ -1,0 +1,33 @@
+import { LIMITS } from '../limits';
+import { Count, Text } from './input';
+import { AdminRun } from './inspection.dto';
+import { Is, LIST, NULLABLE, OPTIONAL } from './output';
+
+const CAUSES = ['winner', 'top', 'flagged'] as const;
+
+export class ReviewQuery {
+  @Text({ description: 'Only this game’s runs.' }) game?: string;
+  @Count(LIMITS.pageRows, { description: 'Runs to give.', default: LIMITS.listItems })
+  limit?: number;
+}
+
+/** Many dropped tickets suggest a player who shops for seeds. */
+export class TicketCount {
+  @Is('integer', 'By this account, for this game.') opened!: number;
+  @Is('integer', 'Those of them that it never finished.') dropped!: number;
+}
+
+export class ReviewRun extends AdminRun {
+  @Is('string', 'Why it matters.', { enum: CAUSES }, LIST) why!: (typeof CAUSES)[number][];
+  @Is('integer', 'On the board where it matters.', NULLABLE) rank!: number | null;
+  @Is('string', 'Present for an entry in a competition, as is `round`.', OPTIONAL)
+  competition?: string;
+  @Is('integer', OPTIONAL) round?: number;
+  @Is(TicketCount, 'Null for an anonymous player, whose tickets have no name.', NULLABLE)
+  tickets!: TicketCount | null;
+}
+
+export class ReviewQueue {
+  @Is(ReviewRun, 'Provisional winners, then top runs, then flagged ones.', LIST) runs!: ReviewRun[];
+  @Is('integer', 'All that wait for a review.') total!: number;
+}

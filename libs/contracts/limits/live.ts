@@ -1,0 +1,27 @@
+/** What a live run must keep to. docs/live-runs.md states each of these. */
+export const LIVE_LIMITS = {
+  /** How often a client sends a checkpoint. */
+  checkpointMs: 5000,
+  /** The longest stretch without a receipt: room for a lost checkpoint and a late one after it. */
+  gapMs: 15_000,
+  /** From the ticket's opening to the start of game time: room to load, and to get ready. */
+  startMs: 30_000,
+  /** How far the game's clock may move from the server's over a whole run, latency included. */
+  driftMs: 4000,
+  /** What a phone's 2 s of latency leave of the drift, for all of a run's pauses together. */
+  pauseMs: 2000,
+  /** Tickets and receipts are dated by different machines, whose clocks may differ by this. */
+  skewMs: 1000,
+  /** In one finish: enough for three hours with a checkpoint every second. */
+  receipts: 12_000,
+} as const;
+
+/** What judging one finish's receipts may cost a gateway. */
+export const JUDGING_LIMITS = {
+  /** Up to eight minutes of receipts cost the event loop a millisecond or two. */
+  inlineReceipts: 100,
+  /** A game that has only `gameTimeMs` reads its log anew for each receipt: receipts × length. */
+  inlineChars: 20_000,
+  /** For all of those readings. The rest of a finish's time is for storing and verifying it. */
+  gameTimeMs: 2000,
+} as const;
