@@ -111,6 +111,7 @@ function planFor(options: RigOptions, controls: Controls, containers?: Container
     PATH: process.env.PATH,
     RATE_LIMIT: 'off',
     DAILY: 'off',
+    RECEIPT_KEYS: newSecret(),
     NATS_REPLICAS: String(natsNodes),
     TEST_CONTROLS_DIR: controls.dir,
     ...options.env,

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { SERVICES, type ServiceName } from '#contracts';
 import { createLogger } from '../../libs/runtime/logger';
 import { BAD_SETTING_EXIT_CODE } from '../../libs/runtime/process';
@@ -102,12 +103,13 @@ export class Supervisor {
   }
 
   private prepare(site: Site): Promise<Stack> {
-    const { adminToken, databaseUrl, natsUrl, natsReplicas } = this.settings;
+    const { adminToken, databaseUrl, natsUrl, natsReplicas, receiptKeys } = this.settings;
     if (!natsUrl && natsReplicas > 1) {
       throw new SettingError('NATS_REPLICAS must be 1 unless NATS_URL names a cluster');
     }
+    const RECEIPT_KEYS = receiptKeys.join() || keptSecret(join(site.dir, 'receipt-keys'));
     return Stack.prepare(site, {
-      env: this.env,
+      env: { ...this.env, RECEIPT_KEYS },
       adminToken: adminToken ?? keptSecret(adminTokenFile(site.dir)),
       entry: [builtFile('tools/cli/main.js'), 'serve'],
       inheritOutput: true,
