@@ -315,7 +315,7 @@ test('a stopping gateway reports not ready, ends its streams, and answers every 
 
 test('a hung Postgres is reported as that, and not as two services down', async () => {
   const headers = { authorization: `Bearer ${rig.adminToken}` };
-  rig.postgres.pause();
+  rig.postgres.process.pause();
   try {
     const [ready, overview] = await Promise.all([
       call(`${rig.url}/api/ready`),
@@ -329,7 +329,7 @@ test('a hung Postgres is reported as that, and not as two services down', async 
     expect(Object.keys(ready.body.reasons)).toEqual(['postgres']);
     expect(overview.body).toMatchObject({ postgres: 'down', head: null });
   } finally {
-    rig.postgres.resume();
+    rig.postgres.process.resume();
     await rig.ready();
   }
 });
