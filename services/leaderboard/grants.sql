@@ -5,6 +5,7 @@ GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA leaderboard TO replayboard_boards;
 GRANT EXECUTE ON FUNCTION run_ticket.head, run_ticket.read_log TO replayboard_boards;
 GRANT SELECT, INSERT, UPDATE, DELETE
   ON leaderboard.generations, leaderboard.entries, leaderboard.bans, leaderboard.accounts,
-    leaderboard.erased, leaderboard.podiums, leaderboard.rebuilds
+    leaderboard.erased, leaderboard.podiums, leaderboard.rebuilds, leaderboard.records,
+    leaderboard.competition_changes
   TO replayboard_boards;
-GRANT SELECT ON leaderboard.runs, leaderboard.desyncs TO replayboard_boards;
+GRANT SELECT ON leaderboard.runs, leaderboard.rounds, leaderboard.desyncs TO replayboard_boards;

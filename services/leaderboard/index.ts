@@ -10,14 +10,25 @@ import { Projector } from './projection/projector';
 import { Rebuilder } from './projection/rebuilder';
 import { Store } from './projection/store';
 import { BoardPages } from './reads/board-pages';
+import { BoardSummaries } from './reads/board-summaries';
 import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
+import { ReviewQueue } from './reads/review-queue';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
 import { Tables } from './reads/tables';
 
 const PROJECTION = [LogReader, Store, Projector, Activity, Generations, Rebuilder];
-const READS = [Tables, BoardPages, PlayerPages, RunStandings, RunSearch, Overview];
+const READS = [
+  Tables,
+  BoardPages,
+  BoardSummaries,
+  PlayerPages,
+  RunStandings,
+  RunSearch,
+  ReviewQueue,
+  Overview,
+];
 
 @Module({
   imports: [CatalogueModule],

@@ -7,8 +7,10 @@ import { Database } from '#postgres';
 import { Generations } from './projection/generations';
 import { Projector } from './projection/projector';
 import { BoardPages } from './reads/board-pages';
+import { BoardSummaries } from './reads/board-summaries';
 import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
+import { ReviewQueue } from './reads/review-queue';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
 
@@ -23,6 +25,8 @@ export class LeaderboardController {
     private readonly players: PlayerPages,
     private readonly runs: RunStandings,
     private readonly runSearch: RunSearch,
+    private readonly reviewQueue: ReviewQueue,
+    private readonly summaries: BoardSummaries,
   ) {}
 
   @EventPattern(EVENTS_SUBJECT)
@@ -75,6 +79,21 @@ export class LeaderboardController {
   @Answers('leaderboard.matches')
   matches(asked: BodyOf<'leaderboard.matches'>): Promise<ReplyOf<'leaderboard.matches'>> {
     return this.runSearch.matches(asked);
+  }
+
+  @Answers('leaderboard.review')
+  review(asked: BodyOf<'leaderboard.review'>): Promise<ReplyOf<'leaderboard.review'>> {
+    return this.reviewQueue.read(asked);
+  }
+
+  @Answers('leaderboard.rounds')
+  rounds(rounds: BodyOf<'leaderboard.rounds'>): Promise<ReplyOf<'leaderboard.rounds'>> {
+    return this.summaries.rounds(rounds);
+  }
+
+  @Answers('leaderboard.leaders')
+  leaders(courses: BodyOf<'leaderboard.leaders'>): Promise<ReplyOf<'leaderboard.leaders'>> {
+    return this.summaries.leaders(courses);
   }
 
   @Answers('leaderboard.rebuild')

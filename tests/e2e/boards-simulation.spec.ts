@@ -71,9 +71,9 @@ async function startReplica(fault = () => undefined, games = catalogue) {
   const [lifecycle, metrics] = [new Lifecycle(), new Registry()];
   const generations = new Generations(database, clock);
   const projector = new Projector(reader, store, new Activity(clock, log), log, lifecycle, metrics);
-  const rebuilder = new Rebuilder(reader, store, generations, lifecycle, log);
+  const rebuilder = new Rebuilder(reader, store, projector, generations, lifecycle, log);
   await projector.onModuleInit();
-  rebuilder.onModuleInit();
+  rebuilder.onApplicationBootstrap();
   const stop = async () => {
     lifecycle.stopping = true;
     await Promise.all([projector.onModuleDestroy(), rebuilder.onModuleDestroy()]);

@@ -28,14 +28,23 @@ export const BOARD_LIMITS = {
   sliceRuns: 20_000,
   /** Up to this many runs, a filtered board is made for each read, and so takes no memory. */
   unkeptRuns: 64,
-  /** For each game, rules version and mode: the current periods, every country, and some history. */
-  keptBoards: { day: 1, week: 1, month: 1, country: 500, past: 24 },
+  /** Rows of a round that are hashed in one turn of the event loop: a few milliseconds. */
+  digestRows: 4000,
+  /** For each ladder: the live board, the current periods open and live, every country, some history. */
+  keptBoards: { live: 1, day: 2, week: 2, month: 2, country: 500, past: 24 },
   /** A podium that is not among these is found again by a walk down its all-time board. */
   keptPodiums: 20_000,
   /** Printed pages, and again printed tops, of about 5 KB each. */
   keptPages: 500,
   /** Enough for every finish in flight to find its verdict in memory. */
   recentVerdicts: 5000,
+
+  /** How far down a board the runs lie that are worth copying… */
+  leaderRows: 100,
+  /** …and those that are worth a moderator's time. */
+  reviewedRows: 25,
+  /** The rows of a round that its final event spells out. The digest covers the rest. */
+  declaredRows: 10,
 
   /** A row can take 2 KB, and a reply must fit one message. */
   bestsPerReply: 200,

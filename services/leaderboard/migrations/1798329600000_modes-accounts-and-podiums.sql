@@ -11,12 +11,21 @@ ALTER TABLE leaderboard.entries
   ADD COLUMN search_key text COLLATE "C",
   -- The position of the last event that changed it.
   ADD COLUMN as_of bigint NOT NULL DEFAULT 0,
+  -- These five are as in the events, except that an open pace is null.
+  ADD COLUMN competition text,
+  ADD COLUMN round integer,
+  ADD COLUMN shared_seed boolean,
+  ADD COLUMN unplaced text,
+  ADD COLUMN pace text,
+  ADD COLUMN copied_from uuid,
+  -- A moderator has reviewed it since it was last flagged.
+  ADD COLUMN approved boolean NOT NULL DEFAULT false,
   DROP CONSTRAINT entries_status_check,
   ADD CHECK (status IN ('pending', 'verified', 'failed', 'rejected'));
 
 DROP INDEX leaderboard.entries_notable;
 CREATE INDEX entries_notable ON leaderboard.entries (generation, position)
-  WHERE status IN ('failed', 'rejected') OR disqualified OR previous_score IS NOT NULL;
+  WHERE status IN ('failed', 'rejected') OR disqualified OR approved OR previous_score IS NOT NULL;
 CREATE INDEX entries_desynced ON leaderboard.entries (generation, game, rules_version)
   WHERE flags @> '{desync}';
 
@@ -30,6 +39,25 @@ CREATE TABLE leaderboard.accounts (
   search_key text COLLATE "C" NOT NULL,
   country text,
   PRIMARY KEY (generation, player)
+);
+
+-- There are a few for each round, so a start simply applies them again.
+CREATE TABLE leaderboard.competition_changes (
+  generation integer NOT NULL,
+  position bigint NOT NULL,
+  change json NOT NULL,
+  PRIMARY KEY (generation, position)
+);
+
+-- Each first verdict that took first place on an all-time board from another run, by its position.
+-- It is whole through the live checkpoint. It says what the boards showed, so no rebuild alters it.
+CREATE TABLE leaderboard.records (
+  position bigint PRIMARY KEY,
+  run_id uuid NOT NULL,
+  previous_run_id uuid NOT NULL,
+  previous_score bigint NOT NULL,
+  -- Of the previous run's submission.
+  previous_position bigint NOT NULL
 );
 
 -- The positions of erased players' events. An erasure holds for every generation.
@@ -65,10 +93,20 @@ CREATE TABLE leaderboard.rebuilds (
 CREATE VIEW leaderboard.runs AS
   SELECT e.position, e.run_id, e.game, e.rules_version, e.mode, e.player,
     coalesce(a.name, e.name) AS name, coalesce(a.search_key, e.search_key, e.player) AS search_key,
-    e.submitted_at, e.status, e.disqualified, e.score, e.previous_score, e.flags, e.details
+    e.submitted_at, e.status, e.disqualified, e.score, e.previous_score, e.flags, e.details,
+    e.competition, e.round, e.shared_seed, e.copied_from, e.approved,
+    EXISTS (SELECT FROM leaderboard.bans b WHERE b.generation = e.generation AND b.player = e.player)
+      AS banned
   FROM leaderboard.entries e
   LEFT JOIN leaderboard.accounts a ON a.generation = e.generation AND a.player = e.player
   WHERE e.generation = (SELECT id FROM leaderboard.generations WHERE state = 'live');
+
+-- Where in the log each round opened.
+CREATE VIEW leaderboard.rounds AS
+  SELECT change ->> 'competition' AS competition, (change #>> '{course,round}')::integer AS round, position
+  FROM leaderboard.competition_changes
+  WHERE generation = (SELECT id FROM leaderboard.generations WHERE state = 'live')
+    AND change ->> 'step' = 'opened';
 
 CREATE VIEW leaderboard.desyncs AS
   SELECT game, rules_version, count(*)::integer AS runs FROM leaderboard.entries
@@ -87,23 +125,31 @@ DECLARE
 BEGIN
   INSERT INTO leaderboard.entries (
     generation, as_of, position, run_id, game, rules_version, mode, name, player, search_key,
-    submitted_at, status, listed, score, tie_break, previous_score, flags, details, result)
+    submitted_at, status, listed, score, tie_break, previous_score, flags, details, result,
+    competition, round, shared_seed, unplaced, pace)
   SELECT target, e.* FROM json_to_recordset(changes -> 'entry') AS e (
     "asOf" bigint, position bigint, "runId" uuid, game text, "rulesVersion" integer, mode text,
     name text, player text, "searchKey" text, "submittedAt" timestamptz, status text,
     listed boolean, score bigint, "tieBreak" bigint, "previousScore" bigint, flags text[],
-    details json, result json)
+    details json, result json,
+    competition text, round integer, "sharedSeed" boolean, unplaced text, pace text)
   WHERE e."asOf" > checkpoint
   ON CONFLICT (generation, position) DO UPDATE SET
     as_of = excluded.as_of, status = excluded.status, listed = excluded.listed,
     score = excluded.score, tie_break = excluded.tie_break, previous_score = excluded.previous_score,
-    flags = excluded.flags, details = excluded.details, result = excluded.result;
+    flags = excluded.flags, details = excluded.details, result = excluded.result,
+    unplaced = excluded.unplaced, pace = excluded.pace;
+
+  INSERT INTO leaderboard.competition_changes
+  SELECT target, (c ->> 'asOf')::bigint, c FROM json_array_elements(changes -> 'competition') AS c
+  WHERE (c ->> 'asOf')::bigint > checkpoint;
 
   -- EXECUTE plans afresh, so that a plan made on an empty table is never kept.
   FOR change IN
     SELECT * FROM json_to_recordset(changes -> 'other') AS c (
       kind text, "asOf" bigint, position bigint, disqualified boolean, player text,
-      name text, "searchKey" text, country text)
+      name text, "searchKey" text, country text, approved boolean, flag text, "copiedFrom" uuid,
+      "runId" uuid, "previousRunId" uuid, "previousScore" bigint, "previousPosition" bigint)
     WHERE c."asOf" > checkpoint
     -- An account's name makes its row.
     ORDER BY c.kind <> 'name'
@@ -113,6 +159,22 @@ BEGIN
       EXECUTE 'UPDATE leaderboard.entries SET disqualified = $3, as_of = greatest(as_of, $4)
         WHERE generation = $1 AND position = $2'
       USING target, change.position, change.disqualified, change."asOf";
+    WHEN 'approval' THEN
+      EXECUTE 'UPDATE leaderboard.entries SET approved = $3, as_of = greatest(as_of, $4)
+        WHERE generation = $1 AND position = $2'
+      USING target, change.position, change.approved, change."asOf";
+    WHEN 'flag' THEN
+      EXECUTE 'UPDATE leaderboard.entries SET copied_from = $3 WHERE generation = $1 AND position = $2'
+      USING target, change.position, change."copiedFrom";
+      -- A later verdict has the flag already. `details` is edited as text, to keep its other bytes.
+      EXECUTE $sql$UPDATE leaderboard.entries SET flags = flags || $3, details = replace(details::text,
+          '"flags":' || to_json(flags), '"flags":' || to_json(flags || $3))::json
+        WHERE generation = $1 AND position = $2 AND status = 'verified' AND $3 <> ALL (flags)$sql$
+      USING target, change.position, change.flag;
+    WHEN 'record' THEN
+      INSERT INTO leaderboard.records VALUES (change."asOf", change."runId",
+        change."previousRunId", change."previousScore", change."previousPosition")
+      ON CONFLICT DO NOTHING;
     WHEN 'ban' THEN
       INSERT INTO leaderboard.bans VALUES (target, change.player, change."asOf")
       ON CONFLICT (generation, player) DO UPDATE SET position = excluded.position;
@@ -145,7 +207,8 @@ BEGIN
   FOR target IN SELECT id FROM leaderboard.generations LOOP
     WITH dropped AS (
       DELETE FROM leaderboard.entries WHERE generation = target AND position = ANY (positions)
-      RETURNING run_id)
+      RETURNING run_id
+    ), records AS (DELETE FROM leaderboard.records WHERE run_id IN (SELECT run_id FROM dropped))
     DELETE FROM leaderboard.podiums WHERE run_id = ANY (ARRAY(SELECT run_id FROM dropped));
     DELETE FROM leaderboard.bans WHERE generation = target AND position = ANY (positions);
     DELETE FROM leaderboard.accounts WHERE generation = target AND player = ANY (players);

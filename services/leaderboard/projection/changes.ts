@@ -3,7 +3,7 @@ import {
   accountKey,
   playerIdOf,
   runIdOf,
-  type Course,
+  type CompetitionEvent,
   type LoggedEvent,
   type RunResult,
   type RunSubmitted,
@@ -11,12 +11,14 @@ import {
   type VerdictEvent,
 } from '#contracts';
 import { searchKey } from '#names';
+import type { CompetitionChange } from '../ranking/competitions';
+import type { Entered } from '../ranking/ladders';
 
 /** The part of a board row that the engine gives, less the score. */
 export type Details = { durationMs: number; flags: string[] };
 
 /** A submitted run, as its submission or its latest verdict leaves it. */
-export interface StoredEntry extends Course {
+export interface StoredEntry extends Entered {
   /** The position of the last event that changed it. */
   asOf: number;
   position: number;
@@ -30,6 +32,7 @@ export interface StoredEntry extends Course {
   /** False if the game keeps it off the boards. */
   listed: boolean;
   flags: string[];
+  pace?: 'live';
   previousScore?: number;
   /** These four are there when it is verified. */
   score?: number;
@@ -42,12 +45,29 @@ export interface StoredEntry extends Course {
 export type Change = { asOf: number } & (
   | ({ kind: 'entry' } & StoredEntry)
   | { kind: 'disqualification'; position: number; player: string; disqualified: boolean }
+  | { kind: 'approval'; position: number; approved: boolean }
+  | { kind: 'flag'; position: number; flag: string; copiedFrom: string }
   | { kind: 'ban'; player: string }
   | { kind: 'unban'; player: string }
   | { kind: 'name'; player: string; name: string; searchKey: string }
   | { kind: 'country'; player: string; country: string | null }
   | { kind: 'erasure'; positions: number[]; player?: string }
+  | CompetitionChange
 );
+
+/** A first verdict has taken first place from another run. Only memory can tell, and not the fold. */
+export interface BrokenRecord {
+  kind: 'record';
+  asOf: number;
+  runId: string;
+  previousRunId: string;
+  previousScore: number;
+  previousPosition: number;
+}
+
+export function withFlag<T extends { flags: string[] }>(run: T, flag: string): T {
+  return run.flags.includes(flag) ? run : { ...run, flags: [...run.flags, flag] };
+}
 
 /** What an event does to the boards: the one fold, for memory, the tables and rebuilds alike. */
 export function changesOf(event: LoggedEvent): Change[] {
@@ -73,6 +93,16 @@ function fold(event: LoggedEvent): Change[] {
       const disqualified = event.type === 'RunDisqualified';
       return [{ kind: 'disqualification', asOf, position, player, disqualified }];
     }
+    case 'RunFlagged': {
+      const { flag, copiedFrom, submission } = event.data;
+      const { position } = submission;
+      return [
+        { kind: 'flag', asOf, position, flag, copiedFrom },
+        { kind: 'approval', asOf, position, approved: false },
+      ];
+    }
+    case 'RunApproved':
+      return [{ kind: 'approval', asOf, position: event.data.submission.position, approved: true }];
     case 'PlayerBanned':
       return [{ kind: 'ban', asOf, player: event.data.player }];
     case 'PlayerUnbanned':
@@ -89,6 +119,13 @@ function fold(event: LoggedEvent): Change[] {
       const { positions = [], playerId } = event.data;
       return [{ kind: 'erasure', asOf, positions, player: playerId && accountKey(playerId) }];
     }
+    case 'CompetitionCreated':
+    case 'CompetitionChanged':
+    case 'CompetitionCancelled':
+    case 'RoundOpened':
+    case 'RoundHeld':
+    case 'RoundFinalized':
+      return [{ asOf, ...competitionChange(event) }];
     // With no default, a new event does not compile until someone has decided what it does here.
     case 'RunOpened':
     case 'ReverificationRequested':
@@ -102,7 +139,32 @@ function fold(event: LoggedEvent): Change[] {
     case 'GameReverificationStopped':
     case 'BulkModerated':
     case 'BulkUndone':
+    case 'RoundClosed':
+    case 'RoundAmended':
+    case 'AttemptSpent':
       return [];
+  }
+}
+
+type Unheeded = { type: 'RoundClosed' | 'RoundAmended' | 'AttemptSpent' };
+
+function competitionChange({ type, data }: Exclude<CompetitionEvent, Unheeded>): CompetitionChange {
+  const about = { kind: 'competition', competition: data.competition } as const;
+  switch (type) {
+    case 'CompetitionCreated':
+    case 'CompetitionChanged': {
+      const { game, modes, repeat } = data.terms;
+      return { ...about, step: 'terms', terms: { game, modes, repeats: Boolean(repeat) } };
+    }
+    case 'CompetitionCancelled':
+      return { ...about, step: 'cancelled' };
+    case 'RoundOpened': {
+      const { game, rulesVersion, mode, competition, round } = data;
+      return { ...about, step: 'opened', course: { game, rulesVersion, mode, competition, round } };
+    }
+    case 'RoundHeld':
+    case 'RoundFinalized':
+      return { ...about, step: type === 'RoundHeld' ? 'held' : 'final', round: data.round };
   }
 }
 
@@ -129,7 +191,8 @@ const STATUS_AFTER = {
 function entryFrom(event: LoggedEvent<RunSubmitted | VerdictEvent>): Change {
   const submitted = event.type === 'RunSubmitted';
   const { position, at } = submitted ? event : event.data.submission;
-  const { game, rulesVersion, mode, name, player } = submitted ? event.data : event.data.submission;
+  const run = submitted ? event.data : event.data.submission;
+  const { game, rulesVersion, mode, competition, round, sharedSeed, name, player } = run;
   const verified = event.type === 'RunVerified' ? event.data : undefined;
   if (verified && ![verified.score, verified.tieBreak].every(Number.isSafeInteger))
     throw new Error('its score and tie-break must be whole numbers');
@@ -142,13 +205,18 @@ function entryFrom(event: LoggedEvent<RunSubmitted | VerdictEvent>): Change {
     game,
     rulesVersion,
     mode,
+    competition,
+    round,
+    sharedSeed,
     name,
     player,
     searchKey: key === player ? undefined : key,
     submittedAt: at,
     status: STATUS_AFTER[event.type],
     listed: verified?.listed ?? true,
+    unplaced: verified?.unplaced,
     flags: verified?.flags ?? [],
+    pace: verified?.pace === 'live' ? 'live' : undefined,
     previousScore: submitted ? undefined : event.data.previousScore,
     score: verified?.score,
     tieBreak: verified?.tieBreak,

@@ -36,7 +36,8 @@ const LEASE = {
 
 const entriesOf = (generation: string): string => `(
   SELECT position, as_of, (run_id, game, rules_version, mode, name, player, submitted_at, status,
-    disqualified, listed, score, tie_break, previous_score, flags, details, result)::text AS facts
+    disqualified, listed, score, tie_break, previous_score, flags, details, result, competition,
+    round, shared_seed, unplaced, pace, copied_from, approved)::text AS facts
   FROM leaderboard.entries WHERE generation = ${generation} AND position <= $3)`;
 // What later events have changed is not the doing of the rebuild.
 const COMPARE = `
@@ -62,7 +63,8 @@ const CLEAR_ENTRIES = {
 const CLEAR_THE_REST = {
   name: '',
   text: `
-    WITH bans AS (DELETE FROM leaderboard.bans WHERE generation = $1), accounts AS (
+    WITH bans AS (DELETE FROM leaderboard.bans WHERE generation = $1),
+    competitions AS (DELETE FROM leaderboard.competition_changes WHERE generation = $1), accounts AS (
       DELETE FROM leaderboard.accounts WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM leaderboard.accounts WHERE generation = $1 LIMIT $2)) RETURNING 1)
     DELETE FROM leaderboard.generations WHERE id = $1 AND NOT EXISTS (SELECT FROM accounts)`,

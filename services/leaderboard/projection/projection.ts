@@ -4,8 +4,8 @@ import { Subscription, type LogReader } from '#event-log';
 import { Batcher, Unavailable } from '#messaging';
 import { repeat, type Log, type Running } from '#runtime';
 import type { Rankings } from '../ranking/rankings';
-import { changesOf, type Change, type StoredEntry } from './changes';
-import type { Store } from './store';
+import { changesOf, withFlag, type BrokenRecord, type Change, type StoredEntry } from './changes';
+import type { Store, Stretch } from './store';
 
 export interface ProjectionParts {
   reader: LogReader;
@@ -13,6 +13,9 @@ export interface ProjectionParts {
   log: Log;
   onApplied(events: LoggedEvent[]): void;
 }
+
+/** A run's submission is the second event of its stream, and its first request for a verdict. */
+const FIRST_REQUEST = 2;
 
 const RESTORED = new Unavailable('the database was restored, and the boards are being loaded anew');
 
@@ -27,7 +30,7 @@ export class Projection {
   /** The tables' checkpoint, as last seen. Any replica may have moved it. */
   stored: number;
 
-  private unstored: Change[] = [];
+  private unstored: Stretch['changes'] = [];
   private readonly commits = new Batcher<null, void>(async (askers) => {
     await this.commit();
     return askers.map(() => undefined);
@@ -97,6 +100,14 @@ export class Projection {
       await this.commits.add(null);
   }
 
+  /** The records that events up to a position broke, and that the tables may lack. */
+  async unstoredRecords(through: number): Promise<BrokenRecord[]> {
+    if (!this.isStopped && !(await this.reach(through, BOARD_LIMITS.catchUpMs)))
+      throw new Unavailable('the boards are catching up');
+    const records = this.unstored.filter((change) => change.kind === 'record');
+    return records.filter(({ asOf }) => asOf <= through);
+  }
+
   async stop(): Promise<void> {
     await Promise.all([this.subscription.stop(), this.committing.stop()]);
   }
@@ -121,15 +132,30 @@ export class Projection {
     try {
       for (const change of changes) {
         this.rankings.apply(change);
-        if (change.kind === 'entry' && change.status !== 'pending')
-          this.verdicts.set(change.position, change);
-        if (change.kind === 'erasure') change.positions.forEach((at) => this.verdicts.delete(at));
+        this.noteVerdict(change);
       }
     } catch (cause) {
       throw (this.damage = new Error(`event ${event.position} broke the boards`, { cause }));
     }
     this.position = event.position;
-    if (this.position > this.stored) this.unstored.push(...changes);
+    if (this.position <= this.stored) return;
+    this.unstored.push(...changes);
+    if (event.type !== 'RunVerified' || event.data.request !== FIRST_REQUEST) return;
+    const record = this.rankings.recordOf(event.data.submission.position);
+    if (record) this.unstored.push({ ...record, asOf: event.position });
+  }
+
+  private noteVerdict(change: Change): void {
+    const { verdicts } = this;
+    if (change.kind === 'entry' && change.status !== 'pending')
+      verdicts.set(change.position, change);
+    if (change.kind === 'erasure') change.positions.forEach((at) => verdicts.delete(at));
+    if (change.kind !== 'flag') return;
+    const verdict = verdicts.peek(change.position);
+    if (!verdict?.details) return;
+    const details = withFlag(verdict.details, change.flag);
+    const flagged = { ...verdict, details, flags: details.flags };
+    verdicts.set(change.position, flagged, { noDisposeOnSet: true });
   }
 
   private async commit(): Promise<void> {

@@ -1,9 +1,10 @@
-import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { BOARD_LIMITS, type LoggedEvent } from '#contracts';
 import { LogReader, Subscription } from '#event-log';
 import { Lifecycle, Log, repeat, type Running } from '#runtime';
 import { changesOf } from './changes';
 import { Generations } from './generations';
+import { Projector } from './projector';
 import { Store, type Generation } from './store';
 
 /**
@@ -11,18 +12,19 @@ import { Store, type Generation } from './store';
  * progress is in Postgres, so after a crash any replica carries on from there.
  */
 @Injectable()
-export class Rebuilder implements OnModuleInit, OnModuleDestroy {
+export class Rebuilder implements OnApplicationBootstrap, OnModuleDestroy {
   private loop: Running | undefined;
 
   constructor(
     private readonly reader: LogReader,
     private readonly store: Store,
+    private readonly projector: Projector,
     private readonly generations: Generations,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
   ) {}
 
-  onModuleInit(): void {
+  onApplicationBootstrap(): void {
     this.loop = repeat(this.log, 'rebuilding', BOARD_LIMITS.watchMs, () => this.step());
   }
 
@@ -45,7 +47,9 @@ export class Rebuilder implements OnModuleInit, OnModuleDestroy {
     const commit = async (events: LoggedEvent[]): Promise<void> => {
       if (state !== 'building') return;
       const [after, through] = [checkpoint, checkpoint + events.length];
-      const stretch = { after, through, changes: events.flatMap(changesOf) };
+      // Taking over may move the live checkpoint on, and it must never pass a record that is not stored.
+      const records = await this.projector.current.unstoredRecords(through);
+      const stretch = { after, through, changes: [...events.flatMap(changesOf), ...records] };
       state = await this.store.commitRebuild(id, this.generations.worker, stretch);
       checkpoint = through;
     };

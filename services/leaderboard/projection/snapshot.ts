@@ -1,14 +1,19 @@
 import type { Catalogue } from '#catalogue';
 import { BOARD_LIMITS } from '#contracts';
 import type { SnapshotQuery } from '#postgres';
+import type { CompetitionChange } from '../ranking/competitions';
+import type { Entered } from '../ranking/ladders';
 import type { StoredPodium } from '../ranking/podiums';
 import { Rankings } from '../ranking/rankings';
 
 const { positionsPerLoad } = BOARD_LIMITS;
 
 const BANS = 'SELECT player, position FROM leaderboard.bans WHERE generation = $1';
-const DISQUALIFIED =
-  'SELECT position FROM leaderboard.entries WHERE generation = $1 AND disqualified';
+const MODERATED = `
+  SELECT position, disqualified, approved FROM leaderboard.entries
+  WHERE generation = $1 AND (disqualified OR approved)`;
+const COMPETITIONS =
+  'SELECT change FROM leaderboard.competition_changes WHERE generation = $1 ORDER BY position';
 const ERASED = 'SELECT position FROM leaderboard.erased';
 const ACCOUNTS = `
   SELECT player, name, country FROM leaderboard.accounts
@@ -20,7 +25,10 @@ const PODIUMS = `
 
 // Column by column, as the driver takes three times as long over rows. No value holds a line break.
 const ENTRIES = `
-  SELECT game, rules_version AS "rulesVersion", mode,
+  SELECT pace IS NOT NULL AS live,
+    json_strip_nulls(json_build_object(
+      'game', game, 'rulesVersion', rules_version, 'mode', mode, 'competition', competition,
+      'round', round, 'sharedSeed', shared_seed, 'unplaced', unplaced)) AS entered,
     string_agg(score::text, E'\\n') AS scores,
     string_agg(tie_break::text, E'\\n') AS "tieBreaks",
     string_agg(position::text, E'\\n') AS positions,
@@ -32,12 +40,13 @@ const ENTRIES = `
   FROM leaderboard.entries
   WHERE generation = $1 AND position > $2 AND position <= $2 + ${positionsPerLoad}
     AND status = 'verified' AND listed
-  GROUP BY game, rules_version, mode`;
+  GROUP BY game, rules_version, mode, competition, round, shared_seed, unplaced, pace`;
 
 type Column =
   'scores' | 'tieBreaks' | 'positions' | 'times' | 'ids' | 'names' | 'players' | 'details';
-type Columns = Record<Column, string> & { game: string; rulesVersion: number; mode: string | null };
+type Columns = Record<Column, string> & { entered: Entered; live: boolean };
 type Positioned = { position: number };
+type Moderated = Positioned & { disqualified: boolean; approved: boolean };
 
 /** Reads a generation into memory. `query` must see it as it was at its checkpoint. */
 export async function loadRankings(
@@ -50,8 +59,12 @@ export async function loadRankings(
   const podiums = await query<StoredPodium>(PODIUMS, slugs);
   for (const { player, position } of await query<Positioned & { player: string }>(BANS, id))
     rankings.bans.set(player, position);
-  for (const { position } of await query<Positioned>(DISQUALIFIED, id))
-    rankings.disqualified.add(position);
+  for (const { position, disqualified, approved } of await query<Moderated>(MODERATED, id)) {
+    if (disqualified) rankings.disqualified.add(position);
+    if (approved) rankings.approved.add(position);
+  }
+  for (const { change } of await query<{ change: CompetitionChange }>(COMPETITIONS, id))
+    rankings.competitions.apply(change);
   for (const { position } of await query<Positioned>(ERASED)) rankings.erased.add(position);
 
   // Just after a rebuild the planner has no statistics, and would sort or scan for each page.
@@ -87,8 +100,7 @@ async function loadAccounts(
   }
 }
 
-function stage(rankings: Rankings, { game, rulesVersion, mode, ...columns }: Columns): void {
-  const course = { game, rulesVersion, mode: mode ?? undefined };
+function stage(rankings: Rankings, { entered, live, ...columns }: Columns): void {
   const { scores, tieBreaks, positions, times, ids, names, players, details } = Object.fromEntries(
     Object.entries(columns).map(([column, text]) => [column, text.split('\n')]),
   );
@@ -97,10 +109,11 @@ function stage(rankings: Rankings, { game, rulesVersion, mode, ...columns }: Col
     tieBreak: Number(tieBreaks[row]),
     position: Number(positions[row]),
     at: Number(times[row]),
+    live,
     runId,
     name: names[row],
     player: players[row],
     details: details[row],
   }));
-  rankings.stage(course, runs);
+  rankings.stage(entered, runs);
 }

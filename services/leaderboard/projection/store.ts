@@ -3,7 +3,7 @@ import { Catalogue } from '#catalogue';
 import { Database } from '#postgres';
 import type { Place } from '../ranking/podiums';
 import type { Rankings } from '../ranking/rankings';
-import type { Change, StoredEntry } from './changes';
+import type { BrokenRecord, Change, StoredEntry } from './changes';
 import { loadRankings } from './snapshot';
 
 /** One whole copy of the tables, and the position of the last event that it reflects. */
@@ -16,7 +16,7 @@ export interface Generation {
 export interface Stretch {
   after: number;
   through: number;
-  changes: Change[];
+  changes: (Change | BrokenRecord)[];
 }
 
 const LIVE = {
@@ -35,7 +35,8 @@ const JUDGED = {
   name: 'judged-entries',
   text: `
     SELECT position, as_of AS "asOf", run_id AS "runId", game, rules_version AS "rulesVersion", mode,
-      name, player, submitted_at AS "submittedAt", status, listed, flags, score, details, result
+      competition, round, shared_seed AS "sharedSeed", name, player, submitted_at AS "submittedAt",
+      status, listed, flags, score, details, result
     FROM leaderboard.live_entries($1) WHERE status <> 'pending'`,
 };
 
@@ -92,14 +93,16 @@ export class Store {
 function toValues({ after, through, changes }: Stretch): unknown[] {
   const last = [...new Map(changes.map((change) => [subjectOf(change), change])).values()];
   const entry = last.filter(({ kind }) => kind === 'entry');
+  const competition = last.filter(({ kind }) => kind === 'competition');
   const erasures = last.filter(({ kind }) => kind === 'erasure');
-  const other = last.filter(({ kind }) => kind !== 'entry' && kind !== 'erasure');
-  const tables = JSON.stringify({ entry, other });
+  const other = last.filter(({ kind }) => !['entry', 'competition', 'erasure'].includes(kind));
+  const tables = JSON.stringify({ entry, competition, other });
   return [after, through, tables, erasures.length > 0 ? JSON.stringify(erasures) : null];
 }
 
-function subjectOf(change: Change): string {
-  if (change.kind === 'erasure') return `erasure ${change.asOf}`;
+function subjectOf(change: Change | BrokenRecord): string {
+  if (change.kind === 'erasure' || change.kind === 'competition' || change.kind === 'record')
+    return `${change.kind} ${change.asOf}`;
   if ('position' in change) return `${change.kind} ${change.position}`;
   return `${change.kind === 'unban' ? 'ban' : change.kind} ${change.player}`;
 }

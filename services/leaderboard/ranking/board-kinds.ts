@@ -18,6 +18,7 @@ export interface BoardKind {
 export interface Narrowing {
   period: Period | null;
   country?: string;
+  pace?: 'live';
   /** In days since 1970. */
   today: number;
 }
@@ -26,6 +27,8 @@ type Filter = (asked: Narrowing, runs: RunTable, players: Players) => BoardKind 
 
 /** Each gives nothing unless it was asked for. A new kind of board is one more of these. */
 const FILTERS: Filter[] = [
+  ({ pace }, runs) => pace && { key: pace, admits: (slot) => runs.live[slot] === 1, shelf: pace },
+
   ({ period, today }, runs) => {
     if (!period) return undefined;
     const holds = (day: number): boolean => day >= period.from && day < period.to;

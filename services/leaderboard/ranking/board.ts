@@ -27,6 +27,11 @@ export class Board {
     return best ? this.player.countAhead(this.order.keyOf(best)) + 1 : null;
   }
 
+  /** The first runs and the first players' bests, each once. */
+  leaders(count: number): number[] {
+    return [...new Set([...this.run.slice(0, count), ...this.player.slice(0, count)])];
+  }
+
   /**
    * Takes what it admits from the next `count` runs of the all-time board, and says whether those
    * were the last. Between two calls it must be told of runs that come and go, as ever after.

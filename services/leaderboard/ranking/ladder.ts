@@ -15,7 +15,7 @@ export type LadderLimits = Record<'sliceRuns' | 'unkeptRuns', number>;
 
 const everyRun = (): boolean => true;
 
-/** All the boards of one course: a game, the rules versions that share its boards, and a mode. */
+/** All the boards of one round, or of a game, a mode and the rules versions that share them. */
 export class Ladder {
   /** Changes whenever anything on these boards may have. */
   revision = 0;
@@ -30,6 +30,10 @@ export class Ladder {
     private readonly limits: LadderLimits = BOARD_LIMITS,
   ) {
     this.allTime = this.newBoard();
+  }
+
+  get isRound(): boolean {
+    return this.course.competition !== undefined;
   }
 
   add(slot: number): void {

@@ -6,7 +6,7 @@ import type { Ladders } from './ladders';
 import { nextTurn } from './turns';
 
 /** Which podium. The mode of a game without modes is empty here. */
-export interface PodiumName extends Required<Course> {
+export interface PodiumName extends Required<Pick<Course, 'game' | 'rulesVersion' | 'mode'>> {
   period: string;
 }
 
@@ -40,6 +40,7 @@ export class Podiums {
   }
 
   added(ladder: Ladder, slot: number): void {
+    if (ladder.isRound) return;
     for (const period of periodNamesOf(ladder.order.runs.dayOf(slot))) {
       const key = `${ladder.id} ${period}`;
       const slots = this.known.get(key);
@@ -48,6 +49,7 @@ export class Podiums {
   }
 
   removed(ladder: Ladder, slot: number): void {
+    if (ladder.isRound) return;
     for (const period of periodNamesOf(ladder.order.runs.dayOf(slot))) {
       const key = `${ladder.id} ${period}`;
       if (this.known.get(key)?.includes(slot)) this.known.delete(key);
@@ -87,7 +89,7 @@ export class Podiums {
   /** After a load, finds what the table has wrong: a rebuild or a game's settings may have changed it. */
   async compareWith(stored: StoredPodium[]): Promise<void> {
     const unmatched = new Map(stored.map((podium) => [keyOf(podium), podium]));
-    for (const ladder of this.ladders.all) {
+    for (const ladder of this.ladders.all.filter(({ isRound }) => !isRound)) {
       const days = new Set<number>();
       ladder.allTime.run.walk(0, (slot) => Boolean(days.add(ladder.order.runs.dayOf(slot))));
       for (const [period, slots] of this.find(ladder, [...days].flatMap(periodNamesOf))) {
@@ -105,7 +107,12 @@ export class Podiums {
 
   private namesOf(ladder: Ladder, period: string): PodiumName[] {
     const courses = this.ladders.coursesOf(ladder);
-    return courses.map((course) => ({ ...course, mode: course.mode ?? '', period }));
+    return courses.map(({ game, rulesVersion, mode = '' }) => ({
+      game,
+      rulesVersion,
+      mode,
+      period,
+    }));
   }
 
   /** The podiums of these periods. One walk down the all-time board finds all that are not known. */

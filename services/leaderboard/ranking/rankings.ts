@@ -1,8 +1,15 @@
 import type { Catalogue } from '#catalogue';
-import { BOARD_LIMITS, type Course } from '#contracts';
-import type { Change, StoredEntry } from '../projection/changes';
+import { BOARD_LIMITS } from '#contracts';
+import {
+  withFlag,
+  type BrokenRecord,
+  type Change,
+  type Details,
+  type StoredEntry,
+} from '../projection/changes';
+import { Competitions } from './competitions';
 import type { Ladder, LadderLimits } from './ladder';
-import { Ladders } from './ladders';
+import { coursesFor, Ladders, type Entered } from './ladders';
 import { Players } from './players';
 import { Podiums } from './podiums';
 import { HIDDEN, LISTED, RunTable, UNRANKED, type RankedRun } from './run-table';
@@ -14,9 +21,11 @@ export class Rankings {
   readonly players = new Players();
   readonly ladders: Ladders;
   readonly podiums: Podiums;
+  readonly competitions: Competitions;
   /** The position of each ban, by player key. */
   readonly bans = new Map<string, number>();
-  /** Both by the position of the submission. */
+  /** These three are by the position of the submission. */
+  readonly approved = new Set<number>();
   readonly disqualified = new Set<number>();
   readonly erased = new Set<number>();
   /** Counts the times that a row's text may have changed while it kept its slot. */
@@ -26,6 +35,7 @@ export class Rankings {
   constructor(catalogue: Catalogue, limits?: LadderLimits) {
     this.ladders = new Ladders(catalogue, this.runs, limits);
     this.podiums = new Podiums(this.ladders);
+    this.competitions = new Competitions(catalogue);
   }
 
   apply(change: Change): void {
@@ -35,12 +45,18 @@ export class Rankings {
         return change.status === 'pending' ? undefined : this.judge(change);
       case 'disqualification':
         this.disqualified[change.disqualified ? 'add' : 'delete'](change.position);
-        return this.review([runs.slotAt(change.position)], change.player);
+        return this.moderate(runs.slotsAt(change.position), change.player);
+      case 'approval':
+        return void this.approved[change.approved ? 'add' : 'delete'](change.position);
+      case 'flag':
+        return runs.slotsAt(change.position).forEach((slot) => this.flag(slot, change.flag));
+      case 'competition':
+        return this.competitions.apply(change);
       case 'ban':
       case 'unban':
         if (change.kind === 'ban') this.bans.set(change.player, change.asOf);
         else this.bans.delete(change.player);
-        return this.review(runs.slotsOf(players.find(change.player)), change.player);
+        return this.moderate(runs.slotsOf(players.find(change.player)), change.player);
       case 'name': {
         const player = players.intern(change.player);
         players.names.set(player, change.name);
@@ -53,24 +69,36 @@ export class Rankings {
     }
   }
 
-  /** Among all runs of its ladder, for all time; null if no board lists it. */
-  rankOfRun(position: number): number | null {
-    const slot = this.runs.slotAt(position);
-    if (this.runs.state[slot] !== LISTED) return null;
-    const { allTime, order } = this.ladderOf(slot);
-    return allTime.run.countAhead(order.keyOf(slot)) + 1;
+  /** Among all runs of a ladder, for all time; null if that does not list it. */
+  rankOfRun({ id, allTime, order }: Ladder, position: number): number | null {
+    const slot = this.runs.slotOn(id, position);
+    return this.runs.state[slot] === LISTED ? allTime.run.countAhead(order.keyOf(slot)) + 1 : null;
+  }
+
+  /** If a run leads an ordinary all-time board, and another comes after it. */
+  recordOf(position: number): Omit<BrokenRecord, 'asOf'> | undefined {
+    const { runs } = this;
+    for (const slot of runs.slotsAt(position)) {
+      const { allTime, isRound } = this.ladderOf(slot);
+      const [first, second] = allTime.run.slice(0, 2);
+      if (isRound || first !== slot || !second) continue;
+      const [runId, previousRunId] = [runs.idOf(first), runs.idOf(second)];
+      const [previousScore, previousPosition] = [runs.score[second], runs.position[second]];
+      return { kind: 'record', runId, previousRunId, previousScore, previousPosition };
+    }
+    return undefined;
   }
 
   /** For a bulk load, after the bans and disqualifications. `listStaged` puts them on the boards. */
-  stage(course: Course, runs: RankedRun[]): void {
-    const ladder = this.ladders.open(course);
-    if (!ladder) return;
-    const slots = this.staged.get(ladder) ?? [];
-    this.staged.set(ladder, slots);
-    for (const run of runs) {
-      if (!ladder.order.ranks(run.score)) continue;
-      const slot = this.keep(ladder, run);
-      if (!this.isExcluded(slot, run.player)) slots.push(slot);
+  stage(entered: Entered, runs: RankedRun[]): void {
+    for (const ladder of this.laddersFor(entered)) {
+      const slots = this.staged.get(ladder) ?? [];
+      this.staged.set(ladder, slots);
+      for (const run of runs) {
+        if (!ladder.order.ranks(run.score)) continue;
+        const slot = this.keep(ladder, run);
+        if (!this.isExcluded(slot, run.player)) slots.push(slot);
+      }
     }
   }
 
@@ -88,24 +116,43 @@ export class Rankings {
     this.staged.clear();
   }
 
+  private laddersFor(entered: Entered): Ladder[] {
+    return coursesFor(entered).flatMap((course) => this.ladders.open(course) ?? []);
+  }
+
   private judge(entry: StoredEntry): void {
-    const { runs } = this;
     const { position, runId, name, player, score = 0, tieBreak = 0 } = entry;
-    const ladder = this.ladders.open(entry);
-    let slot = runs.slotAt(position);
-    if (entry.status !== 'verified' || !entry.listed || !ladder?.order.ranks(score))
-      return this.unrank(slot);
+    const mayRank = entry.status === 'verified' && entry.listed;
+    const ladders = this.laddersFor(entry).filter(({ order }) => mayRank && order.ranks(score));
+    for (const slot of this.runs.slotsAt(position))
+      if (!ladders.includes(this.ladderOf(slot))) this.unrank(slot);
 
     const [at, details] = [Date.parse(entry.submittedAt), JSON.stringify(entry.details)];
-    const run = { score, tieBreak, position, runId, name, player, at, details };
+    const live = entry.pace === 'live';
+    const run = { score, tieBreak, position, runId, name, player, at, live, details };
+    for (const ladder of ladders) this.rank(ladder, run);
+  }
+
+  private rank(ladder: Ladder, run: RankedRun): void {
+    const { runs } = this;
+    let slot = runs.slotOn(ladder.id, run.position);
     if (slot) {
       // Nearly always a later verdict is the same as the last, and the run can stay where it is.
-      if (runs.score[slot] !== score || runs.tieBreak[slot] !== tieBreak) this.hide(slot);
+      if (!runs.isUnmoved(slot, run)) this.hide(slot);
       runs.update(slot, run);
       if (runs.state[slot] === UNRANKED) runs.state[slot] = HIDDEN;
       this.noteEdit(slot);
     } else slot = this.keep(ladder, run);
-    this.review([slot], player);
+    this.moderate([slot], run.player);
+  }
+
+  /** A run without a place needs none: the verdict that gives it one will have the flag. */
+  private flag(slot: number, flag: string): void {
+    if (this.runs.state[slot] === UNRANKED) return;
+    const { name, details } = this.runs.textsOf(slot);
+    const flagged = withFlag(JSON.parse(details) as Details, flag);
+    this.runs.setTexts(slot, { name, details: JSON.stringify(flagged) });
+    this.noteEdit(slot);
   }
 
   private keep(ladder: Ladder, run: RankedRun): number {
@@ -125,8 +172,10 @@ export class Rankings {
   private erase(positions: number[], account: string | undefined): void {
     for (const position of positions) {
       this.erased.add(position);
-      this.unrank(this.runs.slotAt(position));
-      this.runs.forgetText(this.runs.slotAt(position));
+      for (const slot of this.runs.slotsAt(position)) {
+        this.unrank(slot);
+        this.runs.forgetText(slot);
+      }
     }
     for (const [key, position] of this.bans) {
       if (this.erased.has(position)) this.apply({ kind: 'unban', player: key, asOf: position });
@@ -137,7 +186,7 @@ export class Rankings {
   }
 
   /** Brings runs of one player into line with the bans and disqualifications. */
-  private review(slots: number[], key: string): void {
+  private moderate(slots: number[], key: string): void {
     for (const slot of slots) {
       if (this.isExcluded(slot, key)) this.hide(slot);
       else if (this.runs.state[slot] === HIDDEN) this.list(slot);

@@ -7,6 +7,7 @@ import {
   type AroundQuery,
   type BoardQuery,
   type BoardScope,
+  type Course,
   type Document,
 } from '#contracts';
 import { Clock } from '#runtime';
@@ -17,6 +18,12 @@ import type { Rankings } from '../ranking/rankings';
 import type { RankKey } from '../ranking/run-table';
 import { parseCursor, printCursor, type Cursor } from './cursor';
 import { Printer, type View } from './printer';
+
+/** The course and the period of the board that a query means. */
+interface Found {
+  course: Course;
+  period: Period | null;
+}
 
 /** Pages of boards, and the rows around a player. */
 @Injectable()
@@ -31,11 +38,8 @@ export class BoardPages {
     const now = this.clock.now();
     return Promise.all(
       queries.map(async ({ have, ...query }) => {
-        const page = await pageOf(
-          rankings,
-          query.players ? { ...query, per: 'player' } : query,
-          now,
-        );
+        const per = query.players || query.competition ? 'player' : query.per;
+        const page = await pageOf(rankings, { ...query, per }, now);
         return page.ok && page.value.etag === have ? accept(null) : page;
       }),
     );
@@ -48,6 +52,23 @@ export class BoardPages {
   }
 }
 
+/** `carried` is the period or the round that a cursor was made in. */
+function find(
+  { competitions }: Rankings,
+  scope: BoardScope,
+  now: number,
+  carried?: string | null,
+): Answer<Found> {
+  const { game, rulesVersion, mode, competition, round } = scope;
+  if (competition) {
+    const course = competitions.courseOf(competition, round ?? (Number(carried) || undefined));
+    return course.ok ? accept({ course: course.value, period: null }) : course;
+  }
+  const period = resolvePeriod(scope.window, scope.period ?? carried ?? undefined, now);
+  const course = { game: game!, rulesVersion: rulesVersion!, mode };
+  return period.ok ? accept({ course, period: period.value }) : period;
+}
+
 async function pageOf(
   rankings: Rankings,
   query: BoardQuery,
@@ -55,21 +76,19 @@ async function pageOf(
 ): Promise<Answer<Document>> {
   const cursor = query.cursor === undefined ? accept(undefined) : parseCursor(query, query.cursor);
   if (!cursor.ok) return cursor;
-  const period = resolvePeriod(
-    query.window,
-    query.period ?? cursor.value?.period ?? undefined,
-    now,
-  );
-  if (!period.ok) return period;
+  const found = find(rankings, query, now, cursor.value?.period);
+  if (!found.ok) return found;
 
+  const { course, period } = found.value;
   const printer = Printer.of(rankings);
-  const ladder = rankings.ladders.find(query);
-  const key = `${period.value?.name} ${JSON.stringify(query)}`;
+  const ladder = rankings.ladders.find(course);
+  // Until a round opens its course can change, while its board stays empty.
+  const key = `${course.competition ? JSON.stringify(course) : period?.name} ${JSON.stringify(query)}`;
   const kept = printer.pages.get(key);
   if (kept?.revision === ladder.revision) return accept(kept.document);
 
-  return readView(rankings, query, period.value, now, (view) => {
-    const document = printPage(printer, view, query, period.value, cursor.value);
+  return readView(rankings, query, found.value, now, (view) => {
+    const document = printPage(printer, view, query, found.value, cursor.value);
     // Each player has friends of their own, whose pages would only push out those that all share.
     if (!query.players) printer.pages.set(key, { revision: ladder.revision, document });
     return accept(document);
@@ -81,9 +100,9 @@ async function rowsAround(
   query: AroundQuery,
   now: number,
 ): Promise<Answer<Document>> {
-  const period = resolvePeriod(query.window, query.period, now);
-  if (!period.ok) return period;
-  return readView(rankings, query, period.value, now, (view) => {
+  const found = find(rankings, query, now);
+  if (!found.ok) return found;
+  return readView(rankings, query, found.value, now, (view) => {
     const rank = view.board.rankOfPlayer(rankings.players.find(query.player));
     if (!rank) return refuse('not_found', 'This player has no run on this board.');
     const centred = rank - 1 - ((query.size - 1) >> 1);
@@ -96,11 +115,11 @@ async function rowsAround(
 function readView<T>(
   { ladders, runs, players }: Rankings,
   scope: BoardScope,
-  period: Period | null,
+  { course, period }: Found,
   now: number,
   use: (view: View) => T,
 ): Promise<T> {
-  const ladder = ladders.find(scope);
+  const ladder = ladders.find(course);
   const asked = { ...scope, period, today: dayOf(now) };
   const kind = boardKind(asked, runs, players);
   if (!scope.players) return ladder.read(kind, (board) => use({ board }));
@@ -119,10 +138,11 @@ function printPage(
   printer: Printer,
   view: View,
   query: BoardQuery,
-  period: Period | null,
+  { course, period }: Found,
   cursor: Cursor | undefined,
 ): Document {
-  const { game, mode, rulesVersion, per, window, limit } = query;
+  const { game, mode, rulesVersion, competition, round } = course;
+  const { per, pace, limit } = query;
   const index = view.board[per];
   const total = index.size;
   const place = cursor ? index.countAhead(cursor.key) : 0;
@@ -131,15 +151,19 @@ function printPage(
 
   // A page can be empty, if moderators took its rows; its cursors then lead back from where it is.
   const keys = index.slice(start, end).map((slot) => view.board.order.keyOf(slot));
+  const carried = round?.toString() ?? period?.name ?? null;
   const towards = (direction: Cursor['direction'], key: RankKey | undefined): string =>
-    printCursor(query, { period: period?.name ?? null, direction, key: key ?? cursor!.key });
+    printCursor(query, { period: carried, direction, key: key ?? cursor!.key });
   const last = keys.at(-1);
   const fields = {
     game,
     mode,
     rulesVersion,
+    competition,
+    round,
+    pace,
     per,
-    window,
+    window: period?.window ?? 'all',
     period: period?.name ?? null,
     resetsAt: period && startOf(period.to),
     total,

@@ -7,7 +7,7 @@ import type { RankKey } from '../ranking/run-table';
  * pages neither repeat a row nor hide one.
  */
 export interface Cursor {
-  /** So that paging through today's board carries on past midnight. */
+  /** Or a round's number. Paging through today's board thus carries on past midnight. */
   period: string | null;
   direction: 'next' | 'prev';
   key: RankKey;
@@ -20,9 +20,12 @@ const FORM = /^(.+) (\S+) (next|prev) (\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
 const checkOf = (body: string): string => hash('sha1', body, 'hex').slice(0, CHECK_LENGTH);
 
 /** A list of friends is no part of it, so one that changes between two pages does no harm. */
-function boardOf({ game, rulesVersion, per, window, mode, country }: BoardQuery): string {
+function boardOf(query: BoardQuery): string {
+  const { game, rulesVersion, per, window, mode, country, pace, competition } = query;
+  if (competition) return `${competition} ${checkOf(JSON.stringify([country, pace]))}`;
   const board = `${game} ${rulesVersion} ${per} ${window}`;
-  return mode || country ? `${board} ${checkOf(JSON.stringify([mode, country]))}` : board;
+  const rest = [mode, country, pace];
+  return rest.some(Boolean) ? `${board} ${checkOf(JSON.stringify(rest))}` : board;
 }
 
 export function printCursor(scope: BoardQuery, { period, direction, key }: Cursor): string {
@@ -42,10 +45,11 @@ export function parseCursor(scope: BoardQuery, text: string): Answer<Cursor> {
     );
 
   const [, board, period, direction, score, tieBreak, position] = match;
-  if (board !== boardOf(scope) || (scope.period && scope.period.toUpperCase() !== period)) {
+  const named = scope.competition ? scope.round?.toString() : scope.period?.toUpperCase();
+  if (board !== boardOf(scope) || (named && named !== period)) {
     return refuse(
       'invalid_request',
-      'cursor is from another board: keep its game, rulesVersion, mode, country, per, window and period.',
+      'cursor is from another board: keep its game, rulesVersion, mode, country, pace, per, window and period, or its competition and round.',
     );
   }
   return accept({

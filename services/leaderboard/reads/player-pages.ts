@@ -32,7 +32,7 @@ export class PlayerPages {
   ) {}
 
   async page(asked: BodyOf<'leaderboard.player'>): Promise<ReplyOf<'leaderboard.player'>> {
-    const { player, game, mode, rulesVersion } = asked;
+    const { player, game, mode, rulesVersion, pace } = asked;
     const { runs: recentRuns } = await this.runs({ player, game, mode, limit: LIMITS.recentRuns });
     const { rankings } = this.projector.current;
     const playerId = playerIdOf(player);
@@ -49,11 +49,12 @@ export class PlayerPages {
     const games: PlayerPage['games'] = {};
     for (const each of this.catalogue.games) {
       if (game !== undefined && game !== each.slug) continue;
-      games[each.slug] = await this.placings(rankings, player, {
+      const course = {
         game: each.slug,
         rulesVersion: rulesVersion ?? each.rulesVersion,
         mode: each.modes && mode,
-      });
+      };
+      games[each.slug] = await this.placings(rankings, player, course, pace);
     }
     return accept({ name, playerId, games, recentRuns });
   }
@@ -78,19 +79,22 @@ export class PlayerPages {
       }),
     );
     // Another replica may have moved the tables on, and memory must rank every run that was read.
-    const printer = Printer.of((await this.projector.fresh()).rankings);
-    const runs = found.slice(0, limit).map((run) => ({
-      game: run.game,
-      mode: run.mode ?? undefined,
-      rulesVersion: run.rulesVersion,
-      ...printer.entry({
+    const { rankings } = await this.projector.fresh();
+    const runs = found.slice(0, limit).map((run) => {
+      const course = {
+        game: run.game,
+        mode: run.mode ?? undefined,
+        rulesVersion: run.rulesVersion,
+      };
+      const shown = {
         ...run,
         position: Number(run.position),
         score: Number(run.score),
         submittedAt: run.submittedAt.toISOString(),
         details: run.details as Details,
-      }),
-    }));
+      };
+      return { ...course, ...Printer.of(rankings).entry(shown, rankings.ladders.find(course)) };
+    });
     return { runs, nextBefore: found.length > limit ? Number(found[limit - 1].position) : null };
   }
 
@@ -114,6 +118,7 @@ export class PlayerPages {
     rankings: Rankings,
     key: string,
     course: Course,
+    pace: 'live' | undefined,
   ): Promise<PlayerPage['games'][string]> {
     const { ladders, runs, players } = rankings;
     const [ladder, player] = [ladders.find(course), players.find(key)];
@@ -121,8 +126,9 @@ export class PlayerPages {
     const placings: PlayerPage['games'][string] = { all: null, day: null, week: null, month: null };
     for (const window of ladder.allTime.bests.of(player) ? WINDOWS : []) {
       const period = window === 'all' ? null : periodAround(window, today);
-      const placing = await ladder.read(boardKind({ period, today }, runs, players), (board) =>
-        Printer.of(rankings).placing(board, player),
+      const placing = await ladder.read(
+        boardKind({ period, pace, today }, runs, players),
+        (board) => Printer.of(rankings).placing(board, player),
       );
       placings[window] = placing && { period: period?.name ?? null, ...placing };
     }

@@ -60,14 +60,15 @@ export class Printer {
     return toDocument(`{"scores":${scores},"total":${view.board.player.size}}`);
   }
 
-  /** The all-time `"scores":[…],"podium":[…]`, which every finish shows and few change. */
+  /** A ladder's `"scores":[…],"podium":[…]`, which every finish shows and few change. */
   top(ladder: Ladder): string {
     const board = ladder.allTime;
-    const slots = [board.run.slice(0, LIMITS.topRows), board.player.slice(0, LIMITS.podiumRows)];
+    const per = ladder.isRound ? 'player' : 'run';
+    const slots = [board[per].slice(0, LIMITS.topRows), board.player.slice(0, LIMITS.podiumRows)];
     const rows = `${this.rankings.edits} ${slots.join(' ')}`;
     const kept = this.tops.get(ladder);
     if (kept?.rows === rows) return kept.text;
-    const text = this.rowsAndPodium({ board }, 'run', 0, LIMITS.topRows);
+    const text = this.rowsAndPodium({ board }, per, 0, LIMITS.topRows);
     this.tops.set(ladder, { rows, text });
     return text;
   }
@@ -80,13 +81,13 @@ export class Printer {
     return { rank, total: board.player.size, best };
   }
 
-  /** A verified run, listed or not, with its all-time rank. */
-  entry(run: Shown): Entry {
+  /** A verified run, listed or not, with its rank among all runs of a ladder. */
+  entry(run: Shown, ladder: Ladder): Entry {
     const { players } = this.rankings;
     const playerId = playerIdOf(run.player);
     return {
       id: run.runId,
-      rank: this.rankings.rankOfRun(run.position),
+      rank: this.rankings.rankOfRun(ladder, run.position),
       name: (playerId && players.names.get(players.find(run.player))) ?? run.name,
       playerId,
       score: run.score!,

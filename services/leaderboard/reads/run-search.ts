@@ -39,7 +39,7 @@ export class RunSearch {
       sort === 'score'
         ? [{ score: { sort: best, nulls: 'last' } }, { position: 'asc' }]
         : [{ position: 'desc' }];
-    const { rankings } = await this.projector.freshTables();
+    await this.projector.freshTables();
     const [found, total] = await this.tables.query((client) =>
       Promise.all([
         client.run.findMany({
@@ -53,7 +53,7 @@ export class RunSearch {
 
     const end = found.length > limit ? found[limit - 1] : undefined;
     return accept({
-      runs: found.slice(0, limit).map((run) => toAdminRun(run, rankings.bans.has(run.player))),
+      runs: found.slice(0, limit).map(toAdminRun),
       total,
       nextCursor: end ? [sort, end.position, end.score ?? []].flat().join('.') : null,
       nextBefore: end && sort === 'newest' ? Number(end.position) : null,
@@ -116,8 +116,8 @@ function following(
   };
 }
 
-function toAdminRun(run: Run, banned: boolean): AdminRun {
-  const { runId, game, rulesVersion, name, flags, score, previousScore } = run;
+export function toAdminRun(run: Run): AdminRun {
+  const { runId, game, rulesVersion, name, banned, flags, score, previousScore } = run;
   return {
     runId,
     game,
@@ -130,6 +130,7 @@ function toAdminRun(run: Run, banned: boolean): AdminRun {
     score: score === null ? null : Number(score),
     previousScore: previousScore === null ? null : Number(previousScore),
     flags,
+    copiedFrom: run.copiedFrom ?? undefined,
     createdAt: run.submittedAt.toISOString(),
   };
 }

@@ -5,6 +5,7 @@ import type { Projection } from '../projection/projection';
 import { Projector } from '../projection/projector';
 import { Store } from '../projection/store';
 import type { Ladder } from '../ranking/ladder';
+import { homeOf } from '../ranking/ladders';
 import type { Rankings } from '../ranking/rankings';
 import { Printer } from './printer';
 
@@ -70,8 +71,8 @@ function progressOf(
   if (isStruckOff(rankings, run)) return { status: 'disqualified' };
   if (verdict?.status !== 'verified') return { status: verdict?.status ?? 'pending' };
 
-  const entry = Printer.of(rankings).entry(verdict);
-  const ladder = rankings.ladders.find(verdict);
+  const ladder = rankings.ladders.find(homeOf(verdict));
+  const entry = Printer.of(rankings).entry(verdict, ladder);
   const player = rankings.players.find(verdict.player);
   const playerRank = ladder.allTime.rankOfPlayer(player);
   const personalBest = rankings.runs.position[ladder.allTime.bests.of(player)] === run.position;
