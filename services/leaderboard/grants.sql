@@ -6,6 +6,6 @@ GRANT EXECUTE ON FUNCTION run_ticket.head, run_ticket.read_log TO replayboard_bo
 GRANT SELECT, INSERT, UPDATE, DELETE
   ON leaderboard.generations, leaderboard.entries, leaderboard.bans, leaderboard.accounts,
     leaderboard.erased, leaderboard.podiums, leaderboard.rebuilds, leaderboard.records,
-    leaderboard.competition_changes
+    leaderboard.competition_changes, leaderboard.webhooks, leaderboard.deliveries
   TO replayboard_boards;
 GRANT SELECT ON leaderboard.runs, leaderboard.rounds, leaderboard.desyncs TO replayboard_boards;

@@ -17,6 +17,7 @@ import { ReviewQueue } from './reads/review-queue';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
 import { Tables } from './reads/tables';
+import { WebhooksModule } from './webhooks';
 
 const PROJECTION = [LogReader, Store, Projector, Activity, Generations, Rebuilder];
 const READS = [
@@ -31,7 +32,7 @@ const READS = [
 ];
 
 @Module({
-  imports: [CatalogueModule],
+  imports: [CatalogueModule, WebhooksModule],
   controllers: [LeaderboardController],
   providers: [Database, ...PROJECTION, ...READS],
 })

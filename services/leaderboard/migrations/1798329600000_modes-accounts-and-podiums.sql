@@ -56,7 +56,8 @@ CREATE TABLE leaderboard.records (
   run_id uuid NOT NULL,
   previous_run_id uuid NOT NULL,
   previous_score bigint NOT NULL,
-  -- Of the previous run's submission.
+  -- These two are of the runs' submissions.
+  run_position bigint NOT NULL,
   previous_position bigint NOT NULL
 );
 
@@ -149,7 +150,8 @@ BEGIN
     SELECT * FROM json_to_recordset(changes -> 'other') AS c (
       kind text, "asOf" bigint, position bigint, disqualified boolean, player text,
       name text, "searchKey" text, country text, approved boolean, flag text, "copiedFrom" uuid,
-      "runId" uuid, "previousRunId" uuid, "previousScore" bigint, "previousPosition" bigint)
+      "runId" uuid, "previousRunId" uuid, "previousScore" bigint, "runPosition" bigint,
+      "previousPosition" bigint)
     WHERE c."asOf" > checkpoint
     -- An account's name makes its row.
     ORDER BY c.kind <> 'name'
@@ -173,7 +175,7 @@ BEGIN
       USING target, change.position, change.flag;
     WHEN 'record' THEN
       INSERT INTO leaderboard.records VALUES (change."asOf", change."runId",
-        change."previousRunId", change."previousScore", change."previousPosition")
+        change."previousRunId", change."previousScore", change."runPosition", change."previousPosition")
       ON CONFLICT DO NOTHING;
     WHEN 'ban' THEN
       INSERT INTO leaderboard.bans VALUES (target, change.player, change."asOf")
@@ -204,11 +206,11 @@ DECLARE
   players text[] := ARRAY(SELECT e.player FROM json_to_recordset(erasures) AS e (player text));
 BEGIN
   INSERT INTO leaderboard.erased SELECT unnest(positions) ON CONFLICT DO NOTHING;
+  DELETE FROM leaderboard.records WHERE run_position = ANY (positions);
   FOR target IN SELECT id FROM leaderboard.generations LOOP
     WITH dropped AS (
       DELETE FROM leaderboard.entries WHERE generation = target AND position = ANY (positions)
-      RETURNING run_id
-    ), records AS (DELETE FROM leaderboard.records WHERE run_id IN (SELECT run_id FROM dropped))
+      RETURNING run_id)
     DELETE FROM leaderboard.podiums WHERE run_id = ANY (ARRAY(SELECT run_id FROM dropped));
     DELETE FROM leaderboard.bans WHERE generation = target AND position = ANY (positions);
     DELETE FROM leaderboard.accounts WHERE generation = target AND player = ANY (players);

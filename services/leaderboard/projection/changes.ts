@@ -60,6 +60,7 @@ export interface BrokenRecord {
   kind: 'record';
   asOf: number;
   runId: string;
+  runPosition: number;
   previousRunId: string;
   previousScore: number;
   previousPosition: number;

@@ -82,9 +82,14 @@ export class Rankings {
       const { allTime, isRound } = this.ladderOf(slot);
       const [first, second] = allTime.run.slice(0, 2);
       if (isRound || first !== slot || !second) continue;
-      const [runId, previousRunId] = [runs.idOf(first), runs.idOf(second)];
-      const [previousScore, previousPosition] = [runs.score[second], runs.position[second]];
-      return { kind: 'record', runId, previousRunId, previousScore, previousPosition };
+      return {
+        kind: 'record',
+        runId: runs.idOf(first),
+        runPosition: position,
+        previousRunId: runs.idOf(second),
+        previousScore: runs.score[second],
+        previousPosition: runs.position[second],
+      };
     }
     return undefined;
   }
