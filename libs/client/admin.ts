@@ -22,28 +22,19 @@ import type {
   Rebuild,
   Replay,
   ResolvedSubjects,
+  ReviewQuery,
+  ReviewQueue,
   RunPage,
   RunSearch,
   Stopped,
 } from '#contracts';
+import { CompetitionsClient, type AdminRoutes } from './competitions';
+import { keyHeader, type ActOptions } from './idempotency';
 import { linesOf } from './lines';
 import type { AccountChoice, PlayerChoice } from './queries';
 import type { CallOptions } from './retries';
 import type { Call, Transport } from './transport';
-
-export interface ActOptions extends CallOptions {
-  /**
-   * The same act with the same key happens once, however often it is sent. Each call makes its own
-   * key and keeps it through its retries; give one to repeat a call whose outcome is unknown.
-   */
-  idempotencyKey?: string;
-}
-
-export function newIdempotencyKey(): string {
-  // A page that is served without TLS has no `crypto.randomUUID`.
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-}
+import { WebhooksClient } from './webhooks';
 
 type BanGrounds = Grounds & Pick<BanAct, 'dryRun'>;
 
@@ -52,6 +43,10 @@ const gamePath = (game: string): string => `games/${encodeURIComponent(game)}`;
 
 /** The routes that need the admin token. */
 export class AdminClient {
+  private readonly routes: AdminRoutes = { call: this.call.bind(this), act: this.act.bind(this) };
+  readonly competitions = new CompetitionsClient(this.routes);
+  readonly webhooks = new WebhooksClient(this.routes);
+
   constructor(private readonly transport: Transport) {}
 
   overview(options?: CallOptions): Promise<Overview> {
@@ -105,6 +100,20 @@ export class AdminClient {
   /** The ids of a studio's accounts. A subject that has never played has none. */
   resolve(subjects: readonly string[], options?: CallOptions): Promise<ResolvedSubjects> {
     return this.call('players/resolve', { ...options, body: { subjects } });
+  }
+
+  /** The runs that wait for review: provisional winners, then top runs, then flagged ones. */
+  review(query: ReviewQuery = {}, options?: CallOptions): Promise<ReviewQueue> {
+    return this.call('review', { ...options, query });
+  }
+
+  /** Takes a run off the review queue, until it is flagged again. */
+  approve(
+    runId: string,
+    grounds: OptionalGrounds = {},
+    options?: ActOptions,
+  ): Promise<ModerationReceipt> {
+    return this.act(`${runPath(runId)}/approve`, grounds, options);
   }
 
   disqualify(runId: string, grounds: Grounds, options?: ActOptions): Promise<ModerationReceipt> {
@@ -205,8 +214,7 @@ export class AdminClient {
   }
 
   private act<T>(path: string, body: object, options: ActOptions = {}): Promise<T> {
-    const headers = { 'idempotency-key': options.idempotencyKey ?? newIdempotencyKey() };
-    return this.call(path, { ...options, headers, body });
+    return this.call(path, { ...options, headers: keyHeader(options.idempotencyKey), body });
   }
 
   private call<T>(path: string, call?: Call): Promise<T> {

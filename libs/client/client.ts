@@ -2,6 +2,9 @@ import type {
   AcceptedRun,
   Around,
   Board,
+  Checkpoint,
+  Competition,
+  CompetitionList,
   FinishedRun,
   FirstStep,
   GameList,
@@ -13,6 +16,7 @@ import type {
   PlayerPage,
   PlayerQuery,
   Readiness,
+  CheckpointReceipt,
   Replay,
   Row,
   Run,
@@ -25,7 +29,9 @@ import type {
 import { AccountClient } from './account';
 import { AdminClient } from './admin';
 import { ReplayboardError } from './error';
+import { keyHeader, type ActOptions } from './idempotency';
 import { eventsNamed } from './lines';
+import { LiveRun } from './live-run';
 import type { Submission } from './queries';
 import { pauseOrThrow, type CallOptions } from './retries';
 import { TidehookRun } from './tidehook-run';
@@ -33,6 +39,8 @@ import { Transport, type ClientOptions } from './transport';
 
 /** Longer than a rate limit's minute, so that a finish outlasts one. */
 const FINISH_RETRY_MS = 120_000;
+/** An entry whose answer was lost has spent an attempt, and only a retry gets its ticket. */
+const ENTRY_RETRY_MS = 10_000;
 const FULL_PAGE = 100;
 /** The server sends a heartbeat after 15 quiet seconds, so this is two missed ones and some slack. */
 const STREAM_SILENCE_MS = 40_000;
@@ -77,10 +85,37 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
     return this.transport.json('/api/players', { ...options, body: guest });
   }
 
-  /** Gets a single-use ticket with the seed to play. With a player's token, it is that player's. */
-  openRun(game?: string | OpenRun, options?: CallOptions): Promise<Ticket> {
-    const body = typeof game === 'string' ? { game } : { ...game };
-    return this.transport.json('/api/runs', { ...options, body, as: 'player' });
+  /**
+   * Gets a single-use ticket with the seed to play. With a player's token, it is that player's.
+   * With a `competition` it is an entry, which spends one attempt however often it must be sent.
+   */
+  openRun(game?: string | OpenRun, options: ActOptions = {}): Promise<Ticket> {
+    const body: OpenRun = typeof game === 'string' ? { game } : { ...game };
+    const { idempotencyKey, retryForMs = body.competition ? ENTRY_RETRY_MS : 0 } = options;
+    const headers = body.competition || idempotencyKey ? keyHeader(idempotencyKey) : {};
+    return this.transport.json('/api/runs', {
+      ...options,
+      retryForMs,
+      headers,
+      body,
+      as: 'player',
+    });
+  }
+
+  /** Has the server sign the time at which a log had got this far. `live` calls it for you. */
+  checkpoint(runId: string, checkpoint: Checkpoint, options?: CallOptions): Promise<CheckpointReceipt> {
+    return this.transport.json(`${runPath(runId)}/checkpoint`, { ...options, body: checkpoint });
+  }
+
+  /**
+   * Sends checkpoints until it is stopped. Call it as the game's clock starts. `completedLog` gives
+   * the canonical log so far, without an entry that may still grow.
+   */
+  live(runId: string, completedLog: () => string): LiveRun {
+    return new LiveRun(
+      (checkpoint, signal) => this.checkpoint(runId, checkpoint, { signal }),
+      completedLog,
+    );
   }
 
   /**
@@ -101,11 +136,12 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
   }
 
   run(runId: string, options?: CallOptions): Promise<Run<OwnResult>> {
-    return this.transport.json(runPath(runId), options);
+    return this.transport.json(runPath(runId), { ...options, as: 'player' });
   }
 
+  /** An entry's replay is its player's alone until the round closes. */
   replay(runId: string, options?: CallOptions): Promise<Replay> {
-    return this.transport.json(`${runPath(runId)}/replay`, options);
+    return this.transport.json(`${runPath(runId)}/replay`, { ...options, as: 'player' });
   }
 
   /** One page of a board, with its podium. */
@@ -120,11 +156,11 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
   ): AsyncGenerator<Row & OwnRow, void> {
     let next: ScoresQuery = { ...query, limit: query.limit ?? FULL_PAGE };
     for (;;) {
-      const { scores, nextCursor, period } = await this.scores(next, options);
+      const { scores, nextCursor, period, round } = await this.scores(next, options);
       yield* scores;
       if (nextCursor === null) return;
-      // Naming the period keeps a walk that crosses midnight on one board.
-      next = { ...next, cursor: nextCursor, period: period ?? undefined };
+      // Naming the period and the round keeps a walk that crosses midnight on one board.
+      next = { ...next, cursor: nextCursor, period: period ?? undefined, round };
     }
   }
 
@@ -165,6 +201,20 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
         await pauseOrThrow(error, failures, deadline, options);
       }
     }
+  }
+
+  /** Each with its open round, or else its next or its last. */
+  competitions(options?: CallOptions): Promise<CompetitionList> {
+    return this.transport.json('/api/competitions', { ...options, as: 'player' });
+  }
+
+  competition(
+    slug: string,
+    query: { round?: number } = {},
+    options?: CallOptions,
+  ): Promise<Competition> {
+    const path = `/api/competitions/${encodeURIComponent(slug)}`;
+    return this.transport.json(path, { ...options, query, as: 'player' });
   }
 
   games(options?: CallOptions): Promise<GameList> {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addWebhookCommands } from '../webhooks';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
 import { addLookupCommands } from './lookups';
@@ -14,6 +15,7 @@ export function addAdminCommands(program: Command): void {
   addRunCommands(admin);
   addPlayerCommands(admin);
   addErasureCommands(admin);
+  addWebhookCommands(admin);
   addMaintenanceCommands(admin);
   addExportCommands(admin);
 }
