@@ -199,3 +199,16 @@ test.each([
     await expect(act).rejects.toMatchObject({ outcomeUnknown });
   },
 );
+
+test('an entry keeps its key through retries, and the next entry has another', async () => {
+  script = [drop, answer({ runId: 'id' })];
+  const client = createClient(url, { playerToken: 'player' });
+  await client.openRun({ competition: 'cup' });
+  await client.openRun({ competition: 'cup' });
+  await client.openRun('surge');
+  const [lost, retry, next, plain] = requests.map(({ headers }) => headers['idempotency-key']);
+  expect(lost).toMatch(/^[\da-f]{32}$/);
+  expect(retry).toBe(lost);
+  expect(next).not.toBe(lost);
+  expect(plain).toBeUndefined();
+});

@@ -18,6 +18,7 @@ import type {
   Readiness,
   CheckpointReceipt,
   Replay,
+  RoundQuery,
   Row,
   Run,
   RunResult,
@@ -103,7 +104,11 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
   }
 
   /** Has the server sign the time at which a log had got this far. `live` calls it for you. */
-  checkpoint(runId: string, checkpoint: Checkpoint, options?: CallOptions): Promise<CheckpointReceipt> {
+  checkpoint(
+    runId: string,
+    checkpoint: Checkpoint,
+    options?: CallOptions,
+  ): Promise<CheckpointReceipt> {
     return this.transport.json(`${runPath(runId)}/checkpoint`, { ...options, body: checkpoint });
   }
 
@@ -208,11 +213,7 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
     return this.transport.json('/api/competitions', { ...options, as: 'player' });
   }
 
-  competition(
-    slug: string,
-    query: { round?: number } = {},
-    options?: CallOptions,
-  ): Promise<Competition> {
+  competition(slug: string, query: RoundQuery = {}, options?: CallOptions): Promise<Competition> {
     const path = `/api/competitions/${encodeURIComponent(slug)}`;
     return this.transport.json(path, { ...options, query, as: 'player' });
   }

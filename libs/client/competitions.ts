@@ -2,6 +2,7 @@ import type {
   Competition,
   CompetitionChange,
   CompetitionList,
+  Finalization,
   NewCompetition,
   OptionalGrounds,
 } from '#contracts';
@@ -40,11 +41,7 @@ export class CompetitionsClient {
   }
 
   /** Makes a closed round final: by default, the earliest that is not. */
-  finalize(
-    slug: string,
-    which: { round?: number } = {},
-    options?: ActOptions,
-  ): Promise<Competition> {
+  finalize(slug: string, which: Finalization = {}, options?: ActOptions): Promise<Competition> {
     return this.routes.act(`${pathOf(slug)}/finalize`, which, options);
   }
 }

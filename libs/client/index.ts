@@ -2,8 +2,8 @@
 export type * from '../contracts/admin';
 export type * from '../contracts/api';
 export type * from '../contracts/published-events';
-export type * from '../contracts/dto/competition.dto';
-export { LIVE_LIMITS, type Pace, type PaceReason, type Problem } from '#contracts';
+export { LIVE_LIMITS } from '../contracts/limits/live';
+export type { Problem } from '#contracts';
 export type { AccountClient } from './account';
 export type { AdminClient } from './admin';
 export { createClient, type Client, type WatchOptions } from './client';

@@ -1,4 +1,5 @@
-import { LIVE_LIMITS, type Checkpoint, type CheckpointReceipt } from '#contracts';
+import type { Checkpoint, CheckpointReceipt } from '#contracts';
+import { LIVE_LIMITS } from '../contracts/limits/live';
 import { sha256Hex } from './sha256';
 
 type Send = (checkpoint: Checkpoint, signal: AbortSignal) => Promise<CheckpointReceipt>;
