@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { addWebhookCommands } from '../webhooks';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
 import { addLookupCommands } from './lookups';
@@ -15,7 +14,6 @@ export function addAdminCommands(program: Command): void {
   addRunCommands(admin);
   addPlayerCommands(admin);
   addErasureCommands(admin);
-  addWebhookCommands(admin);
   addMaintenanceCommands(admin);
   addExportCommands(admin);
 }
