@@ -71,6 +71,9 @@ export type RunSubmitted = Event<
   }
 >;
 
+/** A submission is its stream's second event, and its first request for a verdict. */
+export const FIRST_REQUEST = 2;
+
 export interface VerdictData {
   /** The stream version of the event that asked for this verdict. */
   request: number;
@@ -94,6 +97,8 @@ export type RunVerified = Event<
     flags: string[];
     /** False if the game keeps the run off its boards. */
     listed?: boolean;
+    /** It is the first score of a run whose earlier verdicts gave none. */
+    recovered?: true;
     /** Absent means `open`, for want of receipts. */
     pace?: 'live' | 'open';
     paceReason?: PaceReason;

@@ -12,3 +12,4 @@ export * from './subjects';
 export type * from './verification';
 export * from './streams';
 export type * from './dto/problem.dto';
+export * from './webhook-requests';

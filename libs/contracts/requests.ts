@@ -22,6 +22,7 @@ import type { BoardRequests } from './board-requests';
 import type { Answer } from './errors';
 import type { CompetitionTerms, RunSubmitted } from './events';
 import type { Verdict } from './verification';
+import type { WebhookRequests } from './webhook-requests';
 
 /** The sender chooses `commandId` once, so that every copy of a command has the same. */
 export interface Cause {
@@ -149,7 +150,7 @@ export interface Pong {
   obstacle?: string;
 }
 
-export interface Requests extends BoardRequests {
+export interface Requests extends BoardRequests, WebhookRequests {
   /** `unavailable` when the backlog is past its limit; `client_outdated` for too old a version. */
   'run-ticket.open': { body: Opening[]; reply: Answer<DatedTicket>[] };
   /** Accepts a first submission or a repeat of it, and gives `run_rejected` if that is known. */

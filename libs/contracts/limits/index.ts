@@ -5,3 +5,4 @@ export * from './delivery';
 export * from './gateway';
 export * from './live';
 export * from './log';
+export * from './webhooks';

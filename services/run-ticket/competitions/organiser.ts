@@ -87,7 +87,8 @@ export class Organiser {
     return answer.ok ? answer.value.state : undefined;
   }
 
-  standingsOf(rounds: RoundRef[]): Promise<RoundStandings[]> {
+  /** Null for a round whose game the leaderboard has not loaded. */
+  standingsOf(rounds: RoundRef[]): Promise<(RoundStandings | null)[]> {
     return this.bus.request('leaderboard.rounds', rounds);
   }
 
@@ -132,6 +133,7 @@ export class Organiser {
       return refuse('not_found', `${competition} has had no round ${ref.round}.`);
     await this.advance(ref, known.game);
     const [standings] = await this.standingsOf([ref]);
+    if (!standings) return refuse('unavailable', `The game ${known.game} is not loaded.`);
     return { action: 'finalize', ...ref, standings };
   }
 

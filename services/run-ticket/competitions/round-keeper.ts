@@ -1,11 +1,10 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { isVerdict, LOG_LIMITS, type LoggedEvent, type RoundRef } from '#contracts';
+import { FIRST_REQUEST, isVerdict, LOG_LIMITS, type LoggedEvent, type RoundRef } from '#contracts';
 import { LogReader } from '#event-log';
 import { cutIntoBatches } from '#messaging';
 import { Database } from '#postgres';
 import { Clock, Log, repeat, retryUntilDone, Settings, type Running } from '#runtime';
 import { Followers } from '../log/followers';
-import { FIRST_REQUEST } from '../runs/run-decider';
 import { roundIn } from './competition';
 import { Organiser } from './organiser';
 import { isFinal } from './round';
@@ -126,7 +125,7 @@ export class RoundKeeper implements OnModuleInit, OnModuleDestroy {
     );
     if (!settled) return;
     const [standings] = await this.organiser.standingsOf([ref]);
-    await this.organiser.handle({ action: 'settle', ...ref, standings });
+    if (standings) await this.organiser.handle({ action: 'settle', ...ref, standings });
   }
 
   private async amend(): Promise<void> {
@@ -138,7 +137,7 @@ export class RoundKeeper implements OnModuleInit, OnModuleDestroy {
         const current = await this.organiser.standingsOf(rounds);
         for (const [index, { digest, ...ref }] of rounds.entries()) {
           const standings = current[index];
-          if (standings.digest !== digest)
+          if (standings && standings.digest !== digest)
             await this.organiser.handle({ action: 'amend', ...ref, standings });
         }
       }

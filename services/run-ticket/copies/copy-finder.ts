@@ -2,7 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { LOG_LIMITS, type Course, type LoggedEvent, type RunVerified } from '#contracts';
+import {
+  FIRST_REQUEST,
+  LOG_LIMITS,
+  type Course,
+  type LoggedEvent,
+  type RunVerified,
+} from '#contracts';
 import type { Subscription } from '#event-log';
 import { Bus, cutIntoBatches } from '#messaging';
 import { Database } from '#postgres';
@@ -10,7 +16,7 @@ import { Clock, Log, repeat, type Running } from '#runtime';
 import { CommandHandler } from '../commands/command-handler';
 import { Archive } from '../log/archive';
 import { Followers } from '../log/followers';
-import { FIRST_REQUEST, runDecider } from '../runs/run-decider';
+import { runDecider } from '../runs/run-decider';
 import { findSource, specimenOf, type Specimen } from './likeness';
 
 const LEASE = {

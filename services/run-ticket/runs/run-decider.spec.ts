@@ -146,6 +146,12 @@ describe('a verdict from the queue', () => {
     expect(waiting.when(judge(finding, 4))).toMatchObject([{ type, data }]);
   });
 
+  test('says so if it is the first score after a failure', () => {
+    const failed = run('RunFailed', { v: 2, request: 2, submission, error: 'boom' });
+    const [{ data }] = after(opened, submitted, failed, asked).when(judge(scored(40), 4));
+    expect(data.recovered).toBe(true);
+  });
+
   test('answers a submission that the first release stored', () => {
     const released = [
       run('RunOpened', { ...opened.data, v: 1 }),

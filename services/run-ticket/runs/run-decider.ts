@@ -44,9 +44,6 @@ export interface Submit {
 export const NO_SUCH_RUN: Refusal = refuse('not_found', 'There is no run with this id.');
 const BANNED = refuse('player_banned', 'This name is banned.');
 
-/** A submission is its stream's second event, and its first request for a verdict. */
-export const FIRST_REQUEST = 2;
-
 /** A run's stream and, if it turns out to be an entry, its round's. */
 export function streamsOfRun({ run }: RunState, runId: string): string[] {
   const round = run && roundOf(run);

@@ -2,6 +2,7 @@ import { hash as digest } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   accept,
+  FIRST_REQUEST,
   playerStream,
   refuse,
   type Answer,
@@ -15,7 +16,7 @@ import { Clock, Settings } from '#runtime';
 import { CommandHandler } from '../commands/command-handler';
 import { Backlog } from '../delivery/backlog';
 import { Jobs, toJob } from '../delivery/jobs';
-import { FIRST_REQUEST, runDecider, streamsOfRun, type Submit } from './run-decider';
+import { runDecider, streamsOfRun, type Submit } from './run-decider';
 
 /** From a submission to its verdict. This gathers what the decider cannot: time, load and replays. */
 @Injectable()

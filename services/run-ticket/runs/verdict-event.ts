@@ -35,11 +35,12 @@ export function verdictEvent(
     ...(run.copiedFrom ? ['copied'] : []),
   ];
   const paced = run.receipts && paceOf(run.receipts, flags);
+  const recovered = (run.verdict && run.scores.length === 0) || undefined;
   const unplaced = whyUnplaced(run, round, paced?.pace);
   return {
     stream,
     type: 'RunVerified',
-    data: { v: 2, ...data, ...finding.outcome, flags, ...paced, unplaced },
+    data: { v: 2, ...data, ...finding.outcome, flags, ...paced, recovered, unplaced },
   };
 }
 
