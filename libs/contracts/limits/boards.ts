@@ -30,6 +30,8 @@ export const BOARD_LIMITS = {
   unkeptRuns: 64,
   /** Rows of a round that are hashed in one turn of the event loop: a few milliseconds. */
   digestRows: 4000,
+  /** Ladders whose tops are looked at for the review queue in one turn, likewise. */
+  reviewedLadders: 100,
   /** For each ladder: the live board, the current periods open and live, every country, some history. */
   keptBoards: { live: 1, day: 2, week: 2, month: 2, country: 500, past: 24 },
   /** A podium that is not among these is found again by a walk down its all-time board. */

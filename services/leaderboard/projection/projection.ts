@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { BOARD_LIMITS, type LoggedEvent } from '#contracts';
+import { BOARD_LIMITS, FIRST_REQUEST, type LoggedEvent } from '#contracts';
 import { Subscription, type LogReader } from '#event-log';
 import { Batcher, Unavailable } from '#messaging';
 import { repeat, type Log, type Running } from '#runtime';
@@ -13,9 +13,6 @@ export interface ProjectionParts {
   log: Log;
   onApplied(events: LoggedEvent[]): void;
 }
-
-/** A run's submission is the second event of its stream, and its first request for a verdict. */
-const FIRST_REQUEST = 2;
 
 const RESTORED = new Unavailable('the database was restored, and the boards are being loaded anew');
 

@@ -1,13 +1,38 @@
 import { Injectable } from '@nestjs/common';
 import { BOARD_LIMITS, LIMITS, type BodyOf, type ReplyOf, type RunToReview } from '#contracts';
-import type { Prisma, Run } from '../generated/client';
+import { Database } from '#postgres';
 import { Projector } from '../projection/projector';
 import { boardKind } from '../ranking/board-kinds';
 import { homeOf } from '../ranking/ladders';
 import type { Rankings } from '../ranking/rankings';
 import { nextTurn } from '../ranking/turns';
-import { toAdminRun } from './run-search';
-import { Tables } from './tables';
+import { toAdminRun, type RunRow } from './run-search';
+
+const COLUMNS = `
+  position, run_id AS "runId", game, rules_version AS "rulesVersion", mode, competition, round,
+  shared_seed AS "sharedSeed", player, name, submitted_at AS "submittedAt", status, disqualified,
+  banned, score, previous_score AS "previousScore", flags, copied_from AS "copiedFrom"`;
+const FLAGGED = `
+  FROM leaderboard.runs WHERE game = coalesce($1, game) AND flags <> '{}'
+    AND NOT (approved OR disqualified OR banned)`;
+
+// These are unnamed, and so planned for the table as it is now.
+const LEADERS = {
+  name: '',
+  text: `
+    SELECT ${COLUMNS} FROM leaderboard.runs
+    WHERE position = ANY ($1) ORDER BY array_position($1, position)`,
+};
+// Copies come first, as bots may have flagged runs by the thousand.
+const OTHERS = {
+  name: '',
+  text: `
+    SELECT ${COLUMNS} ${FLAGGED} AND position <> ALL ($2)
+    ORDER BY copied_from IS NULL, position DESC LIMIT $3`,
+};
+const COUNT = { name: '', text: `SELECT count(*) AS flagged ${FLAGGED}` };
+
+type Found = RunRow & { position: number };
 
 /** A run that its place on a board puts in the queue. */
 interface Leader {
@@ -23,7 +48,7 @@ interface Leader {
 export class ReviewQueue {
   constructor(
     private readonly projector: Projector,
-    private readonly tables: Tables,
+    private readonly database: Database,
   ) {}
 
   async read({
@@ -37,29 +62,14 @@ export class ReviewQueue {
     const unflagged = [...leaders.values()].filter(({ slot }) => !rankings.runs.hasFlags(slot));
     await projection.flush();
 
-    const waiting = {
-      game,
-      status: 'verified',
-      disqualified: false,
-      banned: false,
-      approved: false,
+    const { database } = this;
+    const found = await database.query<Found>(LEADERS, first);
+    found.push(...(await database.query<Found>(OTHERS, game, first, limit - found.length)));
+    const [{ flagged }] = await database.query<{ flagged: number }>(COUNT, game);
+    return {
+      runs: found.map((run) => toReview(rankings, run, leaders.get(run.position))),
+      total: unflagged.length + flagged,
     };
-    const flagged = { ...waiting, flags: { isEmpty: false } };
-    return this.tables.query(async ({ run }) => {
-      const found = await run.findMany({ where: { ...waiting, position: { in: first } } });
-      found.sort((a, b) => first.indexOf(Number(a.position)) - first.indexOf(Number(b.position)));
-      // Copies come first, as bots may have flagged runs by the thousand.
-      for (const copiedFrom of [{ not: null }, null]) {
-        if (found.length >= limit) break;
-        const where: Prisma.RunWhereInput = { ...flagged, copiedFrom, position: { notIn: first } };
-        const take = limit - found.length;
-        found.push(...(await run.findMany({ where, orderBy: { position: 'desc' }, take })));
-      }
-      return {
-        runs: found.map((each) => toReview(rankings, each, leaders.get(Number(each.position)))),
-        total: unflagged.length + (await run.count({ where: flagged })),
-      };
-    });
   }
 }
 
@@ -80,6 +90,7 @@ async function leadersIn(rankings: Rankings, game?: string): Promise<Map<number,
     note(ladders.find(course).allTime.player.slice(0, LIMITS.podiumRows), 'place');
   }
   const live = boardKind({ period: null, pace: 'live', today: 0 }, runs, players);
+  let visited = 0;
   for (const ladder of ladders.all) {
     if (ladder.isRound || (game && game !== ladder.course.game)) continue;
     for (const kind of [undefined, live]) {
@@ -87,14 +98,15 @@ async function leadersIn(rankings: Rankings, game?: string): Promise<Map<number,
         for (const index of [run, player]) note(index.slice(0, BOARD_LIMITS.reviewedRows), 'top');
       });
     }
-    await nextTurn();
+    // A game may have thousands of modes.
+    if (++visited % BOARD_LIMITS.reviewedLadders === 0) await nextTurn();
   }
 
   const turnOf = ({ place, top }: Leader): number => place ?? LIMITS.podiumRows + top!;
   return new Map([...leaders].sort(([a, one], [b, other]) => turnOf(one) - turnOf(other) || b - a));
 }
 
-function toReview(rankings: Rankings, run: Run, leader: Leader | undefined): RunToReview {
+function toReview(rankings: Rankings, run: Found, leader: Leader | undefined): RunToReview {
   const shown = {
     ...toAdminRun(run),
     competition: run.competition ?? undefined,
@@ -105,6 +117,6 @@ function toReview(rankings: Rankings, run: Run, leader: Leader | undefined): Run
   return {
     ...shown,
     why: (['winner', 'top', 'flagged'] as const).filter((reason) => reasons[reason]),
-    rank: leader?.place ?? rankings.rankOfRun(home, Number(run.position)),
+    rank: leader?.place ?? rankings.rankOfRun(home, run.position),
   };
 }

@@ -116,7 +116,11 @@ function following(
   };
 }
 
-export function toAdminRun(run: Run): AdminRun {
+/** A row of the `runs` view. Prisma gives its numbers as bigints, and the driver as numbers. */
+export type RunRow = Omit<Run, 'position' | 'score' | 'previousScore' | 'searchKey' | 'details'> &
+  Record<'score' | 'previousScore', bigint | number | null>;
+
+export function toAdminRun(run: RunRow): AdminRun {
   const { runId, game, rulesVersion, name, banned, flags, score, previousScore } = run;
   return {
     runId,
