@@ -5,25 +5,22 @@ import { Client } from 'pg';
 import { pino } from 'pino';
 import { Registry } from 'prom-client';
 import { Catalogue } from '#catalogue';
-import { BOARD_LIMITS } from '#contracts';
+import { accountKey, BOARD_LIMITS } from '#contracts';
 import { LogReader } from '#event-log';
 import { Random } from '#games';
 import { Unavailable } from '#messaging';
 import { Database } from '#postgres';
 import { Lifecycle, readSettings } from '#runtime';
-import {
-  catalogue,
-  COURSES,
-  History,
-  NOW,
-  PERIODS,
-} from '../../services/leaderboard/fixtures/history';
+import { History } from '../../services/leaderboard/fixtures/history';
+import { catalogue, COURSES, NOW, PERIODS } from '../../services/leaderboard/fixtures/plain-facts';
 import { Activity } from '../../services/leaderboard/projection/activity';
 import { Generations } from '../../services/leaderboard/projection/generations';
 import { Projector } from '../../services/leaderboard/projection/projector';
 import { Rebuilder } from '../../services/leaderboard/projection/rebuilder';
 import { Store } from '../../services/leaderboard/projection/store';
 import { BoardPages } from '../../services/leaderboard/reads/board-pages';
+import { BoardSummaries } from '../../services/leaderboard/reads/board-summaries';
+import { ReviewQueue } from '../../services/leaderboard/reads/review-queue';
 import { RunStandings } from '../../services/leaderboard/reads/run-standings';
 import { builtFile } from '../../tools/stack/built-file';
 import { startPostgres } from '../../tools/stack/rig';
@@ -62,7 +59,7 @@ async function startReplica(fault = () => undefined, games = catalogue) {
   for (const method of ['commit', 'commitRebuild']) {
     const commit = store[method].bind(store);
     store[method] = async (...values) => {
-      const befalls = fault();
+      const befalls = fault(method);
       const reply = befalls === 'refused' || (await commit(...values));
       if (befalls) throw new Unavailable(`the commit was ${befalls}`);
       return reply;
@@ -86,6 +83,8 @@ async function startReplica(fault = () => undefined, games = catalogue) {
     metrics,
     pages: new BoardPages(clock, projector),
     standings: new RunStandings(projector, store),
+    summaries: new BoardSummaries(projector),
+    review: new ReviewQueue(projector, database),
     stop,
   };
 }
@@ -116,16 +115,56 @@ const podiumLines = () =>
   );
 
 /** Every replica shows a board as the plain sort has it, in the same bytes. */
-async function expectBoard(history, course, { period, country, per }) {
-  const window = period?.window ?? 'all';
-  const query = { ...course, window, period: period?.name, country, per, limit: 1000 };
+async function expectBoard(history, course, narrowing) {
+  const { period, country, pace, per } = narrowing;
+  const { competition, round } = course;
+  const scope = competition ? { competition, round } : { ...course, period: period?.name };
+  const query = { ...scope, window: period?.window ?? 'all', country, pace, per, limit: 1000 };
   const replies = await Promise.all(replicas.map(({ pages }) => pages.boards([query])));
   const [first, ...others] = replies.map(([{ value }]) => value.json);
-  expect(JSON.parse(first).scores).toMatchObject(history.rows(course, { period, country, per }));
+  expect(JSON.parse(first).scores).toMatchObject(history.rows(course, narrowing));
   for (const other of others) expect(other).toBe(first);
 }
 
+async function expectRounds(history) {
+  const courses = history.rounds.map(({ course }) => course);
+  for (const { summaries } of replicas) {
+    expect(await summaries.rounds(courses)).toEqual(
+      courses.map((course) => ({ asOf: history.events.length, ...history.standings(course) })),
+    );
+  }
+}
+
+async function expectReview(history) {
+  const expected = history.toReview();
+  for (const { review } of replicas) {
+    const { runs, total } = await review.read({ limit: 1000 });
+    const turns = runs.map(({ why }) => ['winner', 'top', 'flagged'].indexOf(why[0]));
+    expect(turns).toEqual(turns.toSorted());
+    expect(runs.toSorted((a, b) => b.runId.localeCompare(a.runId))).toMatchObject(expected);
+    expect(total).toBe(expected.length);
+    const tiles = runs.filter(({ game }) => game === 'tiles');
+    expect(await review.read({ game: 'tiles', limit: 1000 })).toEqual({
+      runs: tiles,
+      total: tiles.length,
+    });
+    expect(await review.read({ limit: 3 })).toEqual({ runs: runs.slice(0, 3), total });
+  }
+}
+
 async function expectEverything(history) {
+  for (const course of [...COURSES, ...history.rounds.map((round) => round.course)]) {
+    await expectBoard(history, course, { per: 'player' });
+    await expectBoard(history, course, { per: 'player', pace: 'live' });
+    const [leaders] = await replicas.at(-1).summaries.leaders([course]);
+    expect(leaders).toEqual(
+      history
+        .ranked(course, { per: 'run' })
+        .map(({ id, position, player }) => ({ runId: id, position, player: player.key })),
+    );
+  }
+  await expectRounds(history);
+  await expectReview(history);
   for (const course of COURSES) {
     for (const period of PERIODS) {
       await expectBoard(history, course, { period, per: 'run' });
@@ -174,10 +213,9 @@ test.each([1, 2, 3])(
       else if (act < 5) {
         await replicas.shift().stop();
         replicas.push(await startReplica(fault));
-      } else if (act < 30) {
-        const narrowing = { period: history.pick(PERIODS), per: history.pick(['run', 'player']) };
-        await expectBoard(history, history.pick(COURSES), narrowing);
-      } else if (act < 40) await sleep(50);
+      } else if (act < 30) await expectBoard(history, ...history.pickBoard());
+      else if (act < 35) await expectRounds(history);
+      else if (act < 45) await sleep(50);
     }
 
     isStormy = false;
@@ -250,7 +288,15 @@ test('an erasure reaches a rebuild that has already stored the player, and one t
 });
 
 test('after the database is restored under it, a replica drops what was lost and goes on', async () => {
-  const tables = ['entries', 'bans', 'accounts', 'erased', 'podiums'];
+  const tables = [
+    'entries',
+    'bans',
+    'accounts',
+    'erased',
+    'podiums',
+    'records',
+    'competition_changes',
+  ];
   const history = await historyOf(60);
   replicas = [await startReplica()];
   await expectEverything(history);
@@ -277,6 +323,8 @@ test('after the database is restored under it, a replica drops what was lost and
 test('a game that is not loaded keeps its runs, even through a rebuild, and its boards return', async () => {
   const history = await historyOf(80);
   replicas = [await startReplica(undefined, new Catalogue([]))];
+  // An empty board would have its round's standings amended away.
+  expect(await replicas[0].summaries.rounds([history.rounds[0].course])).toEqual([null]);
   await replicas[0].generations.begin();
   await rebuilt();
   await replicas.pop().stop();
@@ -307,6 +355,106 @@ test('a run has one standing, from memory or from the tables, and is disqualifie
   replicas.push(await startReplica());
   expect(await standings()).toEqual(
     Array(3).fill({ runs: [{ status: 'disqualified' }], tops: [] }),
+  );
+});
+
+test('an entry on a shared seed stands in its round, and shows a flag that came after its verdict', async () => {
+  const history = await historyOf(7);
+  history.organise('cup');
+  for (let n = 0; n < 60; n++) history.play(history.pick(history.players));
+  const { course } = history.rounds[0];
+  const [leader] = history.ranked(course, { per: 'run' });
+  history.flag(leader);
+  await append(history.events.slice((await rowsOf('SELECT FROM run_ticket.events')).length));
+  replicas = [await startReplica()];
+  await replicas[0].projector.freshTables();
+  replicas.push(await startReplica());
+
+  const asked = [{ position: leader.position, latest: history.events.length }];
+  const rows = history.rows(course, { per: 'player' });
+  for (const { standings } of replicas) {
+    const { runs, tops } = await standings.of(asked, false);
+    const standing = {
+      rank: 1,
+      playerRank: 1,
+      wonPodium: true,
+      flags: leader.flags,
+      entry: rows[0],
+    };
+    expect(runs).toMatchObject([{ standing, top: 0 }]);
+    expect(JSON.parse(`{${tops}}`)).toMatchObject({ scores: rows, podium: rows.slice(0, 3) });
+  }
+});
+
+test('a competition’s board is its latest round’s, and a cursor stays in the round where it began', async () => {
+  const history = await historyOf(7);
+  history.organise('rally');
+  for (let n = 0; n < 60; n++) history.play(history.pick(history.players));
+  await append(history.events.slice((await rowsOf('SELECT FROM run_ticket.events')).length));
+  replicas = [await startReplica()];
+  const rally = { competition: 'rally', window: 'day', per: 'run', limit: 2 };
+  const read = async (query) => {
+    const [answer] = await replicas[0].pages.boards([{ ...rally, ...query }]);
+    return answer.ok ? JSON.parse(answer.value.json) : answer.code;
+  };
+  const rows = history.rows(history.rounds[0].course, { per: 'player' });
+  const { nextCursor: cursor, ...first } = await read();
+  expect(first).toMatchObject({
+    game: 'race',
+    mode: 'dune',
+    round: 1,
+    per: 'player',
+    window: 'all',
+  });
+  expect(await read({ round: 2 })).toMatchObject({ mode: 'ice', rulesVersion: 2, total: 0 });
+
+  history.organise('rally');
+  await append(history.events.slice(-2));
+  expect(await read()).toMatchObject({ competition: 'rally', round: 2, rulesVersion: 1, total: 0 });
+  expect(await read({ round: 2 })).toMatchObject({ rulesVersion: 1 });
+  expect(await read({ cursor })).toMatchObject({ round: 1, scores: rows.slice(2, 4) });
+  expect(await read({ cursor, round: 2 })).toBe('invalid_request');
+  expect(await read({ competition: 'unheard-of' })).toBe('not_found');
+
+  const [last] = rows.filter(({ playerId }) => playerId).slice(-1);
+  expect((await read({ round: 1, players: [last.playerId] })).scores).toMatchObject([
+    { id: last.id, rank: 1, globalRank: last.rank },
+  ]);
+  const around = { ...rally, round: 1, player: accountKey(last.playerId), size: 1 };
+  const [{ value }] = await replicas[0].pages.around([around]);
+  expect(JSON.parse(value.json)).toMatchObject({ scores: [last], total: rows.length });
+});
+
+test('each broken record is stored once, also when a rebuild takes over ahead of the live tables', async () => {
+  const history = new History(5);
+  let refused;
+  replicas = [await startReplica((method) => (method === refused ? 'refused' : undefined))];
+  const [{ projector, generations }] = replicas;
+  const advance = async (steps) => {
+    while (steps--) {
+      await append(history.step());
+      await projector.fresh();
+    }
+  };
+  await advance(100);
+  const { stored } = await projector.freshTables();
+  refused = 'commit';
+  await advance(120);
+  await generations.begin();
+  await rebuilt();
+
+  const positions = history.records.map(({ position }) => position);
+  expect([positions[0] <= stored, positions.at(-1) > stored]).toEqual([true, true]);
+  expect(
+    await linesOf(
+      'SELECT position, run_id, previous_run_id, previous_score FROM leaderboard.records',
+    ),
+  ).toEqual(
+    history.records
+      .map(({ position, run, previous, previousScore }) =>
+        [position, run.id, previous.id, previousScore].join(),
+      )
+      .sort(),
   );
 });
 

@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import { setImmediate as turn } from 'node:timers/promises';
 import { BOARD_LIMITS } from '#contracts';
-import { catalogue, COURSES, History, NOW, PERIODS } from '../fixtures/history';
+import { History } from '../fixtures/history';
+import { catalogue, COURSES, NOW } from '../fixtures/plain-facts';
 import { dayOf, periodAround } from '../periods';
 import { changesOf } from '../projection/changes';
+import { BoardSummaries } from '../reads/board-summaries';
 import { Printer } from '../reads/printer';
 import { boardKind } from './board-kinds';
 import { Rankings } from './rankings';
@@ -39,8 +42,7 @@ test.each([1, 2, 3, 4])(
 
     for (let step = 0; step < 400; step++) {
       for (const change of history.step().flatMap(changesOf)) rankings.apply(change);
-      const course = history.pick(COURSES);
-      const narrowing = { period: history.pick(PERIODS), country: history.pick([undefined, 'SE']) };
+      const [course, narrowing] = history.pickBoard();
       const reading = read(rankings, course, narrowing, (board) =>
         ['run', 'player'].map((per) => [
           JSON.parse(Printer.of(rankings).page({ per }, { board }, per, 0, Infinity).json).scores,
@@ -89,19 +91,48 @@ describe('with many runs', () => {
     await reading;
   });
 
-  test('browsing past days and countries does not push out the current month', async () => {
+  test('browsing past days and countries pushes out neither the current month nor the live board', async () => {
     const current = await read(rankings, TILES, month, (board) => board);
     expect(current.run.size).toBe(RUNS);
+    const live = await read(rankings, TILES, { pace: 'live' }, (board) => board);
     const yesterday = { period: periodAround('day', today - 1) };
     const first = await read(rankings, TILES, yesterday, (board) => board);
     for (let back = 2; back < 30; back++) {
       const period = periodAround('day', today - back);
       await read(rankings, TILES, { period, country: back % 9 ? undefined : 'SE' }, () => null);
     }
-    await read(rankings, TILES, { ...month, country: 'SE' }, () => null);
+    for (const narrowing of [{ country: 'SE' }, { pace: 'live' }, { pace: 'live', country: 'SE' }])
+      await read(rankings, TILES, { ...month, ...narrowing }, () => null);
+    expect(await read(rankings, TILES, { pace: 'live' }, (board) => board === live)).toBe(true);
     expect(await read(rankings, TILES, month, (board) => board === current)).toBe(true);
     expect(await read(rankings, TILES, yesterday, (board) => board === first)).toBe(false);
   });
+});
+
+test('a round’s digest is of the board as it was when asked for, and is kept until that changes', async () => {
+  const rankings = new Rankings(catalogue);
+  const round = { ...TILES, competition: 'cup', round: 1, sharedSeed: true };
+  rankings.apply({ kind: 'competition', competition: 'cup', step: 'terms', terms: TILES });
+  const count = 3 * BOARD_LIMITS.digestRows;
+  for (let n = 1; n <= count; n++) rankings.apply(verdict(n, `player ${n}`, 5, round));
+  const projection = { rankings, position: count };
+  const summaries = new BoardSummaries({ fresh: async () => projection });
+
+  const asking = summaries.rounds([round]);
+  await turn();
+  rankings.apply(verdict(count, `player ${count}`, 9, round));
+  projection.position++;
+  const lines = '00000000-0000-0000-0000-000000000000 5\n'.repeat(count);
+  const digest = createHash('sha256').update(lines).digest('hex');
+  expect(await asking).toMatchObject([{ asOf: count, total: count, digest }]);
+
+  const [changed] = await summaries.rounds([round]);
+  expect(changed).toMatchObject({
+    asOf: count + 1,
+    top: [9, ...Array(9).fill(5)].map((score) => ({ score })),
+  });
+  rankings.apply(verdict(count + 1, 'elsewhere', 5));
+  expect((await summaries.rounds([round]))[0].top).toBe(changed.top);
 });
 
 test.each([

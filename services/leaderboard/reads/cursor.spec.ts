@@ -14,8 +14,11 @@ test('a cursor that the first release gave out still leads to its place', () => 
   });
 });
 
-test.each([{ mode: 'ice' }, { country: 'SE' }])('a cursor keeps to its board: %j', (narrowing) => {
-  const cursor = printCursor({ ...query, ...narrowing }, place);
-  expect(parseCursor({ ...query, ...narrowing }, cursor).value).toEqual(place);
-  expect(parseCursor(query, cursor)).toMatchObject({ code: 'invalid_request' });
-});
+test.each([{ mode: 'ice' }, { country: 'SE' }, { pace: 'live' }, { competition: 'cup' }])(
+  'a cursor keeps to its board: %j',
+  (narrowing) => {
+    const cursor = printCursor({ ...query, ...narrowing }, place);
+    expect(parseCursor({ ...query, ...narrowing }, cursor).value).toEqual(place);
+    expect(parseCursor(query, cursor)).toMatchObject({ code: 'invalid_request' });
+  },
+);
