@@ -42,6 +42,8 @@ export function checkGame(game: Record<string, unknown>): asserts game is typeof
   }
   demand(isWhole(ticketTtlMs, 1, 10 ** 13), 'ticketTtlMs must be a whole number above 0');
   demand(typeof lowerIsBetter === 'boolean', 'lowerIsBetter must be true or false');
+  const { replays = 'public' } = game;
+  demand(replays === 'public' || replays === 'owner', 'replays must be "public" or "owner"');
   demand(isTextList(rowFields), 'rowFields must be a list of names');
   const fault = faultInFieldNames('row', rowFields);
   if (fault) throw new Error(fault);
@@ -92,8 +94,12 @@ function checkVersions(game: Record<string, unknown>): void {
     for (const method of ['parse', 'replay']) {
       demand(typeof each[method] === 'function', `rules ${version} has no ${method} function`);
     }
-    const { flags = () => [], unchangedModes = [] } = each;
-    demand(typeof flags === 'function', `flags of rules ${version} must be a function`);
+    for (const method of ['flags', 'gameTimeMs', 'timeline']) {
+      const fits = each[method] === undefined || typeof each[method] === 'function';
+      demand(fits, `${method} of rules ${version} must be a function`);
+    }
+    demand(!each.timeline || each.gameTimeMs, `rules ${version} has a timeline but no gameTimeMs`);
+    const { unchangedModes = [] } = each;
     demand(isTextList(unchangedModes), `unchangedModes of rules ${version} must list names`);
     demand(
       index > 0 || unchangedModes.length === 0,

@@ -37,6 +37,8 @@ function guarded(rules: Rules): Rules {
     },
     replay: (seed, play) => rules.replay(seed, play),
     flags: (play, ticketAgeMs) => rules.flags?.(play, ticketAgeMs) ?? [],
+    gameTimeMs: rules.gameTimeMs?.bind(rules),
+    timeline: rules.timeline?.bind(rules),
     stepping: rules.stepping,
     unchangedModes: rules.unchangedModes,
   };

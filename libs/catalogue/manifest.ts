@@ -8,7 +8,7 @@ import { storablePlay } from './storable-play';
 
 const FIELDS = [
   ...['$schema', 'slug', 'name', 'rulesVersion', 'minRulesVersion', 'rules', 'modes'],
-  ...['lowerIsBetter', 'maxLogBytes', 'guide', ...Object.keys(GAME_DEFAULTS)],
+  ...['lowerIsBetter', 'maxLogBytes', 'guide', 'replays', ...Object.keys(GAME_DEFAULTS)],
 ];
 
 /** Reads the manifest of a game whose runs are replayed by a program. */

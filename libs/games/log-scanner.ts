@@ -1,4 +1,4 @@
-import type { Rejection } from './game';
+import type { Rejection, TimedEntry } from './game';
 import { quote, reject } from './input';
 
 /** The `amount` of an entry that has no digits. */
@@ -49,6 +49,11 @@ export class LogScanner {
     return true;
   }
 
+  /** How many characters lead up to the end of the current entry. */
+  get length(): number {
+    return this.position;
+  }
+
   /** The character after the current entry. */
   peek(): string {
     return this.log.charAt(this.position);
@@ -59,4 +64,11 @@ export class LogScanner {
     const entry = quote(this.log.slice(this.start, this.position));
     return reject('invalid_log', `log: ${entry} at position ${this.start} ${problem}.`);
   }
+}
+
+/** The game time at the end of a timeline. */
+export function lastTimeMs(timeline: Iterable<TimedEntry>): number {
+  let atMs = 0;
+  for (const entry of timeline) atMs = entry.atMs;
+  return atMs;
 }

@@ -18,6 +18,10 @@ import { BoardCache } from './boards/board-cache';
 import { Boards } from './boards/boards';
 import { BoardsController } from './boards/boards.controller';
 import { LiveBoards } from './boards/live-boards';
+import { Competitions } from './competitions/competitions';
+import { CompetitionsController } from './competitions/competitions.controller';
+import { Organiser } from './competitions/organiser';
+import { OrganiserController } from './competitions/organiser.controller';
 import { Games } from './games/games';
 import { GamesController } from './games/games.controller';
 import { HealthController } from './health/health.controller';
@@ -26,7 +30,11 @@ import { BodyReader } from './http/body-reader';
 import { Gatekeeper } from './http/gatekeeper';
 import { InputPipe } from './http/input.pipe';
 import { ProblemFilter } from './http/problem.filter';
+import { CheckpointsController } from './live/checkpoints.controller';
+import { ReviewController } from './review/review.controller';
+import { Reviews } from './review/reviews';
 import { FinishParser } from './runs/finish-parser';
+import { Replays } from './runs/replays';
 import { RunStandings } from './runs/run-standings';
 import { Runs } from './runs/runs';
 import { RunsController } from './runs/runs.controller';
@@ -38,14 +46,18 @@ import { WebhooksController } from './webhooks/webhooks.controller';
 @Module({
   controllers: [
     RunsController,
+    CheckpointsController,
     ShortcutsController,
     BoardsController,
+    CompetitionsController,
     AccountsController,
     GamesController,
     HealthController,
     InspectionController,
     ModerationController,
+    ReviewController,
     PlayersController,
+    OrganiserController,
     MaintenanceController,
     ExportsController,
     WebhooksController,
@@ -54,10 +66,11 @@ import { WebhooksController } from './webhooks/webhooks.controller';
     { provide: APP_PIPE, useClass: InputPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
     ...[Gatekeeper, BodyReader, Games, ReadinessCheck],
-    ...[Runs, RunStandings, FinishParser],
+    ...[Runs, RunStandings, FinishParser, Replays],
+    ...[Competitions, Organiser],
     ...[Boards, BoardCache, LiveBoards],
     ...[Accounts, SignIn],
-    ...[Moderator, PlayerActs, BulkActs, RunFinder, Overviews, Exports, Webhooks],
+    ...[Moderator, PlayerActs, BulkActs, RunFinder, Overviews, Exports, Reviews, Webhooks],
   ],
   exports: [Gatekeeper, Games],
 })

@@ -18,10 +18,12 @@ export const LIVE_LIMITS = {
 
 /** What judging one finish's receipts may cost a gateway. */
 export const JUDGING_LIMITS = {
-  /** Up to eight minutes of receipts cost the event loop a millisecond or two. */
-  inlineReceipts: 100,
-  /** A game that has only `gameTimeMs` reads its log anew for each receipt: receipts × length. */
-  inlineChars: 20_000,
-  /** For all of those readings. The rest of a finish's time is for storing and verifying it. */
-  gameTimeMs: 2000,
+  /** For a game's clock on the event loop. One that needs longer starts again in a thread. */
+  inlineMs: 25,
+  /** For it there. The rest of a finish's time is for storing and verifying the run. */
+  threadMs: 2000,
+  /** The most characters that an entry's time takes: three hours have eight digits of milliseconds. */
+  timeDigits: 8,
+  /** One more digit multiplies a number by far more than this, and one more equal tick by 2 at most. */
+  digitFactor: 3,
 } as const;

@@ -1,4 +1,4 @@
-import type { Parsed } from '../game';
+import type { Parsed, TimedEntry } from '../game';
 import { unwrap } from '../input';
 import { LogScanner, NO_AMOUNT } from '../log-scanner';
 import { type Action, ACTIONS, MAX_ACTIONS, MAX_DURATION_MS } from './constants';
@@ -50,6 +50,16 @@ export function readSteps(
     steps.push((atMs << ACTION_BITS) | action);
   }
   return { ok: true, value: { steps, canonical: scanner.canonical } };
+}
+
+/** When each action of a canonical log was taken. */
+export function* timeline(log: string): Iterable<TimedEntry> {
+  const scanner = new LogScanner(log);
+  let atMs = 0;
+  while (scanner.next()) {
+    atMs += Math.max(0, scanner.amount);
+    yield { length: scanner.length, atMs };
+  }
 }
 
 /** The actions of a log. Throws on a log that a finish would refuse. */

@@ -1,8 +1,9 @@
 import type { Outcome, Parsed, Play, Rules } from '../game';
 import { findUnknownField, quote, reject, unwrap } from '../input';
+import { lastTimeMs } from '../log-scanner';
 import { MAX_DURATION_MS } from './constants';
 import { Engine } from './engine';
-import { actionOf, decodeLog, encodeLog, readSteps, type Step, timeOf } from './log';
+import { actionOf, decodeLog, encodeLog, readSteps, type Step, timeline, timeOf } from './log';
 
 const FIELDS = ['log', 'durationMs'];
 
@@ -83,5 +84,9 @@ function flags(play: Play, ticketAgeMs: number): string[] {
   return raised;
 }
 
+function gameTimeMs(prefix: string): number {
+  return lastTimeMs(timeline(prefix));
+}
+
 /** Rules version 1. */
-export const rules: Rules<Outcome> = { parse, replay, flags };
+export const rules: Rules<Outcome> = { parse, replay, flags, gameTimeMs, timeline };

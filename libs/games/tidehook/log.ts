@@ -1,4 +1,4 @@
-import type { Parsed, Play } from '../game';
+import type { Parsed, Play, TimedEntry } from '../game';
 import { reject, unwrap } from '../input';
 import { LogScanner, NO_AMOUNT } from '../log-scanner';
 import { type Action, END_RUN, FREE, HOLD, readAction, START } from './actions';
@@ -67,6 +67,18 @@ export function readLog(log: string): Parsed<{ list: ActionList; canonical: bool
   }
   const canonical = scanner.canonical && entries === list.actions.length;
   return { ok: true, value: { list, canonical } };
+}
+
+/** When each entry of a canonical log ends. Ticks before the start are refused, and take no time. */
+export function* timeline(log: string): Iterable<TimedEntry> {
+  const scanner = new LogScanner(log);
+  let started = false;
+  let ticks = 0;
+  while (scanner.next()) {
+    started ||= ACTIONS[CODES.indexOf(String.fromCharCode(scanner.code))] === START;
+    if (started) ticks += Math.max(0, scanner.amount);
+    yield { length: scanner.length, atMs: ticksToMs(ticks) };
+  }
 }
 
 export function readActions(values: readonly unknown[]): Parsed<ActionList> {

@@ -1,8 +1,9 @@
 import type { Outcome, Parsed, Play, Rules } from '../game';
 import { findUnknownField, quote, reject, unwrap } from '../input';
+import { lastTimeMs } from '../log-scanner';
 import { HOLD, START } from './actions';
 import { Engine } from './engine';
-import { type ActionList, readActions, readLog, ticksToMs } from './log';
+import { type ActionList, readActions, readLog, ticksToMs, timeline } from './log';
 import { stageNumberAt } from './stages';
 import { stepping } from './stepping';
 
@@ -72,5 +73,16 @@ function replay(seed: number, play: Play): Outcome {
   };
 }
 
+function gameTimeMs(prefix: string): number {
+  return lastTimeMs(timeline(prefix));
+}
+
 /** Rules version 1. It raises no flags: the game has no real-time clock to cheat. */
-export const rules: Rules<Outcome> = { parse, replay, flags: () => [], stepping };
+export const rules: Rules<Outcome> = {
+  parse,
+  replay,
+  flags: () => [],
+  gameTimeMs,
+  timeline,
+  stepping,
+};

@@ -57,7 +57,11 @@ export const PlayerMustSignIn = (): MethodDecorator => signIn('required');
 /** With `REQUIRE_SIGN_IN`, they must. */
 export const PlayerMaySignIn = (): MethodDecorator => signIn('optional');
 
+export function signedInPlayer(request: FastifyRequest): Me | undefined {
+  return players.get(request);
+}
+
 /** The signed-in player. */
 export const Player = createParamDecorator((_, context): Me | undefined =>
-  players.get(context.switchToHttp().getRequest()),
+  signedInPlayer(context.switchToHttp().getRequest()),
 );

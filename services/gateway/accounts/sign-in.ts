@@ -14,6 +14,12 @@ import { orRefuse, Refused } from '../http/refused';
 import { readGuestToken } from './guest-token';
 import { isJwt, StudioTokens } from './studio-tokens';
 
+/** A caller who need not be signed in, with their token if they sent one. */
+export interface Visitor {
+  token?: string;
+  requestId: string;
+}
+
 /** Finds whose a bearer token is. run-ticket is asked each time, so a replaced token dies at once. */
 @Injectable()
 export class SignIn {
@@ -38,6 +44,16 @@ export class SignIn {
     if (!credential) return undefined;
     const cause = { commandId: randomUUID(), requestId };
     return orRefuse(await deadline.meet(this.signIns.add({ ...credential, ...cause })));
+  }
+
+  /** A visitor's account. A wrong token counts as none, since they are welcome without. */
+  async recognise({ token, requestId }: Visitor): Promise<string | undefined> {
+    try {
+      return token && (await this.playerOf(token, requestId))?.playerId;
+    } catch (error) {
+      if (error instanceof Refused && error.code === 'unauthorized') return undefined;
+      throw error;
+    }
   }
 
   private async credentialOf(token: string): Promise<Credential | undefined> {

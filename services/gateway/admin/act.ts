@@ -1,9 +1,12 @@
 /** What the routes of all moderators' acts have in common. */
 import { createParamDecorator, type Type } from '@nestjs/common';
-import { ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { ModerationReceipt } from '#dto';
 import type { Route } from '../http/endpoint';
+import { describeIdempotencyKey, idempotencyKeyOf } from '../http/idempotency-key';
+
+/** For the log, where a reason may be left out. */
+export const NO_REASON = 'no reason given';
 
 /** The request that asks for an act. */
 export interface ActRequest {
@@ -11,20 +14,15 @@ export interface ActRequest {
   idempotencyKey?: string;
 }
 
-const KEY_HEADER = ApiHeader({
-  name: 'Idempotency-Key',
-  required: false,
-  description: 'Any text. The same key with the same act changes nothing, and gives the receipt.',
-});
-
 export const Asked = createParamDecorator(
   (_, context): ActRequest => {
-    const { id, headers } = context.switchToHttp().getRequest<FastifyRequest>();
-    return { requestId: id, idempotencyKey: headers['idempotency-key']?.toString() || undefined };
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    return { requestId: request.id, idempotencyKey: idempotencyKeyOf(request) };
   },
   [
-    (target, method) =>
-      KEY_HEADER(target, method!, Object.getOwnPropertyDescriptor(target, method!)!),
+    describeIdempotencyKey(
+      'Any text. The same key with the same act changes nothing, and gives the receipt.',
+    ),
   ],
 );
 

@@ -44,9 +44,9 @@ export class Exports {
   async board(given: ExportQuery): Promise<CustomReply> {
     const { query } = this.boards.pageQuery({ ...given, limit: LIMITS.pageRows });
     const first = await this.boardPage(query);
-    // The period is pinned, in case the current one ends during the export.
-    const pinned = { ...query, period: first.period ?? undefined };
-    const fileName = `${nameOf(pinned)}-${stamp(this.clock.now())}.csv`;
+    // The period and the round are pinned, in case the current one ends during the export.
+    const pinned = { ...query, period: first.period ?? undefined, round: first.round };
+    const fileName = `${nameOf(first, query)}-${stamp(this.clock.now())}.csv`;
     return download({ mediaType: CSV, fileName, pieces: this.csv(pinned, first) }, this.log);
   }
 
@@ -82,7 +82,7 @@ export class Exports {
 
   private async *csv(query: BoardQuery, first: Board): AsyncGenerator<string> {
     const columns = [
-      ...['rank', 'name', 'score', ...this.games.require(query.game).rowFields],
+      ...['rank', 'name', 'score', ...this.games.require(first.game).rowFields],
       ...['durationMs', 'createdAt', 'flags', 'id', 'playerId'],
     ];
     for (let page = first; ; page = await this.boardPage({ ...query, cursor: page.nextCursor })) {
@@ -102,22 +102,15 @@ export class Exports {
 }
 
 /** Different boards get different names, of characters that any file system and header takes. */
-function nameOf({
-  game,
-  mode,
-  rulesVersion,
-  window,
-  period,
-  per,
-  country,
-  players,
-}: BoardQuery): string {
+function nameOf(board: Board, { country, players }: BoardQuery): string {
+  const { game, mode, rulesVersion, window, period, per, competition, round, pace } = board;
   const short = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 6);
   const plain = (text: string): string =>
     /^[\w.-]+$/.test(text) ? text : `${text.replace(/[^\w.-]+/g, '_')}-${short(text)}`;
   const friends = players && `friends-${short(players.join())}`;
   const parts = [game, mode && plain(mode), `v${rulesVersion}`, window, period, `per-${per}`];
-  return [...parts, country, friends].filter(Boolean).join('-');
+  const contest = competition && `${competition}-round-${round}`;
+  return [...parts, contest, pace, country, friends].filter(Boolean).join('-');
 }
 
 /** Such as 20261225T180000Z. */

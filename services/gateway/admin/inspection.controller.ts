@@ -17,8 +17,8 @@ import {
 import { Bus } from '#messaging';
 import { Endpoint } from '../http/endpoint';
 import { orRefuse } from '../http/refused';
+import { Replays } from '../runs/replays';
 import { RunId } from '../runs/run-id';
-import { Runs } from '../runs/runs';
 import { Exports } from './exports';
 import { Overviews } from './overviews';
 import { RunFinder } from './run-finder';
@@ -30,7 +30,7 @@ export class InspectionController {
     private readonly bus: Bus,
     private readonly overviews: Overviews,
     private readonly finder: RunFinder,
-    private readonly runs: Runs,
+    private readonly replays: Replays,
     private readonly exports: Exports,
   ) {}
 
@@ -78,7 +78,7 @@ export class InspectionController {
     replies: { 200: { description: 'All that it takes to replay the run.', type: AdminReplay } },
   })
   replay(@RunId() runId: string): Promise<AdminReplay> {
-    return this.runs.replay(runId, { moderator: true });
+    return this.replays.forModerator(runId);
   }
 
   @Get('events')

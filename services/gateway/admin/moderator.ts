@@ -14,7 +14,7 @@ import { Bus } from '#messaging';
 import { Settings } from '#runtime';
 import { Deadline, nullIfUnavailable } from '../deadline';
 import { orRefuse } from '../http/refused';
-import type { ActRequest } from './act';
+import { NO_REASON, type ActRequest } from './act';
 
 type WithoutCause<Command> = Command extends unknown ? Omit<Command, keyof AdminCause> : never;
 export type Act = WithoutCause<ModerationCommand>;
@@ -47,7 +47,7 @@ export class Moderator {
   /** `meaning` is what makes two requests with one key the same act, where `act` itself may vary. */
   async record(
     act: Act,
-    { actor = DEFAULT_ACTOR, reason = 'no reason given' }: OptionalGrounds,
+    { actor = DEFAULT_ACTOR, reason = NO_REASON }: OptionalGrounds,
     { requestId, idempotencyKey }: ActRequest,
     deadline = new Deadline(),
     meaning: object = act,

@@ -11,7 +11,7 @@ interface Extent {
 }
 
 /**
- * A batch is answered whole, and a past period's or a country's board may have to be built first.
+ * A batch is answered whole, and the board of a past period, a past round or a country may have to be built first.
  * Reads of those therefore travel apart, where the usual ones do not wait for them.
  */
 export class BoardBatcher<Query, Reply> {
@@ -28,13 +28,13 @@ export class BoardBatcher<Query, Reply> {
   }
 
   add(query: Query): Promise<Reply> {
-    const { period, country } = this.extentOf(query).scope;
-    return (period || country ? this.unusual : this.usual).add(query);
+    const { period, country, round } = this.extentOf(query).scope;
+    return (period || country || round ? this.unusual : this.usual).add(query);
   }
 }
 
 /** Nothing but the catalogue's limits bounds the fields of a game that is not built in. */
-const ownBytes = (game: string): number => (findGame(game) ? 0 : MESSAGE_BYTES.ownFields);
+const ownBytes = (game?: string): number => (game && findGame(game) ? 0 : MESSAGE_BYTES.ownFields);
 
 function rowsBytes({ scope: { game, players = [] }, rows }: Extent): number {
   // The question and the fields around the rows take no more than two rows do.

@@ -13,10 +13,11 @@ import {
 } from '#contracts';
 import { Bus } from '#messaging';
 import { playerKey, tidyName } from '#names';
+import { requireSlug } from '../competitions/slug';
 import { Deadline } from '../deadline';
 import { Games } from '../games/games';
 import { requireOneOf } from '../http/input.pipe';
-import { orRefuse } from '../http/refused';
+import { orRefuse, Refused } from '../http/refused';
 import type { TaggedBody } from '../http/replies';
 import { BoardBatcher } from './batching';
 
@@ -41,7 +42,12 @@ export class Boards {
 
   pageQuery({ per = 'run', limit = LIMITS.topRows, players, ...given }: ScoresQuery): KeyedQuery {
     const among = players && { per: 'player' as const, players: [...new Set(players)].sort() };
-    const query = { ...this.scope(given), per, limit, ...among };
+    const query = {
+      ...this.scope(given),
+      per: given.competition ? 'player' : per,
+      limit,
+      ...among,
+    };
     return { key: JSON.stringify(query), query };
   }
 
@@ -57,15 +63,24 @@ export class Boards {
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
-    const query = { player: playerOf(given), ...this.games.filter(given) };
+    const query = { player: playerOf(given), ...this.games.filter(given), pace: liveOnly(given) };
     return orRefuse(await this.bus.request('leaderboard.player', query));
   }
 
   /** A filter that needs neither a default nor the catalogue goes on as its DTO gave it. */
   private scope(filter: BoardFilter): BoardScope {
-    const { game, mode, rulesVersion, window = 'all', ...others } = filter;
-    return { ...this.games.course({ game, mode, rulesVersion }), window, ...others };
+    const { game, mode, rulesVersion, window = 'all', period, competition, ...rest } = filter;
+    const others = { ...rest, pace: liveOnly(filter) };
+    // A round has one board, whose game and time are the round's own.
+    if (competition) return { competition: requireSlug(competition), window: 'all', ...others };
+    if (filter.round) throw new Refused('invalid_request', 'round needs a competition');
+    return { ...this.games.course({ game, mode, rulesVersion }), window, period, ...others };
   }
+}
+
+/** The open board has every run, so `pace=open` is no filter. */
+function liveOnly({ pace }: Pick<BoardFilter, 'pace'>): 'live' | undefined {
+  return pace === 'live' ? pace : undefined;
 }
 
 /** The key of the player whom a query names. */

@@ -31,11 +31,14 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
   replay_hidden: ['Only the run’s owner may see it, for now or for good.', 'This replay is hidden'],
   competition_closed: ['No round of the competition is open.', 'Round 1 of cup has closed'],
   no_attempts_left: ['The player has spent this round’s attempts.', 'All 3 attempts are spent'],
-  conflict: ['The competition’s state does not allow this.', 'The slug cup is taken'],
+  conflict: ['The present state does not allow this.', 'The slug cup is taken'],
   name_taken: ['A guest has this name, or one that looks like it.', 'This name is taken'],
   run_rejected: ['The game found the play illegal. The ticket is spent.', 'Move 3 is illegal'],
   internal_error: ['A bug in the server. Its log has the stack.', 'The server failed'],
-  not_found: ['There is no such game, player or run.', 'There is no run "42"; a run id is a UUID'],
+  not_found: [
+    'There is no such game, player, run or competition.',
+    'There is no run "42"; a run id is a UUID',
+  ],
   ticket_used: [
     'The ticket has taken a different submission.',
     'This ticket was already used for a different submission',

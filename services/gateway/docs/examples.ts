@@ -16,7 +16,7 @@ const SUBMITTED_AT = '2026-12-25T12:01:00.000Z';
 export function addExamples({ components }: OpenAPIObject): void {
   const examples: Record<string, object[]> = {};
   const stories = [...GAMES.map(rankedRun), ...GAMES.filter(canStep).map(practice), moderation()];
-  const GameList = listGames(GAMES, { guests: true, required: false });
+  const GameList = listGames(GAMES, { guests: true, required: false }, true);
   for (const story of [...stories, { GameList, Health: { ok: true } }]) {
     for (const [shape, example] of Object.entries(story)) (examples[shape] ??= []).push(example);
   }
@@ -67,6 +67,8 @@ function rankedRun(game: BuiltInGame) {
     playerRank: 1,
     result,
     flags,
+    pace: 'open' as const,
+    paceReason: 'no-receipts' as const,
   };
   const placing = (period: string | null): api.Placing => ({
     period,

@@ -1,5 +1,5 @@
 /** The texts that tell people and language models how to play. */
-import { GATEWAY_LIMITS, type GameList } from '#contracts';
+import { GATEWAY_LIMITS, LIVE_LIMITS, type GameList } from '#contracts';
 import type { Game } from '#games';
 import { guidePath } from '../games/game-list';
 
@@ -27,6 +27,10 @@ To be ranked:
 4. \`GET /api/scores?game=<slug>\` gives the board.
 
 A game with a step API needs no engine on your side. \`GET /api/games/<slug>/init?seed=<seed>\` gives the rules and a \`stateToken\`. Send \`{"stateToken", "action"}\` to \`POST /api/games/<slug>/action\`, always with the newest token, until \`gameOver\`. Then finish with \`{"name", "actions"}\`, the list of all that you sent.
+
+\`GET /api/competitions\` lists the daily challenges and tournaments. Enter an open one with \`{"competition": "<slug>"}\` in step 1, and a player’s token if it limits \`attempts\`. An \`Idempotency-Key\` header makes a retry give the same ticket. Its board is \`GET /api/scores?competition=<slug>\`.
+
+A run that is played in real time can also be on the \`pace=live\` boards, if /api/games says that its game is \`live\`. Start within ${LIVE_LIMITS.startMs / 1000} s of the ticket. Every ${LIVE_LIMITS.checkpointMs / 1000} s, \`POST /api/runs/<runId>/checkpoint\` with \`{"length", "sha256"}\` of the completed entries of your log, and send each reply’s \`receipt\` in the finish’s \`receipts\`.
 
 An error is JSON whose \`detail\` names the cause. If \`retryable\` is true, wait \`Retry-After\` seconds and send the same request again. A 400 leaves the ticket usable.
 

@@ -32,6 +32,7 @@ export async function describeApi(games: readonly Game[]): Promise<OpenAPIObject
     .addServer('/')
     .addTag('Runs', 'From a ticket to a verified score.')
     .addTag('Boards', 'Ranks by day, week, month and for all time.')
+    .addTag('Competitions', 'Daily challenges and tournaments that anyone can audit.')
     .addTag('Accounts', 'Guests, and the players of a studio.')
     .addTag('Steps', 'Stateless practice play, one action a request.')
     .addTag('Health', 'For monitors and load balancers.')

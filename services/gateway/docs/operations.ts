@@ -30,11 +30,12 @@ interface Operation {
 }
 
 const PATH_PARAMETERS: Record<string, string> = {
-  webhookId: 'The webhook’s id.',
-  deliveryId: 'The delivery’s id.',
   id: 'The run’s id.',
   bulkId: 'The `id` in the bulk act’s receipt.',
   game: 'The game’s slug.',
+  slug: 'The competition’s slug.',
+  webhookId: 'The webhook’s id.',
+  deliveryId: 'The delivery’s id.',
 };
 
 /** Returns the error responses that the operations now refer to. */
@@ -68,7 +69,7 @@ function describeParameters(operation: Operation, path: string, slugs: string[])
     in: 'path',
     required: true,
     description: PATH_PARAMETERS[name],
-    schema: { type: 'string', ...(name !== 'game' && { format: 'uuid' }) } as Schema,
+    schema: { type: 'string', ...(/id$/i.test(name) && { format: 'uuid' }) } as Schema,
   }));
   operation.parameters = [...inPath, ...operation.parameters.filter((each) => each.in !== 'path')];
   for (const parameter of operation.parameters) {

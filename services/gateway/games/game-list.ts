@@ -1,5 +1,6 @@
 import type { GameList, GameSummary } from '#contracts';
 import type { Game } from '#games';
+import { hasGameClock } from '../live/game-clock';
 import { GAME_PAGES } from '../pages/files';
 
 export function guidePath({ slug }: Pick<Game, 'slug'>): string {
@@ -10,7 +11,11 @@ export function canStep(game: Game): boolean {
   return game.rules[game.rulesVersion].stepping !== undefined;
 }
 
-export function listGames(games: readonly Game[], accounts: GameList['accounts']): GameList {
+export function listGames(
+  games: readonly Game[],
+  accounts: GameList['accounts'],
+  signsReceipts: boolean,
+): GameList {
   return {
     service: 'Replayboard',
     description:
@@ -22,11 +27,11 @@ export function listGames(games: readonly Game[], accounts: GameList['accounts']
     docs: '/llms.txt',
     accounts,
     count: games.length,
-    games: games.map(summarise),
+    games: games.map((game) => summarise(game, signsReceipts)),
   };
 }
 
-function summarise(game: Game): GameSummary {
+function summarise(game: Game, signsReceipts: boolean): GameSummary {
   const { slug, name, genre, description, goal, rulesVersion } = game;
   const stepUrl = (route: string): string | null =>
     canStep(game) ? `/api/games/${slug}/${route}` : null;
@@ -38,6 +43,8 @@ function summarise(game: Game): GameSummary {
     goal,
     modes: [...(game.modes ?? [])],
     lowerIsBetter: game.lowerIsBetter ?? false,
+    live: signsReceipts && hasGameClock(game.rules[rulesVersion]),
+    replays: game.replays ?? 'public',
     rulesVersion,
     minRulesVersion: game.minRulesVersion ?? rulesVersion,
     pageUrl: GAME_PAGES.includes(slug) ? `/${slug}` : null,

@@ -15,8 +15,8 @@ export class Games {
   ) {}
 
   list(): GameList {
-    const { guestAccounts: guests, requireSignIn: required } = this.settings;
-    return listGames(this.catalogue.games, { guests, required });
+    const { guestAccounts: guests, requireSignIn: required, receiptKeys } = this.settings;
+    return listGames(this.catalogue.games, { guests, required }, receiptKeys.length > 0);
   }
 
   require(slug = DEFAULT_GAME): Game {

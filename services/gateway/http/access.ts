@@ -7,11 +7,10 @@ import {
 } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
-import type { Budgets } from '#runtime';
-import { Gatekeeper } from './gatekeeper';
+import { Gatekeeper, type Budget } from './gatekeeper';
 
 /** Who may call a route: anyone within one of their budgets, anyone at all, or the admin. */
-export type AccessRule = keyof Budgets | 'unlimited' | 'admin';
+export type AccessRule = Budget | 'unlimited' | 'admin';
 
 declare module 'fastify' {
   interface FastifyContextConfig {

@@ -9,9 +9,11 @@ import { Refused } from './refused';
 
 const { budgetWindowS, keyBudgetFactor, wrongGuesses } = GATEWAY_LIMITS;
 
+export type Budget = keyof Budgets | 'checkpoints';
+
 interface KeyHolder {
   id: string;
-  budgets: Budgets;
+  budgets: Record<Budget, number>;
 }
 
 const digest = (secret: string): Buffer => createHash('sha256').update(secret).digest();
@@ -20,25 +22,32 @@ const digest = (secret: string): Buffer => createHash('sha256').update(secret).d
 @Injectable()
 export class Gatekeeper {
   private readonly adminDigest: Buffer | undefined;
+  private readonly budgets: Record<Budget, number>;
   private readonly keyHolders = new Map<string, KeyHolder>();
   private readonly spent = {
     writes: new RateCounter(),
     reads: new RateCounter(),
     steps: new RateCounter(),
+    checkpoints: new RateCounter(),
   };
   private readonly wrongTokens = new RateCounter();
   private readonly wrongKeys = new RateCounter();
 
   constructor(private readonly settings: Settings) {
     this.adminDigest = settings.adminToken === undefined ? undefined : digest(settings.adminToken);
-    const { writes, reads, steps } = settings.budgets;
+    this.budgets = { ...settings.budgets, checkpoints: settings.checkpointBudget };
+    const { writes, reads, steps, checkpoints } = this.budgets;
     const usual = {
       writes: writes * keyBudgetFactor,
       reads: reads * keyBudgetFactor,
       steps: steps * keyBudgetFactor,
+      checkpoints: checkpoints * keyBudgetFactor,
     };
-    settings.apiKeys.forEach(({ key, budgets = usual }, index) =>
-      this.keyHolders.set(digest(key).toString('hex'), { id: `key ${index}`, budgets }),
+    settings.apiKeys.forEach(({ key, budgets }, index) =>
+      this.keyHolders.set(digest(key).toString('hex'), {
+        id: `key ${index}`,
+        budgets: { ...usual, ...budgets },
+      }),
     );
   }
 
@@ -82,13 +91,13 @@ export class Gatekeeper {
   }
 
   private spend(
-    budget: keyof Budgets,
+    budget: Budget,
     request: FastifyRequest,
     reply: FastifyReply,
     holder?: KeyHolder,
   ): Refused | undefined {
     if (!this.settings.rateLimit) return undefined;
-    const limit = (holder ?? this.settings).budgets[budget];
+    const limit = (holder?.budgets ?? this.budgets)[budget];
     const usage = this.spent[budget].add(holder?.id ?? clientOf(request));
     const left = Math.max(0, limit - usage.count);
     reply.header('ratelimit-policy', `"${budget}";q=${limit};w=${budgetWindowS}`);

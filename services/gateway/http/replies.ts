@@ -28,14 +28,14 @@ export function sendTagged(reply: FastifyReply, tagged: TaggedBody, cacheControl
   void reply.type(JSON_TYPE).send(tagged.body);
 }
 
-/** JSON with an ETag, compressed if the client takes gzip. It is checked anew at every use. */
-export function compressed(value: object): CustomReply {
+/** JSON with an ETag, compressed if the client takes gzip. By default it is checked at every use. */
+export function compressed(value: object, cacheControl = 'no-cache'): CustomReply {
   const json = JSON.stringify(value);
   // Weak, because the plain and the compressed bytes share it.
   const etag = `W/"${createHash('sha1').update(json).digest('base64url')}"`;
   return new CustomReply((reply) => {
     reply.header('vary', 'Accept-Encoding');
-    if (answeredNotModified(reply, etag, 'no-cache')) return;
+    if (answeredNotModified(reply, etag, cacheControl)) return;
     reply.type(JSON_TYPE);
     if (!takesGzip(reply.request.headers['accept-encoding'])) return reply.send(json);
     return promisify(gzip)(json).then(

@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Piscina, queueOptionsSymbol, type TaskQueue } from 'piscina';
 import { Catalogue } from '#catalogue';
-import { BODY_LIMITS, refuse, type Answer } from '#contracts';
+import { BODY_LIMITS, JUDGING_LIMITS, refuse, type Answer } from '#contracts';
 import { Log, Settings } from '#runtime';
 import type { Deadline } from '../deadline';
-import { parseFinish, type ParsedFinish, type TicketTerms } from './finish-body';
+import { parseFinish, type FinishContext, type ParsedFinish } from './finish-body';
 import type { ParseTask } from './finish-worker';
 
-/** Parses finish bodies, the large ones in threads that exist only while there is such work. */
+/** Parses finish bodies, the large or slow ones in threads that exist only while there is such work. */
 @Injectable()
 export class FinishParser implements OnApplicationShutdown {
   private readonly threads: Piscina<ParseTask, Answer<ParsedFinish>>;
@@ -34,18 +34,21 @@ export class FinishParser implements OnApplicationShutdown {
   /** May take `body` away from the caller. */
   parse(
     body: Buffer,
-    terms: TicketTerms,
+    context: FinishContext,
     deadline: Deadline,
   ): Answer<ParsedFinish> | Promise<Answer<ParsedFinish>> {
-    const { game, rulesVersion } = terms;
+    const { game, rulesVersion } = context;
     const rules = this.catalogue.rules(game, rulesVersion);
     // During an upgrade, a newer replica may have issued the ticket.
     if (!rules)
       return refuse('unavailable', `This gateway lacks version ${rulesVersion} of ${game}`);
-    if (body.length <= BODY_LIMITS.inlineBytes) return parseFinish(body, terms, rules);
+    if (body.length <= BODY_LIMITS.inlineBytes) {
+      const parsed = parseFinish(body, context, rules, JUDGING_LIMITS.inlineMs);
+      if (!parsed.ok || !parsed.value.outOfTime) return parsed;
+    }
 
     const dueAt = Date.now() + deadline.leftMs;
-    const task = { body, terms, dueAt, [queueOptionsSymbol]: { bytes: body.length } };
+    const task = { body, context, dueAt, [queueOptionsSymbol]: { bytes: body.length } };
     const ownsMemory = body.length === body.buffer.byteLength;
     const transferList = ownsMemory ? [body.buffer as ArrayBuffer] : [];
     return deadline.meet(this.threads.run(task, { transferList }));

@@ -1,13 +1,18 @@
 /** What FinishParser's threads run. */
 import { workerData } from 'piscina';
 import type { Catalogue } from '#catalogue';
-import { refuse, type Answer } from '#contracts';
+import { JUDGING_LIMITS, refuse, type Answer } from '#contracts';
 import { findRules, type Rules } from '#games';
-import { parseFinish, type ParsedFinish, type TicketTerms } from './finish-body';
+import {
+  parseFinish,
+  type FinishContext,
+  type ParsedFinish,
+  type TicketTerms,
+} from './finish-body';
 
 export interface ParseTask {
   body: Uint8Array;
-  terms: TicketTerms;
+  context: FinishContext;
   /** By `Date.now()`, which threads share. After it, nobody waits for the result. */
   dueAt: number;
 }
@@ -24,5 +29,5 @@ async function rulesOf({ game, rulesVersion }: TicketTerms): Promise<Rules> {
 
 export default async function parse(task: ParseTask): Promise<Answer<ParsedFinish>> {
   if (Date.now() > task.dueAt) return refuse('unavailable', 'Too many large bodies are waiting');
-  return parseFinish(task.body, task.terms, await rulesOf(task.terms));
+  return parseFinish(task.body, task.context, await rulesOf(task.context), JUDGING_LIMITS.threadMs);
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { createParamDecorator } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { quote, Refused } from '../http/refused';
@@ -18,12 +17,6 @@ export function runIdInPath(request: FastifyRequest): string {
 
 export const RunId = createParamDecorator((_, context): string =>
   runIdInPath(context.switchToHttp().getRequest()),
-);
-
-/** The gateway chooses a run's id, so that its second try at opening the run is known for a repeat. */
-export const NewRunId = createParamDecorator(
-  (_, context): string =>
-    (context.switchToHttp().getRequest<FastifyRequest>().runId = randomUUID()),
 );
 
 export function runLocation(runId: string): string {

@@ -49,8 +49,9 @@ export class RunStandings {
     return { progress: { status: 'pending' }, top: '' };
   }
 
-  private askerFor({ game, rulesVersion, mode = '' }: Course, wait: boolean): Asker {
-    const key = `${wait} ${game} ${rulesVersion} ${mode}`;
+  private askerFor(course: Course, wait: boolean): Asker {
+    const { game, rulesVersion, mode, competition, round } = course;
+    const key = `${wait} ${game} ${rulesVersion} ${competition} ${round} ${mode}`;
     let asker = this.askers.get(key);
     if (!asker) {
       const bytes = standingBytes(game);

@@ -1,14 +1,17 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Me } from '#contracts';
 import { OpenRun, Replay, Run, Ticket } from '#dto';
-import { Player, PlayerMaySignIn } from '../accounts/player.guard';
+import { PlayerMaySignIn } from '../accounts/player.guard';
+import type { Visitor } from '../accounts/sign-in';
+import { Viewer } from '../accounts/viewer';
+import { requireSlug } from '../competitions/slug';
 import { Games } from '../games/games';
 import { Endpoint } from '../http/endpoint';
 import { Refused } from '../http/refused';
-import { compressed, NOT_MODIFIED, type CustomReply } from '../http/replies';
-import { RequestId } from '../http/request-id';
-import { NewRunId, RunId } from './run-id';
+import { NOT_MODIFIED, type CustomReply } from '../http/replies';
+import { Opens, type Opener } from './opener';
+import { Replays } from './replays';
+import { RunId } from './run-id';
 import { Runs } from './runs';
 
 /** The finish is in shortcuts.controller.ts. */
@@ -18,6 +21,7 @@ export class RunsController {
   constructor(
     private readonly games: Games,
     private readonly runs: Runs,
+    private readonly replays: Replays,
   ) {}
 
   @Post()
@@ -29,17 +33,23 @@ export class RunsController {
     description:
       'Gives a single-use ticket with the seed to play. Keep the id to yourself. A player’s token binds the ticket to their account. Each field may be in the body or in the query.',
     replies: { 200: { description: 'The ticket.', type: Ticket } },
-    errors: ['player_banned', 'not_found', 'client_outdated'],
+    errors: [
+      'player_banned',
+      'not_found',
+      'client_outdated',
+      'forbidden',
+      'competition_closed',
+      'no_attempts_left',
+    ],
   })
-  open(
-    @Query() query: OpenRun,
-    @Body() body: OpenRun,
-    @NewRunId() runId: string,
-    @RequestId() requestId: string,
-    @Player() player?: Me,
-  ): Promise<Ticket> {
-    const course = this.games.playable(agreed(query, body));
-    return this.runs.open({ runId, requestId, ...course, playerId: player?.playerId });
+  open(@Query() query: OpenRun, @Body() body: OpenRun, @Opens() opener: Opener): Promise<Ticket> {
+    const asked = agreed(query, body);
+    // An entry's game is its round's, so run-ticket is the one to check what was asked.
+    const course =
+      asked.competition === undefined
+        ? this.games.playable(asked)
+        : { ...asked, competition: requireSlug(asked.competition) };
+    return this.runs.open({ ...opener, ...course });
   }
 
   @Get(':id')
@@ -48,10 +58,9 @@ export class RunsController {
     id: 'getRun',
     summary: 'See how a run stands',
     replies: { 200: { description: 'The run.', type: Run } },
-    errors: ['unavailable'],
   })
-  run(@RunId() runId: string): Promise<Run> {
-    return this.runs.describe(runId);
+  run(@RunId() runId: string, @Viewer() visitor: Visitor): Promise<Run> {
+    return this.runs.describe(runId, visitor);
   }
 
   @Get(':id/replay')
@@ -60,15 +69,15 @@ export class RunsController {
     id: 'getReplay',
     summary: 'Get a verified run’s inputs',
     description:
-      'Compressed for a client that takes gzip. Disqualified runs and those of banned players have none.',
+      'Compressed for a client that takes gzip. Disqualified runs and those of banned players have none. Only its signed-in player gets that of an entry before its round closes, or of a game with `replays: "owner"`.',
     replies: {
       200: { description: 'All that it takes to replay the run.', type: Replay, headers: ['ETag'] },
       304: NOT_MODIFIED,
     },
-    errors: ['unavailable'],
+    errors: ['replay_hidden'],
   })
-  async replay(@RunId() runId: string): Promise<CustomReply> {
-    return compressed(await this.runs.replay(runId, { moderator: false }));
+  replay(@RunId() runId: string, @Viewer() visitor: Visitor): Promise<CustomReply> {
+    return this.replays.forVisitor(runId, visitor);
   }
 }
 

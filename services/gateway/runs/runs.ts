@@ -5,9 +5,10 @@ import {
   GATEWAY_LIMITS,
   LIMITS,
   MESSAGE_BYTES,
-  type AdminReplay,
+  paceOf,
   type FinishedRun,
   type Opening,
+  type Receipts,
   type Run,
   type RunFacts,
   type RunPositions,
@@ -15,6 +16,8 @@ import {
   type Ticket,
 } from '#contracts';
 import { Batcher, Bus } from '#messaging';
+import { Clock, Log, Settings } from '#runtime';
+import { SignIn, type Visitor } from '../accounts/sign-in';
 import { Deadline, IMPATIENT } from '../deadline';
 import { BodyReader } from '../http/body-reader';
 import { orRefuse, Refused } from '../http/refused';
@@ -28,6 +31,8 @@ export interface SubmittedRun {
   runId: string;
   terms: TicketTerms;
   positions: RunPositions;
+  /** As the log has them: a repeat of a finish cannot change them. */
+  receipts: Receipts;
   deadline: Deadline;
 }
 
@@ -65,45 +70,54 @@ export class Runs {
     private readonly bodies: BodyReader,
     private readonly parser: FinishParser,
     private readonly standings: RunStandings,
+    private readonly signIn: SignIn,
+    private readonly clock: Clock,
+    private readonly settings: Settings,
+    private readonly log: Log,
   ) {}
 
   async open(opening: Opening): Promise<Ticket> {
-    const ticket = orRefuse(await new Deadline().meet(this.openings.add(opening)));
-    const { game, rulesVersion, mode, playerId } = ticket;
-    this.unusedTickets.set(ticket.runId, { game, rulesVersion, mode, playerId });
+    const { openedAt, ...ticket } = orRefuse(await new Deadline().meet(this.openings.add(opening)));
+    const { game, rulesVersion, mode, competition, round, playerId } = ticket;
+    const terms = { game, rulesVersion, mode, competition, round, playerId, openedAt };
+    this.unusedTickets.set(ticket.runId, terms);
     return ticket;
   }
 
   /** Reads a finish by its ticket's rules, and has run-ticket store it. */
   async submit(runId: string, requestId: string, message: IncomingMessage): Promise<SubmittedRun> {
-    const { deadline, terms, finish } = await this.bodies.read(
+    const { deadline, terms, parsed } = await this.bodies.read(
       message,
       LIMITS.finishBodyBytes,
       async (body) => {
         const deadline = new Deadline();
         const terms = this.unusedTickets.get(runId) ?? (await this.facts(runId, deadline));
-        return {
-          deadline,
-          terms,
-          finish: orRefuse(await this.parser.parse(body, terms, deadline)),
-        };
+        const keys = this.settings.receiptKeys;
+        const context = { ...terms, runId, keys, finishedAt: this.clock.now() };
+        const parsed = orRefuse(await this.parser.parse(body, context, deadline));
+        return { deadline, terms, parsed };
       },
     );
+    const { outOfTime, ...finish } = parsed;
+    if (outOfTime)
+      this.log.warn({ runId, game: terms.game }, 'gameTimeMs is too slow for this run');
     const answer = await deadline.meet(this.submissions.add({ runId, requestId, ...finish }));
-    const positions = orRefuse(answer);
+    const { receipts, ...positions } = orRefuse(answer);
     this.unusedTickets.delete(runId);
-    return { runId, terms, positions, deadline };
+    return { runId, terms, positions, receipts, deadline };
   }
 
   /** Waits for a submitted run to reach the boards. */
-  async awaitRank({ runId, terms, positions, deadline }: SubmittedRun): Promise<RankedRun> {
+  async awaitRank(submitted: SubmittedRun): Promise<RankedRun> {
+    const { runId, terms, positions, receipts, deadline } = submitted;
     const { progress, top } = await this.standings.afterVerdict(terms, positions, deadline);
     switch (progress.status) {
       case 'verified': {
         const { name, ...standing } = progress.standing;
-        const { game, mode } = terms;
+        const { game, mode, competition, round } = terms;
+        const run = { runId, game, mode, competition, round, status: 'verified' as const };
         const desync = desyncIn(standing.flags);
-        return { run: { runId, game, mode, status: 'verified', desync, ...standing }, top };
+        return { run: { ...run, desync, ...standing, ...paceOf(receipts, standing.flags) }, top };
       }
       case 'pending':
         throw new Refused(
@@ -128,10 +142,13 @@ export class Runs {
   }
 
   /** A run counts as verified only once the boards have it, so that no later read can lack it. */
-  async describe(runId: string): Promise<Run> {
+  async describe(runId: string, visitor: Visitor): Promise<Run> {
     const deadline = new Deadline();
-    const { positions, ...facts } = await this.facts(runId, deadline);
-    const run = { ...facts, playerId: facts.playerId ?? null };
+    const { positions, openedAt, secret, receipts, ...facts } = await this.facts(runId, deadline);
+    const run: Run = { ...facts, playerId: facts.playerId ?? null };
+    if (secret && run.playerId !== (await deadline.meet(this.signIn.recognise(visitor)))) {
+      delete (run as Partial<Run>).seed;
+    }
     if (!positions || run.status !== 'verified') return run;
 
     const progress = await this.standings.now(run, positions, deadline);
@@ -139,12 +156,8 @@ export class Runs {
     const { verifiedScore, rank, playerRank, result, flags } = progress.standing;
     const name = progress.status === 'verified' ? progress.standing.name : undefined;
     const desync = desyncIn(flags);
-    return { ...run, name, verifiedScore, desync, rank, playerRank, result, flags };
-  }
-
-  /** Only a moderator gets that of a run which is hidden or has no score. */
-  async replay(runId: string, { moderator }: { moderator: boolean }): Promise<AdminReplay> {
-    return orRefuse(await this.bus.request('run-ticket.replay', { runId, moderator }));
+    const pace = paceOf(receipts, flags);
+    return { ...run, name, verifiedScore, desync, rank, playerRank, result, flags, ...pace };
   }
 
   private async facts(runId: string, deadline: Deadline): Promise<RunFacts> {

@@ -1,0 +1,93 @@
+import { Body, Controller, Get, Patch, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import {
+  Competition,
+  CompetitionChange,
+  CompetitionList,
+  Finalization,
+  NewCompetition,
+  OptionalGrounds,
+} from '#dto';
+import { Endpoint } from '../http/endpoint';
+import { RequestId } from '../http/request-id';
+import { Organiser } from './organiser';
+import { Slug } from './slug';
+
+const AS_IT_STANDS = { description: 'The competition as it now stands.', type: Competition };
+
+@ApiTags('Admin')
+@Controller('api/admin/competitions')
+export class OrganiserController {
+  constructor(private readonly organiser: Organiser) {}
+
+  @Post()
+  @Endpoint({
+    access: 'admin',
+    id: 'createCompetition',
+    summary: 'Create a competition',
+    replies: { 201: AS_IT_STANDS },
+    errors: ['not_found', 'conflict'],
+  })
+  create(@Body() asked: NewCompetition, @RequestId() requestId: string): Promise<Competition> {
+    return this.organiser.create(asked, requestId);
+  }
+
+  @Get()
+  @Endpoint({
+    access: 'admin',
+    id: 'listAllCompetitions',
+    summary: 'List the competitions, cancelled ones too',
+    replies: { 200: { description: 'The competitions.', type: CompetitionList } },
+  })
+  list(): Promise<CompetitionList> {
+    return this.organiser.list();
+  }
+
+  @Patch(':slug')
+  @Endpoint({
+    access: 'admin',
+    id: 'changeCompetition',
+    summary: 'Change a competition before it opens',
+    replies: { 200: AS_IT_STANDS },
+    errors: ['conflict'],
+  })
+  change(
+    @Slug() slug: string,
+    @Body() asked: CompetitionChange,
+    @RequestId() requestId: string,
+  ): Promise<Competition> {
+    return this.organiser.change(slug, asked, requestId);
+  }
+
+  @Post(':slug/cancel')
+  @Endpoint({
+    access: 'admin',
+    id: 'cancelCompetition',
+    summary: 'Cancel a competition',
+    replies: { 200: AS_IT_STANDS },
+  })
+  cancel(
+    @Slug() slug: string,
+    @Body() grounds: OptionalGrounds,
+    @RequestId() requestId: string,
+  ): Promise<Competition> {
+    return this.organiser.cancel(slug, grounds, requestId);
+  }
+
+  @Post(':slug/finalize')
+  @Endpoint({
+    access: 'admin',
+    id: 'finalizeRound',
+    summary: 'Make a closed round’s standings final',
+    description: 'For a provisional round, or one that waits on a verdict.',
+    replies: { 200: AS_IT_STANDS },
+    errors: ['conflict'],
+  })
+  finalize(
+    @Slug() slug: string,
+    @Body() asked: Finalization,
+    @RequestId() requestId: string,
+  ): Promise<Competition> {
+    return this.organiser.finalize(slug, asked, requestId);
+  }
+}

@@ -1,0 +1,68 @@
+/**
+ * Whether a game's clock kept to the server's. Nobody says when game time started, so the question
+ * is whether there is any one start that explains every receipt. Times are in milliseconds.
+ */
+import { LIVE_LIMITS } from '#contracts';
+
+const { checkpointMs, driftMs, gapMs, skewMs, startMs } = LIVE_LIMITS;
+
+/** What one receipt shows: at this time the game had made one entry, and not yet the next. */
+export interface Sighting {
+  /** On the server's clock, from the ticket's opening. */
+  seenMs: number;
+  /** The game time of the last entry that the receipt covers. */
+  entryMs: number;
+  /** That of the entry after it, or else of the end. It may be dear, so it is asked only at need. */
+  nextEntryMs(): number;
+}
+
+export interface SightedRun {
+  /** At least one, earliest first. */
+  sightings: readonly Sighting[];
+  /** The game time at which the run ended. */
+  endMs: number;
+  /** When its finish came, from the ticket's opening. */
+  finishedMs: number;
+}
+
+export function judgeRealTime(run: SightedRun): 'sound' | 'too-fast' | 'too-slow' | 'gap' {
+  const { sightings, endMs, finishedMs } = run;
+  const explains = (start: number): boolean => start >= -skewMs && !firstBehind(run, start);
+
+  // No entry is seen before it is made, so each receipt gives a latest start. The least holds.
+  const keenest = sightings.reduce((a, b) => (lagOf(b) < lagOf(a) ? b : a));
+  let start = lagOf(keenest);
+  if (start < -skewMs) return 'too-fast';
+  const behind = firstBehind(run, start);
+  if (behind) return behind.seenMs <= keenest.seenMs ? 'too-fast' : 'too-slow';
+
+  // Each further demand may move the start earlier, which the receipts must then still bear out.
+  start = Math.min(start, startMs);
+  if (!explains(start)) return 'too-slow';
+
+  start = Math.min(start, finishedMs + driftMs - endMs);
+  if (!explains(start)) return 'too-fast';
+
+  const last = sightings[sightings.length - 1];
+  start = Math.min(start, last.seenMs + gapMs - endMs);
+  if (!explains(start) || endMs - last.nextEntryMs() > gapMs) return 'gap';
+
+  const hasGap = sightings.some(
+    ({ seenMs }, index) => seenMs - (sightings[index - 1]?.seenMs ?? start) > gapMs,
+  );
+  return hasGap ? 'gap' : 'sound';
+}
+
+function lagOf({ seenMs, entryMs }: Sighting): number {
+  return seenMs - entryMs;
+}
+
+/** The first receipt that lacks an entry which a game with this start should have made by then. */
+function firstBehind({ sightings, endMs }: SightedRun, start: number): Sighting | undefined {
+  return sightings.find(({ seenMs, entryMs, nextEntryMs }) => {
+    const dueMs = seenMs - start - driftMs;
+    if (dueMs <= entryMs) return false;
+    // A client's timer may fire once more after the game has ended.
+    return dueMs > (nextEntryMs() < endMs ? nextEntryMs() : endMs + checkpointMs);
+  });
+}
