@@ -46,6 +46,7 @@ services:
       NATS_URL: nats://gateway:${NATS_GATEWAY_PASSWORD:?see .env.example}@nats:4222
       ADMIN_TOKEN: ${ADMIN_TOKEN:?see .env.example}
       API_KEYS: ${API_KEYS:-}
+      RECEIPT_KEYS: ${RECEIPT_KEYS:-}
       AUTH_JWKS_URL: ${AUTH_JWKS_URL:-}
       AUTH_JWT_SECRET: ${AUTH_JWT_SECRET:-}
       AUTH_ISSUER: ${AUTH_ISSUER:-}
@@ -57,6 +58,7 @@ services:
       RATE_LIMIT_WRITES: ${RATE_LIMIT_WRITES:-}
       RATE_LIMIT_READS: ${RATE_LIMIT_READS:-}
       RATE_LIMIT_STEPS: ${RATE_LIMIT_STEPS:-}
+      RATE_LIMIT_CHECKPOINTS: ${RATE_LIMIT_CHECKPOINTS:-}
       BOARD_MAX_AGE_S: ${BOARD_MAX_AGE_S:-}
       MAX_STREAMS: ${MAX_STREAMS:-}
 
@@ -72,6 +74,7 @@ services:
       NATS_URL: nats://run-ticket:${NATS_RUN_TICKET_PASSWORD:?see .env.example}@nats:4222
       DATABASE_URL: postgres://replayboard_run_ticket:${RUN_TICKET_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
       ERASURE_KEY: ${ERASURE_KEY:-}
+      DAILY: ${DAILY:-}
       TICKET_TTL_MS: ${TICKET_TTL_MS:-}
       MAX_BACKLOG_TICKETS: ${MAX_BACKLOG_TICKETS:-}
       MAX_BACKLOG_FINISHES: ${MAX_BACKLOG_FINISHES:-}
@@ -92,12 +95,13 @@ services:
   leaderboard:
     <<: *service
     command: [serve, leaderboard]
-    networks: [broker, database]
+    networks: [broker, database, webhooks]
     depends_on: *after-migration
     environment:
       <<: *settings
       NATS_URL: nats://leaderboard:${NATS_LEADERBOARD_PASSWORD:?see .env.example}@nats:4222
       DATABASE_URL: postgres://replayboard_boards:${LEADERBOARD_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
+      WEBHOOK_ALLOW_PRIVATE: ${WEBHOOK_ALLOW_PRIVATE:-}
 
   # The only client that connects as the owner. It also makes the two services' roles.
   migrate:
@@ -157,6 +161,8 @@ services:
 
 networks:
   public: {}
+  # The leaderboard's way out, to webhooks' receivers.
+  webhooks: {}
   broker: { internal: true }
   database: { internal: true }
 

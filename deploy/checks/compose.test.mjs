@@ -11,10 +11,11 @@ import {
 } from './rendered.mjs';
 
 const { SERVICES } = fromBuild('#contracts');
-const { services } = compose();
+const { services, networks } = compose();
 
 test('Compose refuses to start without any one of its secrets', () => {
-  for (const name of Object.keys(secrets).filter((each) => each !== 'NATS_ROUTE_PASSWORD')) {
+  const optional = ['NATS_ROUTE_PASSWORD', 'RECEIPT_KEYS'];
+  for (const name of Object.keys(secrets).filter((each) => !optional.includes(each))) {
     assert.throws(() => compose({ ...secrets, [name]: '' }), new RegExp(`variable ${name}`));
   }
 });
@@ -48,6 +49,12 @@ test('Compose publishes no database, broker or probe port, and nothing beyond lo
     ports.map((port) => `${name} ${port.host_ip} ${port.target}`),
   );
   assert.deepEqual(published, ['gateway 127.0.0.1 3000', 'prometheus 127.0.0.1 9090']);
+});
+
+test('Compose gives a way out only to the gateway and to the sender of webhooks', () => {
+  const hasWayOut = (name) =>
+    Object.keys(services[name].networks).some((network) => !networks[network].internal);
+  assert.deepEqual(SERVICES.filter(hasWayOut).sort(), ['gateway', 'leaderboard']);
 });
 
 test('Compose checks health, keeps data in volumes, migrates first and can scale', () => {

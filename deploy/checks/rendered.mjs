@@ -96,6 +96,6 @@ export function assertOwnCredentials(service, env) {
   const held = Object.keys(secrets).filter((name) => JSON.stringify(env).includes(secrets[name]));
   const own = [`NATS_${prefix}_PASSWORD`];
   if (stores) own.push(`${prefix}_DB_PASSWORD`);
-  if (service === 'gateway') own.push('ADMIN_TOKEN');
+  if (service === 'gateway') own.push('ADMIN_TOKEN', 'RECEIPT_KEYS');
   assert.deepEqual(held.sort(), own.sort(), service);
 }

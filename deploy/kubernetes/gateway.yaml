@@ -31,6 +31,8 @@ spec:
               valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKEN } }
             - name: API_KEYS
               valueFrom: { secretKeyRef: { name: replayboard, key: API_KEYS, optional: true } }
+            - name: RECEIPT_KEYS
+              valueFrom: { secretKeyRef: { name: replayboard, key: RECEIPT_KEYS, optional: true } }
             - name: AUTH_JWKS_URL
               valueFrom: { secretKeyRef: { name: replayboard, key: AUTH_JWKS_URL, optional: true } }
             - name: AUTH_JWT_SECRET

@@ -14,6 +14,10 @@ configMapGenerator:
     literals:
       - NATS_REPLICAS=3
       - LOG_LEVEL=info
+      - DAILY=on
+      - RATE_LIMIT_CHECKPOINTS=6000
+      # With on, a webhook may aim at any address inside the cluster.
+      - WEBHOOK_ALLOW_PRIVATE=off
       # Paths in the image, such as games/golf/game.js.
       - GAME_MODULES=
   - name: database

@@ -1,5 +1,6 @@
 # From outside the namespace: anyone reaches the gateway, `monitoring` the metrics, and `keda`
 # the broker's monitoring port. Inside it, only NATS takes connections.
+# Nothing limits the way out. A policy that does must let the leaderboard reach webhooks' receivers.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
