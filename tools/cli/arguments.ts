@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { LIMITS, PERS, WINDOWS } from '#contracts';
+import { LIMITS, PACES, PERS, WINDOWS } from '#contracts';
 import { commaSeparated, SettingError, whole } from '../../libs/runtime/setting-values';
 
 export function wholeFrom(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -14,6 +14,9 @@ export function wholeFrom(min: number, max = Number.MAX_SAFE_INTEGER): (text: st
   };
 }
 
+export const paceOption = (): Option =>
+  new Option('--pace <pace>', 'live keeps to runs that were played in real time').choices(PACES);
+
 /** The argument and options that pick a board. */
 export function withBoardChoice(command: Command): Command {
   return command
@@ -24,7 +27,10 @@ export function withBoardChoice(command: Command): Command {
     .option('--period <period>', 'such as 2026-12-25, 2026-W52 or 2026-12 (default: the current)')
     .option('--rules-version <n>', '(default: the current)', wholeFrom(1))
     .option('--country <code>', 'only players from this country, such as SE')
-    .option('--players <ids>', 'only these accounts, with commas between them', commaSeparated);
+    .option('--players <ids>', 'only these accounts, with commas between them', commaSeparated)
+    .addOption(paceOption())
+    .option('--competition <slug>', "a competition's board, in place of a game's")
+    .option('--round <n>', 'its round (default: the last that opened)', wholeFrom(1));
 }
 
 /** The options of a history that is shown newest first. */

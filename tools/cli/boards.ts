@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Board, ExportQuery, PlayerPage, PlayerQuery } from '#client';
 import { LIMITS } from '#contracts';
-import { wholeFrom, withBoardChoice } from './arguments';
+import { paceOption, wholeFrom, withBoardChoice } from './arguments';
 import { Failure } from './failure';
 import { counted, fields, printable, rowTable, table } from './output';
 import { sessionOf, type Session } from './session';
@@ -48,6 +48,7 @@ export function addBoardCommands(program: Command): void {
     .option('--game <game>', 'only in this game')
     .option('--mode <mode>', 'in this mode; a game that has modes shows only with one')
     .option('--rules-version <n>', '(default: the current)', wholeFrom(1))
+    .addOption(paceOption())
     .action(async (name: string | undefined, query: PlayerQuery, command: Command) => {
       if ((name === undefined) === (query.playerId === undefined)) {
         throw new Failure('bad_input', 'Choose one player, by a name or --player-id');
@@ -61,7 +62,7 @@ export function addBoardCommands(program: Command): void {
     .description("show a run's status and score")
     .argument('<run-id>')
     .action(async (runId: string, _options, command: Command) => {
-      const { client, out } = sessionOf(command);
+      const { client, out } = sessionOf(command, 'anyone');
       out.result(await client.run(runId.trim()), fields);
     });
 }
@@ -89,6 +90,7 @@ async function scores({ client, out }: Session, options: ScoresOptions): Promise
     const page = await client.scores({
       ...query,
       period: board.period ?? undefined,
+      round: board.round,
       cursor: board.nextCursor,
       limit: Math.min(wanted - board.scores.length, LIMITS.pageRows),
     });
@@ -98,8 +100,10 @@ async function scores({ client, out }: Session, options: ScoresOptions): Promise
   out.result(board, describeBoard);
 }
 
-function describeBoard({ game, mode, period, per, total, scores: rows }: Board): string {
-  const title = [game, mode, period ?? 'all time'].filter(Boolean).join(', ');
+function describeBoard(board: Board): string {
+  const { game, mode, period, competition, round, pace, per, total, scores: rows } = board;
+  const span = competition ? `round ${round} of ${competition}` : (period ?? 'all time');
+  const title = [game, mode, span, pace].filter(Boolean).join(', ');
   return `${printable(title)}: ${counted(total, per)}\n${rowTable(rows)}`;
 }
 

@@ -3,6 +3,8 @@ import { Command } from 'commander';
 import { addAccountCommands } from './account';
 import { addAdminCommands } from './admin';
 import { addBoardCommands } from './boards';
+import { addAuditCommand } from './competitions/audit';
+import { addCompetitionsCommand } from './competitions/listing';
 import { EXIT_CODES_HELP, reportFailure } from './failure';
 import { addCheckGameCommand } from './games/check-game';
 import { addNewGameCommand } from './games/new-game';
@@ -25,6 +27,8 @@ const program = new Command('replayboard')
 addServerCommands(program);
 addPlayCommands(program);
 addBoardCommands(program);
+addCompetitionsCommand(program);
+addAuditCommand(program);
 addAccountCommands(program);
 addNewGameCommand(program);
 addCheckGameCommand(program);

@@ -1,16 +1,17 @@
 import { Option, type Command } from 'commander';
-import type { CallOptions, FinishedRun, OpenRun, Submission, Ticket } from '#client';
+import type { FinishedRun, OpenRun, Submission, Ticket } from '#client';
 import type { Bot, Game } from '#games';
 import { botNamed, finishOf, gameNamed, localGames } from '../stack/local-play';
 import { wholeFrom } from './arguments';
 import { Failure } from './failure';
 import { gameEntries } from './games/entries';
 import { printable, rowTable } from './output';
-import { RETRY_FOR_MS, sessionOf, type Session } from './session';
+import { patiently, sessionOf, type Session } from './session';
 
 interface PlayOptions {
   name?: string;
   mode?: string;
+  competition?: string;
   bot?: string;
   maxActions?: number;
   log?: string;
@@ -33,7 +34,8 @@ export function addPlayCommands(program: Command): void {
   program
     .command('play')
     .description('have a bot play and submit runs, or submit a log')
-    .argument('<game>', 'surge, tidehook, or a game in GAME_MODULES')
+    .argument('[game]', 'surge, tidehook, or a game in GAME_MODULES')
+    .option('--competition <slug>', 'enter its open round, which chooses the game and the mode')
     .option('--name <name>', "the player, unless signed in (default: the bot's own name)")
     .option('--mode <mode>', "which mode (default for a bot: the game's first)")
     .option('--bot <bot>', "such as simple or searching (default: the game's weakest)")
@@ -44,9 +46,11 @@ export function addPlayCommands(program: Command): void {
     .option('--duration-ms <n>', 'how long that log took to play', wholeFrom(0))
     .option('--runs <n>', 'how many runs', wholeFrom(1), 1)
     .option('--concurrency <n>', 'how many at once', wholeFrom(1, 1000), 1)
-    .action(async (slug: string, options: PlayOptions, command: Command) =>
-      play(sessionOf(command, 'anyone'), await planOf(slug, options), options),
-    );
+    .action(async (given: string | undefined, options: PlayOptions, command: Command) => {
+      const session = sessionOf(command, 'anyone');
+      const slug = await gameToPlay(session, given, options);
+      await play(session, await planOf(slug, options), options);
+    });
 
   program
     .command('demo')
@@ -54,10 +58,31 @@ export function addPlayCommands(program: Command): void {
     .action((_options, command: Command) => demo(sessionOf(command)));
 }
 
+async function gameToPlay(
+  { client }: Session,
+  given: string | undefined,
+  { competition }: PlayOptions,
+): Promise<string> {
+  if (competition === undefined) {
+    if (given === undefined) throw new Failure('bad_input', 'Name a game, or a --competition');
+    return given;
+  }
+  const { game, pace } = await client.competition(competition);
+  // Such an entry would spend an attempt and count for nothing.
+  if (pace === 'live') {
+    throw new Failure('bad_input', `${competition} counts only live runs, which play cannot make`);
+  }
+  return given ?? game;
+}
+
 async function planOf(slug: string, options: PlayOptions): Promise<Plan> {
-  const { name, mode, log, durationMs } = options;
+  const { name, mode, competition, log, durationMs } = options;
   if (log !== undefined) {
-    return { title: slug, wanted: { game: slug, mode }, play: () => ({ name, log, durationMs }) };
+    return {
+      title: slug,
+      wanted: { game: slug, mode, competition },
+      play: () => ({ name, log, durationMs }),
+    };
   }
   const games = await localGames(gameEntries());
   try {
@@ -69,11 +94,15 @@ async function planOf(slug: string, options: PlayOptions): Promise<Plan> {
 }
 
 function botPlan(game: Game, bot: Bot, options: Partial<PlayOptions>): Plan {
-  const { name = `${bot.name} bot`, mode = game.modes?.[0], maxActions } = options;
+  const { name = `${bot.name} bot`, mode, competition, maxActions } = options;
   return {
     title: game.name,
-    wanted: { game: game.slug, mode },
-    play({ seed, rulesVersion }) {
+    // With the version named, a round under other rules refuses before it spends an attempt.
+    wanted:
+      competition === undefined
+        ? { game: game.slug, mode: mode ?? game.modes?.[0] }
+        : { game: game.slug, mode, competition, rulesVersion: game.rulesVersion },
+    play({ seed, rulesVersion, mode }) {
       if (rulesVersion !== game.rulesVersion) {
         const versions = `version ${rulesVersion}, and these bots play version ${game.rulesVersion}`;
         throw new Failure('failed', `The server's ${game.name} rules are ${versions}`);
@@ -108,7 +137,7 @@ async function demo(session: Session): Promise<void> {
     throw new Failure('unreachable', `${error.message}. Start the server first.`);
   });
   const games = await localGames(gameEntries());
-  for (const { slug, name: title } of (await client.games({ retryForMs: RETRY_FOR_MS })).games) {
+  for (const { slug, name: title } of (await client.games(patiently(out))).games) {
     const game = games.find((each) => each.slug === slug);
     if (!game?.bots?.length) {
       out.note(
@@ -126,18 +155,15 @@ async function demo(session: Session): Promise<void> {
 }
 
 async function playOnce({ client, out }: Session, plan: Plan): Promise<void> {
-  const patiently: CallOptions = {
-    retryForMs: RETRY_FOR_MS,
-    onRetry: ({ message }, ms) =>
-      out.progress(`Trying again in ${Math.ceil(ms / 1000)} s: ${message}`),
-  };
-  const ticket = await client.openRun(plan.wanted, patiently);
-  const finished = await client.finish(ticket.runId, plan.play(ticket), patiently);
+  const ticket = await client.openRun(plan.wanted, patiently(out));
+  const finished = await client.finish(ticket.runId, plan.play(ticket), patiently(out));
   out.result(finished, (run) => describe(plan.title, run));
 }
 
-function describe(title: string, { entry, mode, verifiedScore, rank, runId }: FinishedRun): string {
-  const what = mode ? `${title} (${mode})` : title;
+function describe(title: string, run: FinishedRun): string {
+  const { entry, mode, competition, round, verifiedScore, rank, runId } = run;
+  const course = mode ? `${title} (${mode})` : title;
+  const what = competition ? `${course} in round ${round} of ${competition}` : course;
   const place = rank === null ? 'unranked' : `rank ${rank}`;
   return printable(
     `${entry.name} played ${what}: verified score ${verifiedScore}, ${place} (run ${runId})`,

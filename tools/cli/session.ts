@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { createClient, type Client } from '#client';
+import { createClient, type CallOptions, type Client } from '#client';
 import { headerSecret, SettingError } from '../../libs/runtime/setting-values';
 import { readSettings } from '../../libs/runtime/settings';
 import { httpUrl } from '../stack/http-url';
@@ -12,6 +12,15 @@ const LOOPBACK_HOSTS = ['127.0.0.1', 'localhost', '[::1]'];
 
 /** For work of many calls. Longer than a rate limit's minute. */
 export const RETRY_FOR_MS = 120_000;
+
+/** Waits out rate limits and short outages, and says that it does. */
+export function patiently(out: Output): CallOptions {
+  return {
+    retryForMs: RETRY_FOR_MS,
+    onRetry: ({ message }, ms) =>
+      out.progress(`Trying again in ${Math.ceil(ms / 1000)} s: ${message}`),
+  };
+}
 
 /** What a command works with: the server that the options name, and where results go. */
 export interface Session {

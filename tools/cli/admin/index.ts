@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
+import { addCompetitionCommands } from './competitions';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
 import { addLookupCommands } from './lookups';
 import { addMaintenanceCommands } from './maintenance';
 import { addPlayerCommands } from './players';
+import { addReviewCommands } from './review';
 import { addRunCommands } from './runs';
 
 export function addAdminCommands(program: Command): void {
@@ -12,6 +14,8 @@ export function addAdminCommands(program: Command): void {
     .description('watch and moderate a server, with ADMIN_TOKEN or the token in DATA_DIR');
   addLookupCommands(admin);
   addRunCommands(admin);
+  addReviewCommands(admin);
+  addCompetitionCommands(admin);
   addPlayerCommands(admin);
   addErasureCommands(admin);
   addMaintenanceCommands(admin);

@@ -31,12 +31,13 @@ export function addVerifyCommands(program: Command): void {
     );
 }
 
-/** Only an admin may see a hidden, failed or rejected run. */
+/** An admin also sees a hidden, failed or rejected run, and a replay that is its player's alone. */
 async function fetchReplay(runId: string, command: Command): Promise<AdminReplay> {
   try {
-    return await sessionOf(command).client.replay(runId);
+    return await sessionOf(command, 'anyone').client.replay(runId);
   } catch (refusal) {
-    if (!(refusal instanceof ReplayboardError) || refusal.code !== 'not_found') throw refusal;
+    if (!(refusal instanceof ReplayboardError)) throw refusal;
+    if (refusal.code !== 'not_found' && refusal.code !== 'replay_hidden') throw refusal;
     try {
       return await sessionOf(command, 'admin').client.admin.replay<AdminReplay>(runId);
     } catch (error) {

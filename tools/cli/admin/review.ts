@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import type { ReviewQuery, ReviewQueue } from '#client';
+import { LIMITS } from '#contracts';
+import { wholeFrom } from '../arguments';
+import { counted, table } from '../output';
+import { outputOf, sessionOf } from '../session';
+import { act, actCommand } from './acts';
+
+export function addReviewCommands(admin: Command): void {
+  admin
+    .command('review')
+    .description('show the runs that wait for review: winners, top runs and flagged ones')
+    .option('--game <game>', 'of this game')
+    .option('--limit <n>', 'how many at most', wholeFrom(1, LIMITS.pageRows))
+    .action(async (query: ReviewQuery, command: Command) => {
+      const { client, out } = sessionOf(command, 'admin');
+      out.result(await client.admin.review(query), describeQueue);
+    });
+
+  actCommand(admin, 'approve', 'optional')
+    .description('take a run off the review queue')
+    .argument('<run-id>')
+    .action(async (runId: string, _options, command: Command) => {
+      const receipt = await act(command, (client, ...rest) =>
+        client.approve(runId.trim(), ...rest),
+      );
+      outputOf(command).result(receipt, ({ changed }) =>
+        changed ? 'Approved.' : 'Nothing to do: it was already approved.',
+      );
+    });
+}
+
+function describeQueue({ runs, total }: ReviewQueue): string {
+  if (total === 0) return 'No run waits for review.';
+  const rows = runs.map((run) => [
+    run.runId,
+    run.competition ? `${run.competition}, round ${run.round}` : run.game,
+    run.why.join(),
+    run.rank,
+    run.score,
+    run.flags.join() || null,
+    run.tickets && `${run.tickets.dropped} of ${run.tickets.opened}`,
+    run.name,
+  ]);
+  const head = ['run', 'in', 'why', 'rank', 'score', 'flags', 'tickets dropped', 'name'];
+  return `${table(head, rows)}\n${runs.length} of ${counted(total, 'run')}`;
+}
