@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addWebhookCommands } from '../webhooks';
 import { addCompetitionCommands } from './competitions';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
@@ -18,6 +19,7 @@ export function addAdminCommands(program: Command): void {
   addCompetitionCommands(admin);
   addPlayerCommands(admin);
   addErasureCommands(admin);
+  addWebhookCommands(admin);
   addMaintenanceCommands(admin);
   addExportCommands(admin);
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Engines } from '#catalogue';
 import { ReplayboardError, type Competition, type Replay, type Row } from '#client';
+import { LOG_LIMITS } from '#contracts';
 import { wholeFrom } from '../arguments';
 import { Failure } from '../failure';
 import { timedReplay, withEngines } from '../games/entries';
@@ -23,7 +24,7 @@ interface FinalRound {
 /** Enough to hide a distant server's latency, and few enough to leave it to its players. */
 const REPLAYS_AT_ONCE = 8;
 /** A moderator's act changes a board at once, and the amendment follows within this. */
-const AMENDMENT_MS = 3000;
+const AMENDMENT_MS = 4 * LOG_LIMITS.roundTickMs;
 
 export function addAuditCommand(program: Command): void {
   program
