@@ -1,5 +1,11 @@
 /** Which events of the log are news, and for which hooks. */
-import type { LoggedEvent, RunVerified, Webhook, WebhookEvent } from '#contracts';
+import {
+  FIRST_REQUEST,
+  type LoggedEvent,
+  type RunVerified,
+  type Webhook,
+  type WebhookEvent,
+} from '#contracts';
 
 /** The run that had first place. `position` is its submission's. */
 export interface BrokenRecord {
@@ -21,9 +27,6 @@ export interface BoardFacts {
   /** The game of each round whose standings were declared. */
   games: ReadonlyMap<number, string>;
 }
-
-/** The stream version of `RunSubmitted`, which is a run's first request for a verdict. */
-const FIRST_REQUEST = 2;
 
 export function announcementsOf(event: LoggedEvent, facts: BoardFacts): Announcement[] {
   if (isForgotten(event)) return [];
