@@ -175,7 +175,7 @@ describe('a game with no page of its own', () => {
     expect(await cutOff(page)).toEqual([]);
     await page.getByRole('link', { name: 'hole-7', exact: true }).click();
     await page.waitForSelector('#board-title:text-is("hole-7")');
-    expect(await page.locator('.modes button').count()).toBe(24);
+    expect(await page.locator('.modes button').count()).toBe(12);
 
     await page.getByLabel('Find a mode').fill('HOLE-9999');
     await page.keyboard.press('Enter');

@@ -2,7 +2,7 @@ import { button, el, fill, setText } from '../shell/dom';
 import { formatCount, formatNumber } from '../shell/format';
 
 /** A game may have 10,000 modes. Only this many are ever on the page. */
-const SHOWN_MODES = 24;
+const SHOWN_MODES = 12;
 
 /** Buttons for a game's modes, with a field to narrow them down if there are many. */
 export function modePicker(

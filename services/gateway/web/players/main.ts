@@ -67,6 +67,7 @@ function showSignIn(list: GameList, linkedKey?: string, news = ''): void {
 
 /** Draws the page afresh. `news` tells the visitor what has just happened. */
 function show(news?: string): void {
+  if (news) scrollTo({ top: 0 });
   choosePage(takeLinkedKey(), news).catch((error: unknown) => say(explain(error)));
 }
 

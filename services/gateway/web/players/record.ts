@@ -14,7 +14,13 @@ type RecentRun = PlayerPage['recentRuns'][number];
 
 /** A player's ranks and bests in each game, and their runs. Their `own` account sees all its runs. */
 export function record(page: PlayerPage, games: GameSummary[], own?: Account): HTMLElement[] {
-  const ranked = games.filter(({ slug, modes }) => modes.length > 0 || page.games[slug]?.all);
+  const { recentRuns } = page;
+  // A game with modes has no placings until one is named, so only the runs tell that it was played.
+  const mayHavePlayed = (slug: string): boolean =>
+    recentRuns.length >= LIMITS.recentRuns || recentRuns.some(({ game }) => game === slug);
+  const ranked = games.filter(({ slug, modes }) =>
+    modes.length > 0 ? mayHavePlayed(slug) : page.games[slug]?.all,
+  );
   return [...ranked.map((game) => gamePanel(page, game)), runsPanel(page, games, own)];
 }
 

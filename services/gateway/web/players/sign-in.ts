@@ -63,7 +63,7 @@ function claimPanel(done: (lasts: boolean) => void): HTMLElement {
     el(
       'p',
       { class: 'muted' },
-      'Your runs will carry a shield that nobody else can post under. There is no password and no email.',
+      'Your runs will carry a shield, which shows that they are yours. There is no password and no email.',
     ),
     nameForm({
       label: 'Name',
