@@ -12,6 +12,9 @@ const MAX_SEED = 2 ** 32 - 1;
 const stateFile = (dir: string): string => join(dir, 'state');
 const seedFile = (dir: string, index: number): string => join(dir, `seed-${index}`);
 
+const timeIn = (state: Float64Array): number =>
+  (Number.isNaN(state[FROZEN_AT]) ? Date.now() : state[FROZEN_AT]) + state[OFFSET_MS];
+
 /** The test's side. */
 export class Controls {
   private readonly state = Float64Array.of(NaN, 0, 0);
@@ -28,6 +31,10 @@ export class Controls {
     }
     fs.writeFileSync(seedFile(this.dir, this.state[SEEDS_QUEUED]++), String(seed));
     this.publish();
+  }
+
+  now(): number {
+    return timeIn(this.state);
   }
 
   freeze(time: Date | string | number): void {
@@ -63,7 +70,7 @@ export function obeyControls(dir: string): { now(): number; takeSeed(): number |
   return {
     now() {
       refresh();
-      return (Number.isNaN(state[FROZEN_AT]) ? Date.now() : state[FROZEN_AT]) + state[OFFSET_MS];
+      return timeIn(state);
     },
     takeSeed() {
       refresh();

@@ -30,6 +30,10 @@ export interface RunOptions {
   mode?: string;
   /** Default the current one. */
   rulesVersion?: number;
+  /** Enters its open round, which chooses the game, the mode and any shared seed. */
+  competition?: string;
+  /** Sends checkpoints, and moves the clock on by the run's length. */
+  live?: boolean;
   /** Default `anon`. */
   name?: string;
   /** Plays as this account, not under a name. */
@@ -48,7 +52,7 @@ export interface RunOptions {
 export interface PreparedRun {
   ticket: Ticket;
   /** It lacks `durationMs` only if the play was given without one, or the game takes none. */
-  submission: { name?: string; log: string; durationMs: number };
+  submission: { name?: string; log: string; durationMs: number; receipts?: string[] };
   /** What the server will make of it. */
   score: number;
 }

@@ -1,6 +1,7 @@
 /** The games as this machine has them, for the bots of the test kit and the command line. */
 import type { Ticket } from '#contracts';
 import { findRules, GAMES, type Bot, type Game, type Play, type Rules } from '#games';
+import { planCheckpoints, type TimedCheckpoint } from './checkpoint-plan';
 import type { GivenPlay } from './kit';
 
 /** Only a replay that hangs should run into this. */
@@ -55,6 +56,17 @@ export async function botPlay(
   const game = gameNamed(await localGames(entries), task.game);
   const play = botNamed(game, task.bot).play(seed, { mode, maxActions });
   return finishOf(game.rules[rulesVersion], play);
+}
+
+export async function checkpointsOf(
+  task: Task & Ticket & { fields: object },
+): Promise<TimedCheckpoint[]> {
+  const game = gameNamed(await localGames(task.entries), task.game);
+  const rules = game.rules[task.rulesVersion];
+  if (!rules.gameTimeMs) throw new RangeError(`${game.name} has no gameTimeMs, so no live runs`);
+  const parsed = rules.parse({ ...task.fields });
+  if (!parsed.ok) throw new RangeError(`This play cannot be live: ${parsed.reason}`);
+  return planCheckpoints(rules, parsed.value);
 }
 
 /** The score that the server will give a finish with these fields. */

@@ -1,15 +1,17 @@
 import { Piscina } from 'piscina';
-import type { Client } from '#client';
+import type { Client, Ticket } from '#client';
 import { DEFAULT_GAME } from '#contracts';
 import { findGame } from '#games';
 import { commaSeparated } from '../../libs/runtime/setting-values';
 import { builtFile } from './built-file';
+import type { TimedCheckpoint } from './checkpoint-plan';
 import type { Controls } from './controls';
 import type { PreparedRun, RunOptions, TestStack } from './kit';
 import * as local from './local-play';
 import { createPlayer } from './test-players';
 
-type LocalPlay = Pick<typeof local, 'firstMode' | 'botPlay' | 'scoreOf'>;
+type LocalPlay = Pick<typeof local, 'firstMode' | 'botPlay' | 'checkpointsOf' | 'scoreOf'>;
+type Played = Omit<PreparedRun, 'score'>;
 
 /** Long enough that a suite's runs share a thread. An idle one does not keep the process alive. */
 const IDLE_THREAD_MS = 10_000;
@@ -21,31 +23,50 @@ export function runMaker(
 ): Pick<TestStack, 'prepareRun' | 'playRun' | 'createPlayer'> {
   const outside = { entries: commaSeparated(env.GAME_MODULES ?? ''), runner: inWorkerThread() };
   const sourceOf = (game: string) => (findGame(game) ? { entries: [], runner: local } : outside);
-  let opening: Promise<unknown> = Promise.resolve();
+  let queue: Promise<unknown> = Promise.resolve();
 
-  async function openAndPlay(options: RunOptions = {}): Promise<Omit<PreparedRun, 'score'>> {
-    const { game = DEFAULT_GAME, rulesVersion, name, seed, bot, maxActions, play } = options;
-    const { entries, runner } = sourceOf(game);
-    const mode = options.mode ?? (await runner.firstMode({ entries, game }));
+  /** Runs that are made at once could otherwise take each other's seeds, or move each other's time. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const turn = queue.then(work);
+    queue = turn.catch(() => undefined);
+    return turn;
+  }
 
-    // One at a time, or runs that are made at once could take each other's seeds.
-    const opened = opening.then(() => {
-      if (seed !== undefined) controls.queueSeed(seed);
-      return client.as(options.player?.token).openRun({ game, mode, rulesVersion });
-    });
-    opening = opened.catch(() => undefined);
-    const ticket = await opened;
+  async function open(options: RunOptions): Promise<Ticket> {
+    const { competition, rulesVersion, seed, player } = options;
+    let { game, mode } = options;
+    if (competition === undefined) {
+      game ??= DEFAULT_GAME;
+      const { entries, runner } = sourceOf(game);
+      mode ??= await runner.firstMode({ entries, game });
+    }
+    if (seed !== undefined) controls.queueSeed(seed);
+    return client.as(player?.token).openRun({ game, mode, rulesVersion, competition });
+  }
 
+  async function playOut(ticket: Ticket, options: RunOptions): Promise<Played> {
+    const { name, bot, maxActions, play, live } = options;
+    const { entries, runner } = sourceOf(ticket.game);
     const given = typeof play === 'function' ? await play(ticket) : play;
     const fields = given ?? (await runner.botPlay({ ...ticket, entries, bot, maxActions }));
-    return { ticket, submission: { name, ...fields } as PreparedRun['submission'] };
+    const submission = { name, ...fields } as PreparedRun['submission'];
+    if (live) {
+      const plan = await runner.checkpointsOf({ ...ticket, entries, fields });
+      submission.receipts = await sendOnTheClock(client, controls, ticket, plan);
+    }
+    return { ticket, submission };
+  }
+
+  async function openAndPlay(options: RunOptions = {}): Promise<Played> {
+    if (options.live) return inTurn(async () => playOut(await open(options), options));
+    return playOut(await inTurn(() => open(options)), options);
   }
 
   return {
     async prepareRun(options) {
       const { ticket, submission } = await openAndPlay(options);
       const { entries, runner } = sourceOf(ticket.game);
-      const { name, ...fields } = submission;
+      const { name, receipts, ...fields } = submission;
       return { ticket, submission, score: await runner.scoreOf({ ...ticket, entries, fields }) };
     },
     async playRun(options) {
@@ -54,6 +75,22 @@ export function runMaker(
     },
     createPlayer: (options) => createPlayer(client, env, options),
   };
+}
+
+/** Moves the clock to each checkpoint's time, so that a live run takes no real time. */
+async function sendOnTheClock(
+  client: Client,
+  controls: Controls,
+  { runId }: Ticket,
+  plan: TimedCheckpoint[],
+): Promise<string[]> {
+  const start = controls.now();
+  const receipts: string[] = [];
+  for (const { atMs, checkpoint } of plan) {
+    controls.advance(Math.max(0, Math.ceil(start + atMs - controls.now())));
+    receipts.push((await client.checkpoint(runId, checkpoint)).receipt);
+  }
+  return receipts;
 }
 
 /** A runner such as Jest has its own module loader, which cannot load every game that Node can. */
@@ -70,5 +107,10 @@ function inWorkerThread(): LocalPlay {
     });
     return pool.run(task, { name });
   };
-  return { firstMode: run('firstMode'), botPlay: run('botPlay'), scoreOf: run('scoreOf') };
+  return {
+    firstMode: run('firstMode'),
+    botPlay: run('botPlay'),
+    checkpointsOf: run('checkpointsOf'),
+    scoreOf: run('scoreOf'),
+  };
 }
