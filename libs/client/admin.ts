@@ -28,7 +28,8 @@ import type {
   RunSearch,
   Stopped,
 } from '#contracts';
-import { CompetitionsClient, type AdminRoutes } from './competitions';
+import type { AdminRoutes } from './admin-routes';
+import { CompetitionsClient } from './competitions';
 import { keyHeader, type ActOptions } from './idempotency';
 import { linesOf } from './lines';
 import type { AccountChoice, PlayerChoice } from './queries';

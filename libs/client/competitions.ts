@@ -6,15 +6,9 @@ import type {
   NewCompetition,
   OptionalGrounds,
 } from '#contracts';
+import type { AdminRoutes } from './admin-routes';
 import type { ActOptions } from './idempotency';
 import type { CallOptions } from './retries';
-import type { Call } from './transport';
-
-/** How the admin's client reaches a path under `/api/admin/`. */
-export interface AdminRoutes {
-  call<T>(path: string, call?: Call): Promise<T>;
-  act<T>(path: string, body: object, options?: ActOptions & Pick<Call, 'method'>): Promise<T>;
-}
 
 const pathOf = (slug: string): string => `competitions/${encodeURIComponent(slug)}`;
 
