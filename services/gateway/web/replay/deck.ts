@@ -10,6 +10,9 @@ const ARROW_STEPS_MS: Record<string, number | undefined> = {
   ArrowUp: 5000,
 };
 
+/** Space already presses, opens or types in these. */
+const USES_SPACE = 'button, select, summary, dialog, input:not([type=range])';
+
 /** Play, pause, speed and the seek bar. */
 export class Deck {
   private readonly toggle = byId<HTMLButtonElement>('toggle');
@@ -21,7 +24,10 @@ export class Deck {
   /** A drag asks for many seeks, of which each frame makes only the last. */
   private sought = true;
 
-  constructor(private readonly tape: Tape) {
+  constructor(
+    private readonly tape: Tape,
+    signal?: AbortSignal,
+  ) {
     this.bar.max = String(tape.durationMs);
     this.bar.addEventListener('input', () => this.seek(this.bar.valueAsNumber));
     // The bar counts milliseconds, which is too fine a step for a key.
@@ -32,19 +38,20 @@ export class Deck {
       this.seek(this.atMs + stepMs);
     });
     this.toggle.addEventListener('click', () => this.playOrPause());
-    document.addEventListener('keydown', (event) => {
-      // Space already presses a button and opens a menu.
-      if (event.code !== 'Space' || (event.target as Element).closest('button, select')) return;
-      event.preventDefault();
-      if (!event.repeat) this.playOrPause();
-    });
+    document.addEventListener('keydown', (event) => this.toggleOnSpace(event), { signal });
     // Having chosen a speed with the mouse, a viewer expects Space to pause, not to open the menu.
     this.speed.addEventListener('change', () => this.speed.matches(':hover') && this.speed.blur());
-    everyFrame((frameMs) => this.draw(frameMs));
+    everyFrame((frameMs) => this.draw(frameMs), signal);
   }
 
   private get ended(): boolean {
     return this.atMs >= this.tape.durationMs;
+  }
+
+  private toggleOnSpace(event: KeyboardEvent): void {
+    if (event.code !== 'Space' || (event.target as Element).closest(USES_SPACE)) return;
+    event.preventDefault();
+    if (!event.repeat) this.playOrPause();
   }
 
   private playOrPause(): void {

@@ -1,4 +1,3 @@
-import type { AdminReplay } from '#client';
 import { findGame, findRules } from '#games';
 import { showAccountLink } from '../account/account-link';
 import { byId, fill, setText } from '../shell/dom';
@@ -8,18 +7,7 @@ import { explain } from '../shell/server';
 import { Deck } from './deck';
 import { showFacts } from './facts';
 import { type FoundRun, lookUp } from './lookup';
-import { SurgeTape } from './surge-tape';
-import type { Tape } from './tape';
-import { TidehookTape } from './tidehook-tape';
-
-/** By game, then rules version. A run is never shown under rules other than its own. */
-const TAPES: Record<
-  string,
-  Record<number, new (replay: AdminReplay, screen: HTMLElement) => Tape>
-> = {
-  surge: { 1: SurgeTape },
-  tidehook: { 1: TidehookTape },
-};
+import { TAPES } from './tapes';
 
 const say = (words: string): void => setText(byId('notice'), words);
 
