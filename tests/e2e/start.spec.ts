@@ -113,6 +113,12 @@ describe('npm start', () => {
     expect(SERVICES.filter(holds)).toEqual([holder]);
   });
 
+  test('keeps a key for receipts, and gives it only to the gateway', () => {
+    const key = fs.readFileSync(join(env.DATA_DIR, 'receipt-keys'), 'utf8').trim();
+    const holds = (part) => environmentOf(childNamed(server, part)).includes(`RECEIPT_KEYS=${key}`);
+    expect(SERVICES.filter(holds)).toEqual(['gateway']);
+  });
+
   test('serves npm run demo', async () => {
     const text = await succeed('npm', ['run', 'demo'], { env });
     for (const game of ['surge', 'tidehook']) {
