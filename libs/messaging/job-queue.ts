@@ -19,6 +19,7 @@ import {
 import { cutIntoBatches } from './batcher';
 import type { Bus } from './bus';
 import type { MessagingLog } from './connection';
+import { Unavailable } from './failures';
 import { JOB_BATCHES } from './job-batches';
 import { QueueProgress } from './queue-progress';
 
@@ -57,7 +58,11 @@ export class JobQueue {
     const progress = this.progress.get(name) ?? new QueueProgress(ackWaitMs + roundTripMs);
     this.progress.set(name, progress);
     const options = { checkAPI: false, timeout: natsCallMs };
-    await this.look(await jetstreamManager(this.bus.require(), options), ruleset, progress);
+    const manager = await jetstreamManager(this.bus.require(), options);
+    await this.look(manager, ruleset, progress).catch((cause: Error) => {
+      // All that it does is ask NATS, so a failure is an outage and needs no stack.
+      throw new Unavailable(`the job queue is out of reach: ${cause.message}`, { cause });
+    });
     return { clearedMsAgo: performance.now() - progress.clearedAt };
   }
 
