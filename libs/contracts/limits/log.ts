@@ -60,6 +60,9 @@ export const LOG_LIMITS = {
   copyLeaseMs: 3000,
   /** Of a log's start. Two of them fill deflate's window. */
   comparedChars: 16 * KIB,
+  /** Some seconds' worth of new logs is kept for it. Each also counts for its place in the cache. */
+  recentLogChars: 4 * MIB,
+  recentLogOverheadChars: 200,
   /** The leaders' logs that are kept for comparison: at most 32 MB. */
   keptLeaders: 2000,
 

@@ -15,6 +15,7 @@ import { Database } from '#postgres';
 import { Clock, Log, repeat, type Running } from '#runtime';
 import { CommandHandler } from '../commands/command-handler';
 import { Archive } from '../log/archive';
+import { EventStore } from '../log/event-store';
 import { Followers } from '../log/followers';
 import { runDecider } from '../runs/run-decider';
 import { findSource, specimenOf, type Specimen } from './likeness';
@@ -37,6 +38,11 @@ export class CopyFinder implements OnModuleInit, OnModuleDestroy {
   private readonly worker = randomUUID();
   /** By the position of the submission. */
   private readonly specimens = new LRUCache<number, Specimen>({ max: LOG_LIMITS.keptLeaders });
+  /** Those that this replica has just stored, which spares reading them back. */
+  private readonly recentLogs = new LRUCache<number, string>({
+    maxSize: LOG_LIMITS.recentLogChars,
+    sizeCalculation: (log) => log.length + LOG_LIMITS.recentLogOverheadChars,
+  });
   private subscription: Subscription | undefined;
   private loop: Running | undefined;
 
@@ -48,7 +54,12 @@ export class CopyFinder implements OnModuleInit, OnModuleDestroy {
     private readonly bus: Bus,
     private readonly clock: Clock,
     private readonly log: Log,
-  ) {}
+    store: EventStore,
+  ) {
+    store.on('committed', ([first]) => {
+      if (first.type === 'RunSubmitted') this.recentLogs.set(first.position, first.data.log);
+    });
+  }
 
   onModuleInit(): void {
     this.loop = repeat(this.log, 'leasing the search for copies', LOG_LIMITS.copyLeaseMs / 3, () =>
@@ -104,18 +115,24 @@ export class CopyFinder implements OnModuleInit, OnModuleDestroy {
 
     const own = await this.specimensAt(runs.map(({ data }) => data.submission.position));
     const flagged = runs.map(({ stream, data: { submission }, metadata: { requestId } }) => {
-      const earlier = leaders.filter(
+      const source = findSource(
+        own.get(submission.position)!,
+        leaders,
         ({ position, player }) => position < submission.position && player !== submission.player,
       );
-      const source = findSource(own.get(submission.position)!, earlier);
       return source && this.flag(stream, source.runId, requestId);
     });
     await Promise.all(flagged);
   }
 
   private async specimensAt(positions: number[]): Promise<Map<number, Specimen>> {
-    const found = new Map(positions.map((position) => [position, this.specimens.get(position)!]));
-    const missing = [...found.keys()].filter((position) => !found.get(position));
+    const found = new Map<number, Specimen>();
+    for (const position of positions) {
+      const log = this.recentLogs.peek(position);
+      const specimen = this.specimens.get(position) ?? (log !== undefined && specimenOf(log));
+      if (specimen) found.set(position, specimen);
+    }
+    const missing = positions.filter((position) => !found.has(position));
     for (const batch of cutIntoBatches(missing, { maxItems: LOG_LIMITS.logsPerRead })) {
       for (const [position, log] of await this.archive.logsAt(batch))
         found.set(position, specimenOf(log));

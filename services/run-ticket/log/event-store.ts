@@ -41,19 +41,28 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
   }: Appending): Promise<LoggedEvent[] | undefined> {
     if (events.length === 0) return [];
     const at = new Date(now).toISOString();
-    const cause = { ...metadata, commandId: metadata.commandId ?? randomUUID() };
+    const { commandId = randomUUID(), requestId, actor } = metadata;
+    const cause = { commandId, requestId, actor };
     const versions = new Map<string, number>();
     const candidates = events.map(({ stream, type, data, metadata: own }) => {
       const history = histories.get(stream);
       if (!history) throw new Error(`a decision wrote ${type} to a stream that it had not read`);
       const version = (versions.get(stream) ?? history.length) + 1;
       versions.set(stream, version);
-      return { id: randomUUID(), stream, version, type, at, data, metadata: { ...cause, ...own } };
+      return {
+        id: randomUUID(),
+        stream,
+        version,
+        type,
+        at,
+        data,
+        metadata: own ? { ...cause, ...own } : cause,
+      };
     });
 
     const first = await this.log.append({ histories, candidates });
     if (first === undefined) return undefined;
-    const logged = candidates.map((event, index) => upcast({ ...event, position: first + index }));
+    const logged = candidates.map((event, index) => upcast({ position: first + index, ...event }));
     this.emit('committed', logged);
     return logged;
   }

@@ -106,17 +106,17 @@ function submit(run: Run, player: Player, round: Round, command: Submit): Decisi
   const name = player.account?.name ?? submission.name;
   const sharedSeed = round.opened?.seed === 'shared' || undefined;
   const course = { game, rulesVersion, mode, competition, round: run.ticket.round, sharedSeed };
-  const about = { ...course, name, player: submission.player, hash };
+  const about = { name, player: submission.player, hash, ...course };
   const submitted: NewEvent = {
     stream: runStream(runId),
     type: 'RunSubmitted',
     data: { v: 2, ...about, log, durationMs, expectedScore, receipts },
   };
   if (!verdict) return accept([submitted]);
-  const ref = { ...about, position: JUST_BEFORE, at: new Date(now).toISOString() };
+  const ref = { position: JUST_BEFORE, at: new Date(now).toISOString(), ...about };
   return accept([
     submitted,
-    verdictEvent({ ...run, expectedScore, receipts }, round, ref, verdict),
+    verdictEvent({ expectedScore, receipts, ...run }, round, ref, verdict),
   ]);
 }
 

@@ -16,6 +16,7 @@ import { Clock, Settings } from '#runtime';
 import { CommandHandler } from '../commands/command-handler';
 import { Backlog } from '../delivery/backlog';
 import { Jobs, toJob } from '../delivery/jobs';
+import { statusOf } from './run';
 import { runDecider, streamsOfRun, type Submit } from './run-decider';
 
 /** From a submission to its verdict. This gathers what the decider cannot: time, load and replays. */
@@ -34,19 +35,18 @@ export class Runs {
   async submit(submission: Submission): Promise<Answer<RunPositions & { receipts?: Receipts }>> {
     const { runId, requestId, player, log, durationMs } = submission;
     const now = this.clock.now();
-    const request = { request: FIRST_REQUEST, requestId, log, durationMs, at: now };
 
     const answer = await this.handler.handle(runDecider, {
       streams: (state) => [...streamsOfRun(state, runId), playerStream(player)],
-      command: async (state): Promise<Submit> => {
-        const hash = hashOf(submission, state.run?.ticket.playerId);
-        const command = { type: 'submit' as const, submission, hash, now, overloaded: false };
-        // Only a submission that would be stored is worth a replay.
-        const decision = runDecider.decide(state, command);
-        if (!decision.ok || decision.value.length === 0) return command;
-        const verdict = await this.verifiers.ask(toJob(state.run!, { ...request, hash }));
-        const waiting = this.backlog.of(state.run!.ticket.game);
-        return { ...command, verdict, overloaded: waiting >= this.settings.maxBacklogFinishes };
+      command: async ({ run, player: { ruling } }): Promise<Submit> => {
+        const hash = hashOf(submission, run?.ticket.playerId);
+        const asking = { request: FIRST_REQUEST, requestId, hash, log, durationMs, at: now };
+        // Only a submission that can be stored is worth a replay.
+        const isUsable = run && statusOf(run, now) === 'open' && !ruling?.excluded;
+        const verdict = isUsable ? await this.verifiers.ask(toJob(run, asking)) : undefined;
+        const waiting = run ? this.backlog.of(run.ticket.game) : 0;
+        const overloaded = waiting >= this.settings.maxBacklogFinishes;
+        return { type: 'submit', submission, hash, now, verdict, overloaded };
       },
       metadata: { requestId },
       now,
