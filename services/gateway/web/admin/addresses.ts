@@ -12,3 +12,5 @@ export const runsAddress = (search: RunSearch): string => addressOf('runs', sear
 
 export const playerAddress = (player: PlayerChoice | { subject: string }): string =>
   addressOf('players', player);
+
+export const reviewAddress = (game?: string): string => addressOf('review', { game });

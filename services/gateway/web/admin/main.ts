@@ -1,27 +1,38 @@
 import { byId, fill } from '../shell/dom';
 import { abandonActs } from './acts/outcomes';
+import { competitionView } from './competitions/competition-view';
+import { competitionsView } from './competitions/competitions-view';
 import { gamesView } from './games/games-view';
 import { historyView } from './history/history-view';
 import { maintenanceView } from './maintenance/maintenance-view';
 import { overviewView } from './overview/overview-view';
 import { Pulse } from './overview/pulse';
 import { playersView } from './players/players-view';
+import { reviewView } from './review/review-view';
 import { runView } from './runs/run-view';
 import { runsView } from './runs/runs-view';
 import { isSignedIn, session, signOut } from './session';
 import { signInView } from './sign-in-view';
 import { notify } from './ui/notice';
+import { deliveriesView } from './webhooks/deliveries-view';
+import { webhooksView } from './webhooks/webhooks-view';
 
 let pulse: Pulse | undefined;
 let leaving = new AbortController();
 
 /** Addresses are a section with its query, such as `#runs?name=ann`, or `#runs/<id>`. */
 function viewAt(hash: string, pulse: Pulse, signal: AbortSignal): [string, HTMLElement] {
-  const [, section, runId, search] = /^#?([^/?]*)\/?([^?]*)\??(.*)/.exec(hash)!;
+  const [, section, id, search] = /^#?([^/?]*)\/?([^?]*)\??(.*)/.exec(hash)!;
   const query = new URLSearchParams(search);
   switch (section) {
     case 'runs':
-      return [section, runId ? runView(runId, signal) : runsView(query, signal)];
+      return [section, id ? runView(id, signal) : runsView(query, signal)];
+    case 'review':
+      return [section, reviewView(query, signal)];
+    case 'competitions':
+      return [section, id ? competitionView(id, signal) : competitionsView(signal)];
+    case 'webhooks':
+      return [section, id ? deliveriesView(id, signal) : webhooksView(signal)];
     case 'players':
       return [section, playersView(query, signal)];
     case 'moderation':

@@ -1,4 +1,4 @@
-import { type AdminClient, createClient, ReplayboardError } from '#client';
+import { type AdminClient, type Client, createClient, ReplayboardError } from '#client';
 
 /** The replay page reads it too, to show a moderator the runs that the public cannot see. */
 const TOKEN_KEY = 'replayboard.adminToken';
@@ -12,8 +12,8 @@ export const session = new EventTarget();
 
 export const isSignedIn = (): boolean => sessionStorage.getItem(TOKEN_KEY) !== null;
 
-/** `onResponse` is for what only a reply's headers say. */
-export function admin(onResponse?: (response: Response) => void): AdminClient {
+/** A client that reads nothing from a cache. `onResponse` is for what only a reply's headers say. */
+export function api(onResponse?: (response: Response) => void): Client {
   return createClient(location.origin, {
     adminToken: sessionStorage.getItem(TOKEN_KEY) ?? undefined,
     timeoutMs: TIMEOUT_MS,
@@ -23,8 +23,10 @@ export function admin(onResponse?: (response: Response) => void): AdminClient {
       onResponse?.(response);
       return response;
     },
-  }).admin;
+  });
 }
+
+export const admin = (): AdminClient => api().admin;
 
 /** Gives why not, if it did not sign in. */
 export async function signIn(adminToken: string): Promise<string | undefined> {

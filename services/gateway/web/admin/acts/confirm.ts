@@ -29,6 +29,17 @@ export interface Moderation extends Question {
   send(grounds: Grounds, options: ActOptions): Promise<Child>;
 }
 
+/** Who the moderator last said that they were. */
+export const lastActor = (): string | undefined =>
+  sessionStorage.getItem(ACTOR_KEY)?.trim() || undefined;
+
+export function actorInput(): HTMLInputElement {
+  const value = lastActor();
+  const input = el('input', { placeholder: 'admin', maxlength: LIMITS.actorLength, value });
+  input.oninput = () => sessionStorage.setItem(ACTOR_KEY, input.value);
+  return input;
+}
+
 /** Asks, and then sends the act. After a refusal the dialog stays, with what was typed. */
 export function confirmAct(question: Question, send: Send, ...fields: Child[]): void {
   const { verb, subject, consequence, danger, reach } = question;
@@ -77,16 +88,8 @@ export function confirmAct(question: Question, send: Send, ...fields: Child[]): 
 export function moderate(moderation: Moderation): void {
   const { acknowledgement } = moderation;
   const reason = requiredText({ maxlength: LIMITS.reasonLength, autofocus: true });
-  const actor = el('input', {
-    placeholder: 'admin',
-    maxlength: LIMITS.actorLength,
-    value: sessionStorage.getItem(ACTOR_KEY) ?? '',
-  });
-  const send: Send = (options) => {
-    sessionStorage.setItem(ACTOR_KEY, actor.value);
-    const grounds = { reason: reason.value, actor: actor.value.trim() || undefined };
-    return moderation.send(grounds, options);
-  };
+  const send: Send = (options) =>
+    moderation.send({ reason: reason.value, actor: lastActor() }, options);
   confirmAct(
     moderation,
     send,
@@ -94,7 +97,7 @@ export function moderate(moderation: Moderation): void {
       'div',
       { class: 'controls grounds' },
       field('Reason, kept in the log', reason),
-      field('Your name (optional)', actor),
+      field('Your name (optional)', actorInput()),
     ),
     acknowledgement && check(acknowledgement, el('input', { type: 'checkbox', required: true })),
   );

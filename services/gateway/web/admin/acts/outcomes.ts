@@ -1,5 +1,5 @@
 /** Sends a moderator's act and says how it ended, also when that is only known later. */
-import { type ActOptions, ReplayboardError } from '#client';
+import { type ActOptions, newIdempotencyKey, ReplayboardError } from '#client';
 import { byId, type Child, el, fill } from '../../shell/dom';
 import { explain } from '../session';
 import { button } from '../ui/forms';
@@ -24,6 +24,17 @@ export async function carryOut(title: Node, send: Send, idempotencyKey: string):
   } catch (error) {
     if (!isUnanswered(error) || !error.retryable) throw error;
     void followUp(title, send, idempotencyKey);
+  }
+}
+
+/** For an act that needs no confirming. It gives false if the act was refused, and says why. */
+export async function actAtOnce(title: string, send: Send): Promise<boolean> {
+  try {
+    await carryOut(new Text(title), send, newIdempotencyKey());
+    return true;
+  } catch (error) {
+    notify(explainAct(error));
+    return false;
   }
 }
 

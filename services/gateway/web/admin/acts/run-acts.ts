@@ -3,6 +3,14 @@ import { shortId } from '../runs/run-labels';
 import { admin } from '../session';
 import { type Moderation, outcomeOf } from './confirm';
 
+export const approve = (runId: string): Moderation => ({
+  verb: 'Approve',
+  subject: `run ${shortId(runId)}`,
+  consequence: 'It leaves the review queue until it is flagged again.',
+  send: async (grounds, options) =>
+    outcomeOf(await admin().approve(runId, grounds, options), 'The run is approved.'),
+});
+
 export const disqualify = (runId: string): Moderation => ({
   verb: 'Disqualify',
   subject: `run ${shortId(runId)}`,

@@ -1,7 +1,8 @@
 import type { LoggedEvent } from '#client';
 import { type Child, el } from '../../shell/dom';
 import { formatNumber, formatTime } from '../../shell/format';
-import { scoreOf } from '../runs/run-labels';
+import { competitionLink } from '../competitions/competition-labels';
+import { runLink, scoreOf } from '../runs/run-labels';
 import { countOf, note, usersText } from '../ui/layout';
 
 export const EVENT_NAMES: Record<LoggedEvent['type'], string> = {
@@ -13,6 +14,8 @@ export const EVENT_NAMES: Record<LoggedEvent['type'], string> = {
   ReverificationRequested: 'Re-verification',
   RunDisqualified: 'Disqualified',
   RunReinstated: 'Reinstated',
+  RunFlagged: 'Flagged',
+  RunApproved: 'Approved',
   PlayerBanned: 'Banned',
   PlayerUnbanned: 'Unbanned',
   AccountCreated: 'Account created',
@@ -29,6 +32,20 @@ export const EVENT_NAMES: Record<LoggedEvent['type'], string> = {
   GameReverificationStopped: 'Re-verification stopped',
   BulkModerated: 'Bulk act',
   BulkUndone: 'Bulk act undone',
+  CompetitionCreated: 'Competition created',
+  CompetitionChanged: 'Competition changed',
+  CompetitionCancelled: 'Competition cancelled',
+  RoundOpened: 'Round opened',
+  RoundClosed: 'Round closed',
+  RoundHeld: 'Round held for review',
+  RoundFinalized: 'Round finalized',
+  RoundAmended: 'Standings amended',
+  AttemptSpent: 'Attempt spent',
+};
+
+const UNPLACED = {
+  late: 'the standings were final before this verdict',
+  'not-live': 'only live runs count there',
 };
 
 /** What matters most of one of a run's events, in a line. */
@@ -39,7 +56,11 @@ export function gistOf(event: LoggedEvent): HTMLElement {
 function wordsFor({ type, data }: LoggedEvent): Child[] {
   switch (type) {
     case 'RunOpened':
-      return [`Seed ${data.seed}, rules version ${data.rulesVersion}`];
+      return [
+        `Seed ${data.seed}, rules version ${data.rulesVersion}`,
+        data.competition !== undefined && ', for ',
+        data.competition !== undefined && competitionLink(data.competition, data.round),
+      ];
     case 'RunSubmitted':
       return [
         'As ',
@@ -52,7 +73,10 @@ function wordsFor({ type, data }: LoggedEvent): Child[] {
         'Scored ',
         scoreOf(data.score, data.previousScore),
         ` in ${formatTime(data.durationMs)}, by ${data.verifier}`,
+        data.unplaced && `. It is not on its round’s board: ${UNPLACED[data.unplaced]}.`,
       ];
+    case 'RunFlagged':
+      return ['Its log is the same, or nearly, as that of ', runLink(data.copiedFrom)];
     case 'RunFailed':
     case 'RunRejected':
       return [`${data.verifier}: `, usersText(data.error)];

@@ -4,6 +4,7 @@ import { type Child, el } from '../../shell/dom';
 import { undoBulk } from '../acts/bulk-acts';
 import { offer } from '../acts/confirm';
 import { afterActs } from '../acts/outcomes';
+import { competitionLink } from '../competitions/competition-labels';
 import { playerLink } from '../players/player-labels';
 import { runLink, shortId } from '../runs/run-labels';
 import { admin } from '../session';
@@ -35,7 +36,7 @@ export function historyView(signal: AbortSignal): HTMLElement {
       const { events, nextBefore } = await admin().moderation({ before, parts: false });
       for (const { type, stream } of events) if (type === 'BulkUndone') undone.add(stream);
       // An act may bring other events with it, as an erasure releases a name. Those have no reason.
-      const items = events.filter(({ data }) => 'reason' in data);
+      const items = events.filter(({ data }) => 'reason' in data || 'competition' in data);
       return { items, next: nextBefore };
     },
   );
@@ -76,7 +77,14 @@ function subjectOf({ type, stream, data, erased }: LoggedEvent): Child {
       return data.playerId ? `the account ${shortId(data.playerId)}` : 'an anonymous player';
     case 'RunDisqualified':
     case 'RunReinstated':
+    case 'RunApproved':
       return el('span', {}, runLink(runIdOf(stream)), ' by ', usersText(data.submission.name));
+    case 'CompetitionCreated':
+    case 'CompetitionChanged':
+    case 'CompetitionCancelled':
+      return competitionLink(data.competition);
+    case 'RoundFinalized':
+      return competitionLink(data.competition, data.round);
     default:
       return stream.startsWith('run:') && runLink(runIdOf(stream));
   }

@@ -1,14 +1,9 @@
 import type { AdminClient, BoardWindow, GameSummary, Per } from '#client';
-import { el, fill, setText } from '../../shell/dom';
-import { formatNumber } from '../../shell/format';
+import { el } from '../../shell/dom';
 import { gamePicker } from '../games/game-picker';
-import { admin, explain } from '../session';
-import { field, onSubmit, select } from '../ui/forms';
+import { downloadForm } from '../ui/download';
+import { field, select } from '../ui/forms';
 import { note, panel } from '../ui/layout';
-import { saveFile } from '../ui/save-file';
-
-/** Text is handed to the browser in blobs of this length, which it may keep on disk. */
-const BLOB_LENGTH = 1024 * 1024;
 
 const PERIOD_EXAMPLES = { all: '', day: '2026-12-25', week: '2026-W52', month: '2026-12' };
 
@@ -70,48 +65,4 @@ export function logExport(): HTMLElement {
     ),
     downloadForm('Download NDJSON', [field('After position', after)], lines),
   );
-}
-
-/** A plain link would need the token in its address. A broken export saves no file. */
-function downloadForm(
-  label: string,
-  fields: HTMLElement[],
-  start: (client: AdminClient) => AsyncIterable<string>,
-): HTMLElement {
-  const status = note();
-  const problem = el('p', { class: 'problem', role: 'alert' });
-  const controls = el('div', { class: 'controls' }, ...fields, el('button', {}, label));
-  return onSubmit(el('form', { class: 'stack' }, controls, status, problem), async () => {
-    fill(problem);
-    setText(status, 'Downloading…');
-    try {
-      // The server names each export after what it holds.
-      let file = '';
-      const pieces = start(admin((response) => (file = fileNameOf(response))));
-      const blob = await gather(pieces, (mb) => setText(status, `Downloading… ${mb} MB`));
-      saveFile(file, blob);
-      setText(status, `Downloaded ${file}, ${formatNumber(blob.size)} bytes.`);
-    } catch (error) {
-      fill(status);
-      fill(problem, explain(error));
-    }
-  });
-}
-
-const fileNameOf = ({ headers }: Response): string =>
-  /filename="(.+?)"/.exec(headers.get('content-disposition') ?? '')?.[1] ?? 'export';
-
-async function gather(
-  pieces: AsyncIterable<string>,
-  onGrowth: (mb: number) => void,
-): Promise<Blob> {
-  const blobs: Blob[] = [];
-  let text = '';
-  for await (const piece of pieces) {
-    text += piece;
-    if (text.length < BLOB_LENGTH) continue;
-    onGrowth(blobs.push(new Blob([text])));
-    text = '';
-  }
-  return new Blob([...blobs, text]);
 }

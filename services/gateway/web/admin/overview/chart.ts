@@ -1,11 +1,7 @@
-import uPlot from 'uplot';
 import { el } from '../../shell/dom';
+import { axisStyle, plotIn, themeColour } from '../ui/plot';
 
-const HEIGHT = 170;
 const SHOWN_S = 120;
-
-const theme = (name: string): string =>
-  getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 
 export interface Line {
   label: string;
@@ -28,20 +24,13 @@ export function chart({ label, colour, dots = false }: Line, signal: AbortSignal
     role: 'img',
     'aria-label': `${label}, over the last two minutes`,
   });
-  const stroke = theme(colour);
-  const axis = {
-    stroke: theme('muted'),
-    grid: { stroke: theme('line'), width: 1 },
-    ticks: { show: false },
-  };
+  const stroke = themeColour(colour);
+  const axis = axisStyle();
   const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
   const ago = (seconds: number): string => (seconds ? `${Math.round(-seconds)} s ago` : 'now');
-  const plot = new uPlot(
+  const plot = plotIn(
+    element,
     {
-      width: 0,
-      height: HEIGHT,
-      cursor: { y: false, drag: { x: false } },
-      padding: [8, 16, 0, 0],
       scales: {
         x: { time: false, range: [-SHOWN_S, 0] },
         y: { range: (_plot, _min, max) => [0, Math.max(4, (max ?? 0) * 1.1)] },
@@ -62,17 +51,8 @@ export function chart({ label, colour, dots = false }: Line, signal: AbortSignal
         },
       ],
     },
-    [[], []],
-    element,
+    signal,
   );
-  const resizing = new ResizeObserver(() =>
-    plot.setSize({ width: element.clientWidth, height: HEIGHT }),
-  );
-  resizing.observe(element);
-  signal.addEventListener('abort', () => {
-    resizing.disconnect();
-    plot.destroy();
-  });
   return {
     element,
     draw: (now, times, values) => plot.setData([times.map((at) => (at - now) / 1000), values]),

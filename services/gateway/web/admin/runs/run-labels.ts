@@ -1,4 +1,4 @@
-import type { AdminRun, RunStatus } from '#client';
+import type { AdminRun, AdminRunDetail, RunStatus } from '#client';
 import { el } from '../../shell/dom';
 import { formatNumber } from '../../shell/format';
 import { badge, usersText } from '../ui/layout';
@@ -29,6 +29,15 @@ export const flagsOf = ({ flags }: AdminRun): HTMLElement =>
     ...flags.map((flag) => badge(flag, 'warn')),
     !flags.length && '–',
   );
+
+/** As its latest verdict has it. */
+export function paceOf({ events }: AdminRunDetail): HTMLElement | string {
+  const verdict = events.findLast((event) => event.type === 'RunVerified');
+  if (!verdict) return '–';
+  const { pace, paceReason = 'no-receipts' } = verdict.data;
+  if (pace === 'live') return badge('live', 'good');
+  return el('span', { class: 'badges' }, badge('open'), badge(paceReason, 'warn'));
+}
 
 export function scoreOf(score: number | null, previous: number | null | undefined): HTMLElement {
   const replaced = typeof previous === 'number' && badge(`was ${formatNumber(previous)}`, 'warn');

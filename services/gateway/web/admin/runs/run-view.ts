@@ -11,7 +11,7 @@ import { actions } from '../ui/forms';
 import { facts, moment, note, page, panel } from '../ui/layout';
 import { failure } from '../ui/loading';
 import { errorPanel, replayPanel } from './diagnosis';
-import { flagsOf, gameOf, scoreOf, statusOf } from './run-labels';
+import { flagsOf, gameOf, paceOf, runLink, scoreOf, statusOf } from './run-labels';
 
 const RECHECK_MS = 2000;
 
@@ -75,6 +75,8 @@ function summaryOf(run: AdminRunDetail): HTMLElement {
     ['Score', scoreOf(run.score, run.previousScore)],
     ['Status', statusOf(run)],
     ['Flags', flagsOf(run)],
+    ['Pace', paceOf(run)],
+    run.copiedFrom !== undefined && ['Copied from', runLink(run.copiedFrom)],
     [isUnused(run) ? 'Opened' : 'Submitted', moment(run.createdAt)],
   ]);
 }

@@ -34,7 +34,11 @@ export function select(choices: Choices, chosen?: string | null): HTMLSelectElem
 export const actions = (...children: Child[]): HTMLElement =>
   el('div', { class: 'actions' }, ...children);
 
-export function button(label: string, onClick: () => void, style?: 'danger'): HTMLButtonElement {
+export function button(
+  label: string,
+  onClick: () => void,
+  style?: 'primary' | 'danger',
+): HTMLButtonElement {
   const element = el('button', { type: 'button', class: style }, label);
   element.onclick = onClick;
   return element;

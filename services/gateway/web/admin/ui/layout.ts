@@ -28,6 +28,10 @@ export const facts = (entries: ([string, Child] | false)[]): HTMLElement =>
 export const moment = (at: string): HTMLElement =>
   el('time', { datetime: at, title: at }, `${at.slice(0, 10)} ${at.slice(11, 19)} UTC`);
 
+/** A part of a page that stays folded until it is wanted. */
+export const foldedPanel = (title: string, content: Child): HTMLDetailsElement =>
+  el('details', { class: 'panel folded' }, el('summary', {}, title), content);
+
 export const progress = (label: string, value: number, max: number): HTMLElement =>
   el('progress', { 'aria-label': label, value, max: max || 1 });
 

@@ -1,0 +1,53 @@
+import type { Competition, GameSummary } from '#client';
+import { el } from '../../shell/dom';
+import { client } from '../../shell/server';
+import { actForm } from '../acts/act-form';
+import { lastActor } from '../acts/confirm';
+import { afterActs, type Send } from '../acts/outcomes';
+import { admin } from '../session';
+import { field, requiredText } from '../ui/forms';
+import { foldedPanel, note, page, panel, usersText } from '../ui/layout';
+import { loading } from '../ui/loading';
+import { type Columns, table } from '../ui/table';
+import { competitionLink, roundStatus, zonedMoment } from './competition-labels';
+import { termsFields } from './terms-fields';
+
+const COLUMNS: Columns<Competition> = {
+  Slug: ({ slug }) => competitionLink(slug),
+  Name: ({ name }) => usersText(name),
+  Game: ({ game }) => game,
+  Round: ({ round, repeat }) => (repeat ? `${round}, every ${repeat}` : round),
+  Status: roundStatus,
+  Opens: ({ opensAt, timeZone }) => zonedMoment(opensAt, timeZone),
+  Closes: ({ closesAt, timeZone }) => zonedMoment(closesAt, timeZone),
+};
+
+export function competitionsView(signal: AbortSignal): HTMLElement {
+  const list = loading(async () => {
+    const { competitions } = await admin().competitions.list();
+    return [competitions.length > 0 ? table(COLUMNS, competitions) : note('There are none yet.')];
+  });
+  const form = loading(async () => [creationForm((await client.games()).games, onCreated)]);
+  const folded = foldedPanel('New competition', form.element);
+  function onCreated(): void {
+    folded.open = false;
+    form.reload();
+  }
+  afterActs(signal, list.reload);
+  return page('Competitions', folded, panel('All competitions', list.element));
+}
+
+function creationForm(games: GameSummary[], onCreated: () => void): HTMLElement {
+  const slug = requiredText({ placeholder: 'spring-cup', autocapitalize: 'none' });
+  const terms = termsFields(games);
+  function prepare(): Send {
+    const competition = { slug: slug.value.trim(), ...terms.chosen(), actor: lastActor() };
+    return async (options) => {
+      await admin().competitions.create(competition, options);
+      onCreated();
+      return 'The competition is created.';
+    };
+  }
+  const slugField = el('div', { class: 'controls' }, field('Slug, its id in addresses', slug));
+  return actForm('Create competition', prepare, slugField, ...terms.fields);
+}
