@@ -427,8 +427,10 @@ test('a competition’s board is its latest round’s, and a cursor stays in the
 
 test('each broken record is stored once, also when a rebuild takes over ahead of the live tables', async () => {
   const history = new History(5);
-  let refused;
-  replicas = [await startReplica((method) => (method === refused ? 'refused' : undefined))];
+  let isFailing = false;
+  replicas = [
+    await startReplica((method) => (isFailing && method === 'commit' ? 'refused' : undefined)),
+  ];
   const [{ projector, generations }] = replicas;
   const advance = async (steps) => {
     while (steps--) {
@@ -438,7 +440,7 @@ test('each broken record is stored once, also when a rebuild takes over ahead of
   };
   await advance(100);
   const { stored } = await projector.freshTables();
-  refused = 'commit';
+  isFailing = true;
   await advance(120);
   await generations.begin();
   await rebuilt();

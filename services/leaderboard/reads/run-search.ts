@@ -117,7 +117,10 @@ function following(
 }
 
 /** A row of the `runs` view. Prisma gives its numbers as bigints, and the driver as numbers. */
-export type RunRow = Omit<Run, 'position' | 'score' | 'previousScore' | 'searchKey' | 'details'> &
+export type RunRow = Omit<
+  Run,
+  'position' | 'score' | 'previousScore' | 'searchKey' | 'details' | 'approved'
+> &
   Record<'score' | 'previousScore', bigint | number | null>;
 
 export function toAdminRun(run: RunRow): AdminRun {
