@@ -1,20 +1,16 @@
 import type { LoggerService } from '@nestjs/common';
 import { destination, pino, type Logger } from 'pino';
+import { RUNTIME_LIMITS } from '#contracts';
 import { SettingError } from './setting-values';
 import type { Settings } from './settings';
 
 export type { Logger };
 
-/** Lines gather for this long, since each write wakes a thread. SIGKILL loses those that wait. */
-const FLUSH_MS = 25;
-/** A reader that stalls loses lines past this. */
-const MAX_BUFFERED_BYTES = 16 * 1024 * 1024;
-
 export function createLogger(
   service: string,
   settings: Pick<Settings, 'logLevel' | 'logFormat'>,
 ): Logger {
-  const stdout = destination({ dest: 1, sync: false, maxLength: MAX_BUFFERED_BYTES });
+  const stdout = destination({ dest: 1, sync: false, maxLength: RUNTIME_LIMITS.bufferedLogBytes });
   const format = settings.logFormat === 'text' ? asText : (line: string): string => line;
   let lines = '';
   const flush = (): void => {
@@ -33,7 +29,7 @@ export function createLogger(
     },
     {
       write(line: string): void {
-        if (!lines) setTimeout(flush, FLUSH_MS).unref();
+        if (!lines) setTimeout(flush, RUNTIME_LIMITS.logFlushMs).unref();
         lines += format(line);
       },
     },

@@ -1,10 +1,8 @@
+import { RUNTIME_LIMITS } from '#contracts';
 import type { Running, Start, Substitutes } from './host';
 import { keepNextTickFast } from './next-tick';
 import { SettingError } from './setting-values';
 import { readSettings } from './settings';
-
-/** Past this, a stopping service gives up on its work in hand. Every request ends within 6 s. */
-const DRAIN_LIMIT_MS = 15_000;
 
 /** The exit code for a bad setting or a port in use, which a restart would not mend. */
 export const BAD_SETTING_EXIT_CODE = 78;
@@ -20,7 +18,7 @@ export async function runAsProcess(start: Start, substitutes?: Substitutes): Pro
       if (stopping) return;
       stopping = true;
       if (!running) process.exit(0);
-      setTimeout(() => process.exit(1), settings.drainDelayMs + DRAIN_LIMIT_MS);
+      setTimeout(() => process.exit(1), settings.drainDelayMs + RUNTIME_LIMITS.drainMs);
       void running.stop().then(() => process.exit(0));
     };
     process.on('SIGTERM', stop).on('SIGINT', stop);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { RUNTIME_LIMITS } from '#contracts';
 import { Unavailable } from '#messaging';
 import type { Running } from './host';
 import type { Log } from './surroundings';
@@ -71,7 +72,7 @@ export async function retryUntilDone<T>(
       return value;
     } catch (error) {
       failures.failed(error);
-      await sleep(250);
+      await sleep(RUNTIME_LIMITS.startRetryMs);
     }
   }
 }

@@ -6,3 +6,4 @@ export * from './gateway';
 export * from './live';
 export * from './log';
 export * from './webhooks';
+export * from './runtime';

@@ -1,0 +1,13 @@
+import { MIB } from './units';
+
+/** What every service's process holds and waits for. */
+export const RUNTIME_LIMITS = {
+  /** Log lines gather for this long, since each write wakes a thread. SIGKILL loses those that wait. */
+  logFlushMs: 25,
+  /** A reader of the log lines that stalls loses those past this. */
+  bufferedLogBytes: 16 * MIB,
+  /** Past this, a stopping service gives up on its work in hand. Every request ends within 6 s. */
+  drainMs: 15_000,
+  /** The pause between tries while a service waits for another part to start. */
+  startRetryMs: 250,
+} as const;
