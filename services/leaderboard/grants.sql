@@ -8,4 +8,5 @@ GRANT SELECT, INSERT, UPDATE, DELETE
     leaderboard.erased, leaderboard.podiums, leaderboard.rebuilds, leaderboard.records,
     leaderboard.competition_changes, leaderboard.webhooks, leaderboard.deliveries
   TO replayboard_boards;
-GRANT SELECT ON leaderboard.runs, leaderboard.rounds, leaderboard.desyncs TO replayboard_boards;
+GRANT SELECT ON leaderboard.live_generation, leaderboard.runs, leaderboard.rounds, leaderboard.desyncs
+  TO replayboard_boards;

@@ -90,6 +90,9 @@ CREATE TABLE leaderboard.rebuilds (
   changed integer
 );
 
+CREATE VIEW leaderboard.live_generation AS
+  SELECT id, checkpoint FROM leaderboard.generations WHERE state = 'live';
+
 -- The live entries as people see them.
 CREATE VIEW leaderboard.runs AS
   SELECT e.position, e.run_id, e.game, e.rules_version, e.mode, e.player,

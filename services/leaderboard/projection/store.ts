@@ -21,7 +21,7 @@ export interface Stretch {
 
 const LIVE = {
   name: 'live-generation',
-  text: "SELECT id, checkpoint FROM leaderboard.generations WHERE state = 'live'",
+  text: 'SELECT id, checkpoint FROM leaderboard.live_generation',
 };
 const COMMIT_LIVE = {
   name: 'commit-live',
