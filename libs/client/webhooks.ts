@@ -7,19 +7,11 @@ import type {
   WebhookDeliveryQuery,
   WebhookList,
 } from '#contracts';
+import type { AdminRoutes } from './admin-routes';
+import type { ActOptions } from './idempotency';
 import type { CallOptions } from './retries';
-import type { Call } from './transport';
 
 export type { WebhookEvent, WebhookFormat, WebhookMessage } from '#contracts';
-
-/** As for a moderator's act: the same call with the same key happens once. */
-type KeyedOptions = CallOptions & { idempotencyKey?: string };
-
-/** How the admin's client reaches a path under `/api/admin/`. */
-interface AdminRoutes {
-  call<T>(path: string, call?: Call): Promise<T>;
-  act<T>(path: string, body: object, options?: KeyedOptions): Promise<T>;
-}
 
 const hookPath = (id: string): string => `webhooks/${encodeURIComponent(id)}`;
 
@@ -27,7 +19,7 @@ export class WebhooksClient {
   constructor(private readonly routes: AdminRoutes) {}
 
   /** Keep the reply's `secret`: no other call gives it. */
-  create(hook: NewWebhook, options?: KeyedOptions): Promise<CreatedWebhook> {
+  create(hook: NewWebhook, options?: ActOptions): Promise<CreatedWebhook> {
     return this.routes.act('webhooks', hook, options);
   }
 
@@ -41,7 +33,7 @@ export class WebhooksClient {
   }
 
   /** Queues a `webhook.test`. How it fares shows in `deliveries`. */
-  test(id: string, options?: KeyedOptions): Promise<WebhookDelivery> {
+  test(id: string, options?: ActOptions): Promise<WebhookDelivery> {
     return this.routes.act(`${hookPath(id)}/test`, {}, options);
   }
 

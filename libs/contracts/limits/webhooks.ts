@@ -47,7 +47,7 @@ export const WEBHOOK_LIMITS = {
   keptDays: 7,
   pruneMs: 60_000,
   /** Keeps one statement short. */
-  rowsPerPrune: 5000,
+  rowsPerDelete: 5000,
 
   /** The newest runs that `player.erased` lists: about 40 KB. */
   erasedRuns: 1000,

@@ -71,7 +71,7 @@ export class Courier implements OnModuleInit, OnModuleDestroy {
     while (this.state === 'running') {
       const delivery = await this.outbox.claim(webhookId);
       if (!delivery) return;
-      // People read a channel from the top, and Discord takes only a few posts a second.
+      // Discord takes only a few posts a second, so a burst is not spread over more workers.
       if (delivery.format !== 'discord') this.wake(webhookId);
       await this.attempt(delivery);
       this.failures.succeeded();
@@ -107,6 +107,6 @@ export class Courier implements OnModuleInit, OnModuleDestroy {
   private async prune(): Promise<boolean> {
     const { deleted, unsent } = await this.outbox.prune();
     if (unsent > 0) this.log.warn({ unsent }, 'pruned deliveries that were still pending');
-    return deleted === WEBHOOK_LIMITS.rowsPerPrune;
+    return deleted === WEBHOOK_LIMITS.rowsPerDelete;
   }
 }

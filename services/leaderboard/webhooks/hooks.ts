@@ -31,6 +31,14 @@ const LIST = {
   name: 'list-webhooks',
   text: `SELECT ${SHOWN} FROM leaderboard.webhooks ORDER BY created_at, id`,
 };
+const CLEAR = {
+  name: 'clear-deliveries',
+  text: `
+    DELETE FROM leaderboard.deliveries WHERE id = ANY (ARRAY(
+      SELECT id FROM leaderboard.deliveries WHERE webhook_id = $1
+      LIMIT ${WEBHOOK_LIMITS.rowsPerDelete} FOR UPDATE SKIP LOCKED))
+    RETURNING true`,
+};
 const REMOVE = {
   name: 'remove-webhook',
   text: `DELETE FROM leaderboard.webhooks WHERE id = $1 RETURNING ${SHOWN}`,
@@ -64,6 +72,10 @@ export class Hooks {
   }
 
   async remove(id: string): Promise<Answer<Webhook>> {
+    // Left to the cascade, a busy week's deliveries would outlast the time that a statement has.
+    let cleared: number;
+    do cleared = (await this.database.query(CLEAR, id)).length;
+    while (cleared === WEBHOOK_LIMITS.rowsPerDelete);
     const [removed] = await this.database.query<Webhook>(REMOVE, id);
     return removed ? accept(removed) : NO_SUCH_HOOK;
   }

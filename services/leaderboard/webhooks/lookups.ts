@@ -5,10 +5,13 @@ import {
   type LoggedEvent,
   type RoundOpened,
   type RoundRef,
+  type RunSubmitted,
 } from '#contracts';
 import { upcast, type RawEvent } from '#event-log';
 import { Database } from '#postgres';
 import type { BoardFacts, BrokenRecord } from './announcements';
+
+type Placed = { position: number };
 
 const LIVE = "(SELECT id FROM leaderboard.generations WHERE state = 'live')";
 
@@ -32,11 +35,11 @@ const ROUND = {
   name: 'round-opening',
   text: 'SELECT position FROM leaderboard.rounds WHERE competition = $1 AND round = $2',
 };
+/** No index leads to a run's id, but the round's opening spares the search all that is older. */
 const ENTRIES = {
   name: 'round-entries',
   text: `
-    SELECT position FROM leaderboard.runs
-    WHERE competition = $1 AND round = $2 AND run_id = ANY ($3)`,
+    SELECT position FROM leaderboard.runs WHERE position > (${ROUND.text}) AND run_id = ANY ($3)`,
 };
 const ACCOUNT = {
   name: 'account-name',
@@ -70,19 +73,14 @@ export class Lookups {
   }
 
   async opening({ competition, round }: RoundRef): Promise<RoundOpened['data']> {
-    const [found] = await this.database.query<{ position: number }>(ROUND, competition, round);
+    const [found] = await this.database.query<Placed>(ROUND, competition, round);
     return (await this.events<RoundOpened>([found.position]))[0].data;
   }
 
-  /** The positions at which these entries were submitted. An erased one has none. */
-  async submissions({ competition, round }: RoundRef, runIds: string[]): Promise<number[]> {
-    const rows = await this.database.query<{ position: number }>(
-      ENTRIES,
-      competition,
-      round,
-      runIds,
-    );
-    return rows.map(({ position }) => position);
+  /** The submissions of some of a round's entries. An erased one may be missing. */
+  async entries(of: RoundRef, runIds: string[]): Promise<LoggedEvent<RunSubmitted>[]> {
+    const rows = await this.database.query<Placed>(ENTRIES, of.competition, of.round, runIds);
+    return this.events(rows.map(({ position }) => position));
   }
 
   /** An event has the name of its time, and an account may have taken another since. */

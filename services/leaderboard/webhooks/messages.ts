@@ -89,7 +89,7 @@ export class Messages {
   private async standings(declared: RoundFinalized['data']): Promise<AnnouncedStandings> {
     const { lookups } = this;
     const runIds = declared.top.map(({ runId }) => runId);
-    const entries = await lookups.events<RunSubmitted>(await lookups.submissions(declared, runIds));
+    const entries = await lookups.entries(declared, runIds);
     const top: AnnouncedStandings['top'] = [];
     for (const run of declared.top) {
       const entry = entries.find(({ stream }) => runIdOf(stream) === run.runId);

@@ -92,7 +92,7 @@ const PRUNE = {
     DELETE FROM leaderboard.deliveries WHERE id = ANY (ARRAY(
       SELECT id FROM leaderboard.deliveries
       WHERE queued_at < now() - interval '${WEBHOOK_LIMITS.keptDays} days'
-      ORDER BY queued_at LIMIT ${WEBHOOK_LIMITS.rowsPerPrune} FOR UPDATE SKIP LOCKED))
+      ORDER BY queued_at LIMIT ${WEBHOOK_LIMITS.rowsPerDelete} FOR UPDATE SKIP LOCKED))
     RETURNING status`,
 };
 
