@@ -13,11 +13,9 @@ import type { BoardFacts, BrokenRecord } from './announcements';
 
 type Placed = { position: number };
 
-const LIVE = "(SELECT id FROM leaderboard.generations WHERE state = 'live')";
-
 const CHECKPOINT = {
   name: 'boards-checkpoint',
-  text: `SELECT checkpoint FROM leaderboard.generations WHERE id = ${LIVE}`,
+  text: 'SELECT checkpoint FROM leaderboard.live_generation',
 };
 const EVENTS = {
   name: 'events-at',
@@ -43,7 +41,9 @@ const ENTRIES = {
 };
 const ACCOUNT = {
   name: 'account-name',
-  text: `SELECT name FROM leaderboard.accounts WHERE generation = ${LIVE} AND player = $1`,
+  text: `
+    SELECT name FROM leaderboard.accounts
+    WHERE generation = (SELECT id FROM leaderboard.live_generation) AND player = $1`,
 };
 
 /** All that webhooks read of the log and of the boards' tables, beyond the page in hand. */
