@@ -228,9 +228,7 @@ test('an event from a newer release stops every replica, not ready, saying why',
     }
     expect((await (await fetch(`${rig.url}/api/ready`)).json()).reasons.leaderboard).toContain(why);
     expect((await fetch(`${rig.url}/api/scores`)).status).toBe(503);
-    const { rows } = await owner.query(
-      "SELECT checkpoint FROM leaderboard.generations WHERE state = 'live'",
-    );
+    const { rows } = await owner.query('SELECT checkpoint FROM leaderboard.live_generation');
     expect(rows).toEqual([{ checkpoint: String(head) }]);
   } finally {
     await owner.query(`

@@ -263,7 +263,7 @@ test('an erasure reaches a rebuild that has already stored the player, and one t
   await replicas.pop().stop();
   // A rebuild with some other worker has got half-way, and holds the rest in its hands.
   await owner.query(`
-    INSERT INTO leaderboard.generations (state, started_at, checkpoint, worker, leased_until)
+    INSERT INTO leaderboard.generations (state, started_at, checkpoint_position, worker, leased_until)
     VALUES ('building', now(), 40, 'other', 'infinity');
     CREATE TEMPORARY TABLE half AS SELECT * FROM leaderboard.entries WHERE as_of <= 40;
     UPDATE half SET generation = 2;
@@ -312,7 +312,7 @@ test('after the database is restored under it, a replica drops what was lost and
     ALTER TABLE run_ticket.events DISABLE TRIGGER append_only;
     DELETE FROM run_ticket.events WHERE position > ${history.events.length};
     ${tables.map((table) => `DELETE FROM leaderboard.${table};`).join('')}
-    UPDATE leaderboard.generations SET checkpoint = 0;
+    UPDATE leaderboard.generations SET checkpoint_position = 0;
     COMMIT`);
   await until(() => expectEverything(history));
   for (let step = 0; step < 20; step++) await append(history.step());
@@ -476,7 +476,9 @@ test('memory that a bug has left half changed is neither served nor stored', asy
   await until(() => expect(lifecycle.obstacle()).toContain(`event ${position + 1}`));
   await sleep(2 * BOARD_LIMITS.watchMs);
   await expect(projector.fresh()).rejects.toThrow(Unavailable);
-  expect(await linesOf('SELECT checkpoint FROM leaderboard.generations')).toEqual([`${position}`]);
+  expect(await linesOf('SELECT checkpoint FROM leaderboard.live_generation')).toEqual([
+    `${position}`,
+  ]);
 });
 
 test('an event that throws stops the replica just before it, which says why', async () => {

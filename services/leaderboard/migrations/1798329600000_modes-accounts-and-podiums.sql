@@ -1,6 +1,8 @@
 -- Up Migration
 
--- A replica of the first release would skip events that it does not know. This locks it out.
+-- A replica of the first release would skip events that it does not know. Without this column
+-- and this function it cannot start, rebuild or write.
+ALTER TABLE leaderboard.generations RENAME COLUMN checkpoint TO checkpoint_position;
 DROP FUNCTION leaderboard.commit_changes;
 
 ALTER TABLE leaderboard.entries
@@ -91,7 +93,7 @@ CREATE TABLE leaderboard.rebuilds (
 );
 
 CREATE VIEW leaderboard.live_generation AS
-  SELECT id, checkpoint FROM leaderboard.generations WHERE state = 'live';
+  SELECT id, checkpoint_position AS checkpoint FROM leaderboard.generations WHERE state = 'live';
 
 -- The live entries as people see them.
 CREATE VIEW leaderboard.runs AS
@@ -241,7 +243,7 @@ BEGIN
 
   -- If a rebuild takes over while the first try waits for the lock, only the second can see it.
   FOR try IN 1..2 LOOP
-    SELECT id, checkpoint INTO live, stored FROM leaderboard.generations
+    SELECT id, checkpoint_position INTO live, stored FROM leaderboard.generations
     WHERE state = 'live' FOR UPDATE;
     EXIT WHEN FOUND;
   END LOOP;
@@ -250,7 +252,7 @@ BEGIN
   IF NOT stored BETWEEN after AND through OR through > run_ticket.head() THEN RETURN; END IF;
 
   PERFORM leaderboard.apply_changes(live, stored, changes);
-  UPDATE leaderboard.generations SET checkpoint = through WHERE id = live;
+  UPDATE leaderboard.generations SET checkpoint_position = through WHERE id = live;
   stored := through;
 
   placed := live = loaded;
@@ -290,15 +292,15 @@ DECLARE
   replaced integer;
 BEGIN
   UPDATE leaderboard.generations
-  SET checkpoint = through, leased_until = clock_timestamp() + interval '3 seconds'
-  WHERE id = target AND state = 'building' AND worker = holder AND checkpoint = after
+  SET checkpoint_position = through, leased_until = clock_timestamp() + interval '3 seconds'
+  WHERE id = target AND state = 'building' AND worker = holder AND checkpoint_position = after
   RETURNING state INTO outcome;
   IF NOT FOUND THEN RETURN; END IF;
   PERFORM leaderboard.apply_changes(target, after, changes);
 
   -- If a commit to the live one is in flight, this waits for it and then looks again.
   UPDATE leaderboard.generations SET state = 'retired'
-  WHERE state = 'live' AND checkpoint <= through RETURNING id INTO replaced;
+  WHERE state = 'live' AND checkpoint_position <= through RETURNING id INTO replaced;
   IF FOUND THEN
     UPDATE leaderboard.generations SET state = 'live', worker = NULL, leased_until = '-infinity'
     WHERE id = target RETURNING state INTO outcome;
@@ -317,7 +319,7 @@ FROM (
   FROM leaderboard.generations g
   JOIN run_ticket.whole_events e ON e.type = 'PlayerBanned'
     -- A retired generation's checkpoint no longer says what it holds.
-    AND (e.position <= g.checkpoint OR g.state = 'retired')
+    AND (e.position <= g.checkpoint_position OR g.state = 'retired')
   GROUP BY 1, 2) latest
 WHERE b.generation = latest.id AND b.player = latest.player COLLATE "C";
 
@@ -338,7 +340,7 @@ WITH unfit (pattern) AS (
 ), verdicts AS (
   SELECT DISTINCT ON (g.id, e.stream) g.id, e.data
   FROM leaderboard.generations g
-  JOIN run_ticket.events e ON e.type = 'RunVerified' AND e.position <= g.checkpoint
+  JOIN run_ticket.events e ON e.type = 'RunVerified' AND e.position <= g.checkpoint_position
   WHERE e.stream IN (
     SELECT x.stream FROM unfit, run_ticket.events x, jsonb_object_keys(x.data -> 'row') AS key
     WHERE x.type = 'RunVerified' AND key ~ pattern)

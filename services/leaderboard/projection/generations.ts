@@ -10,8 +10,8 @@ const BEGIN = {
   text: `
     INSERT INTO leaderboard.generations (state, started_at) VALUES ('building', $1)
     ON CONFLICT (state) WHERE state <> 'retired' DO UPDATE SET state = 'building'
-    RETURNING id AS generation, checkpoint, started_at AS "startedAt",
-      (SELECT checkpoint FROM leaderboard.generations WHERE state = 'live') AS target`,
+    RETURNING id AS generation, checkpoint_position AS checkpoint, started_at AS "startedAt",
+      (SELECT checkpoint FROM leaderboard.live_generation) AS target`,
 };
 const STOP = {
   name: 'stop-rebuild',
@@ -30,7 +30,7 @@ const LEASE = {
     SET worker = $2, leased_until = clock_timestamp() + interval '3 seconds'
     WHERE id = (SELECT min(id) FROM leaderboard.generations WHERE state = $1)
       AND state = $1 AND (worker = $2 OR leased_until < clock_timestamp())
-    RETURNING id, checkpoint,
+    RETURNING id, checkpoint_position AS checkpoint,
       (SELECT generation FROM leaderboard.rebuilds WHERE replaced = id AND runs IS NULL) AS successor`,
 };
 
@@ -58,7 +58,7 @@ const CLEAR_ENTRIES = {
   name: '',
   text: `
     WITH cleared AS (DELETE FROM leaderboard.entries WHERE generation = $1 AND position > $2)
-    UPDATE leaderboard.generations SET checkpoint = $2 WHERE id = $1`,
+    UPDATE leaderboard.generations SET checkpoint_position = $2 WHERE id = $1`,
 };
 const CLEAR_THE_REST = {
   name: '',
