@@ -155,7 +155,9 @@ test('a competition is set up in a zone, changed, reviewed, finalized, exported 
   const runId = await dashboard.play({ competition: 'spring-cup' }, entry);
   await rig.setClock('2031-03-09T12:00:00Z');
   await until(async () => expect((await admin().review({ game: 'dial' })).total).toBe(1));
-  await page.reload();
+  await follow(page, 'Competitions');
+  await shows(region(page, 'All competitions'), 'round 1 held');
+  await follow(page, 'spring-cup');
   await shows(region(page, 'Rounds'), 'provisional');
   expect(await column(page, 'Opens')).toEqual(['2031-03-09 18:00 EDT', '2031-03-08 18:00 EST']);
   expect(await page.getByText('Change it').count()).toBe(0);

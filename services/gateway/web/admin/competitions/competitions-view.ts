@@ -4,20 +4,29 @@ import { client } from '../../shell/server';
 import { actForm } from '../acts/act-form';
 import { lastActor } from '../acts/confirm';
 import { afterActs, type Send } from '../acts/outcomes';
-import { admin } from '../session';
+import { admin, api } from '../session';
 import { field, requiredText } from '../ui/forms';
-import { foldedPanel, note, page, panel, usersText } from '../ui/layout';
+import { badge, foldedPanel, note, page, panel, usersText } from '../ui/layout';
 import { loading } from '../ui/loading';
 import { type Columns, table } from '../ui/table';
 import { competitionLink, roundStatus, zonedMoment } from './competition-labels';
 import { termsFields } from './terms-fields';
 
-const COLUMNS: Columns<Competition> = {
+/** `held` is the round before the listed one, if that still waits for an admin. */
+type Listed = Competition & { held?: number };
+
+const COLUMNS: Columns<Listed> = {
   Slug: ({ slug }) => competitionLink(slug),
   Name: ({ name }) => usersText(name),
   Game: ({ game }) => game,
   Round: ({ round, repeat }) => (repeat ? `${round}, every ${repeat}` : round),
-  Status: roundStatus,
+  Status: (listed) =>
+    el(
+      'span',
+      { class: 'badges' },
+      roundStatus(listed),
+      listed.held !== undefined && badge(`round ${listed.held} held`, 'warn'),
+    ),
   Opens: ({ opensAt, timeZone }) => zonedMoment(opensAt, timeZone),
   Closes: ({ closesAt, timeZone }) => zonedMoment(closesAt, timeZone),
 };
@@ -25,7 +34,8 @@ const COLUMNS: Columns<Competition> = {
 export function competitionsView(signal: AbortSignal): HTMLElement {
   const list = loading(async () => {
     const { competitions } = await admin().competitions.list();
-    return [competitions.length > 0 ? table(COLUMNS, competitions) : note('There are none yet.')];
+    const listed = await Promise.all(competitions.map(withHeldRound));
+    return [listed.length > 0 ? table(COLUMNS, listed) : note('There are none yet.')];
   });
   const form = loading(async () => [creationForm((await client.games()).games, onCreated)]);
   const folded = foldedPanel('New competition', form.element);
@@ -35,6 +45,13 @@ export function competitionsView(signal: AbortSignal): HTMLElement {
   }
   afterActs(signal, list.reload);
   return page('Competitions', folded, panel('All competitions', list.element));
+}
+
+async function withHeldRound(competition: Competition): Promise<Listed> {
+  const { slug, round, finalize, status } = competition;
+  if (finalize !== 'manual' || round === 1 || status === 'cancelled') return competition;
+  const before = await api().competition(slug, { round: round - 1 });
+  return before.status === 'provisional' ? { ...competition, held: before.round } : competition;
 }
 
 function creationForm(games: GameSummary[], onCreated: () => void): HTMLElement {

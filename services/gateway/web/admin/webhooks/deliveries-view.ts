@@ -17,13 +17,16 @@ export function deliveriesView(id: string, signal: AbortSignal): HTMLElement {
     const hook = (await admin().webhooks.list()).webhooks.find((each) => each.id === id);
     if (!hook) return [note('There is no such webhook.')];
     const summary = facts([
-      ['Host', usersText(hostOf(hook))],
-      ['Events', eventsOf(hook)],
       ['Game', hook.game ?? 'any'],
       ['Format', hook.format],
     ]);
     return [
-      panel('Summary', summary, actions(button('Send a test', () => sendTest(id)))),
+      panel(
+        `To ${hostOf(hook)}`,
+        eventsOf(hook),
+        summary,
+        actions(button('Send a test', () => sendTest(id))),
+      ),
       panel('Deliveries', deliveriesOf(id, signal)),
     ];
   });
