@@ -1,5 +1,6 @@
 /** The requests that the benchmark sends, each with the check of its answer. */
 import { randomBytes, randomInt } from 'node:crypto';
+import { checkpointOf } from '#client';
 import { LIMITS, type Board, type Guest, type Ticket } from '#contracts';
 import { surge } from '#games';
 import { get, post } from './connection';
@@ -61,6 +62,26 @@ export function finishing({ runId, seed, playerId }: Ticket): Exchange {
       body.includes(runId) &&
       (!playerId || body.includes(playerId)) &&
       body.includes('"podium":[{'),
+  };
+}
+
+/** Its receipt must name the length and the hash that were sent, and have a signature. */
+export function checkpointing(
+  runId: string,
+  log: string,
+  take: (receipt: string) => void,
+): Exchange {
+  const { length, sha256 } = checkpointOf(log);
+  const claim = `${length.toString(36)}\\.${Buffer.from(sha256, 'hex').toString('base64url')}`;
+  const right = new RegExp(`^\\{"receipt":"(\\w+\\.${claim}\\.[\\w-]{22})"\\}$`);
+  return {
+    request: Buffer.from(post(`/api/runs/${runId}/checkpoint`, JSON.stringify({ length, sha256 }))),
+    status: 200,
+    check(body) {
+      const receipt = right.exec(body.toString('latin1'))?.[1];
+      if (receipt) take(receipt);
+      return receipt !== undefined;
+    },
   };
 }
 

@@ -19,8 +19,8 @@ import { measureEngines } from './engines';
 import { backlog, rebuild, restart } from './recovery';
 import { prepareRelease, RELEASE_DIR, RELEASED_COMMIT } from './release';
 import { asOwner, seedLog, tidyUp } from './seed-log';
-import { measuring, signedIn } from './throughput';
-import { around, finishes, idle, idleWithoutPauses, steps, top } from './workloads';
+import { measuring, measuringToday, signedIn } from './throughput';
+import { around, checkpoints, finishes, idle, idleWithoutPauses, steps, top } from './workloads';
 import { measureYardstick } from './yardstick';
 
 const yardstick: Scenario = async (bench) => {
@@ -37,6 +37,7 @@ const SCENARIOS = {
   top: measuring(top),
   around: measuring(around),
   steps: measuring(steps),
+  checkpoints: measuringToday(checkpoints),
   finishes: measuring(finishes),
   idle: measuring(idle, idleWithoutPauses),
   'signed-in': signedIn,

@@ -36,6 +36,11 @@ export function measuring(...workloads: Workload[]): Scenario {
   };
 }
 
+/** For a route that the release lacks. */
+export function measuringToday(workload: Workload): Scenario {
+  return (bench) => measureAlone(bench, workload);
+}
+
 export const signedIn: Scenario = (bench) =>
   compare(
     signedInFinishes.name,

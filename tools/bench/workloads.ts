@@ -1,9 +1,10 @@
 /** The kinds of request whose rate is measured: at 64 connections, but for the idle finishes. */
-import { tidehook } from '#games';
+import { surge, tidehook } from '#games';
 import type { Bench, Workload } from './bench';
 import { post } from './connection';
 import {
   aroundRandomPlayer,
+  checkpointing,
   finishing,
   openSignedInTickets,
   openTickets,
@@ -17,6 +18,8 @@ const IDLE_FINISHES_PER_SECOND = 20;
 /** With pauses the cores fall asleep between finishes, and waking them is part of each. */
 const IDLE_PACE_PER_SECOND = 40;
 const STEPS_PER_RUN = 300;
+/** A run's timing is judged only once its receipts are found true. The benchmark keeps no pace. */
+const ABOUT_TIME = ['too-fast', 'too-slow', 'gap', 'superhuman-pace'];
 
 export const top: Workload = {
   name: 'Top 25 with podium',
@@ -64,6 +67,33 @@ function oneFinishAtATime(name: string, perSecond: number): Workload {
 
 export const idle = oneFinishAtATime('One finish on an idle server', IDLE_PACE_PER_SECOND);
 export const idleWithoutPauses = oneFinishAtATime('  with no pause between them', Infinity);
+
+/** Each connection has a run of its own. Its finish shows that its last receipt was a true one. */
+export const checkpoints: Workload = {
+  name: 'Checkpoints',
+  async prepare({ rig: { url, client } }, seconds) {
+    const runs = (await openTickets(url, CONNECTIONS)).map(({ runId, seed }) => {
+      const finish = { ...surge.samplePlay(seed), name: `live ${seed}`, receipts: [''] };
+      const exchange = checkpointing(
+        runId,
+        finish.log,
+        (receipt) => (finish.receipts[0] = receipt),
+      );
+      return { runId, finish, exchange };
+    });
+    return {
+      next: (connection) => runs[connection].exchange,
+      seconds,
+      async checkAfterwards() {
+        for (const { runId, finish } of runs) {
+          const { paceReason } = await client.finish(runId, finish);
+          if (paceReason && !ABOUT_TIME.includes(paceReason))
+            throw new Error(`a finish with a receipt was judged ${paceReason}`);
+        }
+      },
+    };
+  },
+};
 
 /** Each connection steps through a run of its own, and every next token must be the engine's. */
 export const steps: Workload = {
