@@ -5,13 +5,15 @@ import { NO_FINDINGS, wrongAnswers } from './fixtures/under-load';
 
 const SMALL = { seed: 1, runs: 1, rate: 60, env: { REPLAY_TIME_LIMIT_MS: '1000' } };
 
-test('no run, account or act is lost, doubled or misjudged in a round of every short fault', async () => {
+test('no run, account, act, round or delivery is lost, doubled or misjudged in a round of every short fault', async () => {
   const kinds = FAULTS.filter(({ name }) => name !== 'long-nats-outage');
   const trial = await runTrial({ ...SMALL, kinds, faults: kinds.length, replicas: 2 });
 
-  expect({ ...trial.findings, ...trial.records, answers: wrongAnswers(trial.ledger) }).toEqual({
+  const answers = wrongAnswers(trial.ledger);
+  const aftermath = Object.values(trial.aftermath).flat();
+  expect({ ...trial.findings, ...trial.records, answers, aftermath }).toEqual({
     ...NO_FINDINGS,
-    ...{ accounts: [], acts: [], podiums: [], traces: [], answers: [] },
+    ...{ accounts: [], acts: [], podiums: [], traces: [], answers: [], aftermath: [] },
   });
   expect(trial.recoveryMs).toBeDefined();
   expect(new Set(trial.faults).size).toBe(kinds.length);
@@ -23,6 +25,15 @@ test('no run, account or act is lost, doubled or misjudged in a round of every s
   expect(runs.some(({ player }) => player.playerId)).toBe(true);
   expect(runs.some(({ player }) => player.erased)).toBe(true);
   expect(trial.ledger.acts.size).toBeGreaterThan(0);
+  expect(new Set(runs.map(({ receipts }) => receipts)).size).toBe(3);
+  expect(runs.some(({ copiedFrom }) => copiedFrom)).toBe(true);
+  const refusals = trial.ledger.rounds.flatMap(({ entrants }) =>
+    entrants.flatMap((each) => each.refusals),
+  );
+  expect(refusals).toContain('no_attempts_left');
+  const { posts } = trial.receiver;
+  expect(posts.some(({ accepted }) => !accepted)).toBe(true);
+  expect(posts.some(({ message }) => message.type === 'competition.final')).toBe(true);
 }, 300_000);
 
 test('when Postgres forgets what it committed, the harness reports the lost runs', async () => {

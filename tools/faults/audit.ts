@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ReplayboardError, type Client } from '#client';
-import { PERS, runIdOf, type Per, type Row } from '#contracts';
+import { runIdOf, type Row } from '#contracts';
 import { belongsOnBoard, compare, type Evidence, type Findings } from './findings';
 import type { Ledger } from './ledger';
 
@@ -15,7 +15,7 @@ const POLL_MS = 100;
 /** How long to wait for missing runs before they count as lost. */
 const PATIENCE_MS = 60_000;
 const SUBMISSION_OR_VERDICT = /^Run(Submitted|Verified|Failed|Rejected)$/;
-const RETRYING = { retryForMs: 10_000 };
+export const RETRYING = { retryForMs: 10_000 };
 
 /** Waits for the server to say that it owes nothing, and then checks that it is so. */
 export async function audit(client: Client, ledger: Ledger): Promise<Audit> {
@@ -52,12 +52,10 @@ async function gather(client: Client, ledger: Ledger): Promise<Evidence> {
   for (const { slug: game, modes, lowerIsBetter } of (await client.games(RETRYING)).games) {
     for (const mode of modes.length > 0 ? modes : [undefined]) {
       const { podium } = await client.scores({ game, mode }, RETRYING);
-      const rows: Record<Per, Row[]> = { run: [], player: [] };
-      for (const per of PERS) {
-        for await (const row of client.allScores({ game, mode, per }, RETRYING))
-          rows[per].push(row);
-      }
-      evidence.boards.push({ game, mode, lowerIsBetter, podium, ...rows });
+      const run = await rowsOf(client, { game, mode, per: 'run' });
+      const player = await rowsOf(client, { game, mode, per: 'player' });
+      const live = await rowsOf(client, { game, mode, per: 'run', pace: 'live' });
+      evidence.boards.push({ game, mode, lowerIsBetter, podium, run, player, live });
     }
   }
 
@@ -67,6 +65,15 @@ async function gather(client: Client, ledger: Ledger): Promise<Evidence> {
     }
   }
   return evidence;
+}
+
+export async function rowsOf(
+  client: Client,
+  query: Parameters<Client['allScores']>[0],
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const row of client.allScores(query, RETRYING)) rows.push(row);
+  return rows;
 }
 
 async function readLog(client: Client): Promise<Omit<Evidence, 'boards' | 'unlisted'>> {

@@ -12,7 +12,7 @@ export interface BoardChoice {
 export interface Evidence {
   /** Each submitted run's place and time in the log, and how many submissions and verdicts it has. */
   stored: Map<string, { position: number; at: string; events: number }>;
-  boards: (BoardChoice & { run: Row[]; player: Row[]; podium: Row[] })[];
+  boards: (BoardChoice & { run: Row[]; player: Row[]; podium: Row[]; live: Row[] })[];
   /** The runs that the ledger expects on no board, but for those of erased players. */
   unlisted: Map<string, Pick<Run, 'status' | 'verifiedScore'>>;
   /** The name of each account that has not been erased, by its id. */
@@ -32,7 +32,11 @@ export interface Findings {
 
 export type StoredRun = Sent & { position: number; at: string };
 
-export function belongsOnBoard({ due, disqualified, player }: Sent): boolean {
+export function belongsOnBoard(run: Sent): boolean {
+  return isRankable(run) && !run.sharedSeed;
+}
+
+export function isRankable({ due, disqualified, player }: Sent): boolean {
   return due === 'listed' && !disqualified && !player.banned && !player.erased;
 }
 
@@ -62,13 +66,12 @@ export function compare(ledger: Ledger, evidence: Evidence): Findings {
 
   for (const board of boards) {
     const sorted = plainSort(ledger, evidence, board);
-    const players = new Set<string>();
-    const bests = sorted.filter(
-      ({ player }) => !players.has(identityOf(player)) && players.add(identityOf(player)),
-    );
+    const bests = bestOfEachPlayer(sorted);
+    const live = sorted.filter(({ receipts }) => receipts === 'sound');
     found.misranked = found.misranked.concat(
       outOfPlace(board.run, sorted),
       outOfPlace(board.player, bests),
+      outOfPlace(board.live, live),
       outOfPlace(board.podium, bests.slice(0, LIMITS.podiumRows)),
     );
   }
@@ -81,13 +84,23 @@ export function plainSort(
   { stored }: Evidence,
   board: Evidence['boards'][number],
 ): StoredRun[] {
-  const sign = board.lowerIsBetter ? -1 : 1;
   return [...new Set(board.run.map(({ id }) => id))]
     .filter((id) => runs.has(id) && stored.has(id))
     .map((id) => ({ ...runs.get(id)!, ...stored.get(id)! }))
-    .sort(
-      (a, b) => sign * (b.score - a.score) || b.tieBreak - a.tieBreak || a.position - b.position,
-    );
+    .sort(bestFirst(board));
+}
+
+export function bestFirst({ lowerIsBetter }: Pick<BoardChoice, 'lowerIsBetter'>) {
+  const sign = lowerIsBetter ? -1 : 1;
+  return (a: Sent & { position: number }, b: typeof a): number =>
+    sign * (b.score - a.score) || b.tieBreak - a.tieBreak || a.position - b.position;
+}
+
+export function bestOfEachPlayer<T extends Sent>(sorted: T[]): T[] {
+  const seen = new Set<string>();
+  return sorted.filter(
+    ({ player }) => !seen.has(identityOf(player)) && seen.add(identityOf(player)),
+  );
 }
 
 function fateOf(

@@ -12,7 +12,7 @@ const MODES = ['hill', 'lake', 'old town'];
 /** So few that they tie all the time, 0 among them. */
 const TIMES = 50;
 
-/** Any other log is a number, the runner's pace. The time depends on the seed and the mode too. */
+/** Any other log starts with a number. The time depends on that, the seed and the mode. */
 function replay(seed: number, { log, mode }: Play): Replayed {
   switch (log) {
     case 'throw':
@@ -26,7 +26,7 @@ function replay(seed: number, { log, mode }: Play): Replayed {
     case UNFINISHED_LOG:
       return { score: 0, listed: false };
     default:
-      return { score: (seed + Number(log) + MODES.indexOf(mode!)) % TIMES, tieBreak: seed % 3 };
+      return { score: (seed + parseInt(log) + MODES.indexOf(mode!)) % TIMES, tieBreak: seed % 3 };
   }
 }
 
@@ -46,6 +46,8 @@ export const game: Game = {
       parse: ({ log }) => ({ ok: true, value: { log: String(log), durationMs: 0 } }),
       replay,
       flags: () => [],
+      // A run is over at once, so a single checkpoint makes it live.
+      gameTimeMs: () => 0,
     },
   },
 };

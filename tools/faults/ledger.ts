@@ -19,10 +19,34 @@ export interface Sent {
   score: number;
   tieBreak: number;
   disqualified?: boolean;
+  /** It is an entry that is on its round's board only. */
+  sharedSeed?: boolean;
+  /** What the receipts that went with it show, if it had any. */
+  receipts?: 'sound' | 'rewound';
+  /** The run whose log it has. */
+  copiedFrom?: string;
   /** False means unknown: the run may have been stored or not. */
   acknowledged: boolean;
   /** What a 201 said. */
   answeredScore?: number;
+}
+
+/** A guest in a round, with what they were told when they entered. */
+export interface Entrant {
+  playerId: string;
+  /** The run ids of their tickets. */
+  tickets: string[];
+  /** The error codes of their other entries. */
+  refusals: string[];
+}
+
+/** The only round of a competition that the load made. */
+export interface Round {
+  competition: string;
+  attempts: number;
+  /** It is a manual round that no admin has made final. */
+  held: boolean;
+  entrants: Entrant[];
 }
 
 /** A request that was not answered as the API promises, whatever is down. */
@@ -38,6 +62,7 @@ export const identityOf = ({ playerId, name }: Player): string => playerId ?? na
 export class Ledger {
   readonly runs = new Map<string, Sent>();
   readonly guests: Player[] = [];
+  readonly rounds: Round[] = [];
   /** How many events each moderator's act must have left, by its reason, which no other has. */
   readonly acts = new Map<string, number>();
   /** Names, and reasons about players, that an erasure must have removed. */

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { GAMES, Random, type Game } from '#games';
+import { checkpointOf } from '#client';
+import { LIVE_LIMITS } from '#contracts';
+import { GAMES, Random, type Game, type Play } from '#games';
 import { Caller, type Reply } from './caller';
 import { Ledger, type Player, type Sent } from './ledger';
 import { game as hurdles, type Poison } from './hurdles';
@@ -28,6 +30,9 @@ const SHARE = {
   reading: 0.05,
   persistent: 0.5,
   readBack: 0.2,
+  /** Of Hurdles runs, and then of those. */
+  checkpointed: 0.2,
+  rewound: 0.25,
 };
 const TRIES = 4;
 
@@ -83,6 +88,7 @@ export class Load {
   async stop(): Promise<void> {
     this.stopped = true;
     this.timers.forEach(clearInterval);
+    this.stories?.stop();
     await Promise.all(this.inFlight);
   }
 
@@ -114,12 +120,30 @@ export class Load {
       await visitor.call({ what: 'board', path: `/api/scores?${query}`, expected: [200] });
     }
     const player = this.pickPlayer();
+    const askedAt = performance.now();
     const opened = await visitor.call(visitor.opening(game, player));
     if (opened?.status !== 200 || visitor.chance(SHARE.abandoned)) return;
     const finish = visitor.play(opened, player);
+    if (game === hurdles && visitor.chance(SHARE.checkpointed))
+      await this.addReceipt(finish, askedAt);
     if ((await this.send(finish)) && visitor.chance(SHARE.readBack)) {
       await this.readBack(finish.run, game);
     }
+  }
+
+  /** Gets a receipt for the run's log or, as one who rewinds would, for another. */
+  private async addReceipt({ run, call }: Finish, askedAt: number): Promise<void> {
+    const rewinds = this.visitor.chance(SHARE.rewound);
+    const reply = await this.visitor.call({
+      what: 'checkpoint',
+      path: `/api/runs/${run.runId}/checkpoint`,
+      body: checkpointOf(rewinds ? '?' : (call.body as Play).log),
+      expected: [200],
+    });
+    // The harness could not tell what a later receipt shows.
+    if (reply?.status !== 200 || performance.now() - askedAt > LIVE_LIMITS.startMs) return;
+    call.body = { ...call.body, receipts: [reply.body.receipt] };
+    run.receipts = rewinds ? 'rewound' : 'sound';
   }
 
   /** Some players try again after an unknown outcome. None does after an acknowledgement. */

@@ -6,7 +6,7 @@ const EXAMPLES = 5;
 
 /** The figures as text, and whether they keep the promise. */
 export function report(result: TrialResult): { text: string; passed: boolean } {
-  const { faults, ledger, findings, records, recoveryMs } = result;
+  const { faults, ledger, findings, records, aftermath, receiver, recoveryMs } = result;
   const breaches = (kind: Breach['kind']): string[] =>
     ledger.breaches.filter((each) => each.kind === kind).map(({ detail }) => detail);
   const checks = Object.entries({
@@ -19,6 +19,14 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     'wrong accounts': records.accounts,
     'acts lost or doubled': records.acts,
     'traces of the erased': records.traces,
+    'wrong attempts': aftermath.attempts,
+    'finals lost or doubled': aftermath.finals,
+    'wrong standings': aftermath.standings,
+    'wrong paces': aftermath.paces,
+    'wrong copy flags': aftermath.copies,
+    'missing deliveries': aftermath.missingDeliveries,
+    'false deliveries': aftermath.falseDeliveries,
+    'unstable webhook ids': aftermath.unstableIds,
     'stale reads': breaches('stale'),
     'answered 500': breaches('serverError'),
     'answered after 6 s': breaches('late'),
@@ -28,6 +36,7 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     checks.every(([, cases]) => cases.length === 0) &&
     (recoveryMs ?? Infinity) <= RECOVERY_LIMIT_MS;
 
+  const runs = [...ledger.runs.values()].filter(({ acknowledged }) => acknowledged);
   const lines = [
     row('faults', faults.length),
     ...[...new Set(faults)]
@@ -41,6 +50,11 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     row('runs with an unknown outcome', ledger.runs.size - ledger.acknowledged),
     row('guest accounts', ledger.guests.length),
     row('acts of moderators', ledger.acts.size),
+    row('rounds', ledger.rounds.length),
+    row('live runs', runs.filter(({ receipts }) => receipts === 'sound').length),
+    row('copies', runs.filter(({ copiedFrom }) => copiedFrom).length),
+    row('webhook requests', receiver.posts.length),
+    row('  failed on purpose', receiver.posts.filter(({ accepted }) => !accepted).length),
     ...checks.flatMap(([name, cases]) => [
       row(name, cases.length),
       ...cases.slice(0, EXAMPLES).map((example) => `  ${example}`),

@@ -1,33 +1,36 @@
-import { randomUUID } from 'node:crypto';
 import { guestNameKey } from '#names';
-import type { Call, Reply } from './caller';
+import type { Call } from './caller';
+import { Cast, registration } from './cast';
 import type { Ledger, Player, Sent } from './ledger';
 import { game as hurdles } from './hurdles';
+import { RoundStory } from './round-story';
 import { bearer, GaveUp, rowIn, type Visitor } from './visitor';
 
 /** A Hurdles log that gets a run listed. */
 const HONEST_LOG = '7';
 
 /**
- * Sequences of requests about accounts, moderation and erasure. A story has players of its own and
+ * Sequences of requests about accounts, moderation, erasure and rounds. A story has players of its own and
  * insists on each request until its outcome is known, so the ledger knows how it must have ended.
  */
 export class Stories {
   /** Guests whom nobody moderates, and who go on playing. */
   readonly regulars: Player[] = [];
   private readonly ledger: Ledger;
+  private readonly cast: Cast;
+  private readonly stopping = new AbortController();
   private told = 0;
-  private texts = 0;
 
   constructor(
     private readonly visitor: Visitor,
-    private readonly adminToken: string,
+    adminToken: string,
   ) {
     this.ledger = visitor.ledger;
+    this.cast = new Cast(visitor, adminToken);
   }
 
   async tellNext(): Promise<void> {
-    const stories = [this.rename, this.ban, this.bulkAct, this.erasure];
+    const stories = [this.round, this.rename, this.ban, this.bulkAct, this.erasure];
     try {
       await stories[this.told++ % stories.length].call(this);
     } catch (error) {
@@ -35,9 +38,18 @@ export class Stories {
     }
   }
 
+  /** From now on no story waits for a round to close. */
+  stop(): void {
+    this.stopping.abort();
+  }
+
+  private round(): Promise<void> {
+    return new RoundStory(this.visitor, this.cast, this.stopping.signal).tell();
+  }
+
   /** A guest's rows show a new name at once, the name is theirs alone, and the old one is free. */
   private async rename(): Promise<void> {
-    const guest = await this.newGuest();
+    const guest = await this.cast.newGuest();
     const run = await this.playListed(guest);
     this.regulars.push(guest);
     const oldName = guest.name;
@@ -48,7 +60,7 @@ export class Stories {
     await this.visitor.insist({ ...registration(guest.name.toUpperCase()), expected: [409] });
     // With a Cyrillic letter.
     const rivals = [oldName, oldName.replace('e', 'е')];
-    const replies = await Promise.all(rivals.map((name) => this.register(name)));
+    const replies = await Promise.all(rivals.map((name) => this.cast.register(name)));
     const winners = replies.filter(({ status }) => status === 201).length;
     // A winner whose answer was lost finds the name taken, by themselves.
     const isRight = winners === 1 || (winners === 0 && replies.some(({ retried }) => retried));
@@ -58,17 +70,17 @@ export class Stories {
   /** A ban holds at once, and a late copy of it does not undo an unban. */
   private async ban(): Promise<void> {
     const { visitor } = this;
-    const player = await this.newPlayer();
+    const player = await this.cast.newPlayer();
     const run = await this.playListed(player);
     const refused = visitor.play(await visitor.insist(visitor.opening(hurdles, player)), player);
-    const ban = this.act('players/ban', choosing(player));
+    const ban = this.cast.act('players/ban', choosing(player));
     await visitor.insist(ban);
     player.banned = true;
     await visitor.insist({ ...refused.call, expected: [403] });
     await this.expectRow(run, false);
     if (visitor.chance(0.5)) return;
 
-    await visitor.insist(this.act('players/unban', choosing(player)));
+    await visitor.insist(this.cast.act('players/unban', choosing(player)));
     player.banned = false;
     await visitor.insist(ban);
     await this.expectRow(run, true);
@@ -77,7 +89,7 @@ export class Stories {
   /** A bulk act touches all its runs once, and a late copy of it does not undo its undoing. */
   private async bulkAct(): Promise<void> {
     const { visitor } = this;
-    const players = await Promise.all([1, 2, 3].map(() => this.newPlayer()));
+    const players = await Promise.all([1, 2, 3].map(() => this.cast.newPlayer()));
     const runs = await Promise.all(players.map((player) => this.playListed(player)));
     const action = visitor.pick(['disqualify', 'ban']);
     const mark = (inForce: boolean): void => {
@@ -88,13 +100,13 @@ export class Stories {
     };
     // One event for each part, and one for the whole.
     const events = runs.length + 1;
-    const bulk = this.act('bulk', { action, runIds: runs.map(({ runId }) => runId) }, events);
+    const bulk = this.cast.act('bulk', { action, runIds: runs.map(({ runId }) => runId) }, events);
     const { body: receipt } = await visitor.insist(bulk);
     mark(true);
     await this.expectRow(runs[0], false);
     if (visitor.chance(0.5)) return;
 
-    await visitor.insist(this.act(`bulk/${receipt.id}/undo`, {}, events));
+    await visitor.insist(this.cast.act(`bulk/${receipt.id}/undo`, {}, events));
     mark(false);
     await visitor.insist(bulk);
     await this.expectRow(runs[0], true);
@@ -103,12 +115,12 @@ export class Stories {
   /** A player with two names, two runs and a moderator's remark leaves, or is made to. */
   private async erasure(): Promise<void> {
     const { visitor } = this;
-    const player = await this.newPlayer();
+    const player = await this.cast.newPlayer();
     const names = [player.name];
     const [first, second] = [await this.playListed(player), await this.playListed(player)];
     if (player.token) names.push(await this.renameGuest(player));
-    const reason = this.newText('remark');
-    await visitor.insist(this.adminCall(`runs/${first.runId}/disqualify`, { reason }));
+    const reason = this.cast.newText('remark');
+    await visitor.insist(this.cast.adminCall(`runs/${first.runId}/disqualify`, { reason }));
 
     if (player.token && visitor.chance(0.5)) {
       const leave: Call = {
@@ -121,7 +133,9 @@ export class Stories {
       this.ledger.expect(status === 200 || retried, 'badAnswer', `${player.name} could not leave`);
     } else {
       const grounds = { reason: 'asked to be erased' };
-      await visitor.insist(this.adminCall('players/erase', { ...choosing(player), ...grounds }));
+      await visitor.insist(
+        this.cast.adminCall('players/erase', { ...choosing(player), ...grounds }),
+      );
     }
     player.erased = true;
     this.ledger.erasedTexts.push(reason, ...names, ...names.map(guestNameKey));
@@ -129,30 +143,8 @@ export class Stories {
     if (player.token) await visitor.insist({ ...aboutMe(player, 'dead token'), expected: [401] });
   }
 
-  private async newPlayer(): Promise<Player> {
-    return this.visitor.chance(0.5) ? this.newGuest() : { name: this.newText('stranger') };
-  }
-
-  /** A name may be found taken by an earlier try whose answer, with the token, was lost. */
-  private async newGuest(): Promise<Player> {
-    for (;;) {
-      const name = this.newText('guest');
-      const { status, body, retried } = await this.register(name);
-      if (status === 201) {
-        const guest = { name, playerId: body.playerId as string, token: body.token as string };
-        this.ledger.guests.push(guest);
-        return guest;
-      }
-      this.ledger.expect(retried, 'badAnswer', `the new name ${name} was taken`);
-    }
-  }
-
-  private register(name: string): Promise<Reply & { retried: boolean }> {
-    return this.visitor.insist(registration(name));
-  }
-
   private async renameGuest(guest: Player): Promise<string> {
-    const name = this.newText('renamed');
+    const name = this.cast.newText('renamed');
     await this.visitor.insist({ ...aboutMe(guest, 'rename'), method: 'PATCH', body: { name } });
     return (guest.name = name);
   }
@@ -170,31 +162,9 @@ export class Stories {
     const detail = `${run.runId} was ${listed ? 'not yet' : 'still'} on its board`;
     this.ledger.expect(Boolean(row) === listed, 'stale', detail);
   }
-
-  /** An act that must leave this many events, however often it is sent. */
-  private act(route: string, body: object, events = 1): Call {
-    const reason = this.newText('reason');
-    this.ledger.acts.set(reason, events);
-    return this.adminCall(route, { ...body, reason });
-  }
-
-  private adminCall(route: string, body: object): Call {
-    const headers = { ...bearer(this.adminToken), 'idempotency-key': randomUUID() };
-    const what = route.split('/').at(-1)!;
-    return { what, path: `/api/admin/${route}`, body, headers, expected: [200, 202] };
-  }
-
-  /** Of one length, so that none is a part of another. */
-  private newText(kind: string): string {
-    return `${kind} ${String(++this.texts).padStart(7, '0')}`;
-  }
 }
 
 const choosing = ({ playerId, name }: Player): object => (playerId ? { playerId } : { name });
-
-function registration(name: string): Call {
-  return { what: 'register', path: '/api/players', body: { name }, expected: [201, 409] };
-}
 
 function aboutMe({ token }: Player, what: string): Call {
   return { what, path: '/api/me', headers: bearer(token), expected: [200] };

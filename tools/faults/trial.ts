@@ -3,11 +3,13 @@ import { SERVICES } from '#contracts';
 import { GAMES, Random } from '#games';
 import { builtFile } from '../stack/built-file';
 import { startRig, type Rig, type RigOptions } from '../stack/rig';
+import { checkAftermath, type Aftermath } from './aftermath';
 import { audit } from './audit';
 import type { Fault } from './faults';
 import type { Findings } from './findings';
 import type { Ledger } from './ledger';
 import { Load } from './load';
+import { Receiver } from './receiver';
 import { checkRecords, type WrongRecords } from './records';
 import { schedule, type Turn } from './schedule';
 import { game as hurdles } from './hurdles';
@@ -30,6 +32,8 @@ export interface TrialResult {
   ledger: Ledger;
   findings: Findings;
   records: WrongRecords;
+  aftermath: Aftermath;
+  receiver: Receiver;
   /** From the last heal to complete boards; undefined if they never were. */
   recoveryMs: number | undefined;
 }
@@ -39,12 +43,33 @@ const STORIES_PER_SECOND = 2;
 
 /** Starts a stack of its own, breaks it under load, and checks what is left. */
 export async function runTrial(options: TrialOptions): Promise<TrialResult> {
-  const { seed, rate, logDir, env } = options;
+  const { seed, logDir, env } = options;
   const rig = await startRig({
     replicas: Object.fromEntries(SERVICES.map((service) => [service, options.replicas])),
     logDir,
-    env: { GAME_MODULES: builtFile('tools/faults/hurdles.js'), ...env },
+    env: {
+      GAME_MODULES: builtFile('tools/faults/hurdles.js'),
+      WEBHOOK_ALLOW_PRIVATE: 'on',
+      ...env,
+    },
   });
+  const receiver = new Receiver(new Random(seed));
+  try {
+    // Before the load, since a hook is told only of what follows.
+    await receiver.subscribe(rig.client, hurdles.slug);
+    return await loadAndBreak(rig, receiver, options);
+  } finally {
+    await rig.stop();
+    receiver.close();
+  }
+}
+
+async function loadAndBreak(
+  rig: Rig,
+  receiver: Receiver,
+  options: TrialOptions,
+): Promise<TrialResult> {
+  const { seed, rate } = options;
   const load = new Load({
     seed,
     rate,
@@ -55,17 +80,23 @@ export async function runTrial(options: TrialOptions): Promise<TrialResult> {
   try {
     await expectProgress(load, 1);
     const { faults, healedAt } = await inflictAll(rig, load, options);
+    receiver.heal();
     const { findings, evidence, completeAt } = await audit(rig.client, load.ledger);
     return {
       faults,
       ledger: load.ledger,
       findings,
       records: await checkRecords(rig.postgres, load.ledger, evidence),
+      // What follows from a lost run will never come.
+      aftermath: await checkAftermath(rig.client, load.ledger, receiver, {
+        waits: findings.lost.length === 0,
+      }),
+      receiver,
       recoveryMs: completeAt && completeAt - healedAt,
     };
   } finally {
     load.caller.close();
-    await Promise.all([load.stop(), rig.stop()]);
+    await load.stop();
   }
 }
 
