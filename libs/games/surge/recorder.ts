@@ -41,6 +41,11 @@ export class Recorder {
     return changed;
   }
 
+  /** What a live run's checkpoint covers. No entry of Surge's log changes once it is made. */
+  completedLog(): string {
+    return encodeLog(this.actions);
+  }
+
   /** The run so far: with a `name`, the body of a finish. */
   toPlay(): Play {
     return { log: encodeLog(this.actions), durationMs: this.engine.elapsedMs };

@@ -39,11 +39,20 @@ export class ActionList {
   }
 
   toPlay(): Play {
-    const entries = this.actions.map((action, index) => {
+    return { log: this.entries().join(''), durationMs: this.durationMs };
+  }
+
+  completedLog(): string {
+    const entries = this.entries();
+    if (this.actions.at(-1)?.type === 'tick') entries.pop();
+    return entries.join('');
+  }
+
+  private entries(): string[] {
+    return this.actions.map((action, index) => {
       const code = CODES[ACTIONS.indexOf(action)];
       return action.type === 'tick' ? code + this.counts[index].toString(36) : code;
     });
-    return { log: entries.join(''), durationMs: this.durationMs };
   }
 }
 

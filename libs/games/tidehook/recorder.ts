@@ -40,6 +40,11 @@ export class Recorder {
     return observe(this.engine);
   }
 
+  /** What a live run's checkpoint covers: the log without a last stretch of ticks, which may grow. */
+  completedLog(): string {
+    return this.list.completedLog();
+  }
+
   /** The run so far: with a `name`, the body of a finish. */
   toPlay(): Play {
     return this.list.toPlay();

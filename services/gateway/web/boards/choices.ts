@@ -15,19 +15,22 @@ export function choices<Value extends string>(
   first: Value,
   onChoose: (value: Value) => void,
 ): HTMLElement {
-  const press = (chosen: Value): void => {
-    for (const each of buttons) each.ariaPressed = String(each.value === chosen);
-  };
   const buttons = (Object.keys(names) as Value[]).map((value) =>
     button(
       names[value],
       () => {
-        press(value);
+        press(row, value);
         onChoose(value);
       },
       { value },
     ),
   );
-  press(first);
-  return el('div', { class: 'choices', role: 'group', 'aria-label': label }, ...buttons);
+  const row = el('div', { class: 'choices', role: 'group', 'aria-label': label }, ...buttons);
+  press(row, first);
+  return row;
+}
+
+export function press(row: HTMLElement, chosen: string): void {
+  for (const each of row.querySelectorAll('button'))
+    each.ariaPressed = String(each.value === chosen);
 }

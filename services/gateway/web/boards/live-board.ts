@@ -5,13 +5,14 @@ import { formatCount, formatMoment, formatNumber } from '../shell/format';
 import { client, explain, patiently } from '../shell/server';
 import { choices, WINDOW_NAMES } from './choices';
 import { followBoard } from './follow-board';
+import { PaceChoice } from './pace-choice';
 import { legend, podiumSteps, refill, rowLine } from './rows';
 import { findPlayers, SEARCHED_ROWS } from './search';
 import { YourPlace } from './your-place';
 
 const PER_NAMES: Record<Per, string> = { player: 'Players', run: 'All runs' };
 
-/** What the visitor has chosen to see. With neither `cursor` nor `search`, it is the live top. */
+/** What the visitor has chosen to see. With neither `cursor` nor `search`, it is the top. */
 interface View {
   filter: BoardFilter;
   per: Per;
@@ -36,6 +37,7 @@ export class LiveBoard {
   private readonly next = button('Next', () => this.turnTo(this.shown?.nextCursor));
   private readonly pager = el('div', { class: 'pager' }, this.previous, this.next);
   private readonly yourPlace = new YourPlace();
+  private readonly pace = new PaceChoice(() => this.narrow({}));
 
   constructor(
     private readonly root: HTMLElement,
@@ -43,6 +45,7 @@ export class LiveBoard {
   ) {
     this.view = { filter: { ...filter, window: 'all' }, per: 'player' };
     root.append(
+      this.pace.element,
       choices('Period', WINDOW_NAMES, 'all', (window) => this.narrow({ window })),
       this.podium,
       choices('Rows', PER_NAMES, 'player', (per) => {
@@ -94,6 +97,7 @@ export class LiveBoard {
     this.shown = undefined;
     this.pager.hidden = this.view.cursor === undefined;
     refill(this.rows, []);
+    this.yourPlace.clear();
     this.load();
   }
 
@@ -103,7 +107,6 @@ export class LiveBoard {
     if (document.hidden) return;
     this.loading = new AbortController();
     const { signal } = this.loading;
-    void this.yourPlace.follow(this.view.filter, signal);
     this.loadRows(signal).catch((error: unknown) => {
       if (!signal.aborted) this.say(explain(error), 'troubled');
     });
@@ -111,6 +114,13 @@ export class LiveBoard {
 
   private async loadRows(signal: AbortSignal): Promise<void> {
     const { filter, per, cursor, search } = this.view;
+    // A cursor belongs to one board, so a later page keeps the pace of the first.
+    if (cursor === undefined) {
+      const pace = await this.pace.decide(filter, signal);
+      signal.throwIfAborted();
+      filter.pace = pace === 'live' ? pace : undefined;
+    }
+    void this.yourPlace.follow({ ...filter }, signal);
     const options = { signal, ...patiently((reason) => this.say(reason, 'troubled')) };
     if (search !== undefined) {
       const board = await client.scores({ ...filter, per: 'player', limit: 1 }, options);
@@ -134,7 +144,7 @@ export class LiveBoard {
     );
   }
 
-  private show(board: Board, live: boolean): void {
+  private show(board: Board, followed: boolean): void {
     const known = this.shown?.scores ?? board.scores;
     const lineOf = (row: Row): HTMLElement => {
       const line = rowLine(row);
@@ -147,7 +157,8 @@ export class LiveBoard {
     this.previous.disabled = board.prevCursor === null;
     this.next.disabled = board.nextCursor === null;
     this.pager.hidden = this.previous.disabled && this.next.disabled;
-    this.say(noteFor(board, live), live ? 'live' : undefined);
+    // Beside the choice of pace, "Live" would be read as that.
+    this.say(noteFor(board, followed && !this.pace.offered), followed ? 'live' : undefined);
   }
 
   private showFound({ podium, total }: Board, found: Row[]): void {
@@ -167,9 +178,13 @@ export class LiveBoard {
   }
 }
 
-function noteFor({ total, per, resetsAt }: Board, live: boolean): string {
-  if (total === 0) return 'No runs yet. The first one takes the podium.';
-  return [live && 'Live', formatCount(total, per), resetsAt && `resets ${formatMoment(resetsAt)}`]
+function noteFor({ total, per, pace, resetsAt }: Board, saysLive: boolean): string {
+  if (total === 0) return `No ${pace ? 'live ' : ''}runs yet. The first one takes the podium.`;
+  return [
+    saysLive && 'Live',
+    formatCount(total, per),
+    resetsAt && `resets ${formatMoment(resetsAt)}`,
+  ]
     .filter(Boolean)
     .join(' · ');
 }

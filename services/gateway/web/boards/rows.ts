@@ -16,7 +16,7 @@ export function podiumSteps(podium: Row[]): HTMLElement[] {
   return PLACES.map((place) => {
     const row = podium[place - 1];
     const plinth = el('span', { class: 'plinth' }, place);
-    if (!row) return el('li', {}, el('span', { class: 'muted' }, 'Open'), plinth);
+    if (!row) return el('li', {}, el('span', { class: 'muted' }, 'Vacant'), plinth);
     return el('li', {}, playerLink(row), runLink(row), plinth);
   });
 }

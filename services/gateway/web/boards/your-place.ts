@@ -22,12 +22,16 @@ export class YourPlace {
     this.note,
   );
 
+  clear(): void {
+    refill(this.rows, []);
+    setText(this.note, 'Loading…');
+  }
+
   /** Keeps it current until `signal` ends that. */
   async follow(filter: BoardFilter, signal: AbortSignal): Promise<void> {
     const you = visitor();
     this.element.hidden = !you;
-    refill(this.rows, []);
-    setText(this.note, 'Loading…');
+    this.clear();
     while (you && !signal.aborted) {
       try {
         const query = { ...filter, ...playerQuery(you), size: NEIGHBOURHOOD_ROWS };

@@ -5,6 +5,7 @@ import { forget, keep, type KeptRun, reserve } from '../posting/outbox';
 import { byId, type Child, el, fill } from '../shell/dom';
 import { explain, hasCode, patiently } from '../shell/server';
 import { isInView, keyIsTaken, pointerIsTaken } from './input';
+import { PaceKeeper } from './pace-keeper';
 import { type Ending, ResultScreen } from './result-screen';
 import { type HeldTicket, takeTicket } from './ticket';
 
@@ -32,6 +33,7 @@ export interface RunSoFar {
 export interface Machine {
   begin(seed: number): void;
   soFar(): RunSoFar;
+  completedLog(): string;
   /** For a game whose log records that the run has ended. */
   stop?(): void;
   onPhase?(): void;
@@ -42,15 +44,19 @@ export class Cabinet {
   phase: Phase = 'attract';
   /** Has the keyboard's focus during play. */
   readonly screen = byId('screen');
+  /** The machine tells it when the game's clock runs. */
+  readonly pace: PaceKeeper;
+  onPhase: (() => void) | undefined;
   private readonly result = new ResultScreen();
   private ticket: HeldTicket | undefined;
   private releaseRun: (() => void) | undefined;
   private opening: Promise<void> | undefined;
 
   constructor(
-    private readonly game: Game,
+    readonly game: Game,
     private readonly machine: Machine,
   ) {
+    this.pace = new PaceKeeper(game.slug, () => machine.completedLog());
     byId('play').addEventListener('click', () => this.claim());
     byId('again').addEventListener('click', () => this.claim());
     byId('end').addEventListener('click', () => this.end(BY_CHOICE));
@@ -67,16 +73,22 @@ export class Cabinet {
     });
   }
 
-  /** Drops any run in play, and opens another. */
-  claim(): void {
+  /** The competition that the latest run was an entry in, if any. */
+  get competition(): string | undefined {
+    return this.ticket?.competition;
+  }
+
+  /** Drops any run in play, and opens another: an entry, if a `competition` is named. */
+  claim(competition?: string): void {
     if (this.phase === 'claiming') return;
     if (this.phase === 'playing' && this.ticket) forget(this.ticket);
+    this.pace.abandon();
     this.result.hide();
     this.releaseRun?.();
     this.screen.focus({ preventScroll: true });
     this.bringIntoView();
     this.prompt('Getting a ticket…');
-    this.opening = this.open();
+    this.opening = this.open(competition);
     this.enter('claiming');
   }
 
@@ -93,7 +105,8 @@ export class Cabinet {
     if (this.phase !== 'playing' || !this.ticket) return;
     this.machine.stop?.();
     this.prompt('');
-    this.result.show(this.runOn(this.ticket), ending, this.machine.soFar().progress);
+    const run = this.runOn(this.ticket);
+    this.result.show(run, this.pace.stop(), ending, this.machine.soFar().progress);
     this.enter('over');
   }
 
@@ -120,9 +133,10 @@ export class Cabinet {
     return pointerIsTaken(event, this.phase, this.screen);
   }
 
-  private runOn({ runId, account }: HeldTicket): KeptRun {
+  private runOn({ runId, account, competition }: HeldTicket): KeptRun {
     const { play, score } = this.machine.soFar();
-    return { runId, gameName: this.game.name, play, score, account };
+    const gameName = competition ? `Daily ${this.game.name}` : this.game.name;
+    return { runId, gameName, play, score, account, receipts: this.pace.receipts };
   }
 
   private save(): void {
@@ -130,11 +144,13 @@ export class Cabinet {
     if (run && run.score > 0) keep(run);
   }
 
-  private async open(): Promise<void> {
+  private async open(competition?: string): Promise<void> {
+    const { slug: game, rulesVersion } = this.game;
     const account = currentAccount();
     try {
       this.ticket = await takeTicket(
-        this.game.slug,
+        // A round with other rules than this page's then refuses before it spends an attempt.
+        competition ? { competition, rulesVersion } : { game },
         account,
         patiently((reason) => this.prompt(reason)),
       );
@@ -146,12 +162,13 @@ export class Cabinet {
         : 'This server ranks only players who have signed in. ';
       return this.giveUp(why, el('a', { href: '/players' }, 'Sign in'));
     }
-    if (this.ticket.rulesVersion !== this.game.rulesVersion) {
+    if (this.ticket.rulesVersion !== rulesVersion) {
       return this.giveUp('The game’s rules have been updated. Reload the page to play.');
     }
     this.releaseRun = reserve(this.ticket.runId);
     this.prompt('');
     this.bringIntoView();
+    this.pace.open(this.ticket.runId);
     this.machine.begin(this.ticket.seed);
     this.enter('playing');
   }
@@ -165,5 +182,6 @@ export class Cabinet {
     this.phase = phase;
     byId('cabinet').dataset.phase = phase;
     this.machine.onPhase?.();
+    this.onPhase?.();
   }
 }

@@ -35,10 +35,10 @@ export class ResultScreen {
     onKeptElsewhere(() => void this.restore());
   }
 
-  show(run: KeptRun, ending: Ending, progress: string): void {
+  show(run: KeptRun, receipts: Promise<string[]>, ending: Ending, progress: string): void {
     const { element } = this;
     if (run.score > 0) keep(run);
-    this.card = new PostCard(run);
+    this.card = new PostCard(run, receipts);
     setText(byId('result-title'), ending.title);
     setText(byId('result-score'), formatNumber(run.score));
     setText(byId('result-detail'), ending.reason ?? progress);

@@ -1,8 +1,10 @@
-import { type CallOptions, type Client, createClient, type Ticket } from '#client';
+import { type CallOptions, type Client, createClient, type OpenRun, type Ticket } from '#client';
 import { type Account, asAccount } from '../account/visitor';
 
 /** A run ends this long before its ticket does, to leave time for posting it. */
 const POSTING_MARGIN_MS = 5 * 60_000;
+/** An entry's ticket ends with its round, and its player has no name to type. */
+const ENTRY_MARGIN_MS = 30_000;
 /** The `Date` header is cut to whole seconds. */
 const DATE_PRECISION_MS = 1000;
 
@@ -13,7 +15,7 @@ export interface HeldTicket extends Ticket {
 
 /** Measures the ticket's life on the server's clock, since a visitor's may be hours out. */
 export async function takeTicket(
-  game: string,
+  wanted: OpenRun,
   account: Account | undefined,
   options: CallOptions,
 ): Promise<HeldTicket> {
@@ -24,12 +26,13 @@ export async function takeTicket(
     return response;
   };
   const client = createClient(location.origin, { fetch: noteDate });
-  const open = (opener: Client): Promise<Ticket> => opener.openRun(game, options);
+  const open = (opener: Client): Promise<Ticket> => opener.openRun(wanted, options);
   const ticket = await (account ? asAccount(account, open, client) : open(client));
 
   const lifeMs = Date.parse(ticket.expiresAt) - (serverNow || Date.now());
+  const marginMs = ticket.competition ? ENTRY_MARGIN_MS : POSTING_MARGIN_MS;
   // An operator may set a life shorter than the margin, which would leave no time to play.
-  const playMs = lifeMs > POSTING_MARGIN_MS ? lifeMs - POSTING_MARGIN_MS : lifeMs / 2;
+  const playMs = Math.max(lifeMs - marginMs, lifeMs / 2);
   const taken = { wall: Date.now(), steady: performance.now() };
   // The steady clock stops while a device sleeps, and the wall clock can be set back.
   const ageMs = (): number => Math.max(Date.now() - taken.wall, performance.now() - taken.steady);

@@ -13,6 +13,8 @@ export interface KeptRun {
   gameName: string;
   play: Play;
   score: number;
+  /** What shows that it was played in real time. */
+  receipts?: string[];
   /** The account that its ticket is bound to. */
   account?: { playerId: string; name: string };
   /** Set from the first try at posting. The server may have it by then, so it must not change. */

@@ -3,7 +3,7 @@ import { nameForm } from '../account/name-form';
 import { anonymousName, notePosted, rememberName } from '../account/visitor';
 import { button, type Child, el, fill } from '../shell/dom';
 import { client, explain, explainRetry } from '../shell/server';
-import { forget, keep, type KeptRun } from './outbox';
+import { forget, keep, keptRun, type KeptRun } from './outbox';
 import { verdict } from './verdict';
 
 /** After these, no later try can rank the run. */
@@ -26,8 +26,18 @@ export class PostCard {
   private readonly form: HTMLFormElement;
   private readonly status = el('div', { class: 'post-status', role: 'status' });
   private posting: Promise<FinishedRun> | undefined;
+  private readonly receiptsKept: Promise<void> | undefined;
 
-  constructor(readonly run: KeptRun) {
+  /** A run that has just ended may still be waiting for the last of its `receipts`. */
+  constructor(
+    readonly run: KeptRun,
+    receipts?: Promise<string[]>,
+  ) {
+    this.receiptsKept = receipts?.then((all) => {
+      run.receipts = all;
+      const stored = keptRun(run.runId);
+      if (stored) keep({ ...stored, receipts: all });
+    });
     const onSubmit = (name: string): void => this.submit(name);
     this.form = run.account
       ? accountForm(run.account.name, onSubmit)
@@ -86,7 +96,9 @@ export class PostCard {
       this.say(`${explainRetry(error, pauseMs)} Your run is kept.`);
     try {
       const options = { onRetry, retryForMs: Infinity };
-      const finished = await client.finish(run.runId, { name, ...run.play }, options);
+      await this.receiptsKept;
+      const submission = { name, ...run.play, receipts: run.receipts };
+      const finished = await client.finish(run.runId, submission, options);
       const named = name.trim() !== '';
       if (!run.account && named && anonymousName() === name) rememberName(finished.entry.name);
       this.settle(...verdict(finished, named));

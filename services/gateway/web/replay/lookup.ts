@@ -5,6 +5,7 @@ import {
   type Run,
   type RunStatus,
 } from '#client';
+import { currentAccount } from '../account/visitor';
 import { formatNumber } from '../shell/format';
 import type { Who } from '../shell/links';
 import { client, hasCode, ifFound, patiently } from '../shell/server';
@@ -22,6 +23,10 @@ const NO_REPLAY: Record<RunStatus, string> = {
   disqualified: 'This run has been disqualified.',
   verified: 'This run has been taken off the boards.',
 };
+
+const HIDDEN_ENTRY =
+  'This run is an entry in a round that is still open. So that nobody can copy it, only its player can watch it until the round closes.';
+const HIDDEN_BY_GAME = 'This game shows a replay only to the player who made it, when signed in.';
 
 export interface FoundRun {
   runId: string;
@@ -42,7 +47,9 @@ export async function lookUp(
   for (;;) {
     const run = runId ? await ifFound(client.run(runId, options)) : undefined;
     if (!run) return 'There is no such run.';
-    const found = (await publicRun(run, options)) ?? (await moderatedRun(run, options));
+    const ranked = await rankedRun(run, options);
+    if (typeof ranked === 'object') return ranked;
+    const found = (await moderatedRun(run, options)) ?? ranked;
     if (found) return found;
     const reason = NO_REPLAY[run.status] + (run.rejection ? ` The reason: ${run.rejection}` : '');
     if (run.status !== 'open' && run.status !== 'pending') return reason;
@@ -51,10 +58,16 @@ export async function lookUp(
   }
 }
 
-async function publicRun(run: Run, options: CallOptions): Promise<FoundRun | undefined> {
+/** Gives the run as its visitor may see it, or why it is hidden from them. */
+async function rankedRun(run: Run, options: CallOptions): Promise<FoundRun | string | undefined> {
   const { runId, status, name = 'anon', playerId, rank, result } = run;
-  const replay = status === 'verified' && (await ifFound(client.replay(runId, options)));
-  if (!replay) return undefined;
+  if (status !== 'verified') return undefined;
+  const viewer = client.as(currentAccount()?.token);
+  const replay = await ifFound(viewer.replay(runId, options)).catch((error: unknown) => {
+    if (!hasCode(error, 'replay_hidden')) throw error;
+    return run.competition ? HIDDEN_ENTRY : HIDDEN_BY_GAME;
+  });
+  if (typeof replay !== 'object') return replay;
   const standing = rank ? `rank #${formatNumber(rank)}` : 'unranked';
   return {
     runId,

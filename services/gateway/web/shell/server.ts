@@ -1,6 +1,24 @@
-import { type CallOptions, type ClientErrorCode, createClient, ReplayboardError } from '#client';
+import {
+  type CallOptions,
+  type ClientErrorCode,
+  createClient,
+  type GameList,
+  ReplayboardError,
+} from '#client';
 
 export const client = createClient(location.origin);
+
+let gameList: Promise<GameList | undefined> | undefined;
+
+/** The server's games and settings, asked for once, for what a page can do without. */
+export function knownGames(): Promise<GameList | undefined> {
+  return (gameList ??= client.games().catch(() => (gameList = undefined)));
+}
+
+/** Whether the server can tell that a run of this game was played in real time. */
+export async function hasLiveRuns(game: string | undefined): Promise<boolean> {
+  return (await knownGames())?.games.some(({ slug, live }) => slug === game && live) ?? false;
+}
 
 /** A failed call, in words for a player. */
 export function explain(error: unknown): string {
@@ -23,6 +41,8 @@ export function explain(error: unknown): string {
       return 'That name is banned from the boards.';
     case 'name_taken':
       return 'That name is taken, or looks too much like one that is.';
+    case 'no_attempts_left':
+      return 'You have no attempts left in this round.';
     case 'run_rejected':
       return `The game’s rules rejected this run: ${error.message}`;
     default:

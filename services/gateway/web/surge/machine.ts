@@ -16,6 +16,10 @@ export class SurgeMachine implements Machine {
   /** A stand-in until the ticket comes. */
   private run = new surge.Session(0);
 
+  constructor() {
+    document.addEventListener('visibilitychange', () => this.tellPace());
+  }
+
   get session(): surge.Session {
     return this.cabinet.phase === 'attract' ? this.demo.session : this.run;
   }
@@ -51,6 +55,11 @@ export class SurgeMachine implements Machine {
   begin(seed: number): void {
     this.run = new surge.Session(seed);
     this.clock.restart();
+    this.tellPace();
+  }
+
+  completedLog(): string {
+    return this.run.completedLog();
   }
 
   soFar(): RunSoFar {
@@ -61,6 +70,11 @@ export class SurgeMachine implements Machine {
   onPhase(): void {
     if (this.cabinet.phase === 'claiming') this.run = new surge.Session(0);
     this.tell();
+  }
+
+  private tellPace(): void {
+    if (document.hidden) this.cabinet.pace.pause();
+    else this.cabinet.pace.go();
   }
 
   private catchUp(): void {

@@ -1,5 +1,6 @@
 import { showAccountLink } from '../account/account-link';
 import { LiveBoard } from '../boards/live-board';
+import { offerDaily } from '../daily/cabinet-daily';
 import { byId } from '../shell/dom';
 import { everyFrame } from '../shell/frames';
 import { Well } from '../well/well';
@@ -17,6 +18,7 @@ listenForSwipes(machine);
 well.ventButton.hidden = false;
 well.ventButton.addEventListener('click', () => machine.act('vent'));
 new LiveBoard(byId('board'), { game: 'surge' });
+offerDaily(machine.cabinet);
 showAccountLink();
 
 everyFrame((frameMs) => {

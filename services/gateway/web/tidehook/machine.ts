@@ -52,6 +52,10 @@ export class TidehookMachine implements Machine {
     this.run.act({ type: 'endRun' });
   }
 
+  completedLog(): string {
+    return this.run.completedLog();
+  }
+
   soFar(): RunSoFar {
     const { score, bestHeight, stage } = this.run.observe();
     const progress = formatProgress({ height: bestHeight, stage: stage.number });
@@ -68,6 +72,8 @@ export class TidehookMachine implements Machine {
     if (this.firstHoldTicks < FIRST_HOLD_TICKS) {
       this.firstHoldTicks = hold ? this.firstHoldTicks + 1 : 0;
       if (!hold) return this.waitForPress('Keep holding. Let go when the fan lights up.');
+      // An earlier receipt would fix the run's start, and make a beginner's hesitation a pause.
+      if (this.firstHoldTicks === FIRST_HOLD_TICKS) this.cabinet.pace.go();
     }
     this.run.step(hold);
     this.shaft.tick(this.run.observe(), hold);
@@ -82,6 +88,7 @@ export class TidehookMachine implements Machine {
 
   private resume(): void {
     this.paused = false;
+    if (this.firstHoldTicks === FIRST_HOLD_TICKS) this.cabinet.pace.go();
     this.button.skipToNow();
     this.cabinet.bringIntoView();
     this.cabinet.prompt('');
@@ -94,6 +101,7 @@ export class TidehookMachine implements Machine {
 
   private waitForPress(prompt: string): void {
     this.paused = true;
+    this.cabinet.pace.pause();
     this.cabinet.prompt(prompt);
   }
 }
