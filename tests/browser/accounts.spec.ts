@@ -47,6 +47,7 @@ describe('a guest', () => {
     await playAndPost(page);
     await signedInAs(page, 'Mara');
 
+    await press(page, 'Open');
     const maras = page.locator('.rows li:has(bdi:text-is("Mara"))');
     await page.waitForSelector('.rows .you .mark.account');
     await page.waitForSelector('.neighbours .you .mark.account');

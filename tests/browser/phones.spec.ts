@@ -64,6 +64,8 @@ describe('Surge on a phone', () => {
     await postAs(page, 'WWWWWWWWWWWWWWWWWW');
     await shows(page, 'Claim this name');
     expect(await allInView(page, ['.verified-rank', '.claim-offer', '#again'])).toEqual({});
+    // This stack has the Dailies off.
+    expect(await page.locator('#daily:visible, #play-daily:visible').count()).toBe(0);
   });
 
   it('keeps the well still as its labels and figures change', async () => {

@@ -12,6 +12,8 @@ const MEANINGS: Record<Pace, string> = {
 /** The live board or the open one. Until the visitor chooses, it is the live one if that has rows. */
 export class PaceChoice {
   private chosen: Pace | undefined;
+  /** By mode. It is found once, so that the board never changes under its reader. */
+  private readonly firstShown = new Map<string | undefined, Pace>();
   private readonly meaning = el('p', { class: 'pace-meaning' });
   private readonly buttons = choices('Pace', NAMES, 'open', (pace) => {
     this.chosen = pace;
@@ -29,8 +31,12 @@ export class PaceChoice {
   /** The pace at which to show a board. */
   async decide(filter: BoardFilter, signal: AbortSignal): Promise<Pace> {
     if (!(await hasLiveRuns(filter.game))) return 'open';
-    const pace = this.chosen ?? ((await hasLiveRows(filter, signal)) ? 'live' : 'open');
+    const pace =
+      this.chosen ??
+      this.firstShown.get(filter.mode) ??
+      ((await hasLiveRows(filter, signal)) ? 'live' : 'open');
     signal.throwIfAborted();
+    this.firstShown.set(filter.mode, pace);
     press(this.buttons, pace);
     setText(this.meaning, MEANINGS[pace]);
     this.element.hidden = false;
