@@ -58,7 +58,9 @@ function list(only?: number): Listed[] {
     try {
       const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
       const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-      return fields[0] === 'Z' ? [] : [{ pid, parent: Number(fields[1]), born: fields[19] }];
+      // A killed process shows as a zombie while its other threads still hold its ports.
+      const hasEnded = fields[0] === 'Z' && Number(fields[17]) <= 1;
+      return hasEnded ? [] : [{ pid, parent: Number(fields[1]), born: fields[19] }];
     } catch {
       return [];
     }
