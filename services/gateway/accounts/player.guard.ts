@@ -4,14 +4,18 @@ import {
   Injectable,
   SetMetadata,
   UseGuards,
+  UseInterceptors,
   type CanActivate,
   type ExecutionContext,
+  type NestInterceptor,
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { ApiExtension } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
+import { from, lastValueFrom } from 'rxjs';
 import type { Me } from '#contracts';
 import { Settings } from '#runtime';
+import { Deadline } from '../deadline';
 import { bearerOf } from '../http/gatekeeper';
 import { Refused } from '../http/refused';
 import { SignIn } from './sign-in';
@@ -20,7 +24,7 @@ import { SignIn } from './sign-in';
 export const SIGN_IN = 'x-sign-in';
 export type SignInRule = 'required' | 'optional';
 
-const players = new WeakMap<FastifyRequest, Me>();
+const signedIn = new WeakMap<FastifyRequest, { player: Me; deadline: Deadline }>();
 
 @Injectable()
 class PlayerGuard implements CanActivate {
@@ -33,9 +37,10 @@ class PlayerGuard implements CanActivate {
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const token = bearerOf(request);
+    const deadline = new Deadline();
     const player = token && (await this.signIn.playerOf(token, request.id));
     if (player) {
-      players.set(request, player);
+      signedIn.set(request, { player, deadline });
       return true;
     }
     const rule = this.reflector.get<SignInRule>(SIGN_IN, context.getHandler());
@@ -44,12 +49,21 @@ class PlayerGuard implements CanActivate {
   }
 }
 
+/** Signing in has used some of the request's time, so the route gets only the rest. */
+const SHARE_DEADLINE: NestInterceptor = {
+  intercept(context, next) {
+    const deadline = signedIn.get(context.switchToHttp().getRequest())?.deadline;
+    return deadline ? from(deadline.meet(lastValueFrom(next.handle()))) : next.handle();
+  },
+};
+
 /** Put it above `Endpoint`, so that the caller's budget is spent first. */
 function signIn(rule: SignInRule): MethodDecorator {
   return applyDecorators(
     SetMetadata(SIGN_IN, rule),
     ApiExtension(SIGN_IN, rule),
     UseGuards(PlayerGuard),
+    UseInterceptors(SHARE_DEADLINE),
   );
 }
 
@@ -58,7 +72,7 @@ export const PlayerMustSignIn = (): MethodDecorator => signIn('required');
 export const PlayerMaySignIn = (): MethodDecorator => signIn('optional');
 
 export function signedInPlayer(request: FastifyRequest): Me | undefined {
-  return players.get(request);
+  return signedIn.get(request)?.player;
 }
 
 /** The signed-in player. */

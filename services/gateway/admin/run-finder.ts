@@ -53,7 +53,7 @@ export class RunFinder {
   /** Null if nothing can match, because nobody has the subject. */
   async filterOf(criteria: RunCriteria): Promise<RunFilter | null> {
     const { playerId, subject, name = '', exactName = '', id, ...others } = criteria;
-    this.games.filter(criteria);
+    const { mode } = this.games.filter(criteria);
     if (id !== undefined && !ID_START.test(id)) {
       throw new Refused(
         'invalid_request',
@@ -67,6 +67,7 @@ export class RunFinder {
     if (account === null) return null;
     return {
       ...others,
+      mode,
       name: visibleName(name),
       exactName: visibleName(exactName),
       player: account && accountKey(account),

@@ -26,11 +26,12 @@ export class Games {
     throw new Refused('not_found', `There is no game ${quote(slug)}; the games are ${slugs}`);
   }
 
-  /** The one course whose boards a query means. */
-  course({ game: slug, mode, rulesVersion }: Partial<Course>): Course {
+  /** The one course whose boards a query means. To a game without modes, `mode` is just unknown. */
+  course({ game: slug, mode: asked, rulesVersion }: Partial<Course>): Course {
     const game = this.require(slug);
     requireRules(game, rulesVersion);
-    if (mode !== undefined || game.modes?.length) this.requireMode(game, mode);
+    const mode = hasModes(game) ? asked : undefined;
+    if (hasModes(game)) this.requireMode(game, mode);
     return { game: game.slug, rulesVersion: rulesVersion ?? game.rulesVersion, mode };
   }
 
@@ -42,16 +43,18 @@ export class Games {
       const reason = `${game.slug} now needs rulesVersion ${oldest} or later; update the game`;
       throw new Refused('client_outdated', reason);
     }
+    if (asked.mode !== undefined) this.requireMode(game, asked.mode);
     return { ...this.course(asked), rulesVersion: asked.rulesVersion };
   }
 
   /** Checks a filter in which any part may be left out. Some game must fit each of the others. */
-  filter({ game: slug, mode, rulesVersion }: Partial<Course>): Partial<Course> {
+  filter({ game: slug, mode: asked, rulesVersion }: Partial<Course>): Partial<Course> {
     const games = slug === undefined ? this.catalogue.games : [this.require(slug)];
+    const mode = games.some(hasModes) ? asked : undefined;
     const best = (fits: (game: Game) => unknown): Game => games.find(fits) ?? games[0];
     if (mode !== undefined) {
       const owner = games.find((game) => this.catalogue.hasMode(game, mode));
-      this.requireMode(owner ?? best((game) => game.modes?.length), mode);
+      this.requireMode(owner ?? best(hasModes), mode);
     }
     if (rulesVersion !== undefined) {
       const owner = best((game) => game.rules[rulesVersion]);
@@ -75,6 +78,10 @@ export class Games {
       `${fault}; /api/games lists them, such as ${quote(example)}`,
     );
   }
+}
+
+function hasModes({ modes = [] }: Game): boolean {
+  return modes.length > 0;
 }
 
 export function requireRules(game: Game, rulesVersion = game.rulesVersion): Rules {
