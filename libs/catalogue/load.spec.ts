@@ -38,6 +38,9 @@ test.each([
   ['does not export `game`', () => [fileWith('g.js', 'exports.other = 1;')]],
   ['TypeError: first line', () => [fileWith('g.js', 'throw new TypeError("first line\\nmore");')]],
   ['rules 1 has no replay function', () => [moduleWith('{ parse() {} }')]],
+  ['gameTimeMs of rules 1 must be a function', () => [moduleWith(`{ ...${ECHO}, gameTimeMs: 5 }`)]],
+  ['a timeline but no gameTimeMs', () => [moduleWith(`{ ...${ECHO}, timeline() {} }`)]],
+  ['replays must be', () => [manifest({ replays: 'private' })]],
   ['SyntaxError', () => [fileWith('g.json', '{\n"slug": }')]],
   ['"surge" is used twice', () => [manifest({ slug: 'surge' })]],
   ['"golf" is used twice', () => [manifest(), moduleWith(ECHO)]],
@@ -64,6 +67,11 @@ test.each([
   expect(error.message).toContain(`GAME_MODULES: ${entries.at(-1)} `);
   expect(error.message).toContain(cause);
   expect(error.message).not.toContain('\n');
+});
+
+test('a manifest can keep its replays for their owners', async () => {
+  const catalogue = await loadCatalogue([manifest({ replays: 'owner' })]);
+  expect(catalogue.find('golf').replays).toBe('owner');
 });
 
 test('a mode shares its boards back to the last version that changed it', async () => {

@@ -34,7 +34,9 @@ afterAll(async () => {
 test('every route declares who may call it, and those under /api/admin say the admin', () => {
   expect(routes.length).toBeGreaterThan(40);
   for (const { url, config } of routes) {
-    const rule = url.startsWith('/api/admin') ? /^admin$/ : /^(reads|writes|steps|unlimited)$/;
+    const rule = url.startsWith('/api/admin')
+      ? /^admin$/
+      : /^(reads|writes|steps|checkpoints|unlimited)$/;
     expect([url, config.access]).toEqual([url, expect.stringMatching(rule)]);
   }
 });

@@ -202,6 +202,26 @@ describe('names', () => {
 });
 
 describe('queries and paths', () => {
+  test('a read of a game without modes ignores `mode`, as it does any unknown parameter', async () => {
+    const plain = await stack.client.scores({ game: 'surge' });
+    expect(await stack.client.scores({ game: 'surge', mode: 'hard' })).toEqual(plain);
+  });
+
+  test('an anonymous caller’s Idempotency-Key gives the same ticket again', async () => {
+    const open = async (key) =>
+      (await api('/runs', { body: {}, headers: { 'idempotency-key': key } })).body;
+    const ticket = await open('one');
+    expect(Object.keys(ticket).sort()).toEqual([
+      'expiresAt',
+      'game',
+      'rulesVersion',
+      'runId',
+      'seed',
+    ]);
+    expect(await open('one')).toEqual(ticket);
+    expect((await open('two')).runId).not.toBe(ticket.runId);
+  });
+
   test.each([
     ['/scores?game=chess', 404, /"chess"/],
     ['/scores?game=__proto__', 404, /__proto__/],
@@ -211,7 +231,12 @@ describe('queries and paths', () => {
     ['/scores?window=day&period=%00', 400, /period/],
     ['/scores?limit=ten', 400, /limit .*"ten"/],
     ['/scores?limit=1.5', 400, /limit/],
-    ['/scores?mode=hard', 400, /mode/],
+    ['/scores?pace=slow', 400, /pace .*"slow"/],
+    ['/scores?round=2', 400, /round needs a competition/],
+    ['/scores?competition=nope', 404, /nope/],
+    ['/scores?competition=%00', 404, /competition/],
+    ['/competitions/%00', 404, /competition/],
+    ['/competitions/nope?round=0', 400, /round/],
     ['/scores?country=XX', 400, /country/],
     ['/players?name=ann&rulesVersion=99', 400, /rulesVersion/],
     ['/scores/stream?rulesVersion=99', 400, /rulesVersion/],

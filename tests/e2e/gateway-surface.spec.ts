@@ -14,7 +14,7 @@ const operations = Object.entries(openApi.paths).flatMap(([path, methods]) =>
 
 let stack, headers;
 beforeAll(async () => {
-  stack = await startStack({ env: { MAX_STREAMS: '2' } });
+  stack = await startStack({ env: { MAX_STREAMS: '2', WEBHOOK_ALLOW_PRIVATE: 'on' } });
   headers = { authorization: `Bearer ${stack.adminToken}` };
 });
 afterAll(() => stack?.stop());
@@ -295,11 +295,14 @@ describe('documents', () => {
       { at = '', query = '', body, prefer = '', token = stack.adminToken } = {},
     ) {
       const { path, method, responses } = operations.find(({ operationId }) => operationId === id);
-      const reply = await get(`${path.replace(/{\w+}/, at)}?${query}`, {
-        method,
-        body,
-        headers: { authorization: `Bearer ${token}`, prefer },
-      });
+      const reply = await get(
+        `${[at].flat().reduce((filled, part) => filled.replace(/{\w+}/, part), path)}?${query}`,
+        {
+          method,
+          body,
+          headers: { authorization: `Bearer ${token}`, prefer },
+        },
+      );
       expect([id, reply.status]).toEqual([id, status]);
       const { content } =
         openApi.components.responses[responses[status].$ref?.split('/').pop()] ?? responses[status];
@@ -320,6 +323,7 @@ describe('documents', () => {
       const at = ticket.runId;
       await check('getRun', 200, { at });
       await check('inspectRun', 200, { at });
+      await check('checkpoint', 200, { at, body: { length: 0, sha256: '0'.repeat(64) } });
       await check('finishRun', 400, { at, body: { score: 1 } });
       await check('finishRun', 202, { at, body, prefer: 'wait=1, respond-async' });
       await check('finishRun', 201, { at, body });
@@ -350,6 +354,32 @@ describe('documents', () => {
     await check('getBoard', 200, { query: `players=${playerId}` });
     for (const id of ['getMe', 'updateMe', 'listMyRuns', 'listMyBests', 'exportMe'])
       await check(id, 200, { token });
+    expect((await check('getReviewQueue', 200)).runs).not.toEqual([]);
+    await check('approveRun', 200, { at: ticket.runId });
+
+    const [opensAt, closesAt] = ['2020-01-01T00:00:00Z', '2999-01-01T00:00:00Z'];
+    const terms = { game: 'surge', opensAt: '2998-01-01', closesAt, seed: 'shared', attempts: 1 };
+    await check('createCompetition', 201, { body: { slug: 'cup', ...terms, repeat: null } });
+    await check('changeCompetition', 200, { at: 'cup', body: { name: 'The Cup', opensAt } });
+    const entry = await check('openRun', 200, { token, body: { competition: 'cup' } });
+    await check('openRun', 409, { token, body: { competition: 'cup' } });
+    await check('finishRun', 201, { at: entry.runId, body: play });
+    await check('getRun', 200, { at: entry.runId });
+    await check('getReplay', 403, { at: entry.runId });
+    await check('getBoard', 200, { query: 'competition=cup' });
+    for (const id of ['listCompetitions', 'getCompetition'])
+      await check(id, 200, { at: 'cup', token });
+    await check('finalizeRound', 409, { at: 'cup' });
+    for (const id of ['cancelCompetition', 'listAllCompetitions'])
+      await check(id, 200, { at: 'cup' });
+
+    const hook = { url: `${stack.url}/api/health`, events: ['player.banned'] };
+    const { id: webhookId } = await check('createWebhook', 201, { body: hook });
+    const delivery = await check('testWebhook', 202, { at: webhookId });
+    await check('resendWebhookDelivery', 202, { at: [webhookId, delivery.id] });
+    for (const id of ['listWebhooks', 'listWebhookDeliveries', 'removeWebhook'])
+      await check(id, 200, { at: webhookId });
+
     const bulk = { action: 'ban', runIds: [ticket.runId], ...reason };
     const { id: bulkId } = await check('moderateInBulk', 200, { body: bulk });
     await check('listBans', 200);

@@ -27,14 +27,18 @@ export interface SightedRun {
 
 export function judgeRealTime(run: SightedRun): 'sound' | 'too-fast' | 'too-slow' | 'gap' {
   const { sightings, endMs, finishedMs } = run;
-  const explains = (start: number): boolean => start >= -skewMs && !firstBehind(run, start);
+  const firstBehind = (start: number): number =>
+    sightings.findIndex((each) => isBehind(each, start, endMs));
+  const explains = (start: number): boolean => start >= -skewMs && firstBehind(start) < 0;
 
-  // No entry is seen before it is made, so each receipt gives a latest start. The least holds.
-  const keenest = sightings.reduce((a, b) => (lagOf(b) < lagOf(a) ? b : a));
-  let start = lagOf(keenest);
+  let start = latestStart(sightings);
   if (start < -skewMs) return 'too-fast';
-  const behind = firstBehind(run, start);
-  if (behind) return behind.seenMs <= keenest.seenMs ? 'too-fast' : 'too-slow';
+  const behind = firstBehind(start);
+  if (behind >= 0) {
+    // It has fallen behind the receipts before it, or else those after it have run ahead.
+    const startSoFar = latestStart(sightings.slice(0, behind));
+    return isBehind(sightings[behind], startSoFar, endMs) ? 'too-slow' : 'too-fast';
+  }
 
   // Each further demand may move the start earlier, which the receipts must then still bear out.
   start = Math.min(start, startMs);
@@ -53,16 +57,16 @@ export function judgeRealTime(run: SightedRun): 'sound' | 'too-fast' | 'too-slow
   return hasGap ? 'gap' : 'sound';
 }
 
-function lagOf({ seenMs, entryMs }: Sighting): number {
-  return seenMs - entryMs;
+/** No entry is seen before it is made, so the game cannot have started later than this. */
+function latestStart(sightings: readonly Sighting[]): number {
+  return sightings.reduce((least, each) => Math.min(least, each.seenMs - each.entryMs), Infinity);
 }
 
-/** The first receipt that lacks an entry which a game with this start should have made by then. */
-function firstBehind({ sightings, endMs }: SightedRun, start: number): Sighting | undefined {
-  return sightings.find(({ seenMs, entryMs, nextEntryMs }) => {
-    const dueMs = seenMs - start - driftMs;
-    if (dueMs <= entryMs) return false;
-    // A client's timer may fire once more after the game has ended.
-    return dueMs > (nextEntryMs() < endMs ? nextEntryMs() : endMs + checkpointMs);
-  });
+/** Whether a receipt lacks an entry which a game with this start should have made by then. */
+function isBehind(sighting: Sighting, start: number, endMs: number): boolean {
+  const dueMs = sighting.seenMs - start - driftMs;
+  if (dueMs <= sighting.entryMs) return false;
+  const nextMs = sighting.nextEntryMs();
+  // A client's timer may fire once more after the game has ended.
+  return dueMs > (nextMs < endMs ? nextMs : endMs + checkpointMs);
 }
