@@ -33,8 +33,7 @@ export class CommandHandler {
     for (;;) {
       const { state, histories } = await this.load(decider, streams);
 
-      const earlier = [...histories.values()].flat().filter(causedBy(metadata));
-      if (earlier.length > 0) return accept({ state, events: earlier });
+      if (causedBy(metadata, histories).length > 0) return this.repeat(decider, streams, metadata);
 
       const decision = decider.decide(state, await command(state));
       if (!decision.ok) return decision;
@@ -60,8 +59,19 @@ export class CommandHandler {
       state = read.flat().reduce(decider.evolve, state);
     }
   }
+
+  /** Reads again, since the first copy may have committed between two of the reads that found it. */
+  private async repeat<State>(
+    decider: Decider<State, never>,
+    streams: Streams<State>,
+    metadata: Metadata,
+  ): Promise<Answer<Handled<State>>> {
+    const { state, histories } = await this.load(decider, streams);
+    return accept({ state, events: causedBy(metadata, histories) });
+  }
 }
 
-function causedBy({ commandId }: Metadata): (event: LoggedEvent) => boolean {
-  return (event) => commandId !== undefined && event.metadata.commandId === commandId;
+function causedBy({ commandId }: Metadata, histories: Map<string, LoggedEvent[]>): LoggedEvent[] {
+  if (commandId === undefined) return [];
+  return [...histories.values()].flat().filter(({ metadata }) => metadata.commandId === commandId);
 }
