@@ -233,7 +233,7 @@ describe('queries and paths', () => {
     ['/scores?limit=1.5', 400, /limit/],
     ['/scores?pace=slow', 400, /pace .*"slow"/],
     ['/scores?round=2', 400, /round needs a competition/],
-    ['/scores?competition=nope', 404, /nope/],
+    ['/scores?competition=nope', 404, /No competition/],
     ['/scores?competition=%00', 404, /competition/],
     ['/competitions/%00', 404, /competition/],
     ['/competitions/nope?round=0', 400, /round/],
