@@ -60,6 +60,7 @@ test('a run goes from open to verified, and can then be replayed', async () => {
     name: 'Ann',
     verifiedScore: score,
     ...{ rank, playerRank, result, flags },
+    ...{ pace: 'open', paceReason: 'no-receipts' },
   });
   const { log, durationMs } = submission;
   expect(await client.replay(ticket.runId)).toEqual({
