@@ -224,7 +224,7 @@ test('an event from a newer release stops every replica, not ready, saying why',
     const why = `event ${head + 1} is FromTheFuture v1`;
     for (const replica of leaderboards()) {
       expect((await fetch(new URL('/ready', replica.metricsUrl))).status).toBe(503);
-      expect(replica.logs().join()).toContain(why);
+      await until(() => expect(replica.logs().join()).toContain(why));
     }
     expect((await (await fetch(`${rig.url}/api/ready`)).json()).reasons.leaderboard).toContain(why);
     expect((await fetch(`${rig.url}/api/scores`)).status).toBe(503);

@@ -73,7 +73,7 @@ describe('NATS refuses', () => {
     ['gateway', 'publish', `$JS.API.CONSUMER.MSG.NEXT.${JOB_QUEUE.stream}.surge-v1`],
     ['gateway', 'subscribe', askSubject(SURGE)],
     ['gateway', 'publish', '_INBOX.run-ticket.x'],
-    ['leaderboard', 'publish', '_INBOX.run-ticket.x'],
+    ['leaderboard', 'publish', '_INBOX.replay-verifier.x'],
     ['gateway', 'publish', `$JS.API.STREAM.DELETE.${JOB_QUEUE.stream}`],
     ['gateway', 'subscribe', '_INBOX.leaderboard.>'],
     ['replay-verifier', 'publish', requestSubject('run-ticket.moderate')],

@@ -125,7 +125,7 @@ describe('a program', () => {
     const [first, second] = await throughQueue(abacus('ab'), abacus('é\n😀'));
     expect([first, second]).toMatchObject([scored(2), scored(3)]);
     expect(second.outcome.result.pid).toBe(first.outcome.result.pid);
-    expect(verifier.logs().join()).toContain('Abacus Engine v1.0');
+    await until(() => expect(verifier.logs().join()).toContain('Abacus Engine v1.0'));
   });
 
   test('is given none of the server’s settings', async () => {
@@ -208,7 +208,9 @@ describe('a direct ask', () => {
       expect(await asked('declined')).toBeGreaterThan(declined);
     });
     expect(await throughQueue(slow)).toMatchObject([{ error: expect.any(String) }]);
-    expect(verifier.logs().filter((line) => line.includes(slow.runId))).toHaveLength(1);
+    await until(() =>
+      expect(verifier.logs().filter((line) => line.includes(slow.runId))).toHaveLength(1),
+    );
   });
 
   test('is not sent again for a while to a verifier that is frozen', async () => {

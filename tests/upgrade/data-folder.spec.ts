@@ -128,7 +128,9 @@ test('a finish that the release took is a repeat, and any other finds the ticket
       code: 'ticket_used',
     },
   );
-  expect((await settle(client)).head).toBe(head);
+  // The search for copies may only now get to the runs of the tests before this one.
+  const { events } = await client.admin.events({ after: head });
+  expect(events.filter(({ type }) => type !== 'RunFlagged')).toEqual([]);
 });
 
 test('an old ban holds and can be lifted, and one that was lifted stays so', async () => {
