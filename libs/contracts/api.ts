@@ -11,4 +11,5 @@ export type * from './dto/health.dto';
 export type * from './dto/live.dto';
 export type * from './dto/runs.dto';
 export type { Pace, PaceReason } from './pace';
+export * from './roles';
 export * from './vocabulary';

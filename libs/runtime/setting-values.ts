@@ -1,5 +1,6 @@
 import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { ADMIN_ROLES, LIMITS, type AdminRole } from '#contracts';
 
 /** Start-up cannot go on, for a reason that its one line explains to an operator. */
 export class SettingError extends Error {}
@@ -18,6 +19,12 @@ export interface ApiKey {
   key: string;
   /** Absent where the operator left them to the default. */
   budgets?: Budgets;
+}
+
+export interface NamedAdmin {
+  name: string;
+  role: AdminRole;
+  token: string;
 }
 
 export const anyText: Reader<string> = (text) => text;
@@ -84,6 +91,27 @@ export const apiKeys: Reader<ApiKey[]> = (text) =>
     if (!writes) return { key };
     return { key, budgets: { writes: Number(writes), reads: Number(reads), steps: Number(steps) } };
   });
+
+/** A name may hold spaces and a token colons, so only a comma or a line break ends an entry. */
+export const namedAdmins: Reader<NamedAdmin[]> = (text) => {
+  const tokens = new Set<string>();
+  return commaSeparated(text.replaceAll('\n', ',')).map((entry, index) => {
+    const wrong = (how: string): SettingError =>
+      new SettingError(`a list of name:role:token; entry ${index + 1} ${how}`);
+    const match = /^([^:\p{Cc}]+?)\s*:\s*([^:]*?)\s*:\s*(.+)$/u.exec(entry);
+    if (!match) throw wrong('lacks one of the three');
+    const [, name, given, token] = match;
+    const role = ADMIN_ROLES.find((each) => each === given.toLowerCase());
+    if (!role) throw wrong(`has a role other than ${ADMIN_ROLES.join(', ')}`);
+    if (name.length > LIMITS.actorLength) {
+      throw wrong(`has a name of over ${LIMITS.actorLength} characters`);
+    }
+    if (!/^[!-~]+$/.test(token)) throw wrong('has a token that is not ASCII without spaces');
+    if (tokens.has(token)) throw wrong('has the token of an earlier one');
+    tokens.add(token);
+    return { name, role, token };
+  });
+};
 
 export const addressRanges: Reader<string[]> = (text) =>
   list(text).map((entry) => {

@@ -19,7 +19,9 @@ export abstract class Settings {
   abstract natsUrl: string | undefined;
   abstract natsReplicas: number;
   abstract verifiers: number;
+  /** An owner's, without a name. */
   abstract adminToken: string | undefined;
+  abstract adminTokens: values.NamedAdmin[];
   /** Unset means each game's own. */
   abstract ticketTtlMs: number | undefined;
   /** Paths of modules or manifests, or package names. */
@@ -57,6 +59,8 @@ export abstract class Settings {
   abstract metricsPort: number | undefined;
   abstract logLevel: LevelWithSilent;
   abstract logFormat: 'json' | 'text';
+  /** A collector that takes OTLP over HTTP. Unset means no traces. */
+  abstract otlpEndpoint: string | undefined;
 
   /** Given these, `migrate` makes each service's own Postgres role. */
   abstract runTicketDbPassword: string | undefined;
@@ -98,6 +102,12 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     throw new values.SettingError('Exactly one of AUTH_JWKS_URL and AUTH_JWT_SECRET must be set');
   }
 
+  const adminToken = read('ADMIN_TOKEN', values.headerSecret);
+  const adminTokens = read('ADMIN_TOKENS', values.namedAdmins) ?? [];
+  if (adminTokens.some(({ token }) => token === adminToken)) {
+    throw new values.SettingError('ADMIN_TOKENS must not repeat the token in ADMIN_TOKEN');
+  }
+
   return {
     host: read('HOST', values.hostName) ?? '127.0.0.1',
     port: read('PORT', port) ?? 3000,
@@ -106,7 +116,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     natsUrl: read('NATS_URL', values.natsUrls),
     natsReplicas: read('NATS_REPLICAS', values.whole(1, 5)) ?? 1,
     verifiers: read('VERIFIERS', values.whole(0, 256)) ?? 1,
-    adminToken: read('ADMIN_TOKEN', values.headerSecret),
+    adminToken,
+    adminTokens,
     ticketTtlMs: read('TICKET_TTL_MS', values.whole(1, 10 * YEAR_MS)),
     gameModules: read('GAME_MODULES', values.commaSeparated) ?? [],
 
@@ -139,6 +150,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     metricsPort: read('METRICS_PORT', port),
     logLevel: read('LOG_LEVEL', values.oneOf('debug', 'info', 'warn', 'error', 'silent')) ?? 'info',
     logFormat: read('LOG_FORMAT', values.oneOf('json', 'text')) ?? 'json',
+    otlpEndpoint: read('OTEL_EXPORTER_OTLP_ENDPOINT', values.httpUrl),
 
     runTicketDbPassword: read('RUN_TICKET_DB_PASSWORD', values.anyText),
     leaderboardDbPassword: read('LEADERBOARD_DB_PASSWORD', values.anyText),

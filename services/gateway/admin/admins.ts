@@ -1,0 +1,60 @@
+/** Whose an admin token is, and what their role allows. */
+import { hash } from 'node:crypto';
+import { createParamDecorator } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { ADMIN_ROLES, roleCovers, type AdminRole } from '#contracts';
+import type { Settings } from '#runtime';
+import { Refused } from '../http/refused';
+
+export interface Admin {
+  /** Null for `ADMIN_TOKEN`, whose holders say for themselves who they are. */
+  name: string | null;
+  role: AdminRole;
+  token: string;
+}
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The least role that an admin route takes. */
+    role?: AdminRole;
+  }
+  interface FastifyRequest {
+    /** Set once an admin route's guard has passed the request. */
+    admin?: Admin;
+  }
+}
+
+/** Tokens are looked up by their digests, so the time that it takes tells of no token's prefix. */
+export class Admins {
+  private readonly byDigest: Map<string, Admin>;
+
+  constructor({ adminToken, adminTokens }: Settings) {
+    const unnamed: Admin[] = adminToken ? [{ name: null, role: 'owner', token: adminToken }] : [];
+    this.byDigest = new Map(
+      [...unnamed, ...adminTokens].map((admin) => [hash('sha256', admin.token), admin]),
+    );
+  }
+
+  holderOf(token: string): Admin | undefined {
+    return this.byDigest.get(hash('sha256', token));
+  }
+}
+
+/** Lets an admin through to the request's route, or says why not. A route with no role is the owner's. */
+export function admit(admin: Admin, request: FastifyRequest): Refused | undefined {
+  request.admin = admin;
+  // Any admin may learn that a path or a method does not exist.
+  if (request.is404) return undefined;
+  return refusalOf(admin, request.routeOptions.config.role ?? 'owner', 'This route');
+}
+
+export function refusalOf(admin: Admin, needed: AdminRole, what: string): Refused | undefined {
+  if (roleCovers(admin.role, needed)) return undefined;
+  const roles = ADMIN_ROLES.filter((role) => roleCovers(role, needed)).join(' or ');
+  return new Refused('forbidden', `${what} needs the role ${roles}; this token's is ${admin.role}`);
+}
+
+/** The admin who calls an admin route. */
+export const Caller = createParamDecorator(
+  (_, context): Admin => context.switchToHttp().getRequest<FastifyRequest>().admin!,
+);
