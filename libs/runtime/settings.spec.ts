@@ -10,6 +10,9 @@ test('settings are read as people type them', () => {
       HOST: '',
       RATE_LIMIT: 'OFF',
       NATS_URL: 'a:4222, nats://b:4222',
+      ADMIN_TOKENS: 'night shift : Moderator : a:b,\r\nops:owner:old\nops:owner:new,',
+      OTEL_EXPORTER_OTLP_ENDPOINT: 'http://collector:4318',
+      OTEL_EXPORTER_OTLP_HEADERS: 'Authorization=Basic%20YQ==, x-team=7',
       API_KEYS: 'one, two:1:2:3',
       TRUSTED_PROXIES: '10.0.0.0/8 ::1',
     }),
@@ -18,6 +21,12 @@ test('settings are read as people type them', () => {
     host: '127.0.0.1',
     rateLimit: false,
     natsUrl: 'nats://a:4222,nats://b:4222',
+    adminTokens: [
+      { name: 'night shift', role: 'moderator', token: 'a:b' },
+      { name: 'ops', role: 'owner', token: 'old' },
+      { name: 'ops', role: 'owner', token: 'new' },
+    ],
+    tracing: { headers: { Authorization: 'Basic YQ==', 'x-team': '7' } },
     apiKeys: [{ key: 'one' }, { key: 'two', budgets: { writes: 1, reads: 2, steps: 3 } }],
     trustedProxies: ['10.0.0.0/8', '::1'],
   });
@@ -31,6 +40,8 @@ test.each([
   ['TICKET_TTL_MS', '0'],
   ['RATE_LIMIT', 'maybe'],
   ['VERIFIERS', '-1'],
+  ['OTEL_EXPORTER_OTLP_ENDPOINT', 'collector:4318'],
+  ['OTEL_TRACES_SAMPLER_ARG', '10%'],
   ['TRUSTED_PROXIES', '10.0.0.0/40'],
   ['MAX_BACKLOG_FINISHES', '1'],
 ])('%s=%s is refused in one line that names it', (name, value) => {
@@ -42,8 +53,20 @@ test.each([
   ['NATS_URL', 'http://me:hunter2@host'],
   ['ADMIN_TOKEN', 'hunter2 hunter2'],
   ['API_KEYS', 'hunter2:many'],
+  ['ADMIN_TOKENS', 'hunter2'],
+  ['ADMIN_TOKENS', 'ops:owner:'],
+  ['ADMIN_TOKENS', ':owner:hunter2'],
+  ['ADMIN_TOKENS', 'ops:hunter2:owner'],
+  ['ADMIN_TOKENS', 'ops:owner:hunter2 qa:viewer:other'],
+  ['ADMIN_TOKENS', 'ops:owner:hunter2,qa:viewer:hunter2'],
+  ['OTEL_EXPORTER_OTLP_HEADERS', 'Bearer hunter2'],
 ])('a bad %s is named, and not repeated', (name, value) => {
   expect(() => readSettings({ [name]: value })).toThrow(new RegExp(`^${name} (?!.*hunter2)`));
+});
+
+test('a token cannot be both a named admin’s and ADMIN_TOKEN', () => {
+  const env = { ADMIN_TOKEN: 'hunter2', ADMIN_TOKENS: 'qa:viewer:hunter2' };
+  expect(() => readSettings(env)).toThrow(/^ADMIN_TOKENS (?!.*hunter2)/);
 });
 
 test('the docs name every variable that is read', () => {

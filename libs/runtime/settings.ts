@@ -9,6 +9,20 @@ export interface StudioAuth {
   audience: string | undefined;
 }
 
+const SAMPLERS = [
+  ...['always_on', 'always_off', 'traceidratio'],
+  ...['parentbased_always_on', 'parentbased_always_off', 'parentbased_traceidratio'],
+];
+
+/** OpenTelemetry's own variables, with the meanings that its specification gives them. */
+export interface TraceExport {
+  /** A collector that takes OTLP over HTTP. */
+  endpoint: string;
+  headers: Record<string, string>;
+  sampler: string;
+  ratio: number;
+}
+
 /** Every setting of every service. docs/settings.md explains them to operators. */
 export abstract class Settings {
   abstract host: string;
@@ -59,8 +73,8 @@ export abstract class Settings {
   abstract metricsPort: number | undefined;
   abstract logLevel: LevelWithSilent;
   abstract logFormat: 'json' | 'text';
-  /** A collector that takes OTLP over HTTP. Unset means no traces. */
-  abstract otlpEndpoint: string | undefined;
+  /** Unset means no traces. */
+  abstract tracing: TraceExport | undefined;
 
   /** Given these, `migrate` makes each service's own Postgres role. */
   abstract runTicketDbPassword: string | undefined;
@@ -108,6 +122,13 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     throw new values.SettingError('ADMIN_TOKENS must not repeat the token in ADMIN_TOKEN');
   }
 
+  const endpoint = read('OTEL_EXPORTER_OTLP_ENDPOINT', values.httpUrl);
+  const tracing = {
+    headers: read('OTEL_EXPORTER_OTLP_HEADERS', values.headerList) ?? {},
+    sampler: read('OTEL_TRACES_SAMPLER', values.oneOf(...SAMPLERS)) ?? 'parentbased_always_on',
+    ratio: read('OTEL_TRACES_SAMPLER_ARG', values.fraction) ?? 1,
+  };
+
   return {
     host: read('HOST', values.hostName) ?? '127.0.0.1',
     port: read('PORT', port) ?? 3000,
@@ -150,7 +171,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     metricsPort: read('METRICS_PORT', port),
     logLevel: read('LOG_LEVEL', values.oneOf('debug', 'info', 'warn', 'error', 'silent')) ?? 'info',
     logFormat: read('LOG_FORMAT', values.oneOf('json', 'text')) ?? 'json',
-    otlpEndpoint: read('OTEL_EXPORTER_OTLP_ENDPOINT', values.httpUrl),
+    tracing: endpoint === undefined ? undefined : { endpoint, ...tracing },
 
     runTicketDbPassword: read('RUN_TICKET_DB_PASSWORD', values.anyText),
     leaderboardDbPassword: read('LEADERBOARD_DB_PASSWORD', values.anyText),
