@@ -7,6 +7,7 @@ import {
 } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import type { FastifyReply } from 'fastify';
+import type { AdminRole } from '#contracts';
 import { Gatekeeper, type Budget } from './gatekeeper';
 
 /** Who may call a route: anyone within one of their budgets, anyone at all, or the admin. */
@@ -36,7 +37,7 @@ class AccessGuard implements CanActivate {
 }
 
 /** A route without one stops the gateway from starting. */
-export function Access(access: AccessRule, shortcut = false): MethodDecorator {
+export function Access(access: AccessRule, shortcut = false, role?: AdminRole): MethodDecorator {
   const guards = shortcut ? [] : [UseGuards(AccessGuard)];
-  return applyDecorators(RouteConfig({ access, shortcut }), ...guards);
+  return applyDecorators(RouteConfig({ access, shortcut, role }), ...guards);
 }

@@ -8,7 +8,7 @@ import {
 import { ApiExtension, ApiExtraModels, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { tap } from 'rxjs';
-import type { ErrorCode } from '#contracts';
+import type { AdminRole, ErrorCode } from '#contracts';
 import { Access, type AccessRule } from './access';
 
 export interface Success {
@@ -21,6 +21,8 @@ export interface Success {
 
 export interface Route {
   access: AccessRule;
+  /** The least role that an admin route takes. Without one, it is the owner's. */
+  role?: AdminRole;
   /** The OpenAPI operation id, by which generated clients name their methods. */
   id: string;
   summary: string;
@@ -42,7 +44,7 @@ export const ROUTE = 'x-route';
 export function Endpoint(route: Route): MethodDecorator {
   const { access, id, summary, description, replies, statusOf, shortcut } = route;
   return applyDecorators(
-    Access(access, shortcut),
+    Access(access, shortcut, route.role),
     HttpCode(Number(Object.keys(replies)[0])),
     ...(statusOf ? [UseInterceptors(statusSetter(statusOf))] : []),
     ApiOperation({ operationId: id, summary, description }),

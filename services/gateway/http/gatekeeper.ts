@@ -1,8 +1,9 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { GATEWAY_LIMITS } from '#contracts';
 import { Settings, type Budgets } from '#runtime';
+import { Admins, admit } from '../admin/admins';
 import { clientOf } from './client-address';
 import { RateCounter, type Usage } from './rate-counter';
 import { Refused } from './refused';
@@ -21,7 +22,7 @@ const digest = (secret: string): Buffer => createHash('sha256').update(secret).d
 /** Checks credentials and spends budgets. Secrets are compared as digests, which leak no prefix. */
 @Injectable()
 export class Gatekeeper {
-  private readonly adminDigest: Buffer | undefined;
+  private readonly admins: Admins;
   private readonly budgets: Record<Budget, number>;
   private readonly keyHolders = new Map<string, KeyHolder>();
   private readonly spent = {
@@ -34,7 +35,7 @@ export class Gatekeeper {
   private readonly wrongKeys = new RateCounter();
 
   constructor(private readonly settings: Settings) {
-    this.adminDigest = settings.adminToken === undefined ? undefined : digest(settings.adminToken);
+    this.admins = new Admins(settings);
     this.budgets = { ...settings.budgets, checkpoints: settings.checkpointBudget };
     const { writes, reads, steps, checkpoints } = this.budgets;
     const usual = {
@@ -69,9 +70,9 @@ export class Gatekeeper {
     const token = bearerOf(request);
     // Any web page can make the admin's browser send no token, so that does not count as a guess.
     if (token === undefined) return this.spend('reads', request, reply) ?? notAdmin();
-    const right =
-      this.adminDigest !== undefined && timingSafeEqual(digest(token), this.adminDigest);
-    return this.limitGuesses(this.wrongTokens, request, right) ?? (right ? undefined : notAdmin());
+    const admin = this.admins.holderOf(token);
+    const lockout = this.limitGuesses(this.wrongTokens, request, admin !== undefined);
+    return lockout ?? (admin ? admit(admin, request) : notAdmin());
   }
 
   /** Past the limit a right guess is refused too, or the refusals would still tell which was right. */
