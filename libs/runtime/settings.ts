@@ -23,6 +23,18 @@ export interface TraceExport {
   ratio: number;
 }
 
+/** What one client may take of one gateway, beside its budgets of requests. */
+export interface ClientLimits {
+  streams: number;
+  /** Of large bodies and replies that are on their way. */
+  bytes: number;
+  accountsPerHour: number;
+  /** Each minute, for dear requests. */
+  workMs: number;
+  /** Requests of each kind, each minute, that its signed-in players make on their own budgets. */
+  signedIn: number;
+}
+
 /** Every setting of every service. docs/settings.md explains them to operators. */
 export abstract class Settings {
   abstract host: string;
@@ -55,6 +67,7 @@ export abstract class Settings {
 
   abstract rateLimit: boolean;
   abstract budgets: values.Budgets;
+  abstract clientLimits: ClientLimits;
   abstract apiKeys: values.ApiKey[];
   abstract trustedProxies: string[];
   /** For a CDN. 0 means `no-cache`. */
@@ -104,6 +117,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
       `MAX_BACKLOG_FINISHES must be at least MAX_BACKLOG_TICKETS (${maxBacklogTickets})`,
     );
   }
+
+  const maxStreams = read('MAX_STREAMS', count) ?? 10_000;
 
   const auth = {
     jwksUrl: read('AUTH_JWKS_URL', values.httpUrl),
@@ -157,10 +172,17 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
       reads: read('RATE_LIMIT_READS', count) ?? 6000,
       steps: read('RATE_LIMIT_STEPS', count) ?? 60_000,
     },
+    clientLimits: {
+      streams: read('MAX_CLIENT_STREAMS', count) ?? Math.min(1000, Math.ceil(maxStreams / 2)),
+      bytes: (read('MAX_CLIENT_MIB', values.whole(16, 1_000_000)) ?? 64) * 2 ** 20,
+      accountsPerHour: read('RATE_LIMIT_ACCOUNTS', count) ?? 1000,
+      workMs: read('RATE_LIMIT_WORK_MS', count) ?? 15_000,
+      signedIn: read('RATE_LIMIT_SIGNED_IN', count) ?? 20_000,
+    },
     apiKeys: read('API_KEYS', values.apiKeys) ?? [],
     trustedProxies: read('TRUSTED_PROXIES', values.addressRanges) ?? [],
     boardMaxAgeS: read('BOARD_MAX_AGE_S', values.whole(0, 86_400)) ?? 0,
-    maxStreams: read('MAX_STREAMS', count) ?? 10_000,
+    maxStreams,
     drainDelayMs: read('DRAIN_DELAY_MS', values.whole(0, 300_000)) ?? 0,
 
     maxBacklogTickets,
