@@ -1,4 +1,5 @@
 import type {
+  AdminIdentity,
   AdminReplay,
   AdminRun,
   AdminRunDetail,
@@ -42,13 +43,18 @@ type BanGrounds = Grounds & Pick<BanAct, 'dryRun'>;
 const runPath = (runId: string): string => `runs/${encodeURIComponent(runId)}`;
 const gamePath = (game: string): string => `games/${encodeURIComponent(game)}`;
 
-/** The routes that need the admin token. */
+/** The routes that need an admin's token. */
 export class AdminClient {
   private readonly routes: AdminRoutes = { call: this.call.bind(this), act: this.act.bind(this) };
   readonly competitions = new CompetitionsClient(this.routes);
   readonly webhooks = new WebhooksClient(this.routes);
 
   constructor(private readonly transport: Transport) {}
+
+  /** The token's name and role. */
+  me(options?: CallOptions): Promise<AdminIdentity> {
+    return this.call('me', options);
+  }
 
   overview(options?: CallOptions): Promise<Overview> {
     return this.call('overview', options);

@@ -45,4 +45,7 @@ export type DomainEvent = Published<log.DomainEvent>;
 /** `id` and `metadata` are always sent; they are optional for programs that build such events. */
 export type LoggedEvent<E extends DomainEvent = DomainEvent> = E &
   Omit<log.Placement, 'id' | 'metadata'> &
-  Partial<Pick<log.Placement, 'id' | 'metadata'>>;
+  Partial<Pick<log.Placement, 'id' | 'metadata'>> & {
+    /** The reader is no owner, so its `seed` is left out, as is the id of an open ticket. */
+    withheld?: true;
+  };

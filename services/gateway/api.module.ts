@@ -11,6 +11,7 @@ import { MaintenanceController } from './admin/maintenance.controller';
 import { ModerationController } from './admin/moderation.controller';
 import { Moderator } from './admin/moderator';
 import { Overviews } from './admin/overviews';
+import { OwnerSecrets } from './admin/owner-secrets';
 import { PlayerActs } from './admin/player-acts';
 import { PlayersController } from './admin/players.controller';
 import { RunFinder } from './admin/run-finder';
@@ -71,6 +72,7 @@ import { WebhooksController } from './webhooks/webhooks.controller';
     ...[Boards, BoardCache, LiveBoards],
     ...[Accounts, SignIn],
     ...[Moderator, PlayerActs, BulkActs, RunFinder, Overviews, Exports, Reviews, Webhooks],
+    OwnerSecrets,
   ],
   exports: [Gatekeeper, Games],
 })

@@ -394,6 +394,7 @@ describe('documents', () => {
       'listGames',
       'getHealth',
       'getReadiness',
+      'getAdmin',
       'getOverview',
       'searchRuns',
       'listEvents',

@@ -15,4 +15,10 @@ export class EventEnvelope {
   @IsOpen('What caused it: the command’s id, the request’s id and the actor.') metadata!: object;
   @Is('boolean', 'Present if its player was erased, and its personal text with them.', OPTIONAL)
   erased?: true;
+  @Is(
+    'boolean',
+    'Present if its seed is left out, since the reader is no owner. An open ticket’s `stream` is then `run:withheld`.',
+    OPTIONAL,
+  )
+  withheld?: true;
 }

@@ -1,5 +1,6 @@
 import type { LoggedEvent as PublishedEvent } from '../published-events';
 import { LIMITS } from '../limits';
+import { ADMIN_ROLES, type AdminRole } from '../roles';
 import { RUN_STATUSES, type RunStatus } from '../vocabulary';
 import { EventEnvelope } from './event.dto';
 import { Code, Count, Id, OneOf, PLAYER_ID, Position, SUBJECT, Switch, Text, Time } from './input';
@@ -19,6 +20,12 @@ import {
 
 const BEFORE = { description: 'The last page’s `nextBefore`.' };
 const LIMIT = { description: 'Items on the page.', default: LIMITS.listItems };
+
+export class AdminIdentity {
+  @Is('string', 'The actor of its acts. Null for `ADMIN_TOKEN`, which has no name.', NULLABLE)
+  name!: string | null;
+  @Is('string', { enum: ADMIN_ROLES }) role!: AdminRole;
+}
 
 /** Which runs a moderator means, in a search and in a bulk act. */
 export class RunCriteria {
@@ -72,7 +79,14 @@ export class RunPage {
 }
 
 export class AdminRunDetail extends AdminRun {
-  @Is('integer', { format: 'int64' }) seed!: number;
+  /** Programs rely on this being a number, so its type does not say that it can be absent. */
+  @Is(
+    'integer',
+    'Until its round closes, only an owner sees an entry’s.',
+    { format: 'int64' },
+    OPTIONAL,
+  )
+  seed!: number;
   @Is('string', TIME) expiresAt!: string;
   @Is('string', 'What the engine said of a failed or rejected run.', OPTIONAL) error?: string;
   @Is('string', 'Where it failed.', OPTIONAL) stack?: string;

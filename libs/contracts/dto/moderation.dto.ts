@@ -9,7 +9,10 @@ const REASON = { description: 'Why, for the log.', example: 'Played by a script'
 const DRY_RUN = { description: 'Only count what the act would touch.', default: false };
 
 export class Signed {
-  @Prose(LIMITS.actorLength, { description: 'Who is acting, for the log.', default: DEFAULT_ACTOR })
+  @Prose(LIMITS.actorLength, {
+    description: 'Who is acting, for the log. A named admin’s own name overrules it.',
+    default: DEFAULT_ACTOR,
+  })
   actor?: string;
 }
 

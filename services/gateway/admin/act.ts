@@ -1,9 +1,11 @@
 /** What the routes of all moderators' acts have in common. */
 import { createParamDecorator, type Type } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
+import { DEFAULT_ACTOR, type AdminRole } from '#contracts';
 import { ModerationReceipt } from '#dto';
 import type { Route } from '../http/endpoint';
 import { describeIdempotencyKey, idempotencyKeyOf } from '../http/idempotency-key';
+import type { Admin } from './admins';
 
 /** For the log, where a reason may be left out. */
 export const NO_REASON = 'no reason given';
@@ -12,12 +14,23 @@ export const NO_REASON = 'no reason given';
 export interface ActRequest {
   requestId: string;
   idempotencyKey?: string;
+  /** Absent where players act for themselves. */
+  admin?: Admin;
+}
+
+/** Who the log says acted. A token's name overrules whatever the request claims. */
+export function actorOf({ admin }: Pick<ActRequest, 'admin'>, claimed?: string): string {
+  return admin?.name ?? claimed ?? DEFAULT_ACTOR;
 }
 
 export const Asked = createParamDecorator(
   (_, context): ActRequest => {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    return { requestId: request.id, idempotencyKey: idempotencyKeyOf(request) };
+    return {
+      requestId: request.id,
+      idempotencyKey: idempotencyKeyOf(request),
+      admin: request.admin,
+    };
   },
   [
     describeIdempotencyKey(
@@ -27,10 +40,12 @@ export const Asked = createParamDecorator(
 );
 
 export function act(
+  role: AdminRole,
   type: Type<ModerationReceipt> = ModerationReceipt,
-): Pick<Route, 'access' | 'replies' | 'statusOf'> {
+): Pick<Route, 'access' | 'role' | 'replies' | 'statusOf'> {
   return {
     access: 'admin',
+    role,
     replies: {
       200: { description: 'The boards show the effect.', type },
       202: { description: 'Recorded; the boards will follow.', type },

@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { ExportQuery, LogQuery } from '#dto';
 import { Endpoint } from '../http/endpoint';
 import type { CustomReply } from '../http/replies';
+import { Caller, type Admin } from './admins';
 import { CSV, Exports, NDJSON } from './exports';
 
 const BROKEN_OFF = 'A failure midway breaks the connection, so a cut file never looks whole.';
@@ -15,6 +16,7 @@ export class ExportsController {
   @Get('board.csv')
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'exportBoard',
     summary: 'Export a whole board as CSV',
     description: `A name that a spreadsheet would run as a formula gets a leading apostrophe. ${BROKEN_OFF}`,
@@ -37,6 +39,7 @@ export class ExportsController {
   @Get('events.ndjson')
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'exportEvents',
     summary: 'Export the log as NDJSON',
     description: `Up to where the log ended when the export began. ${BROKEN_OFF}`,
@@ -47,7 +50,7 @@ export class ExportsController {
       },
     },
   })
-  events(@Query() query: LogQuery): Promise<CustomReply> {
-    return this.exports.events(query);
+  events(@Query() query: LogQuery, @Caller() admin: Admin): Promise<CustomReply> {
+    return this.exports.events(query, admin);
   }
 }

@@ -19,6 +19,8 @@ import { Deadline } from '../deadline';
 import { Games } from '../games/games';
 import { orRefuse } from '../http/refused';
 import { download, type CustomReply } from '../http/replies';
+import type { Admin } from './admins';
+import { OwnerSecrets } from './owner-secrets';
 
 export const CSV = 'text/csv';
 export const NDJSON = 'application/x-ndjson';
@@ -37,6 +39,7 @@ export class Exports {
     private readonly bus: Bus,
     private readonly games: Games,
     private readonly boards: Boards,
+    private readonly secrets: OwnerSecrets,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -51,18 +54,24 @@ export class Exports {
   }
 
   /** Up to where the log ended when the export began: a busy log has no other end. */
-  async events({ after = 0 }: LogQuery): Promise<CustomReply> {
+  async events({ after = 0 }: LogQuery, admin: Admin): Promise<CustomReply> {
     const head = await this.bus.request('run-ticket.head', null);
     const fileName = `events-after-${after}-to-${head}.ndjson`;
-    return download({ mediaType: NDJSON, fileName, pieces: this.ndjson(after, head) }, this.log);
+    return download(
+      { mediaType: NDJSON, fileName, pieces: this.ndjson(after, head, admin) },
+      this.log,
+    );
   }
 
-  async eventPage({ after = 0, limit = LIMITS.usualEventPage }: EventQuery): Promise<EventPage> {
+  async eventPage(
+    { after = 0, limit = LIMITS.usualEventPage }: EventQuery,
+    admin: Admin,
+  ): Promise<EventPage> {
     const deadline = new Deadline();
     const events: EventPage['events'] = [];
     for (let bytes = 0; events.length < limit && bytes < GATEWAY_LIMITS.eventPageBytes;) {
       const rest = { after: events.at(-1)?.position ?? after, limit: limit - events.length };
-      const more = await deadline.meet(this.bus.request('run-ticket.events', rest));
+      const more = await deadline.meet(this.eventsFor(admin, rest));
       if (more.length === 0) break;
       events.push(...more);
       bytes += JSON.stringify(more).length;
@@ -70,14 +79,18 @@ export class Exports {
     return { events };
   }
 
-  private async *ndjson(after: number, head: number): AsyncGenerator<string> {
+  private async *ndjson(after: number, head: number, admin: Admin): AsyncGenerator<string> {
     while (after < head) {
       const limit = Math.min(LIMITS.eventPage, head - after);
-      const events = await this.bus.request('run-ticket.events', { after, limit });
+      const events = await this.eventsFor(admin, { after, limit });
       if (events.length === 0) throw new Error(`the log ends at ${after}, short of ${head}`);
       yield events.map((event) => `${JSON.stringify(event)}\n`).join('');
       after = events[events.length - 1].position;
     }
+  }
+
+  private async eventsFor(admin: Admin, page: Required<EventQuery>): Promise<EventPage['events']> {
+    return this.secrets.eventsFor(admin, await this.bus.request('run-ticket.events', page));
   }
 
   private async *csv(query: BoardQuery, first: Board): AsyncGenerator<string> {

@@ -23,6 +23,7 @@ export class MaintenanceController {
   @Post('games/:game/reverify')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'reverifyGame',
     summary: 'Replay all of a game’s runs again, in the background',
     replies: { 202: { description: 'Progress shows in the overview.', type: ModerationReceipt } },
@@ -40,6 +41,7 @@ export class MaintenanceController {
   @Post('games/:game/reverify/stop')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'stopReverification',
     summary: 'Stop a game’s re-verification',
     description: 'Runs that have been replayed keep their new verdicts.',
@@ -57,6 +59,7 @@ export class MaintenanceController {
   @Post('projections/rebuild')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'rebuildProjections',
     summary: 'Rebuild the boards from the log',
     description: 'The old boards serve until the new ones take over. One rebuild runs at a time.',
@@ -69,6 +72,7 @@ export class MaintenanceController {
   @Post('projections/rebuild/stop')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'stopRebuild',
     summary: 'Stop the rebuild, and keep the old boards',
     replies: STOP_REPLIES,

@@ -17,7 +17,7 @@ export class ModerationController {
   ) {}
 
   @Post('runs/:id/disqualify')
-  @Endpoint({ ...act(), id: 'disqualifyRun', summary: 'Take a run off every board' })
+  @Endpoint({ ...act('moderator'), id: 'disqualifyRun', summary: 'Take a run off every board' })
   disqualify(
     @RunId() runId: string,
     @Body() grounds: Grounds,
@@ -27,7 +27,7 @@ export class ModerationController {
   }
 
   @Post('runs/:id/reinstate')
-  @Endpoint({ ...act(), id: 'reinstateRun', summary: 'Undo a disqualification' })
+  @Endpoint({ ...act('moderator'), id: 'reinstateRun', summary: 'Undo a disqualification' })
   reinstate(
     @RunId() runId: string,
     @Body() grounds: Grounds,
@@ -38,7 +38,7 @@ export class ModerationController {
 
   @Post('runs/:id/reverify')
   @Endpoint({
-    ...act(),
+    ...act('owner'),
     id: 'reverifyRun',
     summary: 'Replay a run again',
     description: 'A new score replaces the listed one and keeps the submission’s time.',
@@ -53,7 +53,7 @@ export class ModerationController {
 
   @Post('bulk')
   @Endpoint({
-    ...act(BulkReceipt),
+    ...act('moderator', BulkReceipt),
     id: 'moderateInBulk',
     summary: 'Disqualify many runs, or ban their players, with one reason',
     description: `All or nothing, for at most ${LIMITS.bulkItems} runs or players.`,
@@ -64,7 +64,7 @@ export class ModerationController {
   }
 
   @Post('bulk/:bulkId/undo')
-  @Endpoint({ ...act(), id: 'undoBulk', summary: 'Undo a bulk act' })
+  @Endpoint({ ...act('moderator'), id: 'undoBulk', summary: 'Undo a bulk act' })
   undoBulk(
     @Param('bulkId') bulkId: string,
     @Body() grounds: Grounds,

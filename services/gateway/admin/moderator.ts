@@ -2,7 +2,6 @@ import { createHmac, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import {
-  DEFAULT_ACTOR,
   GATEWAY_WAITS,
   type AdminCause,
   type Moderated,
@@ -11,10 +10,9 @@ import {
   type OptionalGrounds,
 } from '#contracts';
 import { Bus } from '#messaging';
-import { Settings } from '#runtime';
 import { Deadline, nullIfUnavailable } from '../deadline';
 import { orRefuse } from '../http/refused';
-import { NO_REASON, type ActRequest } from './act';
+import { actorOf, NO_REASON, type ActRequest } from './act';
 
 type WithoutCause<Command> = Command extends unknown ? Omit<Command, keyof AdminCause> : never;
 export type Act = WithoutCause<ModerationCommand>;
@@ -24,10 +22,7 @@ const VERDICTS = ['RunVerified', 'RunFailed', 'RunRejected'];
 /** Has run-ticket record an act, then waits a little for the boards to show it. */
 @Injectable()
 export class Moderator {
-  constructor(
-    private readonly bus: Bus,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly bus: Bus) {}
 
   async carryOut(
     act: Act,
@@ -47,12 +42,14 @@ export class Moderator {
   /** `meaning` is what makes two requests with one key the same act, where `act` itself may vary. */
   async record(
     act: Act,
-    { actor = DEFAULT_ACTOR, reason = NO_REASON }: OptionalGrounds,
-    { requestId, idempotencyKey }: ActRequest,
+    { actor: claimed, reason = NO_REASON }: OptionalGrounds,
+    request: ActRequest,
     deadline = new Deadline(),
     meaning: object = act,
   ): Promise<Moderated & { commandId: string }> {
-    const commandId = idempotencyKey ? this.commandIdOf(idempotencyKey, meaning) : randomUUID();
+    const { requestId } = request;
+    const actor = actorOf(request, claimed);
+    const commandId = this.commandIdOf(request, meaning);
     const asOf = await deadline.meet(this.bus.request('run-ticket.head', null));
     const command = { ...act, commandId, requestId, actor, reason, asOf };
     const answer = await deadline.meet(this.bus.request('run-ticket.moderate', command));
@@ -72,8 +69,9 @@ export class Moderator {
   }
 
   /** Keyed, since the id stays in the log and must not confirm the name of an erased player. */
-  private commandIdOf(idempotencyKey: string, meaning: object): string {
-    const hash = createHmac('sha256', this.settings.adminToken ?? '')
+  private commandIdOf({ idempotencyKey, admin }: ActRequest, meaning: object): string {
+    if (!idempotencyKey || !admin) return randomUUID();
+    const hash = createHmac('sha256', admin.token)
       .update(JSON.stringify([idempotencyKey, meaning]))
       .digest('hex');
     // RFC 9562's version 8, which leaves the other bits to the maker.

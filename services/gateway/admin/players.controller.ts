@@ -20,7 +20,7 @@ export class PlayersController {
 
   @Post('ban')
   @Endpoint({
-    ...act(BanReceipt),
+    ...act('moderator', BanReceipt),
     id: 'banPlayer',
     summary: 'Hide a player’s runs and refuse new ones',
     errors: ['not_found'],
@@ -30,14 +30,19 @@ export class PlayersController {
   }
 
   @Post('unban')
-  @Endpoint({ ...act(BanReceipt), id: 'unbanPlayer', summary: 'Undo a ban', errors: ['not_found'] })
+  @Endpoint({
+    ...act('moderator', BanReceipt),
+    id: 'unbanPlayer',
+    summary: 'Undo a ban',
+    errors: ['not_found'],
+  })
   unban(@Body() body: BanAct, @Asked() request: ActRequest): Promise<BanReceipt> {
     return this.acts.banOrUnban('unban', body, request);
   }
 
   @Post('reset-name')
   @Endpoint({
-    ...act(),
+    ...act('moderator'),
     id: 'resetName',
     summary: 'Replace an account’s name with a neutral one',
     errors: ['not_found'],
@@ -48,7 +53,7 @@ export class PlayersController {
 
   @Post('erase')
   @Endpoint({
-    ...act(),
+    ...act('owner'),
     id: 'erasePlayer',
     summary: 'Erase a player from the boards and the log',
     description: 'It is final. `name` means the anonymous player of that name only.',
@@ -61,6 +66,7 @@ export class PlayersController {
   @Post('resolve')
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'resolveSubjects',
     summary: 'Find the accounts of a studio’s players',
     replies: { 200: { description: 'Their ids.', type: ResolvedSubjects } },

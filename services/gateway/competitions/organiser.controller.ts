@@ -8,6 +8,7 @@ import {
   NewCompetition,
   OptionalGrounds,
 } from '#dto';
+import { Caller, type Admin } from '../admin/admins';
 import { Endpoint } from '../http/endpoint';
 import { RequestId } from '../http/request-id';
 import { Organiser } from './organiser';
@@ -23,18 +24,24 @@ export class OrganiserController {
   @Post()
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'createCompetition',
     summary: 'Create a competition',
     replies: { 201: AS_IT_STANDS },
     errors: ['not_found', 'conflict'],
   })
-  create(@Body() asked: NewCompetition, @RequestId() requestId: string): Promise<Competition> {
-    return this.organiser.create(asked, requestId);
+  create(
+    @Body() asked: NewCompetition,
+    @RequestId() requestId: string,
+    @Caller() admin: Admin,
+  ): Promise<Competition> {
+    return this.organiser.create(asked, { requestId, admin });
   }
 
   @Get()
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'listAllCompetitions',
     summary: 'List the competitions, cancelled ones too',
     replies: { 200: { description: 'The competitions.', type: CompetitionList } },
@@ -46,6 +53,7 @@ export class OrganiserController {
   @Patch(':slug')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'changeCompetition',
     summary: 'Change a competition before it opens',
     replies: { 200: AS_IT_STANDS },
@@ -55,13 +63,15 @@ export class OrganiserController {
     @Slug() slug: string,
     @Body() asked: CompetitionChange,
     @RequestId() requestId: string,
+    @Caller() admin: Admin,
   ): Promise<Competition> {
-    return this.organiser.change(slug, asked, requestId);
+    return this.organiser.change(slug, asked, { requestId, admin });
   }
 
   @Post(':slug/cancel')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'cancelCompetition',
     summary: 'Cancel a competition',
     replies: { 200: AS_IT_STANDS },
@@ -70,13 +80,15 @@ export class OrganiserController {
     @Slug() slug: string,
     @Body() grounds: OptionalGrounds,
     @RequestId() requestId: string,
+    @Caller() admin: Admin,
   ): Promise<Competition> {
-    return this.organiser.cancel(slug, grounds, requestId);
+    return this.organiser.cancel(slug, grounds, { requestId, admin });
   }
 
   @Post(':slug/finalize')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'finalizeRound',
     summary: 'Make a closed round’s standings final',
     description: 'For a provisional round, or one that waits on a verdict.',
@@ -87,7 +99,8 @@ export class OrganiserController {
     @Slug() slug: string,
     @Body() asked: Finalization,
     @RequestId() requestId: string,
+    @Caller() admin: Admin,
   ): Promise<Competition> {
-    return this.organiser.finalize(slug, asked, requestId);
+    return this.organiser.finalize(slug, asked, { requestId, admin });
   }
 }

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
-  DEFAULT_ACTOR,
   type Cause,
   type Competition,
   type CompetitionChange,
@@ -13,7 +12,7 @@ import {
   type OptionalGrounds,
 } from '#contracts';
 import { Bus } from '#messaging';
-import { NO_REASON } from '../admin/act';
+import { actorOf, NO_REASON, type ActRequest } from '../admin/act';
 import { Games } from '../games/games';
 import { orRefuse } from '../http/refused';
 
@@ -36,33 +35,38 @@ export class Organiser {
     return this.bus.request('run-ticket.competitions', { all: true });
   }
 
-  create(asked: NewCompetition, requestId: string): Promise<Competition> {
+  create(asked: NewCompetition, request: ActRequest): Promise<Competition> {
     const { slug: competition, name: title = competition, actor, ...others } = asked;
     this.games.require(asked.game);
     const given = Object.entries(others).filter(([, term]) => term !== null && term !== undefined);
     const terms = { ...DEFAULT_TERMS, title, ...Object.fromEntries(given) } as CompetitionTerms;
-    return this.send({ action: 'create', competition, terms }, actor, requestId);
+    return this.send({ action: 'create', competition, terms }, actor, request);
   }
 
-  change(competition: string, asked: CompetitionChange, requestId: string): Promise<Competition> {
+  change(competition: string, asked: CompetitionChange, request: ActRequest): Promise<Competition> {
     const { name: title, actor, ...others } = asked;
     if (asked.game !== undefined) this.games.require(asked.game);
     const terms = { title, ...others };
-    return this.send({ action: 'change', competition, terms }, actor, requestId);
+    return this.send({ action: 'change', competition, terms }, actor, request);
   }
 
-  cancel(competition: string, asked: OptionalGrounds, requestId: string): Promise<Competition> {
+  cancel(competition: string, asked: OptionalGrounds, request: ActRequest): Promise<Competition> {
     const { reason = NO_REASON, actor } = asked;
-    return this.send({ action: 'cancel', competition, reason }, actor, requestId);
+    return this.send({ action: 'cancel', competition, reason }, actor, request);
   }
 
-  finalize(competition: string, asked: Finalization, requestId: string): Promise<Competition> {
+  finalize(competition: string, asked: Finalization, request: ActRequest): Promise<Competition> {
     const { round, actor } = asked;
-    return this.send({ action: 'finalize', competition, round }, actor, requestId);
+    return this.send({ action: 'finalize', competition, round }, actor, request);
   }
 
-  private async send(act: Act, actor: string | undefined, requestId: string): Promise<Competition> {
-    const command = { ...act, commandId: randomUUID(), requestId, actor: actor ?? DEFAULT_ACTOR };
+  private async send(
+    act: Act,
+    claimed: string | undefined,
+    request: ActRequest,
+  ): Promise<Competition> {
+    const actor = actorOf(request, claimed);
+    const command = { ...act, commandId: randomUUID(), requestId: request.requestId, actor };
     return orRefuse(await this.bus.request('run-ticket.organise', command));
   }
 }

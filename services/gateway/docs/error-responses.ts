@@ -22,7 +22,10 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
     'The key in X-API-Key is unknown',
   ],
   player_banned: ['The player is banned. The ticket stays usable.', 'This name is banned'],
-  forbidden: ['The server or a token’s claims do not allow this.', 'Guest accounts are turned off'],
+  forbidden: [
+    'The server, or a token’s claims or role, do not allow this.',
+    'Guest accounts are turned off',
+  ],
   method_not_allowed: [
     'The path takes other methods; see `Allow`.',
     'This path takes POST, not PUT',

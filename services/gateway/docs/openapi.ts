@@ -37,7 +37,12 @@ export async function describeApi(games: readonly Game[]): Promise<OpenAPIObject
     .addTag('Steps', 'Stateless practice play, one action a request.')
     .addTag('Health', 'For monitors and load balancers.')
     .addTag('Admin', 'Moderation and operations.')
-    .addSecurity('adminToken', { type: 'http', scheme: 'bearer', description: '`ADMIN_TOKEN`.' })
+    .addSecurity('adminToken', {
+      type: 'http',
+      scheme: 'bearer',
+      description:
+        'One of `ADMIN_TOKENS`, or `ADMIN_TOKEN`. Each operation’s `x-role` is the least role that it takes.',
+    })
     .addSecurity('playerToken', {
       type: 'http',
       scheme: 'bearer',

@@ -1,6 +1,6 @@
 /** Spells out what follows from each route's `Endpoint`, parameters and body. */
 import { getSchemaPath, type OpenAPIObject } from '@nestjs/swagger';
-import type { ErrorCode } from '#contracts';
+import type { AdminRole, ErrorCode } from '#contracts';
 import type { Game } from '#games';
 import { SIGN_IN, type SignInRule } from '../accounts/player.guard';
 import { canStep } from '../games/game-list';
@@ -25,7 +25,9 @@ interface Operation {
     required: boolean;
     content: Record<string, { schema: Schema; examples?: object }>;
   };
+  description?: string;
   security?: object[];
+  'x-role'?: AdminRole;
   responses: Responses;
 }
 
@@ -50,6 +52,7 @@ export function completeOperations(document: OpenAPIObject, games: readonly Game
       describeParameters(operation, path, slugs);
       describeBody(operation, route, schemas, slugs);
       operation.security = securityOf(route, signIn);
+      if (route.access === 'admin') describeRole(operation, route);
       const successes = Object.entries(route.replies).map(([status, reply]) => [
         status,
         successResponse(reply, route),
@@ -93,6 +96,11 @@ function describeBody(
   else requestBody.required = required !== undefined;
 }
 
+function describeRole(operation: Operation, { role = 'owner', description = '' }: Route): void {
+  operation['x-role'] = role;
+  operation.description = `${description} Least role: \`${role}\`.`.trim();
+}
+
 function securityOf({ access }: Route, signIn?: SignInRule): object[] {
   if (access === 'admin') return [{ adminToken: [] }];
   if (access === 'unlimited') return [];
@@ -113,11 +121,12 @@ function successResponse(reply: Success, { access }: Route): Responses[string] {
   };
 }
 
-function errorsOf(operation: Operation, { access, errors = [] }: Route): Set<ErrorCode> {
+function errorsOf(operation: Operation, { access, role, errors = [] }: Route): Set<ErrorCode> {
   const takes = (place: string): boolean => operation.parameters.some((each) => each.in === place);
   const all = new Set<ErrorCode>([...errors, 'method_not_allowed', 'internal_error']);
   if (access !== 'unlimited') all.add('unauthorized').add('rate_limited');
   if (access === 'admin' || operation[SIGN_IN]) all.add('unavailable');
+  if (access === 'admin' && role !== 'viewer') all.add('forbidden');
   if (takes('path')) all.add('not_found');
   if (takes('query') || operation.requestBody) all.add('invalid_request');
   if (operation.requestBody) all.add('too_large');

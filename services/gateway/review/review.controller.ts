@@ -18,6 +18,7 @@ export class ReviewController {
   @Get('review')
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'getReviewQueue',
     summary: 'List the runs that wait for a review',
     description: 'Provisional winners, top runs and flagged runs, until approved or disqualified.',
@@ -30,7 +31,7 @@ export class ReviewController {
 
   @Post('runs/:id/approve')
   @Endpoint({
-    ...act(),
+    ...act('moderator'),
     id: 'approveRun',
     summary: 'Take a run off the review queue',
     description: 'It comes back if it is flagged as a copy later.',

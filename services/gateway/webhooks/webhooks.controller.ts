@@ -12,6 +12,8 @@ import {
   WebhookList,
 } from '#dto';
 import { Asked, type ActRequest } from '../admin/act';
+import { Caller, type Admin } from '../admin/admins';
+import { OwnerSecrets } from '../admin/owner-secrets';
 import { Endpoint } from '../http/endpoint';
 import { Webhooks } from './webhooks';
 
@@ -22,11 +24,15 @@ const QUEUED = {
 @ApiTags('Admin')
 @Controller('api/admin/webhooks')
 export class WebhooksController {
-  constructor(private readonly webhooks: Webhooks) {}
+  constructor(
+    private readonly webhooks: Webhooks,
+    private readonly secrets: OwnerSecrets,
+  ) {}
 
   @Post()
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'createWebhook',
     summary: 'Add a webhook',
     description:
@@ -41,17 +47,21 @@ export class WebhooksController {
   @Get()
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'listWebhooks',
     summary: 'List the webhooks',
+    description: 'Only an owner sees more of a `url` than its scheme and host.',
     replies: { 200: { description: 'All of them, without their secrets.', type: WebhookList } },
   })
-  list(): Promise<WebhookList> {
-    return this.webhooks.list();
+  async list(@Caller() admin: Admin): Promise<WebhookList> {
+    const { webhooks } = await this.webhooks.list();
+    return { webhooks: webhooks.map((hook) => this.secrets.webhookFor(admin, hook)) };
   }
 
   @Delete(':webhookId')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'removeWebhook',
     summary: 'Remove a webhook, with its deliveries',
     replies: { 200: { description: 'The hook as it was.', type: Webhook } },
@@ -63,6 +73,7 @@ export class WebhooksController {
   @Post(':webhookId/test')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'testWebhook',
     summary: 'Send a `webhook.test` to a webhook',
     replies: QUEUED,
@@ -78,6 +89,7 @@ export class WebhooksController {
   @Get(':webhookId/deliveries')
   @Endpoint({
     access: 'admin',
+    role: 'viewer',
     id: 'listWebhookDeliveries',
     summary: 'List a webhook’s deliveries',
     replies: { 200: { description: 'One page.', type: WebhookDeliveryPage } },
@@ -92,6 +104,7 @@ export class WebhooksController {
   @Post(':webhookId/deliveries/:deliveryId/resend')
   @Endpoint({
     access: 'admin',
+    role: 'owner',
     id: 'resendWebhookDelivery',
     summary: 'Send a delivery again',
     description: 'It keeps its `webhook-id`, and gets another day of retries.',

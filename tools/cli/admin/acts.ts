@@ -25,7 +25,7 @@ export function actCommand(
       '--reason <text>',
       'why, for the log',
     );
-    command.option('--actor <name>', 'who is acting, for the log');
+    command.option('--actor <name>', 'who is acting, for the log, unless the token has a name');
   }
   return command.option('--idempotency-key <key>', 'to repeat an act whose outcome is unknown');
 }

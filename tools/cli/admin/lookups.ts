@@ -7,6 +7,14 @@ import { sessionOf } from '../session';
 
 export function addLookupCommands(admin: Command): void {
   admin
+    .command('whoami')
+    .description("show the token's name and role")
+    .action(async (_options, command: Command) => {
+      const { client, out } = sessionOf(command, 'admin');
+      out.result(await client.admin.me(), fields);
+    });
+
+  admin
     .command('overview')
     .description('show rates, backlog, projection lag and verifiers')
     .action(async (_options, command: Command) => {

@@ -11,8 +11,9 @@ import { playersView } from './players/players-view';
 import { reviewView } from './review/review-view';
 import { runView } from './runs/run-view';
 import { runsView } from './runs/runs-view';
-import { isSignedIn, session, signOut } from './session';
+import { identity, isSignedIn, refreshIdentity, session, signOut } from './session';
 import { signInView } from './sign-in-view';
+import { badge, usersText } from './ui/layout';
 import { notify } from './ui/notice';
 import { deliveriesView } from './webhooks/deliveries-view';
 import { webhooksView } from './webhooks/webhooks-view';
@@ -53,7 +54,9 @@ function show(why?: string): void {
   for (const dialog of document.querySelectorAll('dialog')) dialog.close();
 
   const signedIn = isSignedIn();
-  byId('sections').hidden = byId('sign-out').hidden = !signedIn;
+  byId('sections').hidden = byId('admin').hidden = !signedIn;
+  const { name, role } = identity();
+  fill(byId('identity'), name !== null && usersText(name), badge(role));
   if (!signedIn) {
     pulse?.stop();
     abandonActs();
@@ -82,3 +85,4 @@ addEventListener('pageshow', ({ persisted }) => persisted && !isSignedIn() && sh
 history.scrollRestoration = 'manual';
 byId('sign-out').onclick = () => signOut();
 show();
+if (isSignedIn()) void refreshIdentity();

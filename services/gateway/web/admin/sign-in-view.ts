@@ -12,7 +12,7 @@ export function signInView(why: string | undefined): HTMLElement {
     el(
       'p',
       { class: 'muted' },
-      'Use the server’s ',
+      'Use your own token, or the server’s ',
       el('code', {}, 'ADMIN_TOKEN'),
       '. Under ',
       el('code', {}, 'npm start'),

@@ -103,7 +103,7 @@ async function moderatedRun(
       moderatorsOnly: true,
     };
   } catch (error) {
-    if (hasCode(error, 'not_found', 'unauthorized')) return undefined;
+    if (hasCode(error, 'not_found', 'unauthorized', 'replay_hidden')) return undefined;
     throw error;
   }
 }

@@ -9,6 +9,7 @@ export const cancel = ({ slug, name }: Competition): Moderation => ({
   consequence:
     'It takes no more entries, and no more of its rounds become final. This cannot be undone.',
   danger: true,
+  ownersOnly: true,
   async send(grounds, options) {
     await admin().competitions.cancel(slug, grounds, options);
     return 'The competition is cancelled.';

@@ -1,6 +1,7 @@
 import { type ActOptions, type Grounds, type ModerationReceipt, newIdempotencyKey } from '#client';
 import { type Child, el, fill } from '../../shell/dom';
 import { LIMITS } from '#contracts';
+import { identity, may } from '../session';
 import { actions, button, check, field, onSubmit, requiredText } from '../ui/forms';
 import { note } from '../ui/layout';
 import { loading } from '../ui/loading';
@@ -26,6 +27,7 @@ export interface Question {
 export interface Moderation extends Question {
   /** What the moderator must tick before an act that is final. */
   acknowledgement?: string;
+  ownersOnly?: true;
   send(grounds: Grounds, options: ActOptions): Promise<Child>;
 }
 
@@ -33,11 +35,13 @@ export interface Moderation extends Question {
 export const lastActor = (): string | undefined =>
   sessionStorage.getItem(ACTOR_KEY)?.trim() || undefined;
 
-export function actorInput(): HTMLInputElement {
+/** A named admin is not asked, since the log records their token's name. */
+export function actorField(): Child {
+  if (identity().name !== null) return undefined;
   const value = lastActor();
   const input = el('input', { placeholder: 'admin', maxlength: LIMITS.actorLength, value });
   input.oninput = () => sessionStorage.setItem(ACTOR_KEY, input.value);
-  return input;
+  return field('Your name (optional)', input);
 }
 
 /** Asks, and then sends the act. After a refusal the dialog stays, with what was typed. */
@@ -97,13 +101,15 @@ export function moderate(moderation: Moderation): void {
       'div',
       { class: 'controls grounds' },
       field('Reason, kept in the log', reason),
-      field('Your name (optional)', actorInput()),
+      actorField(),
     ),
     acknowledgement && check(acknowledgement, el('input', { type: 'checkbox', required: true })),
   );
 }
 
-export const offer = (moderation: Moderation, label = moderation.verb): HTMLElement =>
+/** A button for the act, if the admin's role allows it. */
+export const offer = (moderation: Moderation, label = moderation.verb): Child =>
+  may(moderation.ownersOnly ? 'owner' : 'moderator') &&
   button(label, () => moderate(moderation), moderation.danger ? 'danger' : undefined);
 
 export function outcomeOf(

@@ -1,4 +1,5 @@
 /** What a moderator can do to one player, and how the dashboard words it. */
+import type { Child } from '../../shell/dom';
 import { choiceOf, type Player } from '../players/player-labels';
 import { shortId } from '../runs/run-labels';
 import { admin } from '../session';
@@ -69,6 +70,7 @@ const erase = (player: Player): Moderation => ({
   consequence:
     'They leave every board, and their names and inputs are wiped from the log. Keep their name out of the reason.',
   acknowledgement: 'I know that this cannot be undone',
+  ownersOnly: true,
   danger: true,
   async send(grounds, options) {
     const receipt = await admin().erase(choiceOf(player), grounds, options);
@@ -77,12 +79,12 @@ const erase = (player: Player): Moderation => ({
 });
 
 /** Where `banned` is not known, both a ban and an unban are offered. */
-export function playerButtons(player: Player, banned: boolean | undefined): HTMLElement[] {
+export function playerButtons(player: Player, banned: boolean | undefined): Child[] {
   const { playerId } = player;
   return [
     banned !== true && offer(ban(player), 'Ban player'),
     banned !== false && offer(unban(player), 'Unban player'),
     playerId !== null && offer(resetName(player, playerId), 'Reset name'),
     offer(erase(player), 'Erase player'),
-  ].filter((button) => button !== false);
+  ];
 }

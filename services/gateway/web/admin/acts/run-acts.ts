@@ -34,6 +34,7 @@ export const reverify = (runId: string): Moderation => ({
   subject: `run ${shortId(runId)}`,
   consequence:
     'A verifier replays the stored inputs. A different score replaces the listed one, and both stay in the log.',
+  ownersOnly: true,
   async send(grounds, options) {
     const { changed, applied } = await admin().reverify(runId, grounds, options);
     if (!changed) return 'The run was already waiting for a verdict.';

@@ -8,7 +8,7 @@ import { lastActor, offer } from '../acts/confirm';
 import { afterActs, type Send } from '../acts/outcomes';
 import { reviewAddress } from '../addresses';
 import { runLink } from '../runs/run-labels';
-import { admin, api } from '../session';
+import { admin, api, may } from '../session';
 import { downloadForm } from '../ui/download';
 import { actions, button } from '../ui/forms';
 import { badge, facts, foldedPanel, formatSpan, note, page, panel, usersText } from '../ui/layout';
@@ -41,7 +41,7 @@ const ROUND_COLUMNS: Columns<Competition> = {
     actions(
       round.status === 'provisional' &&
         el('a', { class: 'button', href: reviewAddress(round.game) }, 'Review'),
-      button('Finalize', () => askToFinalize(round)),
+      may('owner') && button('Finalize', () => askToFinalize(round)),
     ),
   Board: ({ slug, round, rulesVersion }) =>
     rulesVersion !== null &&
@@ -61,10 +61,11 @@ export function competitionView(slug: string, signal: AbortSignal): HTMLElement 
       panel(
         'Terms',
         termsOf(competition),
-        !isOver && actions(offer(cancel(competition), 'Cancel competition')),
+        !isOver && may('owner') && actions(offer(cancel(competition), 'Cancel competition')),
       ),
       status === 'upcoming' &&
         round === 1 &&
+        may('owner') &&
         foldedPanel('Change it', changeForm(games, competition)),
       panel('Rounds', rounds.element),
     ];

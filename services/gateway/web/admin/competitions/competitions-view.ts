@@ -4,7 +4,7 @@ import { client } from '../../shell/server';
 import { actForm } from '../acts/act-form';
 import { lastActor } from '../acts/confirm';
 import { afterActs, type Send } from '../acts/outcomes';
-import { admin, api } from '../session';
+import { admin, api, may } from '../session';
 import { field, requiredText } from '../ui/forms';
 import { badge, foldedPanel, note, page, panel, usersText } from '../ui/layout';
 import { loading } from '../ui/loading';
@@ -44,7 +44,7 @@ export function competitionsView(signal: AbortSignal): HTMLElement {
     form.reload();
   }
   afterActs(signal, list.reload);
-  return page('Competitions', folded, panel('All competitions', list.element));
+  return page('Competitions', may('owner') && folded, panel('All competitions', list.element));
 }
 
 async function withHeldRound(competition: Competition): Promise<Listed> {

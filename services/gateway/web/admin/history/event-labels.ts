@@ -53,11 +53,11 @@ export function gistOf(event: LoggedEvent): HTMLElement {
   return event.erased ? note('Erased with its player.') : el('p', {}, ...wordsFor(event));
 }
 
-function wordsFor({ type, data }: LoggedEvent): Child[] {
+function wordsFor({ type, data, withheld }: LoggedEvent): Child[] {
   switch (type) {
     case 'RunOpened':
       return [
-        `Seed ${data.seed}, rules version ${data.rulesVersion}`,
+        `Seed ${withheld ? 'withheld until the round closes' : data.seed}, rules version ${data.rulesVersion}`,
         data.competition !== undefined && ', for ',
         data.competition !== undefined && competitionLink(data.competition, data.round),
       ];

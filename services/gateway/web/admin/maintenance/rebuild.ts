@@ -3,7 +3,7 @@ import { el } from '../../shell/dom';
 import { formatNumber } from '../../shell/format';
 import { confirmAct } from '../acts/confirm';
 import type { Pulse } from '../overview/pulse';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { actions, button } from '../ui/forms';
 import { countOf, formatSpan, moment, note, panel, progress, refill } from '../ui/layout';
 
@@ -46,7 +46,7 @@ export function rebuildPanel(pulse: Pulse, signal: AbortSignal): HTMLElement {
   return panel(
     'Rebuild',
     note('Makes the boards again from the log. The old ones serve until the new catch up.'),
-    actions(starter, stopper),
+    may('owner') && actions(starter, stopper),
     state,
   );
 }

@@ -5,7 +5,7 @@ import { type Moderation, moderate, offer } from '../acts/confirm';
 import { runsAddress } from '../addresses';
 import { gameChoices } from '../games/game-picker';
 import type { Pulse } from '../overview/pulse';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { actions, field, onSubmit, select } from '../ui/forms';
 import { badge, countOf, moment, note, panel, progress, refill } from '../ui/layout';
 
@@ -67,8 +67,8 @@ export function reverificationPanel(
   return panel(
     'Re-verification',
     note('Replays all of a game’s runs, as after mending its engine.'),
-    form,
-    stoppers,
+    may('owner') && form,
+    may('owner') && stoppers,
     state,
   );
 }

@@ -2,7 +2,7 @@ import { type Child, el } from '../../shell/dom';
 import { playerButtons, runsOf } from '../acts/player-acts';
 import { runsAddress } from '../addresses';
 import { LIMITS } from '#contracts';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { actions } from '../ui/forms';
 import { badge, countOf, facts, note, usersText } from '../ui/layout';
 import { playerLink } from './player-labels';
@@ -29,19 +29,24 @@ export async function accountCard(playerId: string): Promise<Child[]> {
 
 export async function anonymousCard(name: string): Promise<Child[]> {
   const player = { name, playerId: null };
-  const [count, { runs }] = await Promise.all([
-    runsOf(player),
+  const [exactCount, { runs, total }] = await Promise.all([
+    // Only the dry run of a ban counts one anonymous player's runs, and a viewer may not ask for it.
+    may('moderator') ? runsOf(player) : undefined,
     admin().runs({ exactName: name, limit: LIMITS.pageRows }),
   ]);
   // The search also finds look-alikes, which may be other players.
   const own = runs.find((run) => !run.playerId && run.name?.toLowerCase() === name.toLowerCase());
   const accounts = new Map(runs.filter((run) => run.playerId).map((run) => [run.playerId, run]));
+  const count = exactCount === undefined ? total : exactCount;
   const runCount = count === null ? 'unknown' : countOf(count, 'run');
   return [
     facts([
       ['Name', nameOf(name, own?.banned)],
       ['Account', 'none: anonymous'],
-      ['Runs', el('a', { href: runsAddress({ exactName: name }) }, runCount)],
+      [
+        exactCount === undefined ? 'Runs under this name' : 'Runs',
+        el('a', { href: runsAddress({ exactName: name }) }, runCount),
+      ],
     ]),
     count === 0 &&
       note(

@@ -3,7 +3,7 @@ import { el, fill } from '../../shell/dom';
 import { formatNumber } from '../../shell/format';
 import { competitionLink } from '../competitions/competition-labels';
 import { playerLink } from '../players/player-labels';
-import { flagsOf, gameOf, paceOf, runLink, scoreOf } from '../runs/run-labels';
+import { flagsOf, gameOf, isWithheld, paceOf, runLink, scoreOf } from '../runs/run-labels';
 import { admin } from '../session';
 import { badge, facts, note } from '../ui/layout';
 import { failure } from '../ui/loading';
@@ -25,13 +25,12 @@ export async function showRun(
   fill(parent, factsOf(run, pace), evidence);
   async function load(): Promise<void> {
     try {
-      const [detail, replay] = await Promise.all([
-        admin().run(run.runId, { signal }),
-        admin().replay(run.runId, { signal }),
-      ]);
+      const detail = await admin().run(run.runId, { signal });
+      const replay = isWithheld(detail) ? null : await admin().replay(run.runId, { signal });
       if (signal.aborted) return;
       fill(pace, paceOf(detail));
-      showEvidence(evidence, run.runId, replay, signal);
+      if (replay) showEvidence(evidence, run.runId, replay, signal);
+      else fill(evidence, note('Only an owner can watch this entry until its round closes.'));
     } catch (error) {
       if (!signal.aborted)
         fill(

@@ -2,18 +2,19 @@ import type { ReviewRun } from '#client';
 import { LIMITS } from '#contracts';
 import { el, fill } from '../../shell/dom';
 import { client } from '../../shell/server';
-import { actorInput, lastActor, type Moderation } from '../acts/confirm';
+import { actorField, lastActor, type Moderation } from '../acts/confirm';
 import { actAtOnce, afterActs } from '../acts/outcomes';
 import { approve, disqualify, reinstate } from '../acts/run-acts';
 import { reviewAddress } from '../addresses';
 import { gameChoices } from '../games/game-picker';
 import { playerLink } from '../players/player-labels';
 import { flagsOf, gameOf, scoreOf } from '../runs/run-labels';
+import { may } from '../session';
 import { button, field, select } from '../ui/forms';
 import { badge, countOf, note, page, panel } from '../ui/layout';
 import { failure, loading } from '../ui/loading';
 import { type Columns, table } from '../ui/table';
-import { keyBar, type KeyBar } from './key-bar';
+import { type Choice, keyBar, type KeyBar } from './key-bar';
 import { Queue } from './queue';
 import { causesOf, showRun } from './review-card';
 
@@ -51,30 +52,28 @@ class Desk {
     private readonly queue: Queue,
     private readonly signal: AbortSignal,
   ) {
-    this.bar = keyBar(
-      [
-        { label: 'Approve', key: 'a', style: 'primary', choose: () => void this.decide(approve) },
-        {
-          label: 'Disqualify',
-          key: 'd',
-          style: 'danger',
-          choose: () => void this.decide(disqualify),
-        },
-        { label: 'Skip', key: 's', choose: () => this.skip() },
-      ],
-      signal,
-    );
+    const decisions: Choice[] = [
+      { label: 'Approve', key: 'a', style: 'primary', choose: () => void this.decide(approve) },
+      {
+        label: 'Disqualify',
+        key: 'd',
+        style: 'danger',
+        choose: () => void this.decide(disqualify),
+      },
+    ];
+    const skip = { label: 'Skip', key: 's', choose: () => this.skip() };
+    this.bar = keyBar(may('moderator') ? [...decisions, skip] : [skip], signal);
     const grounds = el(
       'div',
       { class: 'controls grounds' },
       field('Reason, kept in the log', this.reason),
-      field('Your name (optional)', actorInput()),
+      actorField(),
     );
     this.form = el(
       'section',
       { class: 'panel stack review', 'aria-label': 'Run under review', hidden: true },
       this.card,
-      grounds,
+      may('moderator') && grounds,
       this.bar.element,
     );
     this.element = el('div', { class: 'stack' }, this.status, this.form);

@@ -30,6 +30,10 @@ export const flagsOf = ({ flags }: AdminRun): HTMLElement =>
     !flags.length && '–',
   );
 
+/** Its round is under way, so its seed and its replay are for an owner's eyes. */
+export const isWithheld = ({ events }: AdminRunDetail): boolean =>
+  events.some(({ withheld }) => withheld);
+
 /** As its latest verdict has it. */
 export function paceOf({ events }: AdminRunDetail): HTMLElement | string {
   const verdict = events.findLast((event) => event.type === 'RunVerified');

@@ -11,7 +11,7 @@ import { actions } from '../ui/forms';
 import { facts, moment, note, page, panel } from '../ui/layout';
 import { failure } from '../ui/loading';
 import { errorPanel, replayPanel } from './diagnosis';
-import { flagsOf, gameOf, paceOf, runLink, scoreOf, statusOf } from './run-labels';
+import { flagsOf, gameOf, isWithheld, paceOf, runLink, scoreOf, statusOf } from './run-labels';
 
 const RECHECK_MS = 2000;
 
@@ -45,7 +45,7 @@ export function runView(runId: string, signal: AbortSignal): HTMLElement {
       body,
       panel('Summary', summaryOf(run), actionsOn(run)),
       errorPanel(run),
-      !isUnused(run) && replayPanel(run),
+      !isUnused(run) && !isWithheld(run) && replayPanel(run),
       panel('Events', events),
     );
     (buttons()[focused] as HTMLElement | undefined)?.focus();
@@ -86,7 +86,9 @@ function actionsOn(run: AdminRunDetail): HTMLElement {
   if (isUnused(run)) return note('Nothing has been submitted on this ticket.');
   return actions(
     // In this tab, since only it holds the token that a withdrawn run's replay needs.
-    score !== null && el('a', { class: 'button primary', href: `/runs/${runId}` }, 'Watch replay'),
+    score !== null &&
+      !isWithheld(run) &&
+      el('a', { class: 'button primary', href: `/runs/${runId}` }, 'Watch replay'),
     offer(reverify(runId)),
     offer(status === 'disqualified' ? reinstate(runId) : disqualify(runId)),
     ...playerButtons(run, banned),

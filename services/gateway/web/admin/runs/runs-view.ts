@@ -4,7 +4,7 @@ import { client } from '../../shell/server';
 import { afterActs } from '../acts/outcomes';
 import { runsAddress } from '../addresses';
 import { playerLink } from '../players/player-labels';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { countOf, moment, page } from '../ui/layout';
 import { loading } from '../ui/loading';
 import { type Columns, PagedTable } from '../ui/table';
@@ -52,9 +52,10 @@ function resultsOf(search: RunSearch, signal: AbortSignal): HTMLElement[] {
   const tally = el('p', { role: 'status' });
   // Nothing can be done to an unused ticket, and they are not counted.
   const submitted = search.status !== 'open' && search.status !== 'expired';
+  const selectable = submitted && may('moderator');
   const columns: Columns<AdminRun> = {
     Run: ({ runId }) =>
-      el('span', { class: 'tick' }, submitted && selection.boxFor(runId), runLink(runId)),
+      el('span', { class: 'tick' }, selectable && selection.boxFor(runId), runLink(runId)),
     ...COLUMNS,
   };
   const whenEmpty = Object.values(criteria).some(Boolean)
@@ -63,7 +64,7 @@ function resultsOf(search: RunSearch, signal: AbortSignal): HTMLElement[] {
   const results = new PagedTable(columns, whenEmpty, async (cursor?: string) => {
     const { runs, total, nextCursor } = await admin().runs({ ...criteria, sort, cursor });
     setText(tally, total ? countOf(total, 'match', 'matches') : '');
-    selection.count(total ?? 0);
+    selection.count(selectable ? (total ?? 0) : 0);
     return { items: runs, next: nextCursor };
   });
   void keepPlace(results, selection, signal);

@@ -2,7 +2,7 @@ import type { GameSummary, RunSearch, RunStatus } from '#client';
 import { RUN_STATUSES } from '#contracts';
 import { el } from '../../shell/dom';
 import { gamePicker } from '../games/game-picker';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { check, field, onSubmit, select, suggestionsFor } from '../ui/forms';
 
 /** Found anywhere in the text, so that a replay's address can be pasted too. */
@@ -95,7 +95,9 @@ function moreFilters(given: (name: keyof RunSearch) => string | undefined): {
   element: HTMLElement;
   read(): RunSearch;
 } {
-  const statuses = RUN_STATUSES.map((status) => [status, status] as const);
+  const statuses = RUN_STATUSES.filter((status) => status !== 'open' || may('owner')).map(
+    (status) => [status, status] as const,
+  );
   const status = select([['', 'Submitted'], ...statuses], given('status'));
   const flag = el('input', { value: given('flag'), placeholder: 'Any' });
   const playerId = el('input', { value: given('playerId'), placeholder: 'Any' });

@@ -2,7 +2,7 @@ import type { WebhookDelivery } from '#client';
 import { el } from '../../shell/dom';
 import { actAtOnce, afterActs } from '../acts/outcomes';
 import { shortId } from '../runs/run-labels';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { actions, button } from '../ui/forms';
 import { badge, facts, moment, note, page, panel, usersText } from '../ui/layout';
 import { loading } from '../ui/loading';
@@ -25,7 +25,7 @@ export function deliveriesView(id: string, signal: AbortSignal): HTMLElement {
         `To ${hostOf(hook)}`,
         eventsOf(hook),
         summary,
-        actions(button('Send a test', () => sendTest(id))),
+        may('owner') && actions(button('Send a test', () => sendTest(id))),
       ),
       panel('Deliveries', deliveriesOf(id, signal)),
     ];
@@ -69,7 +69,9 @@ const columnsOf = (hookId: string): Columns<WebhookDelivery> => ({
   Answer: ({ lastStatus, lastError }) => usersText(lastError ?? String(lastStatus ?? '–')),
   When: ({ createdAt }) => moment(createdAt),
   'Next attempt': ({ nextAttemptAt }) => nextAttemptAt && moment(nextAttemptAt),
-  Resend: ({ id }) => button('Send again', () => sendAgain(hookId, id)),
+  ...(may('owner') && {
+    Resend: ({ id }: WebhookDelivery) => button('Send again', () => sendAgain(hookId, id)),
+  }),
 });
 
 const sendTest = (id: string): void =>

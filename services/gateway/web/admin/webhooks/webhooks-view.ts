@@ -3,7 +3,7 @@ import { el } from '../../shell/dom';
 import { client } from '../../shell/server';
 import { confirmAct } from '../acts/confirm';
 import { afterActs } from '../acts/outcomes';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { actions, button } from '../ui/forms';
 import { foldedPanel, moment, note, page, panel, usersText } from '../ui/layout';
 import { loading } from '../ui/loading';
@@ -20,7 +20,7 @@ const COLUMNS: Columns<Webhook> = {
   Manage: (hook) =>
     actions(
       el('a', { class: 'button', href: `#webhooks/${hook.id}` }, 'Deliveries'),
-      button('Remove', () => askToRemove(hook), 'danger'),
+      may('owner') && button('Remove', () => askToRemove(hook), 'danger'),
     ),
 };
 
@@ -39,7 +39,7 @@ export function webhooksView(signal: AbortSignal): HTMLElement {
     form.reload();
   }
   afterActs(signal, list.reload);
-  return page('Webhooks', folded, panel('All webhooks', list.element));
+  return page('Webhooks', may('owner') && folded, panel('All webhooks', list.element));
 }
 
 function secretPanel(hook: CreatedWebhook): HTMLElement {
