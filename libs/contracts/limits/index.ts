@@ -5,5 +5,6 @@ export * from './delivery';
 export * from './gateway';
 export * from './live';
 export * from './log';
+export * from './platforms';
 export * from './webhooks';
 export * from './runtime';
