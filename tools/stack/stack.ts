@@ -40,7 +40,7 @@ export type Replica = Child & {
 
 /** Each secret setting, and the only processes that it is passed on to. */
 const SECRETS: [names: RegExp, holders: (ServiceName | 'migrate')[]][] = [
-  [/^(API_KEYS|RECEIPT_KEYS|AUTH_\w+)$/, ['gateway']],
+  [/^(ADMIN_TOKENS|API_KEYS|RECEIPT_KEYS|AUTH_\w+)$/, ['gateway']],
   [/^ERASURE_KEY$/, ['run-ticket', 'migrate']],
   [/^PGPASSWORD$/, ['run-ticket', 'leaderboard', 'migrate']],
   [/^\w+_DB_PASSWORD$/, ['migrate']],
