@@ -57,6 +57,14 @@ export const hostName: Reader<string> = (text) => {
   throw new SettingError(`an IP address or a host name, not ${JSON.stringify(text)}`);
 };
 
+/** Postgres cuts a name at 63 bytes, and keeps those that start with `pg_` for itself. */
+export const rolePrefix: Reader<string> = (text) => {
+  if (/^(?!pg(_|$))[a-z][a-z0-9_]{0,49}$/.test(text)) return text;
+  throw new SettingError(
+    `a name of up to 50 small letters, digits and _, such as staging, not ${JSON.stringify(text)}`,
+  );
+};
+
 /** An entry may hold spaces, as a path can. */
 export const commaSeparated: Reader<string[]> = (text) =>
   text.split(',').flatMap((entry) => entry.trim() || []);

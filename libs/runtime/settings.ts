@@ -41,6 +41,8 @@ export abstract class Settings {
   abstract port: number;
   abstract dataDir: string;
   abstract databaseUrl: string | undefined;
+  /** Of the Postgres that `start` runs. Unset means a free one. */
+  abstract postgresPort: number | undefined;
   /** Comma-separated. Credentials are taken from the first. */
   abstract natsUrl: string | undefined;
   abstract natsReplicas: number;
@@ -92,6 +94,10 @@ export abstract class Settings {
   /** Given these, `migrate` makes each service's own Postgres role. */
   abstract runTicketDbPassword: string | undefined;
   abstract leaderboardDbPassword: string | undefined;
+  /** The same for the role of SQL dashboards. */
+  abstract dashboardDbPassword: string | undefined;
+  /** Starts the name of each of those roles. */
+  abstract dbRolePrefix: string;
 }
 
 const YEAR_MS = 365 * 24 * 60 * 60 * 1000;
@@ -149,6 +155,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     port: read('PORT', port) ?? 3000,
     dataDir: read('DATA_DIR', values.anyText) ?? '.data',
     databaseUrl: read('DATABASE_URL', values.postgresUrl),
+    postgresPort: read('POSTGRES_PORT', port),
     natsUrl: read('NATS_URL', values.natsUrls),
     natsReplicas: read('NATS_REPLICAS', values.whole(1, 5)) ?? 1,
     verifiers: read('VERIFIERS', values.whole(0, 256)) ?? 1,
@@ -197,6 +204,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
 
     runTicketDbPassword: read('RUN_TICKET_DB_PASSWORD', values.anyText),
     leaderboardDbPassword: read('LEADERBOARD_DB_PASSWORD', values.anyText),
+    dashboardDbPassword: read('DASHBOARD_DB_PASSWORD', values.anyText),
+    dbRolePrefix: read('DB_ROLE_PREFIX', values.rolePrefix) ?? 'replayboard',
   };
 }
 
