@@ -27,10 +27,10 @@ import { Games } from './games/games';
 import { GamesController } from './games/games.controller';
 import { HealthController } from './health/health.controller';
 import { ReadinessCheck } from './health/readiness-check';
-import { BodyReader } from './http/body-reader';
 import { Gatekeeper } from './http/gatekeeper';
 import { InputPipe } from './http/input.pipe';
 import { ProblemFilter } from './http/problem.filter';
+import { HTTP_PROVIDERS } from './http/providers';
 import { CheckpointsController } from './live/checkpoints.controller';
 import { ReviewController } from './review/review.controller';
 import { Reviews } from './review/reviews';
@@ -66,7 +66,8 @@ import { WebhooksController } from './webhooks/webhooks.controller';
   providers: [
     { provide: APP_PIPE, useClass: InputPipe },
     { provide: APP_FILTER, useClass: ProblemFilter },
-    ...[Gatekeeper, BodyReader, Games, ReadinessCheck],
+    ...HTTP_PROVIDERS,
+    ...[Games, ReadinessCheck],
     ...[Runs, RunStandings, FinishParser, Replays],
     ...[Competitions, Organiser],
     ...[Boards, BoardCache, LiveBoards],
