@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type ConnectionOptions, type NatsConnection } from '@nats-io/transport-node';
 import type { Logger } from 'pino';
 import { DELIVERY_LIMITS } from '#contracts';
+import { refuseIfUnfit, tlsOptionsFor } from './server-checks';
 
 export type MessagingLog = Pick<Logger, 'info' | 'warn' | 'error'>;
 
@@ -12,7 +13,7 @@ export function serverOptions(natsUrl: string): ConnectionOptions {
   return {
     servers: urls.map((url) => url.host),
     ...(pass ? { user, pass } : user ? { token: user } : {}),
-    ...(urls[0].protocol === 'tls:' ? { tls: {} } : {}),
+    ...(urls[0].protocol === 'tls:' ? { tls: tlsOptionsFor(urls) } : {}),
   };
 }
 
@@ -25,7 +26,7 @@ export async function connectPatiently(
   let lastCause = '';
   while (!signal.aborted) {
     try {
-      return await connect({
+      const connection = await connect({
         ...options,
         timeout: DELIVERY_LIMITS.natsCallMs,
         // Before the client reconnects, it flushes the old socket, which never ends if a silent
@@ -36,6 +37,10 @@ export async function connectPatiently(
         // Otherwise each request builds an Error in case it times out.
         noAsyncTraces: true,
       });
+      // An account's own limits are told only after the greeting.
+      await settleWithin(connection.flush());
+      await refuseIfUnfit(connection);
+      return connection;
     } catch (error) {
       const cause = (error as Error).message;
       if (cause !== lastCause) log.warn({ cause }, 'waiting for NATS');

@@ -16,6 +16,7 @@ import {
   type Job,
   type Ruleset,
 } from '#contracts';
+import { addStream } from './add-stream';
 import { cutIntoBatches } from './batcher';
 import type { Bus } from './bus';
 import type { MessagingLog } from './connection';
@@ -107,7 +108,7 @@ export class JobQueue {
     if (!found?.config.subjects.includes(JOB_QUEUE.subjects)) {
       // Version 0.1.0 kept the jobs of all games under one subject.
       if (found) await manager.streams.delete(stream).catch(ignoreMissing);
-      await manager.streams.add({
+      await addStream(manager, {
         name: stream,
         subjects: [JOB_QUEUE.subjects],
         retention: RetentionPolicy.Workqueue,

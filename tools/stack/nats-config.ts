@@ -41,7 +41,7 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         repliesTo('replay-verifier'),
       ],
     },
-    subscribe: { allow: [requestsTo('run-ticket'), repliesTo('run-ticket')] },
+    subscribe: { allow: [EVENTS_SUBJECT, requestsTo('run-ticket'), repliesTo('run-ticket')] },
   },
   'replay-verifier': {
     publish: {
@@ -49,6 +49,8 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         VERDICTS,
         ...['INFO', 'MSG.NEXT'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.*`),
         `$JS.ACK.${stream}.>`,
+        // Newer servers put a domain and an account ahead of the stream.
+        `$JS.ACK.*.*.${stream}.>`,
         repliesTo('run-ticket'),
         repliesTo('gateway'),
       ],
