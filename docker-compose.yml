@@ -32,6 +32,11 @@ x-settings: &settings
   GAME_MODULES: ${GAME_MODULES:-}
   LOG_LEVEL: ${LOG_LEVEL:-}
   LOG_FORMAT: ${LOG_FORMAT:-}
+  # The collector must be on the network `broker`, which is the only one that all four share.
+  OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
+  OTEL_EXPORTER_OTLP_HEADERS: ${OTEL_EXPORTER_OTLP_HEADERS:-}
+  OTEL_TRACES_SAMPLER: ${OTEL_TRACES_SAMPLER:-}
+  OTEL_TRACES_SAMPLER_ARG: ${OTEL_TRACES_SAMPLER_ARG:-}
 
 services:
   gateway:
@@ -45,6 +50,7 @@ services:
       <<: *settings
       NATS_URL: nats://gateway:${NATS_GATEWAY_PASSWORD:?see .env.example}@nats:4222
       ADMIN_TOKEN: ${ADMIN_TOKEN:?see .env.example}
+      ADMIN_TOKENS: ${ADMIN_TOKENS:-}
       API_KEYS: ${API_KEYS:-}
       RECEIPT_KEYS: ${RECEIPT_KEYS:-}
       AUTH_JWKS_URL: ${AUTH_JWKS_URL:-}

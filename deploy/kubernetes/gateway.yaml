@@ -28,7 +28,9 @@ spec:
             - name: NATS_URL
               value: nats://gateway:$(NATS_GATEWAY_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
             - name: ADMIN_TOKEN
-              valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKEN } }
+              valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKEN, optional: true } }
+            - name: ADMIN_TOKENS
+              valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKENS, optional: true } }
             - name: API_KEYS
               valueFrom: { secretKeyRef: { name: replayboard, key: API_KEYS, optional: true } }
             - name: RECEIPT_KEYS

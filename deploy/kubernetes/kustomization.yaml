@@ -20,6 +20,8 @@ configMapGenerator:
       - WEBHOOK_ALLOW_PRIVATE=off
       # Paths in the image, such as games/golf/game.js.
       - GAME_MODULES=
+      # A collector of traces, such as http://otel-collector.monitoring:4318.
+      - OTEL_EXPORTER_OTLP_ENDPOINT=
   - name: database
     literals:
       # What follows the @ of a Postgres URL, options such as ?sslmode=verify-full included.
