@@ -8,7 +8,9 @@ export function checkSame(given: unknown, expected: unknown, path: string): void
   if (Array.isArray(expected)) {
     const fits = Array.isArray(given) && given.length === expected.length;
     check(fits, `${path} must have the ${expected.length} entries that the seed gives here`);
-    expected.forEach((item, index) => checkSame(given[index], item, `${path}[${index}]`));
+    expected.forEach((item, index) => {
+      if (given[index] !== item) checkSame(given[index], item, `${path}[${index}]`);
+    });
   } else if (isRecord(expected)) {
     const fields = record(given, path);
     const known = Object.keys(expected);

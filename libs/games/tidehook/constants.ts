@@ -39,3 +39,11 @@ export const LEASH_FACTOR = 3;
 export const PRUNE_DEPTH = 240;
 /** An observation lists what is within this far of the body's y. */
 export const VIEW_RANGE = 720;
+
+/**
+ * The spent snags that a state or a token may list, which bounds the work of a step. Three hours
+ * straight up at the speed limit would pass about 14,000, and the searching bot has 100 at most.
+ */
+export const MAX_SPENT_SNAGS = 16_000;
+/** In characters. That many snags take three each at most, and the other fields under 400. */
+export const MAX_TOKEN_LENGTH = 50_000;

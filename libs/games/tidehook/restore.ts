@@ -98,17 +98,9 @@ function restoreRope(engine: Engine, fields: Record<string, unknown>): void {
   const anchor = (id: unknown, name: string, lowestId: number): Anchor =>
     world.anchor(integer(id, name, lowestId, highestId));
 
-  const { spentSnags, lastLeftId } = fields;
-  check(Array.isArray(spentSnags), 'spentSnags must be a list');
-  check(spentSnags.length <= engine.tick, 'spentSnags has more entries than there were ticks');
-  let lowestId = world.firstIdFrom(engine.floorY);
-  for (const [index, id] of spentSnags.entries()) {
-    const snag = anchor(id, `spentSnags[${index}]`, lowestId);
-    check(snag.kind === 'snag', `spentSnags[${index}] is not a snag`);
-    engine.spent.add(snag.id);
-    lowestId = snag.id + 1;
-  }
+  restoreSpent(engine, fields.spentSnags, highestId);
 
+  const { lastLeftId } = fields;
   const left = (engine.lastLeft = lastLeftId === null ? null : anchor(lastLeftId, 'lastLeftId', 0));
   const mostCooldown = left ? K.COOLDOWN_TICKS : 0;
   engine.cooldownTicks = integer(fields.cooldownTicks, 'cooldownTicks', 0, mostCooldown);
@@ -129,6 +121,28 @@ function restoreRope(engine: Engine, fields: Record<string, unknown>): void {
   if (held.kind === 'kelp') {
     const most = STAGES[0].kelpHoldTicks;
     engine.kelpTicksLeft = integer(kelpTicksLeft, 'tether.kelpTicksLeft', 1, most);
+  }
+}
+
+/**
+ * Only the anchors in view are checked to be snags, since each of the others would cost a band.
+ * Those have no effect on the run until they are in view too.
+ */
+function restoreSpent(engine: Engine, ids: unknown, highestId: number): void {
+  check(Array.isArray(ids), 'spentSnags must be a list');
+  check(ids.length <= K.MAX_SPENT_SNAGS, `spentSnags has over ${K.MAX_SPENT_SNAGS} entries`);
+  check(ids.length <= engine.tick, 'spentSnags has more entries than there were ticks');
+  const { world, body } = engine;
+  const firstInView = world.firstIdFrom(body.y - K.VIEW_RANGE);
+  const firstAboveView = world.firstIdFrom(body.y + K.VIEW_RANGE + 1);
+  let lowestId = world.firstIdFrom(engine.floorY);
+  for (const [index, given] of ids.entries()) {
+    const id = integer(given, `spentSnags[${index}]`, lowestId, highestId);
+    if (id >= firstInView && id < firstAboveView) {
+      check(world.anchor(id).kind === 'snag', `spentSnags[${index}] is not a snag`);
+    }
+    engine.spent.add(id);
+    lowestId = id + 1;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Parsed } from '../game';
 import { reject } from '../input';
+import { MAX_SPENT_SNAGS, MAX_TOKEN_LENGTH } from './constants';
 import type { Snapshot } from './state';
 
 // A token is its fields joined by `_`, then a checksum. Numbers are printed in full, which gives
@@ -50,6 +51,9 @@ export function encodeToken(snapshot: Snapshot): string {
 /** The fields of a token that has come through whole. Their values are still to be checked. */
 export function decodeToken(token: string): Parsed<Record<keyof Snapshot, unknown>> {
   const whole = token.trim();
+  if (whole.length > MAX_TOKEN_LENGTH) {
+    return reject('invalid_state', `stateToken is over ${MAX_TOKEN_LENGTH} characters long.`);
+  }
   const cut = whole.lastIndexOf('_');
   const text = whole.slice(0, cut);
   if (!whole.startsWith(PREFIX) || whole.slice(cut + 1) !== checksum(text)) {
@@ -66,7 +70,9 @@ export function decodeToken(token: string): Parsed<Record<keyof Snapshot, unknow
   const nextIds = () => {
     const gaps = fields[position++] ?? '';
     let id = 0;
-    return gaps === ABSENT ? [] : gaps.split('.').map((gap) => (id += parseInt(gap, 36)));
+    return gaps === ABSENT
+      ? []
+      : gaps.split('.', MAX_SPENT_SNAGS + 1).map((gap) => (id += parseInt(gap, 36)));
   };
   const value = {
     rulesVersion: next(),
