@@ -1,16 +1,19 @@
 import { assertSeed, Random } from '../random';
 import { Board, type SlideObserver } from './board';
-import {
-  type Action,
+import type { Action, Direction } from './constants';
+import * as constants from './constants';
+
+// Local copies, which V8 folds into compiled code as it cannot imported ones.
+const {
+  ACTIONS,
   CHARGE_MAX,
   COMBO_MAX,
   COMBO_WINDOW_MS,
-  type Direction,
   DIRECTIONS,
   MERGES_PER_LEVEL,
   riseIntervalMs,
   SIZE,
-} from './constants';
+} = constants;
 
 export type SpawnCause = 'opening' | 'feed' | 'rise';
 
@@ -21,6 +24,7 @@ export interface BoardObserver extends SlideObserver {
   vented(): void;
 }
 
+const VENT = ACTIONS.indexOf('vent');
 const OPENING_TILES = 4;
 /** Every cell below the top row, in row-major order. */
 const OPENING_CELLS = Array.from({ length: SIZE * (SIZE - 1) }, (_, index) => SIZE + index);
@@ -88,7 +92,14 @@ export class Engine {
 
   /** Acts at the current time, and returns whether that changed anything. */
   act(action: Action): boolean {
-    return action === 'vent' ? this.vent() : this.move(action);
+    if (action === 'vent') return this.vent();
+    return !this.over && this.board.slide(action, this.observer) && this.settle();
+  }
+
+  /** @internal `act` for a place in `ACTIONS`, as a log has it. It tells no observer of slides. */
+  perform(action: number): boolean {
+    if (action === VENT) return this.vent();
+    return !this.over && this.board.collapse(action) && this.settle();
   }
 
   /** The directions that would change the board. */
@@ -114,9 +125,9 @@ export class Engine {
     return copy;
   }
 
-  private move(direction: Direction): boolean {
+  /** What follows a slide that changed the board. */
+  private settle(): true {
     const { board } = this;
-    if (this.over || !board.slide(direction, this.observer)) return false;
     if (board.merges > 0) {
       this.score += board.mergedSum * this.combo;
       this.combo = Math.min(COMBO_MAX, this.combo + board.merges);
@@ -134,8 +145,9 @@ export class Engine {
     for (let row = BOTTOM_ROW; row > 0; row--) {
       const columns = board.emptyColumns(row);
       if (columns.length === 0) continue;
-      const col = columns[random.pick(columns.length)];
-      return this.spawn(row, col, random.draw() > 0.85 ? 2 : 1, 'feed');
+      // `pick` and a choice of 2 or 4, without rounding or a branch: each move waits on these.
+      const col = columns[(random.draw() * columns.length) | 0];
+      return this.spawn(row, col, 1 + Number(random.draw() > 0.85), 'feed');
     }
   }
 

@@ -12,8 +12,10 @@ export interface TimedAction {
 /** A timed action packed into one small integer, so that reading a log makes no objects. */
 export type Step = number;
 const ACTION_BITS = 3;
-export function actionOf(step: Step): Action {
-  return ACTIONS[step & ((1 << ACTION_BITS) - 1)];
+
+/** The step's place in `ACTIONS`. */
+export function actionOf(step: Step): number {
+  return step & ((1 << ACTION_BITS) - 1);
 }
 
 export function timeOf(step: Step): number {
@@ -21,19 +23,54 @@ export function timeOf(step: Step): number {
 }
 
 const CODES = 'URDLV';
-const ACTION_BY_CHAR = Int8Array.from({ length: 128 }, (_, char) =>
-  CODES.indexOf(String.fromCharCode(char)),
+
+const BASE = 36;
+/** For each ASCII character: a digit's value, `BASE` plus a code's place in `ACTIONS`, or -1. */
+const SYMBOLS = Int8Array.from({ length: 128 }, (_, char) =>
+  `0123456789abcdefghijklmnopqrstuvwxyz${CODES}`.indexOf(String.fromCharCode(char)),
 );
 
-export function readSteps(
-  log: string,
-  durationMs: number,
-): Parsed<{ steps: Step[]; canonical: boolean }> {
+function symbolAt(log: string, position: number): number {
+  if (position >= log.length) return -1;
+  const char = log.charCodeAt(position);
+  return char < SYMBOLS.length ? SYMBOLS[char] : -1;
+}
+
+/**
+ * The steps of a legal log in canonical form, or null for any other. Every finish comes through here
+ * twice, so it reads each character once and leaves explaining to `readSteps`.
+ */
+export function readCanonical(log: string, durationMs: number): Step[] | null {
+  const { length } = log;
+  // An entry takes two characters or more. Growing the list would cost as much as filling it.
+  const steps = new Array<Step>(Math.min(length >> 1, MAX_ACTIONS));
+  let count = 0;
+  let atMs = 0;
+  let position = 1;
+  let symbol = symbolAt(log, 0);
+  while (position <= length) {
+    const action = symbol - BASE;
+    let delta = symbolAt(log, position++);
+    if (action < 0 || delta < 0 || delta >= BASE || count === MAX_ACTIONS) return null;
+    while ((symbol = symbolAt(log, position++)) >= 0 && symbol < BASE) {
+      if (delta === 0 || delta > durationMs) return null;
+      delta = delta * BASE + symbol;
+    }
+    atMs += delta;
+    if (atMs > durationMs) return null;
+    steps[count++] = (atMs << ACTION_BITS) | action;
+  }
+  steps.length = count;
+  return steps;
+}
+
+/** The steps of a log however it is spelled, or what is wrong with it. */
+export function readSteps(log: string, durationMs: number): Parsed<Step[]> {
   const scanner = new LogScanner(log);
   const steps: Step[] = [];
   let atMs = 0;
   while (scanner.next()) {
-    const action = ACTION_BY_CHAR[scanner.code] ?? -1;
+    const action = CODES.indexOf(String.fromCharCode(scanner.code));
     if (action < 0) return scanner.fault('does not begin with an action code: U, R, D, L or V');
     if (scanner.amount === NO_AMOUNT) {
       return scanner.fault(
@@ -49,7 +86,7 @@ export function readSteps(
     }
     steps.push((atMs << ACTION_BITS) | action);
   }
-  return { ok: true, value: { steps, canonical: scanner.canonical } };
+  return { ok: true, value: steps };
 }
 
 /** When each action of a canonical log was taken. */
@@ -64,8 +101,11 @@ export function* timeline(log: string): Iterable<TimedEntry> {
 
 /** The actions of a log. Throws on a log that a finish would refuse. */
 export function decodeLog(log: string): TimedAction[] {
-  const { steps } = unwrap(readSteps(log, MAX_DURATION_MS));
-  return steps.map((step) => ({ action: actionOf(step), atMs: timeOf(step) }));
+  return unwrap(readSteps(log, MAX_DURATION_MS)).map(timedActionOf);
+}
+
+export function timedActionOf(step: Step): TimedAction {
+  return { action: ACTIONS[actionOf(step)], atMs: timeOf(step) };
 }
 
 /** The log of some actions, which must be in order and on whole milliseconds. */

@@ -3,7 +3,16 @@ import { findUnknownField, quote, reject, unwrap } from '../input';
 import { lastTimeMs } from '../log-scanner';
 import { MAX_DURATION_MS } from './constants';
 import { Engine } from './engine';
-import { actionOf, decodeLog, encodeLog, readSteps, type Step, timeline, timeOf } from './log';
+import {
+  actionOf,
+  encodeLog,
+  readCanonical,
+  readSteps,
+  type Step,
+  timedActionOf,
+  timeline,
+  timeOf,
+} from './log';
 
 const FIELDS = ['log', 'durationMs'];
 
@@ -33,16 +42,24 @@ function parse(fields: Record<string, unknown>): Parsed<Play> {
   if (!isDuration(durationMs)) {
     return reject('invalid_request', `durationMs must be from 0 to ${MAX_DURATION_MS} (3 hours).`);
   }
+  if (readCanonical(log, durationMs)) return { ok: true, value: { log, durationMs } };
   const read = readSteps(log, durationMs);
   if (!read.ok) return read;
-  const canonical = read.value.canonical ? log : encodeLog(decodeLog(log));
-  return { ok: true, value: { log: canonical, durationMs } };
+  return { ok: true, value: { log: encodeLog(read.value.map(timedActionOf)), durationMs } };
 }
 
-function stepsOf({ log, durationMs }: Play): Step[] {
+/** A verifier asks for a play's flags right after its replay, so the last reading is kept. */
+let lastRead: Play & { steps: readonly Step[] } = { log: '', durationMs: 0, steps: [] };
+
+function stepsOf({ log, durationMs }: Play): readonly Step[] {
+  if (durationMs === lastRead.durationMs && log === lastRead.log) return lastRead.steps;
   if (!isDuration(durationMs)) throw new Error('The play has an impossible durationMs.');
-  const { steps, canonical } = unwrap(readSteps(log, durationMs));
-  if (!canonical) throw new Error('The play is not in canonical form.');
+  const steps = readCanonical(log, durationMs);
+  if (steps === null) {
+    unwrap(readSteps(log, durationMs));
+    throw new Error('The play is not in canonical form.');
+  }
+  lastRead = { log, durationMs, steps };
   return steps;
 }
 
@@ -54,7 +71,7 @@ export function simulate(seed: number, play: Play): { engine: Engine; ignoredAct
   for (; played < steps.length; played++) {
     engine.advance(timeOf(steps[played]));
     if (engine.over) break;
-    engine.act(actionOf(steps[played]));
+    engine.perform(actionOf(steps[played]));
   }
   engine.advance(play.durationMs);
   return { engine, ignoredActions: steps.length - played };

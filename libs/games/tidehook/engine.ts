@@ -2,8 +2,15 @@ import { assertSeed } from '../random';
 import type { Action } from './actions';
 import * as constants from './constants';
 import type { Anchor, Shelf } from './generator';
-import { fly, keepInShaft, swing, type SwingDirection } from './motion';
-import { type Body, bumpShelves, crossesShelf, type Point } from './shelves';
+import { keepInShaft, risen, type SwingDirection, travel } from './motion';
+import {
+  type Body,
+  type Box,
+  bumpShelves,
+  crossesShelf,
+  type Point,
+  shrinkClearOf,
+} from './shelves';
 import { draughtAt, type Stage, STAGE_HEIGHT, stageAt, stageNumberAt } from './stages';
 import { hookX, SpentSnags, World } from './world';
 
@@ -14,14 +21,13 @@ const {
   CLEAN_SPEED,
   COOLDOWN_TICKS,
   DT,
-  LEASH,
-  LEASH_FACTOR,
   MIN_RISE,
   MIN_ROPE,
   OPENING,
   POINTS,
   PRUNE_DEPTH,
   REACH,
+  SHAFT_WIDTH,
   SKIM_GAP,
 } = constants;
 
@@ -29,7 +35,7 @@ export type Status = 'waiting' | 'attached' | 'flying' | 'over';
 export type EndReason = 'water' | 'endRun';
 
 /** The body may stray this far before the lists of what is near it are made again. */
-const NEARBY_SLACK = 200;
+const NEARBY_SLACK = 400;
 /** Further than any rope reaches, with room for one tick's movement. */
 const NEARBY_RANGE = NEARBY_SLACK + REACH + 60;
 
@@ -37,6 +43,18 @@ class ScratchPoint implements Point {
   x = NaN;
   y = NaN;
 }
+
+class ScratchBox implements Box {
+  x0 = NaN;
+  x1 = NaN;
+  y0 = NaN;
+  y1 = NaN;
+}
+
+// Set and used within one call, so all runs can share them.
+const from = new ScratchPoint();
+const calm = new ScratchBox();
+const rope = new ScratchBox();
 
 class MovingBody implements Body {
   x: number = OPENING.x;
@@ -69,9 +87,8 @@ export class Engine {
   lastLeft: Anchor | null = null;
   cooldownTicks = 0;
 
-  /** Where the held hook is. Set and used within a tick. */
+  /** Where a hook is. Set and used within a tick. */
   readonly hook: Point = new ScratchPoint();
-  private readonly from: Point = new ScratchPoint();
 
   // Caches, which keep the cost of a tick the same at any height.
   private nextStageY = STAGE_HEIGHT;
@@ -123,20 +140,20 @@ export class Engine {
   /** The anchor that a grab would catch, leaving out the one held. */
   candidate(): Anchor | null {
     this.keepNearbyFresh();
-    const { y } = this.body;
+    const { body, nearbyAnchors } = this;
+    const heldId = this.held === null ? -1 : this.held.id;
+    const coolingId = this.cooldownTicks > 0 && this.lastLeft !== null ? this.lastLeft.id : -1;
     let best: Anchor | null = null;
     let bestDistance = Infinity;
-    const anchors = this.nearbyAnchors;
-    for (let index = 0; index < anchors.length; index++) {
-      const anchor = anchors[index];
-      if (anchor.y - y < MIN_RISE || anchor.id === this.held?.id) continue;
-      if (anchor.y - y > REACH) break;
-      if (this.cooldownTicks > 0 && anchor.id === this.lastLeft?.id) continue;
+    for (let index = 0; index < nearbyAnchors.length; index++) {
+      const anchor = nearbyAnchors[index];
+      const rise = anchor.y - body.y;
+      if (rise > REACH) break;
+      if (rise < MIN_RISE || anchor.id === heldId || anchor.id === coolingId) continue;
       const distance = this.distanceTo(anchor);
       if (distance > REACH || distance >= bestDistance) continue;
       if (anchor.kind === 'snag' && this.spent.has(anchor.id)) continue;
-      const hook = { x: hookX(anchor, this.tick), y: anchor.y };
-      if (crossesShelf(this.nearbyShelves, this.body, hook)) continue;
+      if (this.isHidden(anchor)) continue;
       best = anchor;
       bestDistance = distance;
     }
@@ -160,17 +177,14 @@ export class Engine {
 
   /** Simulates one tick, or returns false if the run is not live. */
   step(hold: boolean): boolean {
-    if (!this.live) return false;
-    const { body, from } = this;
-    from.x = body.x;
-    from.y = body.y;
-    this.keepNearbyFresh();
+    return this.play(hold, 1) === 1;
+  }
 
-    if (hold !== (this.held !== null) || this.cooldownTicks > 0) this.takeInput(hold);
-    if (this.held === null) this.tickFlying();
-    else this.tickAttached(this.held);
-    this.raiseBestHeightAndWater();
-    return true;
+  /** @internal `step`, so many times, as a log has it. Returns how many ticks were simulated. */
+  play(hold: boolean, ticks: number): number {
+    let played = 0;
+    while (played < ticks && this.live) played += this.playStretch(hold, ticks - played);
+    return played;
   }
 
   /** Lets `explore` play on, then puts everything back. Unlike `clone`, its cost never grows. */
@@ -208,24 +222,54 @@ export class Engine {
     if (!hold && this.held !== null) this.release(this.held, this.movingCleanly);
   }
 
-  private tickFlying(): void {
-    const { body } = this;
-    fly(body);
-    this.tick++;
+  /** Plays one tick, or as many as pass with nothing but motion in all but the last. */
+  private playStretch(hold: boolean, most: number): number {
+    this.keepNearbyFresh();
+    if (hold !== (this.held !== null) || this.cooldownTicks > 0) this.takeInput(hold);
+    const { body, held, tick } = this;
+    const onKelp = held !== null && held.kind === 'kelp';
+    // A player who holds without a rope tries for one again on each tick.
+    const steady = most > 1 && hold === (held !== null) && this.findCalm();
+    travel(this, !steady ? 1 : onKelp ? Math.min(most, this.kelpTicksLeft) : most, calm, from);
+    const ticks = this.tick - tick;
+    this.cooldownTicks = Math.max(0, this.cooldownTicks - (ticks - 1));
+    if (onKelp) this.kelpTicksLeft -= ticks - 1;
+
     keepInShaft(body);
-    bumpShelves(this.nearbyShelves, body, this.from);
+    bumpShelves(this.nearbyShelves, body, from);
+    if (held !== null) this.strainRope(held);
+    this.raiseBestHeightAndWater();
+    return ticks;
   }
 
-  private tickAttached(held: Anchor): void {
-    const { body, hook, nearbyShelves } = this;
-    hook.x = held.kind === 'lamp' ? hookX(held, this.tick + 1) : held.restX;
-    hook.y = held.y;
-    swing(this);
-    this.tick++;
-    keepInShaft(body);
-    bumpShelves(nearbyShelves, body, this.from);
+  /** Sets `calm` to where the body meets no wall, shelf or new stage, and its rope no shelf. */
+  private findCalm(): boolean {
+    const { body, held } = this;
+    calm.x0 = BODY_RADIUS;
+    calm.x1 = SHAFT_WIDTH - BODY_RADIUS;
+    calm.y0 = this.nearbyY - NEARBY_SLACK;
+    calm.y1 = Math.min(this.nearbyY + NEARBY_SLACK, this.nextStageY);
+    rope.x0 = rope.x1 = body.x;
+    rope.y0 = rope.y1 = body.y;
+    if (held !== null) {
+      rope.x0 = Math.min(body.x, held.restX - held.amplitude);
+      rope.x1 = Math.max(body.x, held.restX + held.amplitude);
+      rope.y0 = Math.min(body.y, held.y);
+      rope.y1 = Math.max(body.y, held.y);
+    }
+    return shrinkClearOf(this.nearbyShelves, calm, rope);
+  }
 
-    if (crossesShelf(nearbyShelves, body, hook)) this.release(held, false);
+  /** Whether a shelf touches the line from the body to the anchor's hook. */
+  private isHidden(anchor: Anchor): boolean {
+    const { hook } = this;
+    hook.x = hookX(anchor, this.tick);
+    hook.y = anchor.y;
+    return crossesShelf(this.nearbyShelves, this.body, hook);
+  }
+
+  private strainRope(held: Anchor): void {
+    if (this.isHidden(held)) this.release(held, false);
     else if (held.kind === 'kelp' && --this.kelpTicksLeft === 0) {
       this.release(held, this.movingCleanly);
     }
@@ -263,11 +307,7 @@ export class Engine {
     const step = this.stage.waterSpeed * DT;
     if (this.body.y > this.bestHeight) this.bestHeight = this.body.y;
     if (this.bestHeight >= this.nextStageY) this.enterStage();
-    const { waterY } = this;
-    const leash = this.bestHeight - LEASH;
-    const slowest = waterY + step;
-    const fastest = waterY + LEASH_FACTOR * step;
-    this.waterY = leash < slowest ? slowest : leash > fastest ? fastest : leash;
+    this.waterY = risen(this.waterY, step, this.bestHeight);
     if (this.body.y - BODY_RADIUS <= this.waterY) this.endReason = 'water';
   }
 

@@ -8,6 +8,12 @@ const CODES = 'SHFE';
 const ACTIONS = [START, HOLD, FREE, END_RUN];
 const OVER_LIMIT = `over the limit of ${MAX_ACTIONS} actions`;
 
+const ACTION_BY_CHAR = Array.from(
+  { length: 128 },
+  (_, char): Action | undefined => ACTIONS[CODES.indexOf(String.fromCharCode(char))],
+);
+const actionOf = (char: number): Action | undefined => ACTION_BY_CHAR[char];
+
 export function ticksToMs(ticks: number): number {
   return Math.round((ticks * 1000) / TICKS_PER_SECOND);
 }
@@ -56,26 +62,48 @@ export class ActionList {
   }
 }
 
-/** Counts the actions as it reads, and expands none. */
-export function readLog(log: string): Parsed<{ list: ActionList; canonical: boolean }> {
+/** What a whole log comes to. */
+export interface LogSummary {
+  ticks: number;
+  hasStart: boolean;
+  canonical: boolean;
+}
+
+/** Checks a log and shows `visit` each entry in turn. It expands nothing and keeps nothing. */
+export function walkLog(
+  log: string,
+  visit?: (action: Action, count: number) => void,
+): Parsed<LogSummary> {
   const scanner = new LogScanner(log);
-  const list = new ActionList();
-  let entries = 0;
-  for (; scanner.next(); entries++) {
-    const code = CODES.indexOf(String.fromCharCode(scanner.code));
-    if (code < 0) return scanner.fault('does not begin with an action code: S, H, F or E');
-    const action = ACTIONS[code];
-    const isTick = action === HOLD || action === FREE;
+  let length = 0;
+  let ticks = 0;
+  let hasStart = false;
+  let joinable = false;
+  let previous: Action | undefined;
+  while (scanner.next()) {
+    const action = actionOf(scanner.code);
+    if (!action) return scanner.fault('does not begin with an action code: S, H, F or E');
+    const isTick = action.type === 'tick';
     if (isTick && scanner.amount < 1) {
       return scanner.fault('needs a tick count of 1 or more, in lowercase base 36');
     }
     if (!isTick && scanner.amount !== NO_AMOUNT) return scanner.fault('takes no count');
     const count = isTick ? scanner.amount : 1;
-    if (list.length + count > MAX_ACTIONS) return scanner.fault(`is ${OVER_LIMIT}`);
-    list.push(action, count);
+    length += count;
+    if (length > MAX_ACTIONS) return scanner.fault(`is ${OVER_LIMIT}`);
+    if (isTick) ticks += count;
+    hasStart ||= action.type === 'start';
+    joinable ||= isTick && action === previous;
+    previous = action;
+    visit?.(action, count);
   }
-  const canonical = scanner.canonical && entries === list.actions.length;
-  return { ok: true, value: { list, canonical } };
+  return { ok: true, value: { ticks, hasStart, canonical: scanner.canonical && !joinable } };
+}
+
+export function readLog(log: string): Parsed<ActionList> {
+  const list = new ActionList();
+  const walked = walkLog(log, (action, count) => list.push(action, count));
+  return walked.ok ? { ok: true, value: list } : walked;
 }
 
 /** When each entry of a canonical log ends. Ticks before the start are refused, and take no time. */
@@ -84,7 +112,7 @@ export function* timeline(log: string): Iterable<TimedEntry> {
   let started = false;
   let ticks = 0;
   while (scanner.next()) {
-    started ||= ACTIONS[CODES.indexOf(String.fromCharCode(scanner.code))] === START;
+    started ||= actionOf(scanner.code) === START;
     if (started) ticks += Math.max(0, scanner.amount);
     yield { length: scanner.length, atMs: ticksToMs(ticks) };
   }
@@ -110,6 +138,6 @@ export function encodeLog(actions: readonly Action[]): string {
 
 /** Expands a compact log to one action a tick. Throws on a log that is malformed or too long. */
 export function decodeLog(log: string): Action[] {
-  const { actions, counts } = unwrap(readLog(log)).list;
+  const { actions, counts } = unwrap(readLog(log));
   return actions.flatMap((action, index) => new Array<Action>(counts[index]).fill(action));
 }

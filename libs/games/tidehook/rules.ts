@@ -1,9 +1,9 @@
 import type { Outcome, Parsed, Play, Rules } from '../game';
 import { findUnknownField, quote, reject, unwrap } from '../input';
 import { lastTimeMs } from '../log-scanner';
-import { HOLD, START } from './actions';
+import { START } from './actions';
 import { Engine } from './engine';
-import { type ActionList, readActions, readLog, ticksToMs, timeline } from './log';
+import { type ActionList, readActions, readLog, ticksToMs, timeline, walkLog } from './log';
 import { stageNumberAt } from './stages';
 import { stepping } from './stepping';
 
@@ -27,36 +27,29 @@ function parse(fields: Record<string, unknown>): Parsed<Play> {
     return read.ok ? playOf('actions', read.value) : read;
   }
   if (typeof log !== 'string') return reject('invalid_request', 'log must be a string.');
-  const read = readLog(log);
-  return read.ok ? playOf('log', read.value.list, read.value.canonical ? log : undefined) : read;
+  const walked = walkLog(log);
+  if (!walked.ok) return walked;
+  const { ticks, hasStart, canonical } = walked.value;
+  if (!hasStart || !canonical) return playOf('log', unwrap(readLog(log)));
+  return { ok: true, value: { log, durationMs: ticksToMs(ticks) } };
 }
 
-function playOf(field: string, list: ActionList, canonicalLog?: string): Parsed<Play> {
+function playOf(field: string, list: ActionList): Parsed<Play> {
   if (!list.actions.includes(START)) return reject('invalid_log', `${field} has no start.`);
-  const { durationMs } = list;
-  return { ok: true, value: canonicalLog ? { log: canonicalLog, durationMs } : list.toPlay() };
+  return { ok: true, value: list.toPlay() };
 }
 
 /** The engine as a play leaves it, and how many actions its status refused. */
 export function simulate(seed: number, play: Play): { engine: Engine; ignoredActions: number } {
-  const { list, canonical } = unwrap(readLog(play.log));
-  if (!canonical || !list.actions.includes(START)) throw new Error('The play is not canonical.');
   const engine = new Engine(seed);
   let ignoredActions = 0;
-  for (let index = 0; index < list.actions.length; index++) {
-    const action = list.actions[index];
-    let left = list.counts[index];
-    if (action.type === 'tick') left = playTicks(engine, action === HOLD, left);
-    else if (engine.act(action)) left = 0;
-    ignoredActions += left;
-  }
+  const walked = walkLog(play.log, (action, count) => {
+    if (action.type === 'tick') ignoredActions += count - engine.play(action.hold, count);
+    else if (!engine.act(action)) ignoredActions++;
+  });
+  const { canonical, hasStart } = unwrap(walked);
+  if (!canonical || !hasStart) throw new Error('The play is not canonical.');
   return { engine, ignoredActions };
-}
-
-/** Returns how many of the ticks were refused. */
-function playTicks(engine: Engine, hold: boolean, count: number): number {
-  while (count > 0 && engine.step(hold)) count--;
-  return count;
 }
 
 function replay(seed: number, play: Play): Outcome {

@@ -14,6 +14,29 @@ export interface Body extends Point {
   vy: number;
 }
 
+export interface Box {
+  x0: number;
+  x1: number;
+  y0: number;
+  y1: number;
+}
+
+/**
+ * Shrinks `calm` until no shelf is within a body's radius of it, while it still holds all of `kept`.
+ * Returns false if a shelf is too near `kept` for that.
+ */
+export function shrinkClearOf(shelves: readonly Shelf[], calm: Box, kept: Box): boolean {
+  for (let index = 0; index < shelves.length; index++) {
+    const { x0, x1, y0, y1 } = shelves[index];
+    if (kept.y1 < y0 - BODY_RADIUS) calm.y1 = Math.min(calm.y1, y0 - BODY_RADIUS);
+    else if (kept.y0 > y1 + BODY_RADIUS) calm.y0 = Math.max(calm.y0, y1 + BODY_RADIUS);
+    else if (kept.x1 < x0 - BODY_RADIUS) calm.x1 = Math.min(calm.x1, x0 - BODY_RADIUS);
+    else if (kept.x0 > x1 + BODY_RADIUS) calm.x0 = Math.max(calm.x0, x1 + BODY_RADIUS);
+    else return false;
+  }
+  return true;
+}
+
 /** Whether the segment from `a` to `b` touches any of the shelves. */
 export function crossesShelf(shelves: readonly Shelf[], a: Point, b: Point): boolean {
   for (let index = 0; index < shelves.length; index++) {

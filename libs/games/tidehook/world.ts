@@ -52,8 +52,10 @@ export class World {
   /** The anchors from `low` to `high`, both included. */
   anchorsBetween(low: number, high: number): Anchor[] {
     const found: Anchor[] = [];
-    for (let band = bandAt(low); band <= bandAt(high); band++) {
-      for (const anchor of this.band(band).anchors) {
+    for (let band = bandAt(low), last = bandAt(high); band <= last; band++) {
+      const { anchors } = this.band(band);
+      for (let index = 0; index < anchors.length; index++) {
+        const anchor = anchors[index];
         if (anchor.y >= low && anchor.y <= high) found.push(anchor);
       }
     }
@@ -63,8 +65,10 @@ export class World {
   /** The shelves with any part from `low` to `high`. */
   shelvesBetween(low: number, high: number): Shelf[] {
     const found: Shelf[] = [];
-    for (let band = bandAt(low); band <= bandAt(high); band++) {
-      for (const shelf of this.band(band).shelves) {
+    for (let band = bandAt(low), last = bandAt(high); band <= last; band++) {
+      const { shelves } = this.band(band);
+      for (let index = 0; index < shelves.length; index++) {
+        const shelf = shelves[index];
         if (shelf.y1 >= low && shelf.y0 <= high) found.push(shelf);
       }
     }
