@@ -1,12 +1,26 @@
 import assert from 'node:assert/strict';
-import { type Outcome, type Play, type Rules, surge, tidehook } from '#games';
+import * as today from '#games';
+import type { Outcome, Play, Rules } from '#games';
 import { report } from './bench';
 import { longRun } from './long-run';
+import { releasedGames } from './release-games';
+
+type Games = typeof today;
+const { surge, tidehook } = today;
 
 const SURGE_RUNS = 2000;
 const TICKS = tidehook.MAX_ACTIONS - 2;
 const WARM_UP_ROUNDS = 3;
 const ROUNDS = 15;
+
+/** Some work that is the same for today's engines and the release's. */
+interface Trial {
+  name: string;
+  run(games: Games): void;
+  describe(seconds: number): string;
+}
+
+const millions = (rate: number): string => `${(rate / 1e6).toFixed(1)} million/s`;
 
 function cpuSeconds(work: () => void): number {
   const start = process.cpuUsage();
@@ -15,20 +29,24 @@ function cpuSeconds(work: () => void): number {
   return (user + system) / 1e6;
 }
 
-function medianOfRounds(measure: () => number): number {
-  const figures = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, measure).slice(WARM_UP_ROUNDS);
-  return figures.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+/** The median of each figure that a round gives. */
+function mediansOfRounds(round: () => number[]): number[] {
+  const rounds = Array.from({ length: WARM_UP_ROUNDS + ROUNDS }, round).slice(WARM_UP_ROUNDS);
+  return rounds[0].map(
+    (_, at) => rounds.map((figures) => figures[at]).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)],
+  );
 }
 
-/** What the gateway and then a verifier do with a finish. */
-function verifiedScore(rules: Rules<Outcome>, seed: number, play: Play): number {
-  const parsed = rules.parse({ ...play });
+/** What the gateway and then a verifier do to score a finish. Returns the play as it is stored. */
+function verify(rules: Rules<Outcome>, run: { seed: number; play: Play; score: number }): Play {
+  const parsed = rules.parse({ ...run.play });
   assert(parsed.ok);
-  return rules.replay(seed, parsed.value).score;
+  assert.equal(rules.replay(run.seed, parsed.value).score, run.score);
+  return parsed.value;
 }
 
 /** Every action changes a live board. Many different runs, so that the CPU cannot learn the branches of one. */
-function benchSurge(): number {
+function surgeTrials(): Trial[] {
   let actions = 0;
   const runs = Array.from({ length: SURGE_RUNS }, (_, seed) => {
     const play = surge.samplePlay(seed);
@@ -37,50 +55,65 @@ function benchSurge(): number {
     actions += live.actionCount;
     return { seed, play, score: live.engine.score };
   });
-  const verifyAll = () => {
-    for (const { seed, play, score } of runs) {
-      assert.equal(verifiedScore(surge.rules, seed, play), score);
-    }
-  };
-  return actions / medianOfRounds(() => cpuSeconds(verifyAll));
+  return [
+    {
+      name: 'Surge actions',
+      run: ({ surge: { rules } }) => runs.forEach((run) => verify(rules, run)),
+      describe: (seconds) => millions(actions / seconds),
+    },
+    {
+      name: 'A Surge finish, with its flags',
+      run: ({ surge: { rules } }) =>
+        runs.forEach((run) => assert(!rules.flags(verify(rules, run), run.play.durationMs).length)),
+      describe: (seconds) => `${((seconds / SURGE_RUNS) * 1e6).toFixed(0)} µs`,
+    },
+  ];
 }
 
-/** A three-hour run that is live to its last tick. Late and early are its last and first tenths. */
-function benchTidehook(): { ticksPerSecond: number; lateToEarly: number } {
-  const { seed, play } = longRun();
+/** A three-hour run that is live to its last tick. */
+function tidehookTrial(): Trial {
+  const run = longRun();
+  return {
+    name: 'Tidehook ticks',
+    run: (games) => verify(games.tidehook.rules, run),
+    describe: (seconds) => millions(TICKS / seconds),
+  };
+}
+
+/** What a tick costs in the long run's last tenth, over one in its first. */
+function lateToEarly(): number {
+  const { seed, play, score } = longRun();
   const holds = tidehook
     .decodeLog(play.log)
     .flatMap((action) => (action.type === 'tick' ? [action.hold] : []));
   assert.equal(holds.length, TICKS, 'The bot drowned before three hours were up.');
-
-  let liveScore = 0;
-  const lateToEarly = medianOfRounds(() => {
+  const [ratio] = mediansOfRounds(() => {
     const engine = new tidehook.Engine(seed);
     engine.act({ type: 'start' });
     const tenths = Array.from({ length: 10 }, () =>
       cpuSeconds(() => playTicks(engine, holds, TICKS / 10)),
     );
-    assert(engine.live && engine.tick === TICKS);
-    liveScore = engine.score;
-    return tenths[9] / tenths[0];
+    assert(engine.live && engine.tick === TICKS && engine.score === score);
+    return [tenths[9] / tenths[0]];
   });
-
-  const verify = () => assert.equal(verifiedScore(tidehook.rules, seed, play), liveScore);
-  const ticksPerSecond = TICKS / medianOfRounds(() => cpuSeconds(verify));
-  return { ticksPerSecond, lateToEarly };
+  return ratio;
 }
 
-function playTicks(engine: tidehook.Engine, holds: boolean[], count: number): void {
+function playTicks(engine: today.tidehook.Engine, holds: boolean[], count: number): void {
   for (let played = 0; played < count; played++) engine.step(holds[engine.tick]);
 }
 
-/** Each figure is a median of rounds, in CPU time. */
-export function measureEngines(): void {
-  const millions = (rate: number): string => `${(rate / 1e6).toFixed(1)} million/s`;
-  report('Surge actions', millions(benchSurge()));
-  const { ticksPerSecond, lateToEarly } = benchTidehook();
-  report(
-    'Tidehook ticks',
-    `${millions(ticksPerSecond)}; a late one costs ${lateToEarly.toFixed(2)} × an early one`,
-  );
+/** Each figure is a median of rounds, in CPU time. The release takes its turn in every round. */
+export function measureEngines(againstRelease = false): void {
+  const contenders = againstRelease ? [today, releasedGames()] : [today];
+  for (const { name, run, describe } of [...surgeTrials(), tidehookTrial()]) {
+    const [now, then] = mediansOfRounds(() =>
+      contenders.map((games) => cpuSeconds(() => run(games))),
+    );
+    const comparison = againstRelease
+      ? `; the release ${describe(then)}; ${(then / now).toFixed(2)} times as fast`
+      : '';
+    report(name, describe(now) + comparison);
+  }
+  report('A late tick, over an early one', lateToEarly().toFixed(2));
 }
