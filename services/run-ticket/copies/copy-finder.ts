@@ -18,7 +18,7 @@ import { Archive } from '../log/archive';
 import { EventStore } from '../log/event-store';
 import { Followers } from '../log/followers';
 import { runDecider } from '../runs/run-decider';
-import { findSource, specimenOf, type Specimen } from './likeness';
+import { Candidates, findSource, specimenOf, type Specimen } from './likeness';
 
 const LEASE = {
   name: 'lease-copy-search',
@@ -111,7 +111,9 @@ export class CopyFinder implements OnModuleInit, OnModuleDestroy {
     listed.sort((a, b) => a.position - b.position);
     const known = await this.specimensAt(listed.map(({ position }) => position));
     for (const [position, specimen] of known) this.specimens.set(position, specimen);
-    const leaders = listed.map((leader) => ({ ...leader, specimen: known.get(leader.position)! }));
+    const leaders = new Candidates(
+      listed.map((leader) => ({ specimen: known.get(leader.position)!, ...leader })),
+    );
 
     const own = await this.specimensAt(runs.map(({ data }) => data.submission.position));
     const flagged = runs.map(({ stream, data: { submission }, metadata: { requestId } }) => {

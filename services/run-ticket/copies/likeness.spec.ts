@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { GAMES } from '#games';
-import { findSource, specimenOf } from './likeness';
+import { Candidates, findSource, specimenOf } from './likeness';
 
 const specimens = (logs) => logs.map((log, index) => ({ index, specimen: specimenOf(log) }));
-const sourceOf = (log, leaders) => findSource(specimenOf(log), leaders)?.index;
+const sourceOf = (log, leaders) => findSource(specimenOf(log), new Candidates(leaders))?.index;
 
 describe.each(GAMES)('in $slug', ({ slug, bots: [bot] }) => {
   // A Tidehook action is one tick.

@@ -36,15 +36,39 @@ export function specimenOf(log: string): Specimen {
   return { length, start, coarse: sketchOf(start, 32), fine };
 }
 
+/** Candidates by the hashes in their sketches, so that a run meets only those that share one. */
+export class Candidates<T extends { specimen: Specimen }> {
+  private readonly byHash = new Map<number, number[]>();
+
+  constructor(private readonly all: T[]) {
+    all.forEach(({ specimen: { coarse, fine = [] } }, index) => {
+      for (const hash of new Set([...coarse, ...fine])) {
+        if (hash !== EMPTY_SLOT && !this.byHash.get(hash)?.push(index))
+          this.byHash.set(hash, [index]);
+      }
+    });
+  }
+
+  /** Those whose sketches are near enough to be worth deflating, in their first order. */
+  near(copy: Specimen): T[] {
+    const hits = new Uint8Array(this.all.length);
+    for (const sketch of copy.fine ? [copy.coarse, copy.fine] : [copy.coarse]) {
+      for (const hash of sketch) this.byHash.get(hash)?.forEach((index) => hits[index]++);
+    }
+    return this.all.filter(
+      ({ specimen }, index) =>
+        hits[index] >= LEAST_SHARED && sharedSlots(copy, specimen) >= LEAST_SHARED,
+    );
+  }
+}
+
 /** The eligible candidate that `copy` was made from, if any. Of equally near ones, it is the first. */
 export function findSource<T extends { specimen: Specimen }>(
   copy: Specimen,
-  candidates: T[],
+  candidates: Candidates<T>,
   isEligible: (candidate: T) => boolean = () => true,
 ): T | undefined {
-  const near = candidates.filter(
-    (each) => sharedSlots(copy, each.specimen) >= LEAST_SHARED && isEligible(each),
-  );
+  const near = candidates.near(copy).filter(isEligible);
   if (near.length === 0) return undefined;
   const alone = deflateRawSync(copy.start).length;
   if (alone < LEAST_BYTES) return undefined;
