@@ -10,6 +10,8 @@ import { failure } from './finding';
 export class ModuleEngine implements Engine {
   private pool: Piscina | undefined;
   private loaded = false;
+  /** Making one costs as much as a short replay, so it serves until it has been used. */
+  private timeUp = new AbortController();
 
   constructor(
     private readonly source: LoadedGame,
@@ -48,7 +50,8 @@ export class ModuleEngine implements Engine {
   private async attempt(inputs: EngineInput[]): Promise<TimedFinding[] | string> {
     if (!this.loaded) await this.start();
     const { timeLimitMs } = this.options;
-    const timeUp = new AbortController();
+    if (this.timeUp.signal.aborted) this.timeUp = new AbortController();
+    const { timeUp } = this;
     const cancel = afterRunningFor(timeLimitMs, () => timeUp.abort());
     try {
       return await this.pool!.run(inputs, { name: 'replay', signal: timeUp.signal });

@@ -60,7 +60,7 @@ export function parseFinish(
   const finish = { name, player, log, durationMs, expectedScore };
   return accept(
     receipts === OUT_OF_TIME
-      ? { ...finish, receipts: 'unsupported', outOfTime: true }
-      : { ...finish, receipts },
+      ? { receipts: 'unsupported', outOfTime: true, ...finish }
+      : { receipts, ...finish },
   );
 }

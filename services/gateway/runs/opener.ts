@@ -18,7 +18,7 @@ export const Opens = createParamDecorator(
     const key = idempotencyKeyOf(request);
     // With a key the id follows from that, and the one chosen here would mislead in the log.
     if (key === undefined) request.runId = opener.runId;
-    return { ...opener, idempotencyKey: key && ownKey(key, playerId, request) };
+    return { idempotencyKey: key && ownKey(key, playerId, request), ...opener };
   },
   [
     describeIdempotencyKey(

@@ -49,7 +49,7 @@ export class RunsController {
       asked.competition === undefined
         ? this.games.playable(asked)
         : { ...asked, competition: requireSlug(asked.competition) };
-    return this.runs.open({ ...opener, ...course });
+    return this.runs.open(Object.assign(opener, course));
   }
 
   @Get(':id')

@@ -12,6 +12,7 @@ import {
   type Run,
   type RunFacts,
   type RunPositions,
+  type Standing,
   type Submission,
   type Ticket,
 } from '#contracts';
@@ -59,10 +60,7 @@ export class Runs {
   private readonly submissions = new Batcher(
     (runs: Submission[]) => this.bus.request('run-ticket.submit', runs),
     // An outside game's log is any text, and JSON spells a control character in six bytes.
-    {
-      ...IMPATIENT,
-      weigh: ({ log }) => Buffer.byteLength(JSON.stringify(log)) + MESSAGE_BYTES.submission,
-    },
+    { ...IMPATIENT, weigh: ({ log }) => 6 * log.length + MESSAGE_BYTES.submission },
   );
 
   constructor(
@@ -93,7 +91,7 @@ export class Runs {
         const deadline = new Deadline();
         const terms = this.unusedTickets.get(runId) ?? (await this.facts(runId, deadline));
         const keys = this.settings.receiptKeys;
-        const context = { ...terms, runId, keys, finishedAt: this.clock.now() };
+        const context = { runId, keys, finishedAt: this.clock.now(), ...terms };
         const parsed = orRefuse(await this.parser.parse(body, context, deadline));
         return { deadline, terms, parsed };
       },
@@ -109,16 +107,11 @@ export class Runs {
 
   /** Waits for a submitted run to reach the boards. */
   async awaitRank(submitted: SubmittedRun): Promise<RankedRun> {
-    const { runId, terms, positions, receipts, deadline } = submitted;
+    const { runId, terms, positions, deadline } = submitted;
     const { progress, top } = await this.standings.afterVerdict(terms, positions, deadline);
     switch (progress.status) {
-      case 'verified': {
-        const { name, ...standing } = progress.standing;
-        const { game, mode, competition, round } = terms;
-        const run = { runId, game, mode, competition, round, status: 'verified' as const };
-        const desync = desyncIn(standing.flags);
-        return { run: { ...run, desync, ...standing, ...paceOf(receipts, standing.flags) }, top };
-      }
+      case 'verified':
+        return { run: finishedRun(submitted, progress.standing), top };
       case 'pending':
         throw new Refused(
           'verification_pending',
@@ -163,6 +156,21 @@ export class Runs {
   private async facts(runId: string, deadline: Deadline): Promise<RunFacts> {
     return orRefuse(await deadline.meet(this.lookups.add(runId)));
   }
+}
+
+function finishedRun(
+  { runId, terms, receipts }: SubmittedRun,
+  standing: Standing,
+): RankedRun['run'] {
+  const { game, mode, competition, round } = terms;
+  const { playerId, verifiedScore, rank, playerRank, personalBest, wonPodium } = standing;
+  const { entry, result, flags } = standing;
+  const { pace, paceReason } = paceOf(receipts, flags);
+  // prettier-ignore
+  return {
+    runId, game, mode, competition, round, status: 'verified', desync: desyncIn(flags), playerId,
+    verifiedScore, rank, playerRank, personalBest, wonPodium, entry, result, flags, pace, paceReason,
+  };
 }
 
 function desyncIn(flags: string[]): true | undefined {
