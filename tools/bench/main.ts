@@ -14,8 +14,10 @@ import {
   type Bench,
   type Scenario,
 } from './bench';
+import { appendLock } from './append-lock';
 import { burst, large, memory, soak, streams } from './endurance';
 import { measureEngines } from './engines';
+import { pairs } from './pairs';
 import { backlog, rebuild, restart } from './recovery';
 import { prepareRelease, RELEASE_DIR, RELEASED_COMMIT } from './release';
 import { asOwner, seedLog, tidyUp } from './seed-log';
@@ -45,6 +47,8 @@ const SCENARIOS = {
   burst,
   streams,
   backlog,
+  'append-lock': appendLock,
+  pairs,
   soak,
 };
 

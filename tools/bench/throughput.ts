@@ -100,11 +100,11 @@ async function sample(bench: Bench, workload: Workload, seconds: number): Promis
   return { ...measured, cpu: Object.fromEntries(cpu) };
 }
 
-function cpuOfServers({ cpu: { load, ...servers } }: Sample): number {
+export function cpuOfServers({ cpu: { load, ...servers } }: Pick<Sample, 'cpu'>): number {
   return Object.values(servers).reduce((total, each) => total + each);
 }
 
-function describeCpu({ cpu }: Sample): string {
+export function describeCpu({ cpu }: Pick<Sample, 'cpu'>): string {
   return Object.entries(cpu)
     .map(([part, used]) => `${part} ${whole(used)}`)
     .join(', ');
