@@ -53,7 +53,8 @@ export class Bus {
     inboxPrefix: string,
     private readonly log: MessagingLog,
   ) {
-    const options = { ...serverOptions(natsUrl), name, inboxPrefix };
+    // Without the echo, a replica that listens for broadcasts hears only those of the others.
+    const options = { ...serverOptions(natsUrl), name, inboxPrefix, noEcho: true };
     this.connection = new Promise((resolve) => void this.stayConnected(options, resolve));
   }
 

@@ -17,6 +17,7 @@ import { WorkOwed } from './delivery/work-owed';
 import { Archive } from './log/archive';
 import { BatchedLog } from './log/batched-log';
 import { Broadcaster } from './log/broadcaster';
+import { BroadcastsController } from './log/broadcasts.controller';
 import { EventStore } from './log/event-store';
 import { Followers } from './log/followers';
 import { KeyedHash } from './log/keyed-hash';
@@ -35,7 +36,13 @@ import { Tickets } from './runs/tickets';
 
 @Module({
   imports: [CatalogueModule],
-  controllers: [RunsController, PlayersController, ModerationController, CompetitionsController],
+  controllers: [
+    RunsController,
+    PlayersController,
+    ModerationController,
+    CompetitionsController,
+    BroadcastsController,
+  ],
   providers: [
     ...[Database, Tables, LogReader, BatchedLog, EventStore, Broadcaster, Archive, CommandHandler],
     ...[Followers, KeyedHash],

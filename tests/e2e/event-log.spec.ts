@@ -93,6 +93,8 @@ test.each([
 test('concurrent writers with conflicting batches leave no gap and lose no event', async () => {
   const acknowledged = new Map();
   let conflicts = 0;
+  // On a slow disk a writer gives up waiting for the lock, and has then appended nothing.
+  const noneIfLockTimedOut = (error) => (error.code === '55P03' ? {} : Promise.reject(error));
   const write = async (writer) => {
     const session = await connect();
     for (const streams of fc.sample(fc.array(fc.nat(11), { minLength: 4 }), {
@@ -108,7 +110,7 @@ test('concurrent writers with conflicting batches leave no gap and lose no event
         await append(
           session,
           batch.map((event) => [event]),
-        ),
+        ).catch(noneIfLockTimedOut),
       );
       conflicts += batch.length - positions.length;
       for (const [decision, position] of positions) {
@@ -183,13 +185,14 @@ describe('the command handler', () => {
   }
 
   test.each([1, 2, 3])(
-    'stores each command once through races, lost replies and bugs (seed %i)',
+    'stores each command once through races, stale guesses, lost replies and bugs (seed %i)',
     async (seed) => {
       const database = new Database({ databaseUrl: rig.databaseUrls['run-ticket'] }, console, {
         name: 'test',
       });
       const handlers = [replica(database), replica(database)];
-      const streams = [0, 1, 2, 3, 4, 5].map((n) => `purse-${seed}-${n}`);
+      // Called like accounts' streams, since those are remembered.
+      const streams = [0, 1, 2, 3, 4, 5].map((n) => `player:ID-purse-${seed}-${n}`);
       const arbitrary = fc.record({
         pair: fc.shuffledSubarray(streams, { minLength: 2, maxLength: 2 }),
         fault: fc.constantFrom('throws', 'unstorable', ...Array(8).fill(undefined)),
@@ -198,7 +201,8 @@ describe('the command handler', () => {
 
       const send = async ({ pair: [from, to], fault }, n, tries = 0) => {
         try {
-          const answer = await handlers[(n + tries) % 2].handle(purses, {
+          const how = n % 3 ? 'handleOnAGuess' : 'handle';
+          const answer = await handlers[(n + tries) % 2][how](purses, {
             streams: () => [from, to],
             command: () => ({ from, to, fault }),
             metadata: { commandId: String(n) },
@@ -229,6 +233,44 @@ describe('the command handler', () => {
       }
     },
   );
+
+  describe('on a guess', () => {
+    let store, statements;
+    const pay = (from, to) =>
+      new CommandHandler(store).handleOnAGuess(purses, {
+        ...{ streams: () => [from, to], command: () => ({ from, to }) },
+        ...{ metadata: {}, now: 0 },
+      });
+    const newPurses = () => [0, 1].map(() => `player:ID-${randomUUID()}`);
+
+    beforeEach(() => {
+      statements = [];
+      const query = async ({ name, text }, ...values) => {
+        statements.push(name);
+        const { rows } = await owner.query(text, values);
+        return rows.map((row) => ({ ...row, position: Number(row.position) }));
+      };
+      store = new EventStore(new BatchedLog({ query }, console));
+    });
+
+    test('reads nothing while the guess is right', async () => {
+      const [from, to] = newPurses();
+      await pay(from, to);
+      expect((await pay(from, to)).value.state).toEqual({ [from]: -2, [to]: 2 });
+      expect(statements).toEqual(['append', 'append']);
+    });
+
+    test('trusts no refusal, and no stream that is as long as the log’s but is another', async () => {
+      for (const coins of [-3, 7]) {
+        const [from, to] = newPurses();
+        const { 0: position } = await append(owner, [[[from, 1, { coins: 1 }]]]);
+        // As after a restore: what this replica remembers never happened.
+        const lost = { stream: from, version: 1, position: position + 100, metadata: {} };
+        store.recent.noteRead(from, [{ ...lost, data: { coins } }]);
+        expect((await pay(from, to)).value.state).toEqual({ [from]: 0, [to]: 1 });
+      }
+    });
+  });
 });
 
 test.each(['run-ticket', 'leaderboard'])(

@@ -11,6 +11,11 @@ export const LOG_LIMITS = {
   /** The pause before it reads again for an event that it knows of and did not find. */
   rereadMs: 5,
 
+  /** Events of unused tickets, players and rounds that a replica remembers. Others cost a read. */
+  recentEvents: 100_000,
+  /** A longer stream is read each time. */
+  recentStreamEvents: 16,
+
   /** One append holds the lock for as long as it takes Postgres to parse this. */
   appendBytes: 4 * MIB,
   /** Events in one broadcast. A name's key, a reason and a stack are up to a few KB each. */

@@ -44,6 +44,25 @@ export class CommandHandler {
     }
   }
 
+  /**
+   * The same, with no read at first: it decides on the streams as this replica last saw them. The
+   * append checks that guess as it checks any read. Nothing checks a refusal, so that is not trusted.
+   */
+  async handleOnAGuess<State, Command>(
+    decider: Decider<State, Command>,
+    handling: Handling<State, Command>,
+  ): Promise<Answer<Handled<State>>> {
+    const { streams, command, metadata, now } = handling;
+    const { state, histories } = this.guess(decider, streams);
+    if (causedBy(metadata, histories).length > 0) return this.repeat(decider, streams, metadata);
+
+    const decision = decider.decide(state, await command(state));
+    const decided = decision.ok ? decision.value : [];
+    const events = await this.store.append({ histories, events: decided, metadata, now });
+    if (!events?.length) return this.handle(decider, handling);
+    return accept({ state: events.reduce(decider.evolve, state), events });
+  }
+
   /** Folds streams into a state. Queries use it too. */
   async load<State>(
     decider: Pick<Decider<State, never>, 'initial' | 'evolve'>,
@@ -57,6 +76,21 @@ export class CommandHandler {
       const read = await Promise.all(unread.map((stream) => this.store.read(stream)));
       unread.forEach((stream, index) => histories.set(stream, read[index]));
       state = read.flat().reduce(decider.evolve, state);
+    }
+  }
+
+  private guess<State>(
+    decider: Decider<State, never>,
+    streams: Streams<State>,
+  ): { state: State; histories: Map<string, LoggedEvent[]> } {
+    const histories = new Map<string, LoggedEvent[]>();
+    let state = decider.initial();
+    for (;;) {
+      const stream = streams(state).find((each) => !histories.has(each));
+      if (stream === undefined) return { state, histories };
+      const history = this.store.recent.recall(stream);
+      histories.set(stream, history);
+      state = history.reduce(decider.evolve, state);
     }
   }
 

@@ -2,12 +2,23 @@ import { Injectable } from '@nestjs/common';
 import { LIMITS, LOG_LIMITS, type LoggedEvent, type PublishedEvent } from '#contracts';
 import { upcast, type RawEvent } from '#event-log';
 import { cutIntoBatches } from '#messaging';
+import { Database } from '#postgres';
 import { Tables } from './tables';
+
+const LOGS = {
+  name: 'logs-at',
+  text: `
+    SELECT e.position, e.log FROM unnest($1::bigint[]) AS wanted (position),
+      LATERAL (SELECT * FROM run_ticket.whole_events w WHERE w.position = wanted.position LIMIT 1) e`,
+};
 
 /** Looks up events by position, and prints them for the API. */
 @Injectable()
 export class Archive {
-  constructor(private readonly tables: Tables) {}
+  constructor(
+    private readonly tables: Tables,
+    private readonly database: Database,
+  ) {}
 
   /** In the order given, without logs. */
   async eventsAt(rows: { position: bigint }[]): Promise<LoggedEvent[]> {
@@ -27,13 +38,11 @@ export class Archive {
   /** The logs of submissions, by position. An erased one is empty. */
   async logsAt(positions: number[]): Promise<Map<number, string>> {
     if (positions.length === 0) return new Map();
-    const rows = await this.tables.query((client) =>
-      client.event.findMany({
-        where: { position: { in: positions } },
-        select: { position: true, log: true },
-      }),
+    const rows = await this.database.query<{ position: number; log: string | null }>(
+      LOGS,
+      positions,
     );
-    return new Map(rows.map(({ position, log }) => [Number(position), log ?? '']));
+    return new Map(rows.map(({ position, log }) => [position, log ?? '']));
   }
 
   /** As many of the events as fit, with their logs. The first is given whatever its size. */

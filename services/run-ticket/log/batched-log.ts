@@ -61,7 +61,8 @@ export class BatchedLog {
       if ([...histories.keys()].some((stream) => written.has(stream))) continue;
       for (const [stream, history] of histories) {
         const unerased = history.length > 1 && !history[1].erased ? history[1].position : undefined;
-        expected.push({ decision, stream, version: history.length, unerased });
+        const last = history.at(-1)?.position;
+        expected.push({ decision, stream, version: history.length, last, unerased });
       }
       for (const { stream } of candidates) written.add(stream);
       for (const row of toRows(decision, candidates)) rows.push(row);

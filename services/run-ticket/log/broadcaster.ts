@@ -4,6 +4,7 @@ import { EVENTS_SUBJECT, LOG_LIMITS, runIdOf, type LoggedEvent } from '#contract
 import { Bus, cutIntoBatches } from '#messaging';
 import { Log } from '#runtime';
 import { EventStore } from './event-store';
+import { Followers } from './followers';
 
 /** The gateway logs each ticket, and the leaderboard each verdict. */
 const LEVELS: Partial<Record<LoggedEvent['type'], 'debug' | 'error'>> = {
@@ -12,7 +13,7 @@ const LEVELS: Partial<Record<LoggedEvent['type'], 'debug' | 'error'>> = {
   RunFailed: 'error',
 };
 
-/** Tells the other services of new events. It may fail: they find what they missed in the log. */
+/** Tells this replica's followers and all other processes of new events. It may fail: they find what they missed in the log. */
 @Injectable()
 export class Broadcaster {
   private unsent: LoggedEvent[] = [];
@@ -22,6 +23,7 @@ export class Broadcaster {
   constructor(
     store: EventStore,
     registry: Registry,
+    private readonly followers: Followers,
     private readonly bus: Bus,
     private readonly log: Log,
   ) {
@@ -51,6 +53,7 @@ export class Broadcaster {
     for (const batch of cutIntoBatches(this.unsent, { maxItems: LOG_LIMITS.broadcastEvents })) {
       this.bus.publish(EVENTS_SUBJECT, batch);
     }
+    this.followers.hear(this.unsent);
     this.unsent = [];
   }
 
@@ -67,7 +70,7 @@ export class Broadcaster {
 }
 
 /** A new event as a subscription would read it. Postgres completes an erasure, so that must be read. */
-export function asHeard(event: LoggedEvent): LoggedEvent | undefined {
+function asHeard(event: LoggedEvent): LoggedEvent | undefined {
   if (event.type === 'PlayerErased') return undefined;
   if (event.type !== 'RunSubmitted') return event;
   return { ...event, data: { ...event.data, log: undefined } };

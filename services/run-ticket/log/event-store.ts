@@ -6,6 +6,7 @@ import { UnknownEvent, upcast } from '#event-log';
 import { Unavailable } from '#messaging';
 import type { NewEvent } from '../commands/decider';
 import { BatchedLog } from './batched-log';
+import { RecentStreams } from './recent-streams';
 
 export interface Appending {
   /** Every stream that the decision read, as it found it. */
@@ -18,6 +19,8 @@ export interface Appending {
 /** The log, as a command sees it: read a stream, and append unless what was read has changed. */
 @Injectable()
 export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
+  readonly recent = new RecentStreams();
+
   constructor(private readonly log: BatchedLog) {
     super();
   }
@@ -25,7 +28,9 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
   /** A stream's events in order, without a run's log. */
   async read(stream: string): Promise<LoggedEvent[]> {
     try {
-      return (await this.log.read(stream)).map(upcast);
+      const history = (await this.log.read(stream)).map(upcast);
+      this.recent.noteRead(stream, history);
+      return history;
     } catch (error) {
       // During an upgrade, a newer replica can answer.
       throw error instanceof UnknownEvent ? new Unavailable(error.message) : error;
@@ -56,13 +61,14 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
         type,
         at,
         data,
-        metadata: own ? { ...cause, ...own } : cause,
+        metadata: own ? Object.assign({}, cause, own) : cause,
       };
     });
 
     const first = await this.log.append({ histories, candidates });
     if (first === undefined) return undefined;
     const logged = candidates.map((event, index) => upcast({ position: first + index, ...event }));
+    for (const event of logged) this.recent.noteAppended(event);
     this.emit('committed', logged);
     return logged;
   }

@@ -1,10 +1,8 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
-import { LogReader, Subscription, type Subscriber } from '#event-log';
+import { LogReader, Subscription, type RawEvent, type Subscriber } from '#event-log';
 import { Log } from '#runtime';
-import { asHeard } from './broadcaster';
-import { EventStore } from './event-store';
 
-/** This replica's subscriptions. They hear its own commits at once, and read those of the others. */
+/** This replica's subscriptions. They hear its own commits, and those that others broadcast. */
 @Injectable()
 export class Followers implements BeforeApplicationShutdown {
   private readonly subscriptions = new Set<Subscription>();
@@ -12,12 +10,10 @@ export class Followers implements BeforeApplicationShutdown {
   constructor(
     private readonly reader: LogReader,
     private readonly log: Log,
-    store: EventStore,
-  ) {
-    store.on('committed', (events) => {
-      const heard = events.flatMap((event) => asHeard(event) ?? []);
-      for (const subscription of this.subscriptions) subscription.hear(heard);
-    });
+  ) {}
+
+  hear(events: RawEvent[]): void {
+    for (const subscription of this.subscriptions) subscription.hear(events);
   }
 
   add(subscriber: Subscriber): Subscription {

@@ -46,14 +46,14 @@ CREATE FUNCTION run_ticket.iso_time(at timestamptz) RETURNS text LANGUAGE sql ST
 $$;
 
 -- Appends decisions, each whole or not at all. `expected` says of each stream that a decision read
--- at which version it found it, and the position of an event there that was not yet erased. A
--- decision whose streams have moved on or been erased is dropped. Returns the position of the
--- first event of each that is not. The caller sees to it that no decision reads a stream that an
--- earlier one of the same call writes.
+-- at which version it found it, the position of its last event, and that of an event there that was
+-- not yet erased. A decision whose streams have moved on, or been erased or restored, is dropped.
+-- Returns the position of the first event of each that is not. The caller sees to it that no
+-- decision reads a stream that an earlier one of the same call writes.
 --
 -- Call it in autocommit at READ COMMITTED. The lock lasts until the commit, so positions are in
 -- commit order, and each statement after it sees all that the previous holder wrote.
-CREATE FUNCTION run_ticket.append_decisions(expected json, candidates json)
+CREATE FUNCTION run_ticket.append_decisions(expected jsonb, candidates jsonb)
 RETURNS TABLE (decision integer, "position" bigint)
 LANGUAGE plpgsql VOLATILE SECURITY DEFINER
 SET search_path = pg_catalog, pg_temp
@@ -69,19 +69,21 @@ BEGIN
   RETURN QUERY
   WITH outdated AS (
     SELECT x.decision
-    FROM json_to_recordset(expected)
-      AS x (decision integer, stream text, version integer, unerased bigint)
-    WHERE x.version <> coalesce((
-      SELECT e.version FROM run_ticket.events e
-      WHERE e.stream = coalesce(
-        (SELECT a.stream FROM run_ticket.aliases a WHERE a.name = x.stream), x.stream)
-      ORDER BY e.version DESC LIMIT 1), 0)
+    FROM jsonb_to_recordset(expected)
+      AS x (decision integer, stream text, version integer, last bigint, unerased bigint)
+    LEFT JOIN LATERAL (
+      SELECT e.version, e.position FROM run_ticket.events e
+      -- A run's stream never has an alias, and most streams are runs'.
+      WHERE e.stream = CASE WHEN starts_with(x.stream, 'run:') THEN x.stream ELSE coalesce(
+        (SELECT a.stream FROM run_ticket.aliases a WHERE a.name = x.stream), x.stream) END
+      ORDER BY e.version DESC LIMIT 1) newest ON true
+    WHERE x.version <> coalesce(newest.version, 0) OR x.last <> newest.position
       OR (SELECT p.erased_by FROM run_ticket.personal p WHERE p.position = x.unerased) IS NOT NULL
   ), accepted AS (
     -- Numbered only now, or a dropped decision would leave a gap.
     SELECT c.*, row_number() OVER (ORDER BY c.n)
       + (SELECT coalesce(max(e.position), 0) FROM run_ticket.events e) AS place
-    FROM ROWS FROM (json_to_recordset(candidates) AS (
+    FROM ROWS FROM (jsonb_to_recordset(candidates) AS (
       decision integer, id uuid, stream text, alias text, version integer, type text,
       at timestamptz, data jsonb, metadata jsonb, player text, personal jsonb, log text)
     ) WITH ORDINALITY AS c (
@@ -93,7 +95,8 @@ BEGIN
   ), logged AS (
     INSERT INTO run_ticket.events (position, id, stream, version, type, at, data, metadata)
     SELECT c.place, c.id,
-      coalesce(c.alias, (SELECT a.stream FROM run_ticket.aliases a WHERE a.name = c.stream), c.stream),
+      CASE WHEN starts_with(c.stream, 'run:') THEN c.stream ELSE coalesce(
+        c.alias, (SELECT a.stream FROM run_ticket.aliases a WHERE a.name = c.stream), c.stream) END,
       c.version, c.type, c.at, c.data, c.metadata
     FROM accepted c
   ), kept_apart AS (

@@ -36,13 +36,14 @@ export class Runs {
     const { runId, requestId, player, log, durationMs } = submission;
     const now = this.clock.now();
 
-    const answer = await this.handler.handle(runDecider, {
+    const answer = await this.handler.handleOnAGuess(runDecider, {
       streams: (state) => [...streamsOfRun(state, runId), playerStream(player)],
-      command: async ({ run, player: { ruling } }): Promise<Submit> => {
+      command: async ({ run, player: { ruling, account } }): Promise<Submit> => {
         const hash = hashOf(submission, run?.ticket.playerId);
         const asking = { request: FIRST_REQUEST, requestId, hash, log, durationMs, at: now };
         // Only a submission that can be stored is worth a replay.
-        const isUsable = run && statusOf(run, now) === 'open' && !ruling?.excluded;
+        const mayPlay = run?.ticket.playerId === account?.playerId && !ruling?.excluded;
+        const isUsable = run && mayPlay && statusOf(run, now) === 'open';
         const verdict = isUsable ? await this.verifiers.ask(toJob(run, asking)) : undefined;
         const waiting = run ? this.backlog.of(run.ticket.game) : 0;
         const overloaded = waiting >= this.settings.maxBacklogFinishes;

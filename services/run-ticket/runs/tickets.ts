@@ -40,7 +40,7 @@ export class Tickets {
     const answer = await (competition ? this.enter(opening, competition) : this.openAlone(opening));
     if (!answer.ok) return answer;
     const { run } = answer.value.state;
-    return run ? accept({ ...run.ticket, openedAt: run.openedAt }) : NO_SUCH_RUN;
+    return run ? accept({ openedAt: run.openedAt, ...run.ticket }) : NO_SUCH_RUN;
   }
 
   private async openAlone(opening: Opening): Opened {
@@ -55,11 +55,13 @@ export class Tickets {
     const now = this.clock.now();
     const expiresAt = new Date(now + (this.settings.ticketTtlMs ?? game.ticketTtlMs)).toISOString();
     const ticket = { runId, game: slug, rulesVersion, mode, playerId, expiresAt };
-    return this.handler.handle(runDecider, {
+    // With a key the run may well exist. Without one, only the gateway's second try finds it there.
+    const how = opening.idempotencyKey === undefined ? 'handleOnAGuess' : 'handle';
+    return this.handler[how](runDecider, {
       streams: () => [runStream(runId)],
       command: () => ({
         type: 'open' as const,
-        ticket: { ...ticket, seed: this.seeds.next() },
+        ticket: { seed: this.seeds.next(), ...ticket },
         overloaded: this.isOverloaded(slug),
       }),
       metadata: { commandId: runId, requestId },
@@ -69,7 +71,7 @@ export class Tickets {
 
   private enter(opening: Opening, competition: string): Opened {
     const now = this.clock.now();
-    const entry = { ...opening, competition, now };
+    const entry = { now, ...opening, competition };
     return this.handler.handle(entryDecider, {
       streams: (state) => streamsOfEntry(state, entry),
       command: ({ competition: { terms } }) => ({
