@@ -59,7 +59,7 @@ function positive(text: string): number {
 
 const NAMES = ['engines', ...Object.keys(SCENARIOS)];
 const USUAL = NAMES.filter((name) => name !== 'soak');
-const COMPARED = ['top', 'around', 'steps', 'finishes', 'idle'];
+const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'idle'];
 
 const options = new Command('npm run bench --')
   .description(
@@ -121,7 +121,7 @@ async function main(): Promise<void> {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
   const only = options.only ?? (options.againstRelease ? COMPARED : USUAL);
   // Before there is a stack, whose housekeeping would share the cores.
-  if (only.includes('engines')) measureEngines();
+  if (only.includes('engines')) measureEngines(options.againstRelease);
   if (only.every((name) => name === 'engines')) return;
   try {
     const rig = await startSeeded(startRig, options.dataDir);
