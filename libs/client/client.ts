@@ -109,7 +109,11 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
     checkpoint: Checkpoint,
     options?: CallOptions,
   ): Promise<CheckpointReceipt> {
-    return this.transport.json(`${runPath(runId)}/checkpoint`, { ...options, body: checkpoint });
+    return this.transport.json(`${runPath(runId)}/checkpoint`, {
+      ...options,
+      body: checkpoint,
+      as: 'player',
+    });
   }
 
   /**
@@ -275,6 +279,7 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
       retryForMs,
       headers,
       body,
+      as: 'player',
     });
   }
 }

@@ -7,7 +7,7 @@ export interface ClientOptions {
   apiKey?: string;
   /** Sent to admin routes only. */
   adminToken?: string;
-  /** A guest's token or a studio's JWT. Sent only to the routes that ask who the player is. */
+  /** A guest's token or a studio's JWT. Sent only with the player's own requests, not with board reads. */
   playerToken?: string;
   /** For each try. Default 30,000. Streams and exports have it only until they begin. */
   timeoutMs?: number;

@@ -162,9 +162,10 @@ export interface Requests extends BoardRequests, WebhookRequests {
   'run-ticket.runs': { body: string[]; reply: Answer<RunFacts>[] };
   /** `moderator` also shows disqualified, banned and unverified runs, and their engine's error. */
   'run-ticket.replay': {
-    /** `viewer` is the id of a signed-in caller. A `restricted` replay must not be cached. */
-    body: { runId: string; moderator: boolean; viewer?: string };
-    reply: Answer<AdminReplay & { restricted: boolean }>;
+    /** `viewer` is the id of a signed-in caller. `withoutLog` leaves the log empty, and unread. */
+    body: { runId: string; moderator: boolean; viewer?: string; withoutLog?: boolean };
+    /** `hash` is the submission's. A `restricted` replay must be kept by no cache on the way. */
+    reply: Answer<AdminReplay & { hash: string; restricted: boolean }>;
   };
   'run-ticket.verdicts': { body: Verdict[]; reply: null };
 

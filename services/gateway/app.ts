@@ -9,11 +9,12 @@ import { Admission } from './http/admission';
 import { Observation } from './http/observation';
 import { HttpAdapter } from './http/server';
 import { PagesController } from './pages/pages.controller';
+import { BoardLane } from './shortcuts/board-lane';
 
 @Module({
   imports: [CatalogueModule, ApiModule],
   controllers: [DocsController, PagesController],
-  providers: [Admission, Observation],
+  providers: [Admission],
 })
 class GatewayModule {}
 
@@ -28,7 +29,7 @@ export async function createApp(host: Host): Promise<NestFastifyApplication> {
     adapter,
     { logger: nestLogger(host.log), abortOnError: false, bodyParser: false },
   );
-  app.get(Admission).attachTo(adapter.getInstance());
+  app.get(Admission).attachTo(adapter.getInstance(), app.get(BoardLane).take);
   app.get(Observation).attachTo(adapter.getInstance());
   return app;
 }

@@ -1,6 +1,9 @@
 import { GAME_LIMITS } from './delivery';
 import { KIB, MIB } from './units';
 
+/** Costs are by the MiB. */
+export { MIB };
+
 /** How long a gateway waits. */
 export const GATEWAY_WAITS = {
   /** The API promises an answer within 6 s. The rest is room for a busy event loop. */
@@ -85,17 +88,82 @@ export const BODY_LIMITS = {
   parserIdleMs: 5000,
 } as const;
 
-/** The memory that bodies share as they arrive. */
+/** One client's share of a gateway. The sizes that an operator may change are settings. */
+export const SHARE_LIMITS = {
+  /** A body or a reply over this is dear. A finish of 300 actions is a tenth of it. */
+  largeBytes: 32 * KIB,
+  /** A client may be this far ahead of its share: by default 2 s of work, or 18 of the longest logs. */
+  advanceMs: 8000,
+  /** The longest wait in line, which leaves half of a request's time for the work itself. */
+  patienceMs: 3000,
+  /** The most that timed work is charged. Any longer, and the server is slow, not the request dear. */
+  timedWorkMs: 1000,
+  /** What an export holds while it is open: a page being read, and one being sent. */
+  exportBytes: 2 * MIB,
+  /** A large reply of which nothing has been read for this long is cut off. */
+  stalledReplyMs: 60_000,
+  /** The period of the limit on new accounts. A school signs up within one lesson. */
+  accountWindowS: 3600,
+
+  /** For finding whose a new token is. After that, this one request counts as its address's. */
+  tokenLookupMs: 250,
+  /** How long a token that has been replaced may still spend its player's budget. */
+  tokenMemoryMs: 60_000,
+  /** Tokens so remembered, counted by their length. */
+  tokenMemoryBytes: 8 * MIB,
+  /** What each takes beside its text. */
+  tokenOverheadBytes: 200,
+} as const;
+
+/** What dear work is charged: milliseconds of CPU in all services, on a 2 GHz core. */
+export const COSTS = {
+  /** For a body's first MiB, which may be a log that is parsed, stored and replayed. */
+  logMsPerMib: 170,
+  /** For the rest, which is only parsed. */
+  listMsPerMib: 30,
+  /** For setting up to inflate a body. */
+  inflateMs: 0.2,
+  /** For writing a large reply to its socket. */
+  replyMsPerMib: 4,
+  /** For each competition in their list, which is folded from its events. */
+  competitionMs: 0.2,
+  /** For each mode among a player's bests. */
+  modeMs: 0.01,
+  /** What a step is thought to cost until it has been timed. */
+  stepMs: 0.1,
+  /** The same for reading a replay's log, and a page of an export. */
+  replayMs: 10,
+  exportPageMs: 50,
+} as const;
+
+/** The memory and the turns that bodies share as they arrive. */
 export const UPLOAD_LIMITS = {
   /** Of all bodies together, from their first byte until they have been parsed. */
   heldBytes: 256 * MIB,
-  /** A body may grow to this without taking a turn. */
-  freeBytes: MIB,
-  /** One more than the threads that parse them, so that the next is ready. */
-  turns: 3,
-  /** An upload that is still going after this gives its turn to the next, and goes on without. */
-  turnMs: 250,
-};
+  /** Large bodies that are read and worked on at once: two being parsed, and two further on. */
+  turns: 4,
+  /** An upload that is still arriving after this gives its turn to the next, and asks again later. */
+  arrivalTurnMs: 250,
+  /** So does one that is still unanswered after this, as when no verifier is up. */
+  workTurnMs: 2000,
+  /** The sockets between may hold this much. A larger body cannot have been sent until it is read… */
+  socketBytes: 4 * MIB,
+  /** …so it may wait this long for a turn: half of the time that a client commonly allows. */
+  patienceMs: 15_000,
+} as const;
+
+/** Replays and players' exports, which read logs out of Postgres. */
+export const DOWNLOAD_LIMITS = {
+  /** Logs that are read for replays at once, and pages for exports. */
+  replaysAtOnce: 4,
+  pagesAtOnce: 2,
+  /** Forty of the longest replays, or thousands of ordinary ones. */
+  replayCacheBytes: 32 * MIB,
+  /** An erased run's replay is never served again, and has left memory after this. */
+  replayCacheMs: 60_000,
+  /** An export under way has no deadline, so its next page may wait for this long. */
+  pagePatienceMs: 30_000,
+} as const;
 
 /** Live boards. */
 export const STREAM_LIMITS = {
@@ -103,6 +171,10 @@ export const STREAM_LIMITS = {
   checkMs: 200,
   /** A larger audience is updated less often, so that a busy board costs a bounded share of a core. */
   eventsPerSecond: 5000,
+  /** Different boards that are looked at for one client each time. It gets any more in rotation. */
+  looksPerClient: 10,
+  /** A board that has not been looked at for this long is still visited, for its heartbeats. */
+  visitMs: 5000,
   /** Between two turns of the event loop, so that a large audience holds up no request. */
   writesPerTurn: 200,
   /** Well inside the minute after which proxies commonly drop a quiet connection. */

@@ -14,9 +14,12 @@ import {
   ProfileChange,
 } from '#dto';
 import { PlayerActs } from '../admin/player-acts';
+import { ClientShare } from '../http/access';
+import { Budgets } from '../http/budgets';
 import { Endpoint } from '../http/endpoint';
 import type { CustomReply } from '../http/replies';
 import { RequestId } from '../http/request-id';
+import type { Share } from '../http/share';
 import { Accounts } from './accounts';
 import { Player, PlayerMustSignIn } from './player.guard';
 
@@ -26,6 +29,7 @@ export class AccountsController {
   constructor(
     private readonly accounts: Accounts,
     private readonly acts: PlayerActs,
+    private readonly budgets: Budgets,
   ) {}
 
   @Post('players')
@@ -33,11 +37,16 @@ export class AccountsController {
     access: 'writes',
     id: 'createGuest',
     summary: 'Claim a name as a guest',
+    description: 'One client may make 1,000 an hour, unless the operator sets another number.',
     replies: { 201: { description: 'The account, with its token.', type: Guest } },
     errors: ['forbidden', 'name_taken', 'unavailable'],
   })
-  createGuest(@Body() guest: NewGuest, @RequestId() requestId: string): Promise<Guest> {
-    return this.accounts.createGuest(guest, requestId);
+  createGuest(
+    @Body() guest: NewGuest,
+    @RequestId() requestId: string,
+    @ClientShare() share: Share,
+  ): Promise<Guest> {
+    return this.budgets.newAccount(share, () => this.accounts.createGuest(guest, requestId));
   }
 
   @Get('me')
@@ -113,24 +122,30 @@ export class AccountsController {
   @PlayerMustSignIn()
   @Endpoint({
     access: 'reads',
+    dear: true,
     id: 'listMyBests',
     summary: 'See your best and your rank in every mode of a game',
     replies: { 200: { description: 'The bests.', type: Bests } },
     errors: ['not_found'],
   })
-  bests(@Player() player: Me, @Query() query: BestsQuery): Promise<Bests> {
-    return this.accounts.bests(player, query);
+  bests(
+    @Player() player: Me,
+    @Query() query: BestsQuery,
+    @ClientShare() share: Share,
+  ): Promise<Bests> {
+    return this.accounts.bests(player, query, share);
   }
 
   @Get('me/export')
   @PlayerMustSignIn()
   @Endpoint({
     access: 'reads',
+    dear: true,
     id: 'exportMe',
     summary: 'Download all that is held about you',
     replies: { 200: { description: 'One JSON file.', type: PlayerExport } },
   })
-  export(@Player() player: Me): Promise<CustomReply> {
-    return this.accounts.export(player);
+  export(@Player() player: Me, @ClientShare() share: Share): Promise<CustomReply> {
+    return this.accounts.export(player, share);
   }
 }

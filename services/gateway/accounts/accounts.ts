@@ -2,7 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   accountKey,
+  COSTS,
+  DOWNLOAD_LIMITS,
   LIMITS,
+  SHARE_LIMITS,
   type AccountCommand,
   type Bests,
   type BestsQuery,
@@ -25,12 +28,16 @@ import { Games, requireRules } from '../games/games';
 import { positionIn } from '../http/input.pipe';
 import { orRefuse, Refused } from '../http/refused';
 import { download, type CustomReply } from '../http/replies';
+import type { Share } from '../http/share';
+import { ASK_ONCE, Turns } from '../http/turns';
 import { playerExportJson } from '../shortcuts/spliced-json';
 import { newGuestToken } from './guest-token';
 
 /** What players do with their own accounts. */
 @Injectable()
 export class Accounts {
+  private readonly pageTurns = new Turns(DOWNLOAD_LIMITS.pagesAtOnce, 'exports');
+
   constructor(
     private readonly bus: Bus,
     private readonly games: Games,
@@ -75,11 +82,12 @@ export class Accounts {
   }
 
   /** With 10,000 modes, they do not fit one message. */
-  async bests({ playerId }: Me, query: BestsQuery): Promise<Bests> {
+  async bests({ playerId }: Me, query: BestsQuery, share: Share): Promise<Bests> {
     const game = this.games.require(query.game);
     requireRules(game, query.rulesVersion);
     const course = { game: game.slug, rulesVersion: query.rulesVersion ?? game.rulesVersion };
     const deadline = new Deadline();
+    await share.afford((game.modes?.length ?? 0) * COSTS.modeMs);
     const bests: Bests['bests'] = [];
     for (let from: number | null = 0; from !== null;) {
       const request: BestsRequest = { player: accountKey(playerId), ...course, from };
@@ -90,15 +98,21 @@ export class Accounts {
     return { ...course, bests };
   }
 
-  export(player: Me): Promise<CustomReply> {
-    const pieces = playerExportJson(player, this.eventsOf(player));
+  export(player: Me, share: Share): Promise<CustomReply> {
+    const pieces = playerExportJson(player, this.eventsOf(player, share));
     const fileName = `player-${player.playerId}.json`;
     return download({ mediaType: 'application/json', fileName, pieces }, this.log);
   }
 
-  private async *eventsOf({ playerId }: Me): AsyncGenerator<PublishedEvent[]> {
+  private async *eventsOf({ playerId }: Me, share: Share): AsyncGenerator<PublishedEvent[]> {
     for (let after = 0; ;) {
-      const events = await this.bus.request('run-ticket.player-events', { playerId, after });
+      const patienceMs = after === 0 ? SHARE_LIMITS.patienceMs : DOWNLOAD_LIMITS.pagePatienceMs;
+      const ask = (): Promise<PublishedEvent[]> =>
+        this.bus.request('run-ticket.player-events', { playerId, after }, ASK_ONCE);
+      const events = await share.oneAtATime(
+        () => this.pageTurns.during(share.client, COSTS.exportPageMs, patienceMs, ask),
+        patienceMs,
+      );
       if (events.length === 0) return;
       yield events;
       after = events[events.length - 1].position;

@@ -11,6 +11,7 @@ import { Batcher, Bus } from '#messaging';
 import { Log, Settings } from '#runtime';
 import { Deadline, IMPATIENT } from '../deadline';
 import { orRefuse, Refused } from '../http/refused';
+import type { Share } from '../http/share';
 import { readGuestToken } from './guest-token';
 import { isJwt, StudioTokens } from './studio-tokens';
 
@@ -18,6 +19,7 @@ import { isJwt, StudioTokens } from './studio-tokens';
 export interface Visitor {
   token?: string;
   requestId: string;
+  share: Share;
 }
 
 /** Finds whose a bearer token is. run-ticket is asked each time, so a replaced token dies at once. */
@@ -47,13 +49,18 @@ export class SignIn {
   }
 
   /** A visitor's account. A wrong token counts as none, since they are welcome without. */
-  async recognise({ token, requestId }: Visitor): Promise<string | undefined> {
-    try {
-      return token && (await this.playerOf(token, requestId))?.playerId;
-    } catch (error) {
-      if (error instanceof Refused && error.code === 'unauthorized') return undefined;
-      throw error;
+  async recognise({ token, requestId }: Omit<Visitor, 'share'>): Promise<string | undefined> {
+    return token && (await this.playerOf(token, requestId).catch(noneIfWrong))?.playerId;
+  }
+
+  /** Tells players apart without making an account. Undefined for a token that is wrong. */
+  async holderOf(token: string, requestId: string): Promise<string | undefined> {
+    if (token.startsWith(GUEST_TOKEN_PREFIX)) {
+      const playerId = await this.recognise({ token, requestId });
+      return playerId && `guest ${playerId}`;
     }
+    const credential = await this.credentialOf(token).catch(noneIfWrong);
+    return credential && 'subject' in credential ? `subject ${credential.subject}` : undefined;
   }
 
   private async credentialOf(token: string): Promise<Credential | undefined> {
@@ -64,4 +71,9 @@ export class SignIn {
     if (credential) return credential;
     throw new Refused('unauthorized', 'This guest token is cut short or garbled');
   }
+}
+
+function noneIfWrong(error: unknown): undefined {
+  if (error instanceof Refused && error.code === 'unauthorized') return undefined;
+  throw error;
 }

@@ -13,7 +13,7 @@ import type { Visitor } from './sign-in';
 export const Viewer = createParamDecorator(
   (_, context): Visitor => {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
-    return { token: bearerOf(request), requestId: request.id };
+    return { token: bearerOf(request), requestId: request.id, share: request.share };
   },
   [onMethod(ApiExtension(SIGN_IN, 'optional'))],
 );

@@ -25,8 +25,12 @@ export class Audience {
 
   join(stream: Writable, board: CachedBoard, now = performance.now()): void {
     this.readers.set(stream, { etag: board.etag, wroteAt: now });
-    stream.once('close', () => this.readers.delete(stream));
+    stream.once('close', () => this.leave(stream));
     stream.write(this.eventOf(board));
+  }
+
+  leave(stream: Writable): void {
+    this.readers.delete(stream);
   }
 
   /** `look` gives null while the board is out of reach; heartbeats go on. */

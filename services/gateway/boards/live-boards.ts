@@ -1,5 +1,4 @@
 import type { OutgoingHttpHeaders } from 'node:http';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
@@ -7,9 +6,11 @@ import { STREAM_LIMITS } from '#contracts';
 import { Settings } from '#runtime';
 import { Refused } from '../http/refused';
 import { CustomReply } from '../http/replies';
+import { whenOver } from '../http/when-over';
 import { Audience } from './audience';
 import { BoardCache, type CachedBoard } from './board-cache';
 import type { KeyedQuery } from './boards';
+import { Rota } from './rota';
 
 const STREAM_HEADERS = {
   'content-type': 'text/event-stream; charset=utf-8',
@@ -19,10 +20,20 @@ const STREAM_HEADERS = {
   connection: 'close',
 };
 
+interface Watched {
+  keyed: KeyedQuery;
+  audience: Audience;
+  /** When its last update ended; Infinity during one. */
+  updatedAt: number;
+}
+
 /** Server-sent events. Each watched board is checked through the cache, however many watch it. */
 @Injectable()
 export class LiveBoards {
-  private readonly audiences = new Map<string, Audience>();
+  private readonly watched = new Map<string, Watched>();
+  private readonly rota = new Rota<Watched>();
+  private openStreams = 0;
+  private ticker: NodeJS.Timeout | undefined;
   private closed = false;
 
   constructor(
@@ -46,16 +57,17 @@ export class LiveBoards {
   /** Ends every stream. Browsers connect again by themselves. */
   close(): void {
     this.closed = true;
-    for (const audience of this.audiences.values()) audience.close();
-  }
-
-  private get openStreams(): number {
-    return [...this.audiences.values()].reduce((sum, audience) => sum + audience.size, 0);
+    for (const { audience } of this.watched.values()) audience.close();
   }
 
   private admit(reply: FastifyReply, keyed: KeyedQuery, board: CachedBoard): void {
     const { maxStreams } = this.settings;
+    const { share } = reply.request;
     if (this.closed) throw new Refused('unavailable', 'This gateway is stopping');
+    if (this.rota.streamsOf(share) >= share.limits.streams) {
+      const reason = `The limit is ${share.limits.streams} open streams for one client`;
+      throw new Refused('rate_limited', reason);
+    }
     if (this.openStreams >= maxStreams) {
       throw new Refused('unavailable', `This gateway is at its limit of ${maxStreams} streams`);
     }
@@ -64,19 +76,41 @@ export class LiveBoards {
     raw.writeHead(200, reply.getHeaders() as OutgoingHttpHeaders);
     if (raw.destroyed || reply.request.method === 'HEAD') return void raw.end();
 
-    const audience = this.audiences.get(keyed.key) ?? new Audience();
-    audience.join(raw, board);
-    if (!this.audiences.has(keyed.key)) void this.follow(keyed, audience);
+    const watched = this.watched.get(keyed.key) ?? {
+      keyed,
+      audience: new Audience(),
+      updatedAt: 0,
+    };
+    this.watched.set(keyed.key, watched);
+    watched.audience.join(raw, board);
+    this.rota.add(share, watched);
+    this.openStreams++;
+    this.ticker ??= setInterval(() => this.tick(), STREAM_LIMITS.checkMs).unref();
+    whenOver(reply, () => {
+      watched.audience.leave(raw);
+      this.rota.remove(share, watched);
+      if (watched.audience.size === 0) this.watched.delete(keyed.key);
+      if (--this.openStreams > 0) return;
+      clearInterval(this.ticker);
+      this.ticker = undefined;
+    });
   }
 
-  private async follow(keyed: KeyedQuery, audience: Audience): Promise<void> {
-    const { checkMs, eventsPerSecond } = STREAM_LIMITS;
-    this.audiences.set(keyed.key, audience);
-    while (audience.size > 0 && !this.closed) {
-      const pauseMs = Math.max(checkMs, (audience.size / eventsPerSecond) * 1000);
-      await sleep(pauseMs, undefined, { ref: false });
-      await audience.update(() => this.cache.read(keyed).catch(() => null));
+  private tick(): void {
+    const now = performance.now();
+    const chosen = this.rota.next();
+    for (const watched of this.watched.values()) {
+      const restMs = now - watched.updatedAt;
+      if (restMs < (watched.audience.size / STREAM_LIMITS.eventsPerSecond) * 1000) continue;
+      if (chosen.has(watched))
+        void this.update(watched, () => this.cache.read(watched.keyed).catch(() => null));
+      else if (restMs >= STREAM_LIMITS.visitMs) void this.update(watched, async () => null);
     }
-    this.audiences.delete(keyed.key);
+  }
+
+  private async update(watched: Watched, look: () => Promise<CachedBoard | null>): Promise<void> {
+    watched.updatedAt = Infinity;
+    await watched.audience.update(look);
+    watched.updatedAt = performance.now();
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Competition, CompetitionList } from '#contracts';
+import { COSTS, type Competition, type CompetitionList } from '#contracts';
 import { Bus } from '#messaging';
 import { SignIn, type Visitor } from '../accounts/sign-in';
 import { Deadline } from '../deadline';
@@ -8,6 +8,9 @@ import { orRefuse } from '../http/refused';
 /** Competitions as players see them. */
 @Injectable()
 export class Competitions {
+  /** How long the list was, and so what the next one will cost. */
+  private lastListed = 0;
+
   constructor(
     private readonly bus: Bus,
     private readonly signIn: SignIn,
@@ -15,8 +18,11 @@ export class Competitions {
 
   async list(visitor: Visitor): Promise<CompetitionList> {
     const deadline = new Deadline();
-    const playerId = await this.signIn.recognise(visitor);
-    return deadline.meet(this.bus.request('run-ticket.competitions', { playerId }));
+    await visitor.share.afford(this.lastListed * COSTS.competitionMs);
+    const playerId = await deadline.meet(this.signIn.recognise(visitor));
+    const list = await deadline.meet(this.bus.request('run-ticket.competitions', { playerId }));
+    this.lastListed = list.competitions.length;
+    return list;
   }
 
   async describe(

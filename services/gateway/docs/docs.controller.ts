@@ -1,11 +1,10 @@
 import { Controller, Get, NotFoundException, Param } from '@nestjs/common';
-import type { OpenAPIObject } from '@nestjs/swagger';
 import { Catalogue } from '#catalogue';
 import type { Game } from '#games';
 import { GamePipe } from '../games/game.pipe';
 import { Games } from '../games/games';
 import { Access } from '../http/access';
-import type { CustomReply } from '../http/replies';
+import { constant, type CustomReply } from '../http/replies';
 import { staticFile, text } from '../pages/files';
 import { BROWSER_FILES, BROWSER_PAGE, BROWSER_SCRIPT, browserFolder } from './api-browser';
 import { llmsText, plainGuide } from './guides';
@@ -14,7 +13,8 @@ import { describeApi } from './openapi';
 @Controller()
 export class DocsController {
   /** Made when first asked for: most gateways never are. */
-  private document: Promise<OpenAPIObject> | undefined;
+  private document: Promise<CustomReply> | undefined;
+  private llmsFile: CustomReply | undefined;
 
   constructor(
     private readonly catalogue: Catalogue,
@@ -22,9 +22,9 @@ export class DocsController {
   ) {}
 
   @Get('api/openapi.json')
-  @Access('reads')
-  openApi(): Promise<OpenAPIObject> {
-    return (this.document ??= describeApi(this.catalogue.games));
+  @Access('reads', { dear: true })
+  openApi(): Promise<CustomReply> {
+    return (this.document ??= describeApi(this.catalogue.games).then(constant));
   }
 
   @Get('docs/api')
@@ -34,7 +34,7 @@ export class DocsController {
   }
 
   @Get('docs/api/:file')
-  @Access('reads')
+  @Access('reads', { dear: true })
   browserFile(@Param('file') file: string): CustomReply {
     if (file === 'start.js') return text('text/javascript', BROWSER_SCRIPT);
     if (!BROWSER_FILES.includes(file)) throw new NotFoundException();
@@ -50,6 +50,6 @@ export class DocsController {
   @Get('llms.txt')
   @Access('reads')
   llms(): CustomReply {
-    return text('text/plain', llmsText(this.games.list()));
+    return (this.llmsFile ??= text('text/plain', llmsText(this.games.list())));
   }
 }

@@ -1,14 +1,27 @@
 /** The step API: stateless practice play, one action a request. */
 import { randomInt } from 'node:crypto';
-import type { FirstStep, InitQuery, Step } from '#contracts';
+import { COSTS, type FirstStep, type InitQuery, type Step } from '#contracts';
 import { MAX_SEED, type Game, type Stepping } from '#games';
 import { refuseUnknownFields } from '../http/input.pipe';
 import type { Fields } from '../http/json-body';
 import { orRefuse, Refused } from '../http/refused';
+import type { Share } from '../http/share';
 import { guidePath } from './game-list';
 import { requireRules } from './games';
 
+const { stepMs } = COSTS;
 const STEP_FIELDS = ['stateToken', 'state', 'action'];
+
+/** A game's own code decides what a step costs, so it is timed, and its client pays for that. */
+export async function chargedStep<T>(share: Share, step: () => T): Promise<T> {
+  await share.afford(stepMs);
+  const startedAt = performance.now();
+  try {
+    return step();
+  } finally {
+    share.charge(Math.max(0, performance.now() - startedAt - stepMs));
+  }
+}
 
 export function firstStep(
   game: Game,

@@ -1,22 +1,44 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { acceptFirst } from './accept-first';
 import type { AccessRule } from './access';
 import { CORS_HEADERS, PREFLIGHT_HEADERS } from './cors';
+import { meterReply } from './dear-replies';
 import { Gatekeeper } from './gatekeeper';
 import { sendProblem } from './problem';
+import type { Refused } from './refused';
+
+declare module 'http' {
+  interface IncomingMessage {
+    /** By which the reader of a body finds its client. */
+    reply: FastifyReply;
+  }
+}
+
+/** Answers a request ahead of Fastify, or gives false and leaves it untouched. */
+export type Lane = (message: IncomingMessage, response: ServerResponse) => boolean;
 
 /** What happens to every request, whether or not it has a route: the common headers and CORS. */
 @Injectable()
 export class Admission {
   constructor(private readonly gatekeeper: Gatekeeper) {}
 
-  attachTo(server: FastifyInstance): void {
+  attachTo(server: FastifyInstance, lane?: Lane): void {
     const whenFree = acceptFirst(server.server);
-    server.decorateRequest('access', 'reads');
+    server.server
+      .removeAllListeners('request')
+      .on('request', (message, response) =>
+        whenFree(() => lane?.(message, response) || server.routing(message, response)),
+      );
 
-    server.addHook('onRoute', ({ method, url, config }) => {
+    server.decorateRequest('access', 'reads');
+    server.decorateRequest('share');
+
+    server.addHook('onRoute', (route) => {
+      const { method, url, config, onSend = [] } = route;
       if (!config?.access) throw new Error(`${String(method)} ${url} declares no access rule`);
+      if (config.dear) route.onSend = [onSend, meterReply].flat();
     });
 
     server.addHook('onRequest', (request, reply, done) => {
@@ -24,6 +46,7 @@ export class Admission {
       request.access = access ?? accessWithoutRoute(request);
       // Left unread until the guards have passed the request; InputPipe reads it.
       request.body = request.raw;
+      request.raw.reply = reply;
       reply.header('x-request-id', request.id);
       reply.header('cache-control', 'no-store');
       reply.header('x-content-type-options', 'nosniff');
@@ -31,10 +54,12 @@ export class Admission {
         reply.headers(CORS_HEADERS);
         if (request.method === 'OPTIONS') return answerPreflight(reply);
       }
-      const guarded = access !== undefined && !shortcut;
-      const refusal = guarded ? undefined : this.gatekeeper.check(request, reply);
-      if (refusal) sendProblem(reply, refusal);
-      else whenFree(done);
+      if (access !== undefined && !shortcut) return done();
+
+      const go = (refusal?: Refused): void => (refusal ? sendProblem(reply, refusal) : done());
+      const verdict = this.gatekeeper.check(request, reply);
+      if (verdict instanceof Promise) verdict.then(go, done);
+      else go(verdict);
     });
   }
 }

@@ -6,8 +6,8 @@ import ipaddr from 'ipaddr.js';
 const WITH_PORT = /^(?:([\d.]+)|\[(.+)\]):\d+$/;
 
 /** Whose budget a request spends. Fastify's `ip` already looks through trusted proxies. */
-export function clientOf(request: FastifyRequest): string {
-  return networkOf(request.ip) ?? networkOf(request.socket.remoteAddress) ?? 'unknown';
+export function clientOf({ ip, socket }: Pick<FastifyRequest, 'ip' | 'socket'>): string {
+  return networkOf(ip) ?? networkOf(socket.remoteAddress) ?? 'unknown';
 }
 
 /** An IPv6 subscriber holds a whole /64, and could otherwise use a new address for each request. */

@@ -8,8 +8,8 @@ import {
 import { ApiExtension, ApiExtraModels, ApiOperation } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import { tap } from 'rxjs';
-import type { AdminRole, ErrorCode } from '#contracts';
-import { Access, type AccessRule } from './access';
+import type { ErrorCode } from '#contracts';
+import { Access, type AccessOptions, type AccessRule } from './access';
 
 export interface Success {
   description: string;
@@ -19,10 +19,8 @@ export interface Success {
   headers?: ('ETag' | 'Location' | 'Retry-After')[];
 }
 
-export interface Route {
+export interface Route extends AccessOptions {
   access: AccessRule;
-  /** The least role that an admin route takes. Without one, it is the owner's. */
-  role?: AdminRole;
   /** The OpenAPI operation id, by which generated clients name their methods. */
   id: string;
   summary: string;
@@ -33,8 +31,6 @@ export interface Route {
   statusOf?: (body: never) => number;
   /** Beyond those that follow from the access rule, the path, the query and the body. */
   errors?: ErrorCode[];
-  /** Only for shortcuts.controller.ts. */
-  shortcut?: true;
 }
 
 /** Where an operation carries its `Route`, for docs/operations.ts to spell out. */
@@ -42,9 +38,9 @@ export const ROUTE = 'x-route';
 
 /** Declares an API route's access rule, its status, and what the OpenAPI document says of it. */
 export function Endpoint(route: Route): MethodDecorator {
-  const { access, id, summary, description, replies, statusOf, shortcut } = route;
+  const { access, id, summary, description, replies, statusOf } = route;
   return applyDecorators(
-    Access(access, shortcut, route.role),
+    Access(access, route),
     HttpCode(Number(Object.keys(replies)[0])),
     ...(statusOf ? [UseInterceptors(statusSetter(statusOf))] : []),
     ApiOperation({ operationId: id, summary, description }),

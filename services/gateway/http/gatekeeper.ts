@@ -1,109 +1,100 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { GATEWAY_LIMITS } from '#contracts';
-import { Settings, type Budgets } from '#runtime';
+import { Settings } from '#runtime';
 import { Admins, admit } from '../admin/admins';
+import { Budgets, overLimit, type Budget, type Payer } from './budgets';
 import { clientOf } from './client-address';
-import { RateCounter, type Usage } from './rate-counter';
+import { PlayerBudgets } from './player-budgets';
+import { RateCounter } from './rate-counter';
 import { Refused } from './refused';
+import type { Share } from './share';
 
-const { budgetWindowS, keyBudgetFactor, wrongGuesses } = GATEWAY_LIMITS;
+const { wrongGuesses } = GATEWAY_LIMITS;
 
-export type Budget = keyof Budgets | 'checkpoints';
-
-interface KeyHolder {
-  id: string;
-  budgets: Record<Budget, number>;
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** That of its API key or else of its address, once the request has been let in. */
+    share: Share;
+  }
 }
 
-const digest = (secret: string): Buffer => createHash('sha256').update(secret).digest();
+type Verdict = Refused | undefined;
 
-/** Checks credentials and spends budgets. Secrets are compared as digests, which leak no prefix. */
+/** Checks credentials, and finds whose budget to spend. Keys are compared as digests, which leak no prefix. */
 @Injectable()
 export class Gatekeeper {
   private readonly admins: Admins;
-  private readonly budgets: Record<Budget, number>;
-  private readonly keyHolders = new Map<string, KeyHolder>();
-  private readonly spent = {
-    writes: new RateCounter(),
-    reads: new RateCounter(),
-    steps: new RateCounter(),
-    checkpoints: new RateCounter(),
-  };
+  private readonly keyHolders = new Map<string, Payer>();
   private readonly wrongTokens = new RateCounter();
   private readonly wrongKeys = new RateCounter();
 
-  constructor(private readonly settings: Settings) {
+  constructor(
+    private readonly settings: Settings,
+    private readonly budgets: Budgets,
+    private readonly players: PlayerBudgets,
+  ) {
     this.admins = new Admins(settings);
-    this.budgets = { ...settings.budgets, checkpoints: settings.checkpointBudget };
-    const { writes, reads, steps, checkpoints } = this.budgets;
-    const usual = {
-      writes: writes * keyBudgetFactor,
-      reads: reads * keyBudgetFactor,
-      steps: steps * keyBudgetFactor,
-      checkpoints: checkpoints * keyBudgetFactor,
-    };
-    settings.apiKeys.forEach(({ key, budgets }, index) =>
-      this.keyHolders.set(digest(key).toString('hex'), {
-        id: `key ${index}`,
-        budgets: { ...usual, ...budgets },
-      }),
+    settings.apiKeys.forEach((apiKey, index) =>
+      this.keyHolders.set(hash('sha256', apiKey.key), budgets.keyHolder(`key ${index}`, apiKey)),
     );
   }
 
-  /** Says why the request may not go on, if it may not. */
-  check(request: FastifyRequest, reply: FastifyReply): Refused | undefined {
+  /** Says why the request may not go on, if it may not. Only a player's new token makes it wait. */
+  check(request: FastifyRequest, reply: FastifyReply): Verdict | Promise<Verdict> {
     const { access } = request;
     if (access === 'unlimited') return undefined;
     if (access === 'admin') return this.checkAdmin(request, reply);
 
     const key = request.headers['x-api-key'];
-    if (!key) return this.spend(access, request, reply);
-    const holder = this.keyHolders.get(digest(String(key)).toString('hex'));
-    const lockout = this.limitGuesses(this.wrongKeys, request, holder !== undefined);
-    if (lockout) return lockout;
-    return holder ? this.spend(access, request, reply, holder) : unknownKey();
+    if (key) return this.checkKey(String(key), access, reply);
+    const client = this.budgets.client(clientOf(request));
+    request.share = this.budgets.shareOf(client);
+    if (!this.settings.rateLimit) return undefined;
+    const payer = this.players.payerOf(request, bearerOf(request), access, client);
+    return payer instanceof Promise
+      ? payer.then((found) => this.spend(access, found, reply))
+      : this.spend(access, payer, reply);
   }
 
-  private checkAdmin(request: FastifyRequest, reply: FastifyReply): Refused | undefined {
+  private checkKey(key: string, budget: Budget, reply: FastifyReply): Verdict {
+    const holder = this.keyHolders.get(hash('sha256', key));
+    const lockout = this.limitGuesses(this.wrongKeys, reply.request, holder !== undefined);
+    if (lockout || !holder) return lockout ?? unknownKey();
+    reply.request.share = this.budgets.shareOf(holder);
+    return this.spend(budget, holder, reply);
+  }
+
+  private checkAdmin(request: FastifyRequest, reply: FastifyReply): Verdict {
     const token = bearerOf(request);
     // Any web page can make the admin's browser send no token, so that does not count as a guess.
-    if (token === undefined) return this.spend('reads', request, reply) ?? notAdmin();
+    if (token === undefined) {
+      return this.spend('reads', this.budgets.client(clientOf(request)), reply) ?? notAdmin();
+    }
     const admin = this.admins.holderOf(token);
     const lockout = this.limitGuesses(this.wrongTokens, request, admin !== undefined);
+    request.share = this.budgets.adminsShare;
     return lockout ?? (admin ? admit(admin, request) : notAdmin());
   }
 
   /** Past the limit a right guess is refused too, or the refusals would still tell which was right. */
-  private limitGuesses(
-    wrong: RateCounter,
-    request: FastifyRequest,
-    right: boolean,
-  ): Refused | undefined {
+  private limitGuesses(wrong: RateCounter, request: FastifyRequest, right: boolean): Verdict {
     if (!this.settings.rateLimit) return undefined;
     const client = clientOf(request);
     const usage = wrong.peek(client);
     if (usage.count >= wrongGuesses) {
-      return overLimit(`${wrongGuesses} wrong credentials`, usage);
+      return overLimit(`${wrongGuesses} wrong credentials a minute`, usage);
     }
     if (!right) wrong.add(client);
     return undefined;
   }
 
-  private spend(
-    budget: Budget,
-    request: FastifyRequest,
-    reply: FastifyReply,
-    holder?: KeyHolder,
-  ): Refused | undefined {
+  private spend(budget: Budget, payer: Payer, reply: FastifyReply): Verdict {
     if (!this.settings.rateLimit) return undefined;
-    const limit = (holder?.budgets ?? this.budgets)[budget];
-    const usage = this.spent[budget].add(holder?.id ?? clientOf(request));
-    const left = Math.max(0, limit - usage.count);
-    reply.header('ratelimit-policy', `"${budget}";q=${limit};w=${budgetWindowS}`);
-    reply.header('ratelimit', `"${budget}";r=${left};t=${usage.resetS}`);
-    return usage.count > limit ? overLimit(`${limit} ${budget}`, usage) : undefined;
+    const { headers, refusal } = this.budgets.spend(budget, payer);
+    reply.headers(headers);
+    return refusal;
   }
 }
 
@@ -119,10 +110,4 @@ function unknownKey(): Refused {
 
 function notAdmin(): Refused {
   return new Refused('unauthorized', 'This route needs "Authorization: Bearer <ADMIN_TOKEN>"');
-}
-
-function overLimit(limit: string, { resetS }: Usage): Refused {
-  return new Refused('rate_limited', `The limit is ${limit} a minute; try again in ${resetS} s`, {
-    'retry-after': String(resetS),
-  });
 }

@@ -2,6 +2,8 @@ import { accept, BODY_LIMITS, refuse, type Answer, type Refusal } from '#contrac
 
 export type Fields = Record<string, unknown>;
 
+const { depth: MAX_DEPTH, values: MAX_VALUES } = BODY_LIMITS;
+
 const [QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] =
   Buffer.from('"\\,[]{}');
 
@@ -40,7 +42,7 @@ function explain(bytes: Uint8Array, error: unknown): string {
 function findExcess(bytes: Uint8Array): Refusal | undefined {
   let depth = 0;
   let values = 0;
-  for (let at = 0; at < bytes.length && values <= BODY_LIMITS.values; at++) {
+  for (let at = 0; at < bytes.length && values <= MAX_VALUES; at++) {
     const byte = bytes[at];
     if (byte === QUOTE) {
       for (at++; at < bytes.length && bytes[at] !== QUOTE; at++) if (bytes[at] === BACKSLASH) at++;
@@ -48,16 +50,16 @@ function findExcess(bytes: Uint8Array): Refusal | undefined {
       values++;
     } else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
       values++;
-      if (++depth > BODY_LIMITS.depth) {
-        return refuse('invalid_request', `The body nests deeper than ${BODY_LIMITS.depth} levels`);
+      if (++depth > MAX_DEPTH) {
+        return refuse('invalid_request', `The body nests deeper than ${MAX_DEPTH} levels`);
       }
     } else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) {
       depth--;
     }
   }
-  if (values <= BODY_LIMITS.values) return undefined;
+  if (values <= MAX_VALUES) return undefined;
   return refuse(
     'invalid_log',
-    `Too many actions: the body holds over ${BODY_LIMITS.values} JSON values, more than any game allows`,
+    `Too many actions: the body holds over ${MAX_VALUES} JSON values, more than any game allows`,
   );
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Histogram, Registry } from 'prom-client';
 import type { Problem } from '#contracts';
 import { LATENCY_BUCKETS_S, Lifecycle, Log } from '#runtime';
@@ -10,6 +10,19 @@ declare module 'fastify' {
     runId: string | undefined;
     refusal: Problem | undefined;
   }
+}
+
+/** A request that has been answered. */
+export interface Answered {
+  method: string;
+  /** Its pattern, and never the URL, which may hold a name. */
+  route: string;
+  status: number;
+  ms: number;
+  requestId: string;
+  write?: boolean;
+  runId?: string;
+  refusal?: Problem;
 }
 
 /** What happens as a reply leaves, whether or not its client is still there. */
@@ -37,23 +50,32 @@ export class Observation {
     server.addHook('onSend', (request, reply, payload, done) => {
       // A client that is told to go sends its next request to a gateway that is staying.
       if (this.lifecycle.stopping) reply.header('connection', 'close');
-      this.record(request, reply);
+      const { method, id: requestId, runId, refusal } = request;
+      const route = request.routeOptions.url ?? 'unmatched';
+      const { statusCode: status, elapsedTime: ms } = reply;
+      this.record({
+        method,
+        route,
+        status,
+        ms,
+        requestId,
+        write: isWrite(request),
+        runId,
+        refusal,
+      });
       done(null, payload);
     });
   }
 
-  /** Only the route's pattern is logged, never the URL, which may hold a name. */
-  private record(request: FastifyRequest, { statusCode: status, elapsedTime }: FastifyReply): void {
-    const { method, refusal, runId } = request;
-    const route = request.routeOptions.url ?? 'unmatched';
-    this.durations.observe({ method, route, status }, elapsedTime / 1000);
+  record({ method, route, status, ms: exactMs, requestId, write, runId, refusal }: Answered): void {
+    this.durations.observe({ method, route, status }, exactMs / 1000);
 
-    const level = isWrite(request) || status >= 500 ? 'info' : 'debug';
+    const level = write || status >= 500 ? 'info' : 'debug';
     if (!this.log.isLevelEnabled(level)) return;
-    const ms = Math.round(elapsedTime * 10) / 10;
+    const ms = Math.round(exactMs * 10) / 10;
     // Other refusals may repeat a name or a subject. A finish's never does.
     const cause = status >= 500 || route.endsWith('/finish') ? refusal?.detail : undefined;
-    const line = { requestId: request.id, runId, status, ms, code: refusal?.code, cause };
+    const line = { requestId, runId, status, ms, code: refusal?.code, cause };
     this.log[level](line, `${method} ${route}`);
   }
 }

@@ -1,9 +1,8 @@
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Unavailable } from '#messaging';
 import { Log } from '#runtime';
 import { sendNotFoundPage } from '../pages/files';
-import { sendProblem } from './problem';
+import { refusalFor, sendProblem } from './problem';
 import { quote, Refused } from './refused';
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PATCH', 'DELETE'] as const;
@@ -21,9 +20,6 @@ export class ProblemFilter implements ExceptionFilter {
   }
 
   private explain(error: unknown, request: FastifyRequest): Refused {
-    if (error instanceof Refused) return error;
-    if (error instanceof Unavailable) return new Refused('unavailable', error.message);
-
     // Nest's router and the file server refuse with a status of their own.
     const status =
       error instanceof HttpException
@@ -33,9 +29,7 @@ export class ProblemFilter implements ExceptionFilter {
     if (status !== undefined && status < 500) {
       return new Refused('invalid_request', (error as Error).message);
     }
-
-    this.log.error({ err: error, requestId: request.id }, 'a request failed');
-    return new Refused('internal_error', `The server failed; its log has request ${request.id}`);
+    return refusalFor(error, request.id, this.log);
   }
 }
 

@@ -1,5 +1,16 @@
+import { BoardLane } from '../shortcuts/board-lane';
 import { BodyReader } from './body-reader';
+import { Budgets } from './budgets';
 import { Gatekeeper } from './gatekeeper';
+import { Observation } from './observation';
+import { PlayerBudgets } from './player-budgets';
 
-/** What requests pass through on their way to a controller. */
-export const HTTP_PROVIDERS = [Gatekeeper, BodyReader];
+/** What requests pass through, whatever their route. */
+export const HTTP_PROVIDERS = [
+  Gatekeeper,
+  Budgets,
+  PlayerBudgets,
+  BodyReader,
+  Observation,
+  BoardLane,
+];

@@ -1,5 +1,5 @@
 /** What a controller returns when the reply is more than an object to be sent as JSON. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
@@ -28,21 +28,35 @@ export function sendTagged(reply: FastifyReply, tagged: TaggedBody, cacheControl
   void reply.type(JSON_TYPE).send(tagged.body);
 }
 
-/** JSON with an ETag, compressed if the client takes gzip. By default it is checked at every use. */
-export function compressed(value: object, cacheControl = 'no-cache'): CustomReply {
-  const json = JSON.stringify(value);
+/** JSON that is ready to be sent any number of times, to clients that take gzip and those that do not. */
+export interface Packed {
+  etag: string;
+  plain: Buffer;
+  zipped: Buffer;
+}
+
+export async function pack(value: object): Promise<Packed> {
+  const plain = Buffer.from(JSON.stringify(value));
   // Weak, because the plain and the compressed bytes share it.
-  const etag = `W/"${createHash('sha1').update(json).digest('base64url')}"`;
+  const etag = `W/"${hash('sha1', plain, 'base64url')}"`;
+  // A copy, since zlib's result holds on to a whole working buffer.
+  return { etag, plain, zipped: Buffer.from(await promisify(gzip)(plain)) };
+}
+
+export function packed({ etag, plain, zipped }: Packed, cacheControl: string): CustomReply {
   return new CustomReply((reply) => {
     reply.header('vary', 'Accept-Encoding');
     if (answeredNotModified(reply, etag, cacheControl)) return;
     reply.type(JSON_TYPE);
-    if (!takesGzip(reply.request.headers['accept-encoding'])) return reply.send(json);
-    return promisify(gzip)(json).then(
-      (bytes) => reply.header('content-encoding', 'gzip').send(bytes),
-      (error: unknown) => reply.send(error),
-    );
+    if (!takesGzip(reply.request.headers['accept-encoding'])) return reply.send(plain);
+    return reply.header('content-encoding', 'gzip').send(zipped);
   });
+}
+
+/** JSON that never changes, and so is serialised once. */
+export function constant(value: object): CustomReply {
+  const json = Buffer.from(JSON.stringify(value));
+  return new CustomReply((reply) => reply.type(JSON_TYPE).send(json));
 }
 
 export interface Download {
@@ -74,11 +88,15 @@ export async function download(file: Download, log: Log): Promise<CustomReply> {
 
 function answeredNotModified(reply: FastifyReply, etag: string, cacheControl: string): boolean {
   reply.header('etag', etag).header('cache-control', cacheControl);
-  const held = reply.request.headers['if-none-match'];
-  // The quotes delimit the tag, so this also finds it in a list, and with or without `W/`.
-  if (held !== '*' && !held?.includes(etag.slice(etag.indexOf('"')))) return false;
+  if (!holds(reply.request.headers['if-none-match'], etag)) return false;
   void reply.code(304).send();
   return true;
+}
+
+/** The quotes delimit the tag, so this also finds it in a list, and with or without `W/`. */
+export function holds(ifNoneMatch: string | undefined, etag: string): boolean {
+  if (ifNoneMatch === undefined) return false;
+  return ifNoneMatch === '*' || ifNoneMatch.includes(etag.slice(etag.indexOf('"')));
 }
 
 function takesGzip(acceptEncoding = ''): boolean {

@@ -1,5 +1,4 @@
-import { randomUUID } from 'node:crypto';
-import { maxHeaderSize, type IncomingMessage } from 'node:http';
+import { maxHeaderSize } from 'node:http';
 import type { Duplex } from 'node:stream';
 import fastifyStatic from '@fastify/static';
 import { FastifyAdapter } from '@nestjs/platform-fastify';
@@ -10,8 +9,7 @@ import { CORS_HEADERS } from './cors';
 import { problem, PROBLEM_TYPE, sendProblem } from './problem';
 import { Refused } from './refused';
 import { CustomReply } from './replies';
-
-const PLAIN_REQUEST_ID = /^[\w.:=/+-]{1,64}$/;
+import { requestIdOf } from './request-id';
 
 /** Fastify, set so that neither it nor Node ever answers with an error of its own making. */
 export class HttpAdapter extends FastifyAdapter {
@@ -28,7 +26,7 @@ export class HttpAdapter extends FastifyAdapter {
         ignoreDuplicateSlashes: true,
         maxParamLength: maxHeaderSize,
       },
-      genReqId: requestId,
+      genReqId: requestIdOf,
       frameworkErrors: refuseUrl,
       clientErrorHandler: (error, socket) => hangUp(socket, explainUnreadable(error)),
     });
@@ -57,11 +55,6 @@ export class HttpAdapter extends FastifyAdapter {
 function refuseUrl(_error: Error, request: FastifyRequest, reply: FastifyReply): void {
   reply.headers(CORS_HEADERS).header('x-request-id', request.id);
   sendProblem(reply, new Refused('invalid_request', 'The URL is malformed or badly escaped'));
-}
-
-function requestId({ headers }: IncomingMessage): string {
-  const given = headers['x-request-id'];
-  return typeof given === 'string' && PLAIN_REQUEST_ID.test(given) ? given : randomUUID();
 }
 
 function explainUnreadable({ code, message }: NodeJS.ErrnoException): Problem {

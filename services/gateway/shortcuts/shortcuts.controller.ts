@@ -1,18 +1,21 @@
 import { Controller, Get, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
-import { GATEWAY_LIMITS, type AcceptedRun, type AroundQuery, type Step } from '#contracts';
+import { GATEWAY_LIMITS, LIMITS, type AcceptedRun, type AroundQuery, type Step } from '#contracts';
 import { NeighboursQuery, ScoresQuery } from '#dto';
-import { Settings } from '#runtime';
 import { BoardCache } from '../boards/board-cache';
 import { Boards, playerOf, type KeyedQuery } from '../boards/boards';
 import { Games } from '../games/games';
-import { nextStep } from '../games/steps';
+import { chargedStep, nextStep } from '../games/steps';
 import { BodyReader } from '../http/body-reader';
 import { readQuery } from '../http/input.pipe';
+import { parseFields } from '../http/json-body';
+import { PlayerBudgets } from '../http/player-budgets';
+import { orRefuse } from '../http/refused';
 import { JSON_TYPE, sendTagged } from '../http/replies';
 import { runIdInPath, runLocation } from '../runs/run-id';
 import { Runs } from '../runs/runs';
+import { BoardLane } from './board-lane';
 import { AroundEndpoint, BoardEndpoint, FinishEndpoint, StepEndpoint } from './endpoints';
 import { finishedRunJson } from './spliced-json';
 
@@ -25,10 +28,8 @@ const REMEMBERED = { max: GATEWAY_LIMITS.rememberedQueries };
  */
 @Controller('api')
 export class ShortcutsController {
-  private readonly pageQueriesByUrl = new LRUCache<string, KeyedQuery>(REMEMBERED);
   /** By all of the query but its player. */
   private readonly aroundQueries = new LRUCache<string, Omit<AroundQuery, 'player'>>(REMEMBERED);
-  private readonly cacheControl: string;
 
   constructor(
     private readonly bodies: BodyReader,
@@ -36,10 +37,9 @@ export class ShortcutsController {
     private readonly runs: Runs,
     private readonly boards: Boards,
     private readonly cache: BoardCache,
-    { boardMaxAgeS }: Settings,
-  ) {
-    this.cacheControl = boardMaxAgeS > 0 ? `public, max-age=${boardMaxAgeS}` : 'no-cache';
-  }
+    private readonly lane: BoardLane,
+    private readonly players: PlayerBudgets,
+  ) {}
 
   @Post('runs/:id/finish')
   @FinishEndpoint
@@ -47,6 +47,7 @@ export class ShortcutsController {
     const { request } = reply;
     const runId = runIdInPath(request);
     const submitted = await this.runs.submit(runId, request.id, request.raw);
+    if (submitted.terms.playerId) this.players.finished(request, runId);
 
     if (RESPOND_ASYNC.test(String(request.headers.prefer ?? ''))) {
       const accepted: AcceptedRun = { runId, status: 'pending' };
@@ -60,27 +61,34 @@ export class ShortcutsController {
   @Get('scores')
   @BoardEndpoint
   async board(@Res() reply: FastifyReply): Promise<void> {
-    sendTagged(reply, await this.cache.read(this.pageQueryOf(reply.request)), this.cacheControl);
+    sendTagged(
+      reply,
+      await this.cache.read(this.pageQueryOf(reply.request)),
+      this.lane.cacheControl,
+    );
   }
 
   @Get('scores/around')
   @AroundEndpoint
   async around(@Res() reply: FastifyReply): Promise<void> {
     const query = this.aroundQueryOf(reply.request);
-    sendTagged(reply, await this.boards.around(query), this.cacheControl);
+    sendTagged(reply, await this.boards.around(query), this.lane.cacheControl);
   }
 
   @Post('games/:game/action')
   @StepEndpoint
-  async step(@Req() { params, raw }: FastifyRequest<{ Params: { game: string } }>): Promise<Step> {
-    return nextStep(this.games.require(params.game), await this.bodies.fields(raw));
+  step(@Req() { params, raw, share }: FastifyRequest<{ Params: { game: string } }>): Promise<Step> {
+    const game = this.games.require(params.game);
+    return this.bodies.read(raw, LIMITS.otherBodyBytes, (body) =>
+      chargedStep(share, () => nextStep(game, orRefuse(parseFields(body)))),
+    );
   }
 
   private pageQueryOf({ url, query }: FastifyRequest): KeyedQuery {
-    let keyed = this.pageQueriesByUrl.get(url);
+    let keyed = this.lane.queries.get(url);
     if (!keyed) {
       keyed = this.boards.pageQuery(readQuery(ScoresQuery, query));
-      this.pageQueriesByUrl.set(url, keyed);
+      this.lane.queries.set(url, keyed);
     }
     return keyed;
   }

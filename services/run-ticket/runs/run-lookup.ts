@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
-import { accept, playerStream, refuse, type Answer, type ReplyOf, type RunFacts } from '#contracts';
+import {
+  accept,
+  playerStream,
+  refuse,
+  type Answer,
+  type BodyOf,
+  type ReplyOf,
+  type RunFacts,
+} from '#contracts';
 import { Clock } from '#runtime';
 import { CommandHandler, type Streams } from '../commands/command-handler';
 import { isUnderWay, type Round } from '../competitions/round';
@@ -43,7 +51,7 @@ export class RunLookup {
 
   async replay(
     runId: string,
-    { moderator, viewer }: { moderator: boolean; viewer?: string },
+    { moderator, viewer, withoutLog }: Omit<BodyOf<'run-ticket.replay'>, 'runId'>,
   ): Promise<ReplyOf<'run-ticket.replay'>> {
     const { run, player, round } = (await this.handler.load(runDecider, runAndPlayer(runId))).state;
     if (!run) return NO_SUCH_RUN;
@@ -65,12 +73,15 @@ export class RunLookup {
     }
 
     const { game, rulesVersion, mode, seed } = run.ticket;
-    const [log] = (await this.archive.logsAt([submission.position])).values();
+    const [log = ''] = (
+      await this.archive.logsAt(withoutLog ? [] : [submission.position])
+    ).values();
     const replay = { game, rulesVersion, mode, seed, log, durationMs: run.durationMs! };
     return accept({
       ...replay,
       verifiedScore: scoreOf(run) ?? null,
       ...errorOf(run),
+      hash: submission.hash,
       restricted: hidden !== undefined,
     });
   }

@@ -1,0 +1,86 @@
+import type { FastifyReply } from 'fastify';
+import { COSTS, MIB, SHARE_LIMITS, UPLOAD_LIMITS } from '#contracts';
+import type { Share } from './share';
+import type { Turn, Turns } from './turns';
+
+/** The work that a body makes in all services. Past the size of the longest log, it is only parsed. */
+export function costOfBody(bytes: number): number {
+  const mib = bytes / MIB;
+  return Math.min(mib, 1) * COSTS.logMsPerMib + Math.max(mib - 1, 0) * COSTS.listMsPerMib;
+}
+
+/**
+ * What a large body needs before it is read and worked on: room and credit in its client's share,
+ * and a turn. A burst therefore waits in its senders' sockets, or is refused while nothing is lost.
+ */
+export class LargeBody {
+  /** Spent in line while the sender may already have been waiting for the answer. */
+  waitedMs = 0;
+  private readonly share: Share;
+  private bytes = 0;
+  private admission: Promise<void> | undefined;
+  private turn: Turn | undefined;
+  private released = false;
+
+  constructor(
+    private readonly reply: FastifyReply,
+    private readonly turns: Turns,
+  ) {
+    this.share = reply.request.share;
+  }
+
+  /** `bytes` is undefined for a body that is compressed or declares no length. */
+  admit(bytes: number | undefined): Promise<void> {
+    return (this.admission = this.waitInLine(bytes));
+  }
+
+  /** Counts and charges whatever goes past the length that was declared. */
+  grewTo(bytes: number): void {
+    if (bytes <= this.bytes) return;
+    this.share.charge(costOfBody(bytes) - costOfBody(this.bytes));
+    this.hold(bytes - this.bytes);
+  }
+
+  async arrived(bytes: number): Promise<void> {
+    // A body of unknown length may end with the very piece that showed it to be large.
+    await this.admission;
+    this.grewTo(bytes);
+    if (this.turn!.over) {
+      const askedAt = performance.now();
+      await this.takeTurn(this.bytes, SHARE_LIMITS.patienceMs);
+      this.waitedMs = performance.now() - askedAt;
+    }
+    this.turn!.lapseAfter(UPLOAD_LIMITS.workTurnMs);
+  }
+
+  /** The turn lasts until the answer, since a finish has most of its work still ahead. */
+  release(): void {
+    this.released = true;
+    this.share.hold(-this.bytes);
+    if (this.reply.raw.destroyed) this.turn?.end();
+    else this.reply.raw.once('close', () => this.turn?.end());
+  }
+
+  private async waitInLine(bytes: number | undefined): Promise<void> {
+    const stillSending = bytes !== undefined && bytes > UPLOAD_LIMITS.socketBytes;
+    const patienceMs = stillSending ? UPLOAD_LIMITS.patienceMs : SHARE_LIMITS.patienceMs;
+    const askedAt = performance.now();
+    this.hold(bytes ?? 0);
+    await this.share.afford(costOfBody(this.bytes), patienceMs);
+    await this.takeTurn(bytes ?? MIB, askedAt + patienceMs - performance.now());
+    // A sender that is slow, or stalls, holds up nobody else.
+    this.turn!.lapseAfter(UPLOAD_LIMITS.arrivalTurnMs);
+    if (!stillSending) this.waitedMs = performance.now() - askedAt;
+  }
+
+  private hold(bytes: number): void {
+    this.share.requireRoom(bytes);
+    this.share.hold(bytes);
+    this.bytes += bytes;
+  }
+
+  private async takeTurn(bytes: number, patienceMs: number): Promise<void> {
+    this.turn = await this.turns.take(this.share.client, costOfBody(bytes), patienceMs);
+    if (this.released) this.turn.end();
+  }
+}

@@ -1,0 +1,94 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import proxyAddress from '@fastify/proxy-addr';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+import { GATEWAY_LIMITS, type Problem } from '#contracts';
+import { Lifecycle, Log, Settings } from '#runtime';
+import { BoardCache, type CachedBoard } from '../boards/board-cache';
+import type { KeyedQuery } from '../boards/boards';
+import type { Lane } from '../http/admission';
+import { Budgets, type Payer } from '../http/budgets';
+import { clientOf } from '../http/client-address';
+import { CORS_HEADERS } from '../http/cors';
+import { Observation } from '../http/observation';
+import { refusalFor, replyTo } from '../http/problem';
+import { holds, JSON_TYPE } from '../http/replies';
+import { requestIdOf } from '../http/request-id';
+
+/**
+ * The commonest request of all is a read of a board that has been read before, and a quarter of its
+ * cost is Fastify's and Nest's. This answers it ahead of both, with the same budget, cache and reply.
+ * Whatever is unusual, such as a credential or a spent budget, is left to the route.
+ */
+@Injectable()
+export class BoardLane {
+  /** By URL. The route adds those that it has found right. */
+  readonly queries = new LRUCache<string, KeyedQuery>({ max: GATEWAY_LIMITS.rememberedQueries });
+  readonly cacheControl: string;
+  private readonly isTrusted: (address: string, hop: number) => boolean;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly budgets: Budgets,
+    private readonly cache: BoardCache,
+    private readonly observation: Observation,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {
+    const { boardMaxAgeS, trustedProxies } = settings;
+    this.cacheControl = boardMaxAgeS > 0 ? `public, max-age=${boardMaxAgeS}` : 'no-cache';
+    this.isTrusted = proxyAddress.compile(trustedProxies);
+  }
+
+  readonly take: Lane = (message, response) => {
+    const { method, url, headers: given } = message;
+    const keyed = method === 'GET' ? this.queries.get(url!) : undefined;
+    if (!keyed || given.authorization || given['x-api-key']) return false;
+    const payer = this.settings.rateLimit ? this.payerOf(message) : undefined;
+    if (payer && this.budgets.isSpent('reads', payer)) return false;
+
+    const startedAt = performance.now();
+    const requestId = requestIdOf(message);
+    const headers: OutgoingHttpHeaders = {
+      'x-request-id': requestId,
+      'cache-control': this.cacheControl,
+      'x-content-type-options': 'nosniff',
+      'access-control-allow-origin': CORS_HEADERS['access-control-allow-origin'],
+      'access-control-expose-headers': CORS_HEADERS['access-control-expose-headers'],
+    };
+    if (payer) Object.assign(headers, this.budgets.spend('reads', payer).headers);
+
+    const send = (status: number, body?: Buffer, refusal?: Problem): void => {
+      if (body) headers['content-length'] = body.length;
+      if (this.lifecycle.stopping) headers.connection = 'close';
+      response.writeHead(status, headers).end(body);
+      const ms = performance.now() - startedAt;
+      this.observation.record({
+        method: 'GET',
+        route: '/api/scores',
+        status,
+        ms,
+        requestId,
+        refusal,
+      });
+    };
+    const answer = ({ etag, body }: CachedBoard): void => {
+      headers.etag = etag;
+      if (holds(given['if-none-match'], etag)) return send(304);
+      headers['content-type'] = JSON_TYPE;
+      send(200, body);
+    };
+    const refuse = (error: unknown): void => {
+      const { headers: own, body } = replyTo(refusalFor(error, requestId, this.log));
+      Object.assign(headers, own, { 'cache-control': 'no-store' });
+      send(body.status, Buffer.from(JSON.stringify(body)), body);
+    };
+    this.cache.read(keyed).then(answer, refuse);
+    return true;
+  };
+
+  private payerOf(message: IncomingMessage): Payer {
+    const ip = proxyAddress(message, this.isTrusted);
+    return this.budgets.client(clientOf({ ip, socket: message.socket }));
+  }
+}
