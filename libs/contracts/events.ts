@@ -186,6 +186,12 @@ export type PlayerErased = Event<
     v: 1;
     reason: string;
     playerId?: string;
+    /**
+     * Set on the stream `erasure:<id>`: this takes only so many runs of a player who has very many,
+     * ahead of the erasure itself. Postgres removes `player` as it stores the event.
+     */
+    part?: number;
+    player?: string;
     /** Postgres adds these two: the player's first run, by which a backup can be erased again… */
     runId?: string;
     /** …and the positions of their submissions, requests and bans, for projections to drop. */

@@ -137,6 +137,8 @@ export interface Moderated {
   position: number;
   /** For a bulk act or its undoing: how many runs or players it changed. */
   parts?: number;
+  /** A large erasure is stored, and not yet carried out. */
+  underWay?: true;
 }
 
 interface PageRequest {

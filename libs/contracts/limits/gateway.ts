@@ -215,3 +215,35 @@ export const MESSAGE_BYTES = {
   /** What a cached board costs beside its body and key: the tag, and the objects that hold them. */
   cacheEntry: 1000,
 } as const;
+
+/** What one account may cost run-ticket. */
+export const ACCOUNT_LIMITS = {
+  /** Changes of name, country and token that a new account may make: far more than anyone needs. */
+  freeChanges: 50,
+  /** It gains one more in each such time. */
+  changeMs: 24 * 60 * 60 * 1000,
+  /** In a page of its export: a few milliseconds of the event loop. */
+  exportPageEvents: 300,
+  /** Those that exports under way have yet to send, for all accounts together: 32 MB. */
+  exportPositions: 4_000_000,
+  exportMemoryMs: 60_000,
+} as const;
+
+/** An erasure holds the append lock while it works. */
+export const ERASURE_LIMITS = {
+  /** A player with up to this many runs is erased in one commit, of about a tenth of a second. */
+  wholeRuns: 1000,
+  /** Any more are erased first, this many to a commit. */
+  partRuns: 200,
+  /** How often a replica looks for such an erasure, and how long before another takes it over. */
+  pollMs: 1000,
+  leaseMs: 10_000,
+} as const;
+
+/** Admins' jobs, which go on while people play. */
+export const JOB_LIMITS = {
+  /** After each piece, a job rests for this many times as long as the piece took. */
+  restFactor: 2,
+  /** A piece that took longer than this allows for was waiting, not working. */
+  longestRestMs: 1000,
+} as const;

@@ -86,7 +86,14 @@ export class AccountsController {
     id: 'eraseMe',
     summary: 'Erase your account',
     description: 'You leave every board, and your names are removed from the log. It is final.',
-    replies: { 200: { description: 'It is erased.', type: ModerationReceipt } },
+    replies: {
+      200: { description: 'It is erased.', type: ModerationReceipt },
+      202: {
+        description: 'Recorded; the boards, or an account’s very many runs, will follow.',
+        type: ModerationReceipt,
+      },
+    },
+    statusOf: ({ applied }: ModerationReceipt) => (applied ? 200 : 202),
   })
   erase(@Player() player: Me, @RequestId() requestId: string): Promise<ModerationReceipt> {
     return this.acts.eraseOwn(player, requestId);

@@ -7,10 +7,37 @@ CREATE TABLE run_ticket.erasure_key (
 );
 
 -- The first release kept the player in the event itself.
-CREATE INDEX events_by_released_player ON run_ticket.events ((data ->> 'player'))
+CREATE INDEX events_by_released_player ON run_ticket.events ((data ->> 'player'), position)
   WHERE type = 'RunSubmitted' AND id IS NULL;
 CREATE INDEX events_by_account ON run_ticket.events ((data ->> 'playerId'))
   WHERE type = 'RunOpened' AND data ? 'playerId';
+
+-- The positions of a player's oldest submissions that have not been erased.
+CREATE FUNCTION run_ticket.runs_of(key text, most integer) RETURNS SETOF bigint
+LANGUAGE plpgsql STABLE
+SET enable_seqscan = off
+SET enable_bitmapscan = off
+SET plan_cache_mode = force_generic_plan
+SET jit = off
+AS $$
+BEGIN
+  RETURN QUERY
+  (SELECT position FROM run_ticket.personal WHERE player = key ORDER BY position LIMIT most)
+  UNION ALL
+  (SELECT position FROM run_ticket.events
+   WHERE type = 'RunSubmitted' AND id IS NULL AND data ->> 'player' = key ORDER BY position LIMIT most)
+  ORDER BY 1 LIMIT most;
+END $$;
+
+-- Erasures that are being carried out in parts. The log cannot hold these, as each names its player.
+CREATE TABLE run_ticket.erasures_owed (
+  player text COLLATE "C" PRIMARY KEY,
+  reason text NOT NULL,
+  metadata jsonb NOT NULL,
+  since timestamptz NOT NULL DEFAULT now(),
+  worker uuid,
+  leased_until timestamptz NOT NULL DEFAULT '-infinity'
+);
 
 -- The events of an account's runs, unused tickets too.
 CREATE VIEW run_ticket.account_events AS
@@ -38,9 +65,11 @@ CREATE TRIGGER forget_alias AFTER INSERT ON run_ticket.events
   FOR EACH ROW WHEN (NEW.type = 'ClaimReleased') EXECUTE FUNCTION run_ticket.forget_alias();
 
 -- Blanks the personal text of a player's events and of their runs'. It runs inside the append of
--- their PlayerErased, under its lock, so no run of theirs can slip in between.
+-- their PlayerErased, under its lock, so no run of theirs can slip in between. A part takes
+-- only some of the oldest runs, and leaves the very first, by which the erasure itself is known.
 CREATE FUNCTION run_ticket.erase() RETURNS trigger LANGUAGE plpgsql
 SET plan_cache_mode = force_custom_plan
+SET jit = off
 AS $$
 DECLARE
   blanks CONSTANT jsonb := '{"name": "", "player": "", "hash": "", "reason": "", "error": ""}';
@@ -48,15 +77,20 @@ DECLARE
   key text := substr(
     coalesce((SELECT name FROM run_ticket.aliases WHERE stream = NEW.stream), NEW.stream),
     length('player:') + 1);
+  part integer := NEW.data ->> 'part';
   streams text[];
   positions bigint[];
 BEGIN
-  streams := ARRAY(
-    SELECT e.stream FROM run_ticket.personal p JOIN run_ticket.events e USING (position)
-    WHERE p.player = key
-    UNION SELECT stream FROM run_ticket.events
-    WHERE type = 'RunSubmitted' AND id IS NULL AND data ->> 'player' = key
-    UNION SELECT NEW.stream);
+  IF part IS NULL THEN
+    DELETE FROM run_ticket.erasures_owed WHERE player = key;
+  ELSE
+    SELECT fields ->> 'player' INTO key FROM run_ticket.personal WHERE position = NEW.position;
+    UPDATE run_ticket.personal SET fields = fields - 'player' WHERE position = NEW.position;
+  END IF;
+
+  positions := ARRAY(SELECT run_ticket.runs_of(key, part + 1));
+  IF part IS NOT NULL THEN positions := positions[2:]; END IF;
+  streams := ARRAY(SELECT stream FROM run_ticket.events WHERE position = ANY (positions)) || NEW.stream;
   positions := ARRAY(
     SELECT position FROM run_ticket.events
     WHERE stream = ANY (streams) AND type <> 'RunOpened' AND position < NEW.position);

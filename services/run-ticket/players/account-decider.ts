@@ -1,4 +1,4 @@
-import { accept, accountKey, nameStream, playerStream, refuse } from '#contracts';
+import { accept, ACCOUNT_LIMITS, accountKey, nameStream, playerStream, refuse } from '#contracts';
 import { NOTHING_TO_DO, type Decider, type Decision, type NewEvent } from '../commands/decider';
 import { evolvePlayer, newPlayer, type Account, type Player } from './player';
 
@@ -14,7 +14,11 @@ export interface KeyedName {
   nameKey: string;
 }
 
-export type AccountChange = { playerId: string } & (
+export type AccountChange = {
+  playerId: string;
+  /** The time, where the limit on an account's changes applies. */
+  limitedAt?: number;
+} & (
   | { action: 'register'; named: KeyedName; country?: string; tokenHash: string }
   | { action: 'update'; named?: KeyedName; country?: string | null }
   | { action: 'reset-name'; named: KeyedName; reason: string }
@@ -60,18 +64,30 @@ export const accountDecider: Decider<AccountState, AccountChange> = {
     if (!account) return NO_SUCH_ACCOUNT;
     switch (change.action) {
       case 'update':
-        return update(account, named, change.country);
+        return withinLimit(account, change, update(account, named, change.country));
       case 'reset-name':
         return accept(rename(account, change.named, change.reason));
       case 'replace-token':
         if (account.subject)
           return refuse('forbidden', 'A studio’s player gets tokens from the studio.');
-        return accept([
-          { stream, type: 'TokenReplaced', data: { v: 1, tokenHash: change.tokenHash } },
-        ]);
+        return withinLimit(
+          account,
+          change,
+          accept([{ stream, type: 'TokenReplaced', data: { v: 1, tokenHash: change.tokenHash } }]),
+        );
     }
   },
 };
+
+/** Every sign-in reads all of an account's events, so no player may make them without end. */
+function withinLimit(account: Account, { limitedAt }: AccountChange, decision: Decision): Decision {
+  if (limitedAt === undefined || !decision.ok || decision.value.length === 0) return decision;
+  const { freeChanges, changeMs } = ACCOUNT_LIMITS;
+  const nextAt = Date.parse(account.createdAt) + (account.changes + 1 - freeChanges) * changeMs;
+  if (limitedAt >= nextAt || account.changes < freeChanges) return decision;
+  const limit = `An account may be changed ${freeChanges} times, and once more for each day of its age`;
+  return refuse('forbidden', `${limit}; try again at ${new Date(nextAt).toISOString()}.`);
+}
 
 function update(account: Account, named?: KeyedName, country?: string | null): Decision {
   const { playerId, claims } = account;

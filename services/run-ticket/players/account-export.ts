@@ -1,34 +1,69 @@
 import { Injectable } from '@nestjs/common';
-import { LIMITS, type LoggedEvent, type PublishedEvent } from '#contracts';
+import { LRUCache } from 'lru-cache';
+import { ACCOUNT_LIMITS, type LoggedEvent, type PublishedEvent } from '#contracts';
+import { Database } from '#postgres';
 import { Archive } from '../log/archive';
 import { EventStore } from '../log/event-store';
-import { Tables } from '../log/tables';
 import { accountStream } from './account-decider';
+
+const { exportPageEvents } = ACCOUNT_LIMITS;
+
+const POSITIONS = {
+  name: 'account-positions',
+  text: `
+    SELECT json_agg(position ORDER BY position) AS positions
+    FROM run_ticket.account_events WHERE player_id = $1 AND position > $2`,
+};
 
 /** All that the log holds about one account, for its owner. */
 @Injectable()
 export class AccountExport {
+  /** Finding them takes as long for one page as for all, so those left are kept for the next. */
+  private readonly positionsLeft = new LRUCache<string, Float64Array>({
+    maxSize: ACCOUNT_LIMITS.exportPositions,
+    sizeCalculation: (positions) => positions.buffer.byteLength / positions.BYTES_PER_ELEMENT,
+    ttl: ACCOUNT_LIMITS.exportMemoryMs,
+  });
+
   constructor(
     private readonly store: EventStore,
-    private readonly tables: Tables,
+    private readonly database: Database,
     private readonly archive: Archive,
   ) {}
 
   async page(playerId: string, after: number): Promise<PublishedEvent[]> {
     const own = await this.store.read(accountStream(playerId));
-    const ofRuns = await this.tables.query((client) =>
-      client.accountEvent.findMany({
-        where: { playerId, position: { gt: after } },
-        orderBy: { position: 'asc' },
-        take: LIMITS.eventPage,
-      }),
-    );
+    const positions = await this.positionsAfter(playerId, after);
+    const ofRuns = Array.from(positions.subarray(0, exportPageEvents), (position) => ({
+      position: BigInt(position),
+    }));
     const events = [
       ...own.filter(({ position }) => position > after),
       ...(await this.archive.eventsAt(ofRuns)),
     ];
     events.sort((a, b) => a.position - b.position);
-    return this.archive.publish(events.slice(0, LIMITS.eventPage).map(forItsPlayer));
+    const page = await this.archive.publish(events.slice(0, exportPageEvents).map(forItsPlayer));
+
+    const last = page.at(-1)?.position ?? Infinity;
+    const next = positions.findIndex((position) => position > last);
+    // The last page looks again, for what has happened since the first.
+    if (next >= 0 && positions.length - next > exportPageEvents) {
+      this.positionsLeft.set(`${playerId} ${last}`, positions.subarray(next));
+    }
+    return page;
+  }
+
+  private async positionsAfter(playerId: string, after: number): Promise<Float64Array> {
+    const key = `${playerId} ${after}`;
+    const left = this.positionsLeft.get(key);
+    this.positionsLeft.delete(key);
+    if (left) return left;
+    const [{ positions }] = await this.database.query<{ positions: number[] | null }>(
+      POSITIONS,
+      playerId,
+      after,
+    );
+    return Float64Array.from(positions ?? []);
   }
 }
 

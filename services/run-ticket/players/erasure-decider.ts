@@ -51,6 +51,14 @@ export const erasureDecider: Decider<Player, Erase> = {
   },
 };
 
+/** Some of the runs of a player who has too many for one commit. Postgres chooses which. */
+export const partDecider: Decider<null, { stream: string; player: string; runs: number }> = {
+  initial: () => null,
+  evolve: () => null,
+  decide: (_, { stream, player, runs }) =>
+    accept([{ stream, type: 'PlayerErased', data: { v: 1, reason: '', part: runs, player } }]),
+};
+
 function heldStreams(account: Account | undefined): string[] {
   if (!account) return [];
   if (account.subject !== undefined) return [subjectStream(account.subject)];

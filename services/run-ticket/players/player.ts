@@ -20,6 +20,8 @@ export interface Account {
   /** Every name that it has had, which no reason for its erasure may repeat. */
   names: string[];
   country: string | null;
+  /** Of its name, its country and its token. */
+  changes: number;
   /** A guest's: the key of its name, and those of names that a moderator took from it. */
   nameKey?: string;
   resetNameKeys: string[];
@@ -49,7 +51,14 @@ export function evolvePlayer(player: Player, event: LoggedEvent): Player {
       const { v, country = null, firstId, ...fields } = event.data;
       player.firstId = firstId ?? fields.playerId;
       const names = [fields.name];
-      player.account = { ...fields, country, createdAt: event.at, names, resetNameKeys: [] };
+      player.account = {
+        ...fields,
+        country,
+        createdAt: event.at,
+        names,
+        changes: 0,
+        resetNameKeys: [],
+      };
       return player;
     }
     default:
@@ -59,6 +68,7 @@ export function evolvePlayer(player: Player, event: LoggedEvent): Player {
 }
 
 function evolveAccount(account: Account, event: LoggedEvent): void {
+  if (event.type !== 'ClaimsNoted') account.changes++;
   switch (event.type) {
     case 'PlayerRenamed':
       if (event.data.reason !== undefined && account.nameKey)
