@@ -1,6 +1,7 @@
 /** Every limit and time-out of the services, each with its unit in its name and its reason beside it. */
 export * from './api';
 export * from './boards';
+export * from './check';
 export * from './delivery';
 export * from './gateway';
 export * from './live';
