@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { DatabaseError, Pool, TypeOverrides, types, type QueryResultRow } from 'pg';
-import { LOG_LIMITS } from '#contracts';
+import { DatabaseError, Pool, TypeOverrides, types, type Client, type QueryResultRow } from 'pg';
+import { DELIVERY_LIMITS, LOG_LIMITS, PLATFORM_LIMITS } from '#contracts';
 import { Bus, Unavailable } from '#messaging';
 import { Log, required, Settings } from '#runtime';
+import { describeOutage, suggestsFailover } from './outages';
+import { openSession } from './session';
+import { isFullyVerified, targetOf, type Target } from './ssl-mode';
 
-/** A statement that each connection prepares once. */
+/** A statement that each connection prepares once, unless it goes through a pooler. */
 export interface Statement {
   name: string;
   text: string;
@@ -13,73 +16,103 @@ export interface Statement {
 
 export type SnapshotQuery = <Row>(text: string, ...values: unknown[]) => Promise<Row[]>;
 
-/** SQLSTATE classes: connection, resources, lock time-outs, shutdowns and cancellations. */
-const OUTAGE = /^(08|53|55P03|57)/;
+const PING = { name: 'ping', text: 'SELECT NOT pg_is_in_recovery() AS up' };
+const SERVER = { name: 'server', text: 'SELECT pg_postmaster_start_time()::text AS started' };
 
-/** A service's connection pool. Every write is one statement in autocommit. */
+/**
+ * A service's connection pool. Every write is one statement in autocommit, and nothing is kept in
+ * a session from one transaction to the next, so a pooler in transaction mode can stand between.
+ */
 @Injectable()
 export class Database implements OnApplicationShutdown {
   readonly pool: Pool;
+  private readonly target: Target;
+  /** Unknown until the first connection. Once a pooler has been met, it stays false. */
+  private direct: boolean | undefined;
+  private outageLoggedAt = -Infinity;
 
-  constructor(settings: Settings, log: Log, { name }: Bus) {
+  constructor(
+    settings: Settings,
+    private readonly log: Log,
+    { name }: Bus,
+  ) {
+    this.target = targetOf(required(settings.databaseUrl, 'DATABASE_URL'));
+    if (this.target.lenient) log.warn(this.target.lenient.warning);
+
     // Positions and scores are safe integers, so nothing is lost.
     const parsers = new TypeOverrides();
     parsers.setTypeParser(types.builtins.INT8, Number);
 
     this.pool = new Pool({
-      connectionString: required(settings.databaseUrl, 'DATABASE_URL'),
+      connectionString: this.target.url,
       application_name: name,
       types: parsers,
       max: LOG_LIMITS.poolConnections,
       idleTimeoutMillis: 60_000,
       keepAlive: true,
-      // Prisma's adapter drops a time's offset, so every session must print times in UTC.
-      onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
+      keepAliveInitialDelayMillis: PLATFORM_LIMITS.keepAliveMs,
+      onConnect: (client) => this.welcome(client as Client),
       connectionTimeoutMillis: LOG_LIMITS.connectMs,
-      statement_timeout: LOG_LIMITS.statementMs,
       query_timeout: LOG_LIMITS.statementMs + 500,
     });
     this.pool.on('error', (error) =>
       log.warn({ cause: error.message }, 'lost a Postgres connection'),
     );
+    this.pool.on('release', (error: unknown) => {
+      if (error && error !== true && suggestsFailover(error)) this.closeIdleConnections();
+    });
   }
 
   /** Throws Unavailable in an outage, after which a write may or may not have been committed. */
   async query<Row extends QueryResultRow>(
-    statement: Statement,
+    { name, text }: Statement,
     ...values: unknown[]
   ): Promise<Row[]> {
     try {
-      return (await this.pool.query<Row>({ ...statement, values })).rows;
+      const config = { name: this.direct ? name : undefined, text, values };
+      return (await this.pool.query<Row>(config)).rows;
     } catch (error) {
-      if (error instanceof DatabaseError && !OUTAGE.test(error.code ?? '')) throw error;
-      throw new Unavailable('Postgres is out of reach', { cause: error });
+      throw this.explain(error);
     }
   }
 
   /** Gives `read` one unchanging view of the database, and time for statements over all of it. */
   async inSnapshot<T>(read: (query: SnapshotQuery) => Promise<T>): Promise<T> {
-    const client = await this.pool.connect();
+    const fail = (error: unknown): never => {
+      throw this.explain(error);
+    };
+    const client = await this.pool.connect().catch(fail);
     // The statement in flight, or the next one, fails as well.
-    client.on('error', () => undefined);
+    const ignore = (): void => undefined;
+    client.on('error', ignore);
     const query: SnapshotQuery = async (text, ...values) => {
       const config = { text, values, query_timeout: LOG_LIMITS.snapshotStatementMs };
-      return (await client.query(config)).rows;
+      return (await client.query(config).catch(fail)).rows;
     };
+    const done = new AbortController();
+    let committed = false;
     try {
-      await query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
+      // Under the usual time limit, since an idle connection may lead to a server that is gone.
+      await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY').catch(fail);
+      const [{ started }] = (await client.query(SERVER.text).catch(fail)).rows;
+      void this.endAtFailover(client as unknown as Client, started, done.signal);
       await query(`SET LOCAL statement_timeout = ${LOG_LIMITS.snapshotStatementMs}`);
-      return await read(query);
+      const result = await read(query);
+      await query('COMMIT');
+      committed = true;
+      return result;
     } finally {
+      done.abort();
+      if (committed) client.off('error', ignore);
       // Closing the connection ends the transaction, whatever state it is in.
-      client.release(true);
+      client.release(!committed);
     }
   }
 
-  /** Answers promptly, also while the server hangs. */
+  /** Answers promptly, also while the server hangs. A standby does not count. */
   isUp(): Promise<boolean> {
-    const answered = this.query({ name: 'ping', text: 'SELECT 1' }).then(
-      () => true,
+    const answered = this.query<{ up: boolean }>(PING).then(
+      ([{ up }]) => up,
       () => false,
     );
     return Promise.race([answered, sleep(LOG_LIMITS.pingMs, false, { ref: false })]);
@@ -87,6 +120,45 @@ export class Database implements OnApplicationShutdown {
 
   onApplicationShutdown(): Promise<void> {
     return this.pool.end();
+  }
+
+  private async welcome(client: Client): Promise<void> {
+    // A server that has once proved who it is must go on doing so.
+    const { lenient } = this.target;
+    if (lenient && isFullyVerified(client)) this.pool.options.connectionString = lenient.strictUrl;
+
+    const { direct } = await openSession(client);
+    if (!direct && this.direct !== false) this.log.info('Postgres is behind a pooler');
+    this.direct = direct && this.direct !== false;
+  }
+
+  /** After a failover, each of them would otherwise hang, or refuse a write, in its turn. */
+  private closeIdleConnections(): void {
+    for (let left = this.pool.idleCount - this.pool.waitingCount; left > 0; left--) {
+      this.pool.connect((_error, client) => client?.release(true));
+    }
+  }
+
+  /** Ends a long read that would hang, once the pool reaches a server that `started` at another time. */
+  private async endAtFailover(reader: Client, started: string, done: AbortSignal): Promise<void> {
+    for (;;) {
+      await sleep(PLATFORM_LIMITS.failoverCheckMs, undefined, { ref: false });
+      if (done.aborted) return;
+      const [now] = await this.query<{ started: string }>(SERVER).catch(() => []);
+      if (!done.aborted && now && now.started !== started) return reader.end();
+    }
+  }
+
+  /** An outage becomes Unavailable. Its cause may name hosts and roles, so only the log gets it. */
+  private explain(error: unknown): unknown {
+    const summary = describeOutage(error);
+    if (!summary) return error;
+    if (performance.now() - this.outageLoggedAt > DELIVERY_LIMITS.outageLogIntervalMs) {
+      this.outageLoggedAt = performance.now();
+      const { message, code } = error as NodeJS.ErrnoException;
+      this.log.warn({ cause: message || code }, summary);
+    }
+    return new Unavailable(summary, { cause: error });
   }
 }
 

@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import { SERVICES, type ServiceName } from '#contracts';
+import { SettingError } from '../../libs/runtime/setting-values';
 import { readSettings, required } from '../../libs/runtime/settings';
 import { Failure, reportFailure } from './failure';
 import { outputOf } from './session';
@@ -70,7 +71,9 @@ async function migrateDatabase(command: Command): Promise<void> {
   const out = outputOf(command);
   const { migrate } = await import('../../libs/postgres/migrate.js');
   await migrate(settings, (message) => out.result({ message }, () => message)).catch(
-    ({ message, code, syscall }: NodeJS.ErrnoException) => {
+    (error: NodeJS.ErrnoException) => {
+      if (error instanceof SettingError) throw error;
+      const { message, code, syscall } = error;
       const line = `Cannot migrate the database at DATABASE_URL: ${message || code}`;
       throw new Failure(syscall || !message ? 'unreachable' : 'failed', line);
     },
