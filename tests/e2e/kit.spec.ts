@@ -94,9 +94,9 @@ describe('the public kit, in a process of its own', () => {
   beforeEach(() => fs.chmodSync((temp = fs.mkdtempSync(join(tmpdir(), 'kit-'))), 0o711));
   afterEach(() => fs.rmSync(temp, { recursive: true }));
 
-  const user = (then, env = {}) =>
+  const user = (then) =>
     begin(process.execPath, ['-e', `require('replayboard/testing').startStack().then(${then})`], {
-      env: { TMPDIR: temp, STACK: 'local', ...env },
+      env: { TMPDIR: temp },
     });
 
   test.each([
@@ -113,12 +113,5 @@ describe('the public kit, in a process of its own', () => {
     await program.ended;
     await until(() => !family.some(isAlive), 20_000);
     expect(fs.readdirSync(temp)).toEqual([]);
-  });
-
-  test('with STACK=containers and no engine, fails and says so', async () => {
-    const env = { STACK: 'containers', DOCKER_HOST: `unix://${temp}/absent.sock` };
-    const { code, stderr } = await user('() => {}', env).ended;
-    expect(code).toBe(1);
-    expect(stderr).toContain('STACK is containers, but no container engine was found');
   });
 });

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type * as Testcontainers from 'testcontainers';
+import type { Env } from './child';
 import { natsConfig } from './nats-config';
 import { natsUrls, newNatsPasswords, type Broker } from './nats-servers';
 import { DATABASE } from './postgres-server';
+import { findNats, findPostgres } from './programs';
 import { newSecret } from './secrets';
 import { StartError } from './start-error';
 
@@ -18,24 +17,39 @@ export interface Containers {
 }
 
 /**
- * Starts Postgres and NATS in containers, or gives undefined where local programs are to be used.
- * If the test process is killed, testcontainers' own reaper removes them.
+ * Starts Postgres and NATS in containers if STACK asks for them, or if local programs cannot be
+ * had. Otherwise it gives undefined. If the test process is killed, testcontainers' own reaper
+ * removes them.
  */
-export async function startContainersIfWanted(): Promise<Containers | undefined> {
+export async function startContainersIfWanted(env: Env = {}): Promise<Containers | undefined> {
   const choice = process.env.STACK?.trim().toLowerCase();
   if (choice === 'local') return undefined;
   if (choice && choice !== 'containers') {
     throw new StartError(`STACK must be containers or local, not ${JSON.stringify(choice)}`);
   }
+  const obstacle = choice ? undefined : await obstacleToLocalPrograms(env);
+  if (!choice && !obstacle) return undefined;
   const library = await connect();
   if (typeof library !== 'string') return start(library);
-  if (choice) throw new StartError(`STACK is containers, but ${library}`);
-  return undefined;
+  const lead = obstacle ? `${obstacle} Containers would do, too,` : 'STACK is containers,';
+  throw new StartError(`${lead} but ${library}`);
+}
+
+/** Finds or downloads the servers that `env` does not name, and says why if it cannot. */
+async function obstacleToLocalPrograms(env: Env): Promise<string | undefined> {
+  const quietly = (): void => undefined;
+  try {
+    if (!env.DATABASE_URL) await findPostgres(quietly);
+    if (!env.NATS_URL) await findNats(quietly);
+    return undefined;
+  } catch (error) {
+    if (error instanceof StartError) return error.message;
+    throw error;
+  }
 }
 
 /** The library, once it has reached an engine, or why it cannot. */
 async function connect(): Promise<typeof Testcontainers | string> {
-  if (!engineMayRun()) return 'no container engine was found; start one or set DOCKER_HOST';
   let library: typeof Testcontainers;
   try {
     // eslint-disable-next-line @typescript-eslint/no-require-imports -- jest refuses import()
@@ -45,18 +59,7 @@ async function connect(): Promise<typeof Testcontainers | string> {
   }
   return library.getContainerRuntimeClient().then(
     () => library,
-    (error: Error) => `no container engine answers: ${error.message}`,
-  );
-}
-
-/** Spares each test file the loading of testcontainers on a machine that has no engine. */
-function engineMayRun(): boolean {
-  const { DOCKER_HOST, XDG_RUNTIME_DIR } = process.env;
-  if (DOCKER_HOST) return !DOCKER_HOST.startsWith('unix://') || existsSync(DOCKER_HOST.slice(7));
-  const folders = ['/var/run', XDG_RUNTIME_DIR, join(homedir(), '.docker/run')];
-  return (
-    folders.some((folder) => folder && existsSync(join(folder, 'docker.sock'))) ||
-    existsSync(join(homedir(), '.testcontainers.properties'))
+    (error: Error) => `no container engine was found: ${error.message}`,
   );
 }
 

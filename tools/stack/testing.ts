@@ -1,5 +1,7 @@
 /** `replayboard/testing` */
+import { tmpdir } from 'node:os';
 import { startContainersIfWanted } from './containers';
+import { explainFullDisk } from './full-disk';
 import type { StackOptions, TestStack } from './kit';
 import { startRig } from './rig';
 
@@ -7,10 +9,10 @@ export type * from './kit';
 
 /** Starts Postgres, NATS and the four services on free ports, with rate limits off. */
 export async function startStack({ env }: StackOptions = {}): Promise<TestStack> {
-  const containers = await startContainersIfWanted();
+  const containers = await startContainersIfWanted(env);
   const rig = await startRig({ env }, containers).catch(async (error: unknown) => {
     await containers?.stop();
-    throw error;
+    throw explainFullDisk(error, tmpdir());
   });
   const { url, adminToken, client, createPlayer, prepareRun, playRun } = rig;
   const { nextSeed, setClock, advanceClock, resetClock } = rig;
