@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import { addAccountCommands } from './account';
 import { addAdminCommands } from './admin';
+import { addBackupCommands } from './backups';
 import { addBoardCommands } from './boards';
 import { addAuditCommand } from './competitions/audit';
 import { addCompetitionsCommand } from './competitions/listing';
@@ -25,6 +26,7 @@ const program = new Command('replayboard')
   .exitOverride();
 
 addServerCommands(program);
+addBackupCommands(program);
 addPlayCommands(program);
 addBoardCommands(program);
 addCompetitionsCommand(program);

@@ -3,17 +3,30 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Child, type Launch } from './child';
 import { isRoot } from './debian-packages';
+import { assertRoomForDatabase } from './full-disk';
 import { LOOPBACK } from './ports';
 import { findPostgres, type PostgresPrograms } from './programs';
 import { keptSecret } from './secrets';
 import type { Site } from './site';
 
-export interface PostgresServer {
-  process: Child;
+export interface PostgresAccess {
   /** As the owner of the database. */
   url: string;
   programs: PostgresPrograms;
+}
+
+export interface PostgresServer extends PostgresAccess {
+  process: Child;
   dataDir: string;
+}
+
+export interface PostgresOptions {
+  /** By default a free one. */
+  port?: number;
+  /** Whether a new cluster must survive a power cut. By default, unless the site is temporary. */
+  durable?: boolean;
+  /** By default the installed ones. */
+  programs?: PostgresPrograms;
 }
 
 /** The name of both the database and its owner. */
@@ -36,14 +49,19 @@ const SETTINGS = {
 const NOBODY = 65_534;
 
 /** Makes the cluster if the site has none, and gives the server, not yet started. */
-export async function preparePostgres(site: Site): Promise<PostgresServer> {
+export async function preparePostgres(
+  site: Site,
+  options: PostgresOptions = {},
+): Promise<PostgresServer> {
   const dataDir = join(site.dir, 'postgres');
-  const major = textOf(join(dataDir, 'PG_VERSION')).trim() || undefined;
-  const programs = await findPostgres(site.say, major);
+  const major = majorIn(dataDir);
+  if (!major) assertRoomForDatabase(site.dir);
+  const programs = options.programs ?? (await findPostgres(site.say, major));
   const password = keptSecret(join(site.dir, 'postgres-password'));
-  if (!major) await createCluster(site, programs, dataDir, password);
+  if (!major)
+    await createCluster(site, programs, dataDir, password, options.durable ?? !site.temporary);
 
-  const port = await site.ports.take();
+  const port = options.port ?? (await site.ports.take());
   const pidFile = join(dataDir, 'postmaster.pid');
   const settings = Object.entries({ ...SETTINGS, port });
   const args = settings.flatMap(([name, value]) => ['-c', `${name}=${value}`]);
@@ -53,10 +71,48 @@ export async function preparePostgres(site: Site): Promise<PostgresServer> {
     stopSignal: 'SIGINT',
     // The site is ours alone, so this file is stale, even if its id now names another process.
     beforeStart: () => fs.rmSync(pidFile, { force: true }),
-    isReady: async () => textOf(pidFile).split('\n')[7]?.trim() === 'ready',
+    isReady: async () => portIfReady(dataDir) !== undefined,
   });
-  const url = `postgres://${DATABASE}:${password}@${LOOPBACK}:${port}/${DATABASE}`;
-  return { process: server, url, programs, dataDir };
+  return { process: server, url: ownerUrl(password, port), programs, dataDir };
+}
+
+/** The server that another process runs in its site's folder, if that takes connections. */
+export async function runningPostgres(
+  siteDir: string,
+  say: Site['say'],
+): Promise<PostgresAccess | undefined> {
+  const dataDir = join(siteDir, 'postgres');
+  const port = portIfReady(dataDir);
+  if (!port) return undefined;
+  const url = ownerUrl(keptSecret(join(siteDir, 'postgres-password')), port);
+  return { url, programs: await findPostgres(say, majorIn(dataDir)) };
+}
+
+/** Runs pg_dump or the like as the owner. The password stays off the command line, which anyone can see. */
+export function runPostgresTool(
+  site: Site,
+  { url, programs }: PostgresAccess,
+  name: string,
+  args: string[],
+): Promise<void> {
+  const address = new URL(url);
+  const env = { ...programs.env, LC_ALL: 'C', PGPASSWORD: address.password };
+  address.password = '';
+  const command = join(programs.bin, name);
+  return new Child(site, { name, command, args: [`--dbname=${address.href}`, ...args], env }).run();
+}
+
+function ownerUrl(password: string, port: number): string {
+  return `postgres://${DATABASE}:${password}@${LOOPBACK}:${port}/${DATABASE}`;
+}
+
+function majorIn(dataDir: string): string | undefined {
+  return textOf(join(dataDir, 'PG_VERSION')).trim() || undefined;
+}
+
+function portIfReady(dataDir: string): number | undefined {
+  const lines = textOf(join(dataDir, 'postmaster.pid')).split('\n');
+  return lines[7]?.trim() === 'ready' ? Number(lines[3]) : undefined;
 }
 
 /** Built beside its place and then moved there, so that an interrupted start leaves no half. */
@@ -65,13 +121,14 @@ async function createCluster(
   programs: PostgresPrograms,
   dataDir: string,
   password: string,
+  durable: boolean,
 ): Promise<void> {
   site.say(`Creating the database in ${dataDir}`);
   const draft = `${dataDir}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
   fs.mkdirSync(draft, { mode: 0o700 });
   const options = [`--username=${DATABASE}`, '--encoding=UTF8', '--locale=C', '--auth=reject'];
-  if (site.temporary) options.push('--no-sync');
+  if (!durable) options.push('--no-sync');
   await new Child(site, launchOn(draft, programs, 'initdb', options)).run();
   await new Child(site, {
     ...launchOn(draft, programs, 'postgres', ['-c', 'exit_on_error=on', 'template1'], '--single'),

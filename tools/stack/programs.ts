@@ -55,7 +55,7 @@ function versionsIn(parent: string, pattern: RegExp): string[] {
     .map((name) => join(parent, name, 'bin'));
 }
 
-function majorOf({ bin, env }: PostgresPrograms): string | undefined {
+export function majorOf({ bin, env }: PostgresPrograms): string | undefined {
   return /\d+/.exec(execFileSync(join(bin, 'postgres'), ['-V'], { env, encoding: 'utf8' }))?.[0];
 }
 

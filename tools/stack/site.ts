@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { SettingError } from '../../libs/runtime/setting-values';
 import { builtFile } from './built-file';
+import { isFullDisk } from './full-disk';
 import type { JanitorOrders } from './janitor';
 import { Ports } from './ports';
 import { identify, isAlive, type ProcessId } from './process-table';
@@ -15,6 +16,8 @@ import { StartError } from './start-error';
 export interface SiteOptions {
   /** Without one, a temporary folder is made and later removed. */
   dataDir?: string;
+  /** Where that temporary folder is made. */
+  tempIn?: string;
   logDir?: string;
   reservedPorts?: number[];
   /** Told of each slow step. */
@@ -47,7 +50,7 @@ export class Site {
 
   /** Takes the folder for this process alone, and ends what an earlier owner left running. */
   static async open(options: SiteOptions): Promise<Site> {
-    const site = new Site(makeFolder(options.dataDir), options);
+    const site = new Site(makeFolder(options), options);
     if (!site.temporary) await site.takeOver();
     site.hireJanitor();
     mkdirSync(site.logDir, { recursive: true, mode: 0o700 });
@@ -67,7 +70,12 @@ export class Site {
   enlist(id: ProcessId, abortSignal: NodeJS.Signals): () => void {
     const member = { ...id, abortSignal };
     this.roster.members.push(member);
-    writeRoster(this.dir, this.roster);
+    try {
+      writeRoster(this.dir, this.roster);
+    } catch (error) {
+      // A server must go on restarting its parts. The next start of one writes the file again.
+      if (!isFullDisk(error)) throw error;
+    }
     // The file may list the dead, whom their time of birth tells from any namesake.
     return () => (this.roster.members = this.roster.members.filter((each) => each !== member));
   }
@@ -125,9 +133,9 @@ export class Site {
   }
 }
 
-function makeFolder(dataDir: string | undefined): string {
+function makeFolder({ dataDir, tempIn = tmpdir() }: SiteOptions): string {
   if (dataDir === undefined) {
-    const dir = mkdtempSync(join(tmpdir(), 'replayboard-'));
+    const dir = mkdtempSync(join(tempIn, 'replayboard-'));
     chmodSync(dir, DIR_MODE);
     return dir;
   }
@@ -136,6 +144,7 @@ function makeFolder(dataDir: string | undefined): string {
     mkdirSync(dir, { recursive: true, mode: DIR_MODE });
     accessSync(dir, constants.W_OK);
   } catch (error) {
+    if (isFullDisk(error)) throw error;
     const { code } = error as NodeJS.ErrnoException;
     throw new SettingError(
       `DATA_DIR must be a folder that this user can write, not ${dir} (${code})`,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { ServiceName } from '#contracts';
+import { readSettings } from '../../libs/runtime/settings';
 import { builtFile } from './built-file';
 import { answersOk, Child, type Env } from './child';
 import { httpUrl } from './http-url';
@@ -17,6 +18,7 @@ export interface StackPlan {
   inheritOutput: boolean;
   forTests: boolean;
   natsNodes: number;
+  postgresPort?: number;
   /** Servers that run elsewhere. With `roles`, the database is ours to make roles in. */
   database?: { url: string; roles: boolean };
   broker?: Broker;
@@ -26,6 +28,8 @@ export interface DatabaseUrls {
   owner: string;
   'run-ticket': string;
   leaderboard: string;
+  /** Reads the schema `reports`, and nothing else. */
+  dashboard: string;
 }
 
 /** One process of a service. */
@@ -63,10 +67,11 @@ export class Stack {
     readonly broker: Broker,
   ) {
     const owner = (postgres ?? plan.database)?.url as string;
+    const { dbRolePrefix } = readSettings(plan.env);
     const urlFor = (role: string, setting: string): string => {
       if (plan.database && !plan.database.roles) return owner;
       const url = new URL(owner);
-      url.username = `replayboard_${role}`;
+      url.username = `${dbRolePrefix}_${role}`;
       url.password = keptSecret(join(site.dir, `postgres-password-${role}`));
       this.rolePasswords[setting] = url.password;
       return url.href;
@@ -75,13 +80,17 @@ export class Stack {
       owner,
       'run-ticket': urlFor('run_ticket', 'RUN_TICKET_DB_PASSWORD'),
       leaderboard: urlFor('boards', 'LEADERBOARD_DB_PASSWORD'),
+      dashboard: urlFor('dashboard', 'DASHBOARD_DB_PASSWORD'),
     };
   }
 
   /** Finds or fetches the programs and lays out their files. No server is started yet. */
   static async prepare(site: Site, plan: StackPlan): Promise<Stack> {
     const broker = plan.broker ?? (await prepareNats(site, plan.natsNodes, plan.forTests));
-    return new Stack(site, plan, plan.database ? undefined : await preparePostgres(site), broker);
+    const postgres = plan.database
+      ? undefined
+      : await preparePostgres(site, { port: plan.postgresPort });
+    return new Stack(site, plan, postgres, broker);
   }
 
   get servers(): Child[] {

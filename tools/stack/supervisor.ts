@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SERVICES, type ServiceName } from '#contracts';
 import { createLogger } from '../../libs/runtime/logger';
@@ -7,7 +8,8 @@ import { explainListenError, readSettings, type Settings } from '../../libs/runt
 import { builtFile } from './built-file';
 import { checkGames } from './check-games';
 import { describeExit, type Child, type Env } from './child';
-import { listenError } from './ports';
+import { explainFullDisk } from './full-disk';
+import { listenError, LOOPBACK } from './ports';
 import { adminTokenFile, keptSecret } from './secrets';
 import { Site } from './site';
 import { externalBroker, Stack } from './stack';
@@ -41,6 +43,27 @@ export class Supervisor {
   }
 
   async start(): Promise<void> {
+    await this.startParts().catch((error: unknown) => {
+      throw explainFullDisk(error, this.settings.dataDir);
+    });
+  }
+
+  /** Lets every part finish its work in hand. */
+  async stop(): Promise<void> {
+    this.say('Stopping');
+    this.stopping = true;
+    this.site?.refuseStarts();
+    await this.stack?.drain();
+    await this.site?.close();
+  }
+
+  /** Ends every part at once. */
+  async abort(): Promise<void> {
+    this.stopping = true;
+    await this.site?.close();
+  }
+
+  private async startParts(): Promise<void> {
     const { settings, say } = this;
     const services = SERVICES.flatMap((name) =>
       Array<ServiceName>(name === 'replay-verifier' ? settings.verifiers : 1).fill(name),
@@ -50,6 +73,9 @@ export class Supervisor {
     const site = await this.openSite(metricsPorts);
     if (this.stopping) return;
     const stack = (this.stack = await this.prepare(site));
+    const dashboardUrlFile = join(site.dir, 'sql-dashboard-url');
+    if (stack.postgres)
+      writeFileSync(dashboardUrlFile, `${stack.databaseUrls.dashboard}\n`, { mode: 0o600 });
 
     if (stack.servers.length > 0) {
       say(`Starting ${stack.servers.map(({ name }) => name).join(' and ')}; logs: ${site.logDir}`);
@@ -72,27 +98,13 @@ export class Supervisor {
     say(`Replayboard is ready at ${gateway.url}`);
     say(`The dashboard is at ${gateway.url}/admin`);
     say(`The admin token is in ${settings.adminToken ? 'ADMIN_TOKEN' : adminTokenFile(site.dir)}`);
+    if (stack.postgres) say(`SQL dashboards connect with the URL in ${dashboardUrlFile}`);
     for (const { name, metricsUrl } of stack.replicas) say(`Metrics of ${name}: ${metricsUrl}`);
-  }
-
-  /** Lets every part finish its work in hand. */
-  async stop(): Promise<void> {
-    this.say('Stopping');
-    this.stopping = true;
-    this.site?.refuseStarts();
-    await this.stack?.drain();
-    await this.site?.close();
-  }
-
-  /** Ends every part at once. */
-  async abort(): Promise<void> {
-    this.stopping = true;
-    await this.site?.close();
   }
 
   private async openSite(metricsPorts: number[]): Promise<Site> {
     const { settings, say } = this;
-    const reservedPorts = [settings.port, ...metricsPorts];
+    const reservedPorts = [settings.port, settings.postgresPort ?? [], metricsPorts].flat();
     try {
       return (this.site = await Site.open({ dataDir: settings.dataDir, reservedPorts, say }));
     } finally {
@@ -115,6 +127,7 @@ export class Supervisor {
       inheritOutput: true,
       forTests: false,
       natsNodes: 1,
+      postgresPort: this.settings.postgresPort,
       database: databaseUrl ? { url: databaseUrl, roles: false } : undefined,
       broker: natsUrl ? externalBroker(natsUrl) : undefined,
     });
@@ -162,4 +175,11 @@ async function checkPorts(settings: Settings, metricsPorts: number[]): Promise<v
   };
   await check('', settings.host, settings.port);
   for (const port of metricsPorts) await check('METRICS_', settings.metricsHost, port);
+
+  const { databaseUrl, postgresPort } = settings;
+  if (databaseUrl || !postgresPort) return;
+  const taken = [settings.port, ...metricsPorts].includes(postgresPort);
+  if (taken || (await listenError(LOOPBACK, postgresPort))) {
+    throw new SettingError(`POSTGRES_PORT ${postgresPort} is not free on ${LOOPBACK}`);
+  }
 }

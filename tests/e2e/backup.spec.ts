@@ -1,0 +1,158 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Client } from 'pg';
+import { createClient } from '#client';
+import { begin, CLI, succeed } from '../../tools/stack/fixtures/commands';
+import { Ports } from '../../tools/stack/ports';
+import { collect } from './fixtures/plain-sort';
+import { settle } from './fixtures/settle';
+import { until } from './fixtures/until';
+
+const home = fs.mkdtempSync(join(tmpdir(), 'backup-'));
+const [original, restored, file] = ['original', 'restored here', 'first.tar'].map((name) =>
+  join(home, name),
+);
+const ports = new Ports();
+const servers = [];
+let first, guest, ticket, POSTGRES_PORT;
+
+const kept = (dir, name) => fs.readFileSync(join(dir, name), 'utf8').trim();
+const cli = (DATA_DIR, ...args) =>
+  begin(process.execPath, [CLI, ...args], { env: { DATA_DIR } }).ended;
+
+async function start(DATA_DIR) {
+  const env = { DATA_DIR, POSTGRES_PORT, PORT: String(await ports.take()), RATE_LIMIT: 'off' };
+  const program = begin(process.execPath, [CLI, 'start'], { env });
+  servers.push(program);
+  const [, url] = await program.says(/ready at (\S+)\n/);
+  const [, urlFile] = await program.says(/SQL dashboards connect with the URL in (.+)\n/);
+  const client = createClient(url, { adminToken: kept(original, 'admin-token') });
+  const stop = () => program.child.kill() && program.ended;
+  return { url, client, stop, dashboardUrl: fs.readFileSync(urlFile, 'utf8').trim() };
+}
+
+async function sql(url, text) {
+  const session = new Client(url);
+  await session.connect();
+  return (await session.query(text).finally(() => session.end())).rows;
+}
+
+const erasureKeyOf = (dir, { dashboardUrl }) => {
+  const owner = { username: 'replayboard', password: kept(dir, 'postgres-password') };
+  return sql(
+    Object.assign(new URL(dashboardUrl), owner).href,
+    'SELECT key FROM run_ticket.erasure_key',
+  );
+};
+
+beforeAll(async () => {
+  POSTGRES_PORT = String(await ports.take());
+  first = await start(original);
+  guest = await first.client.createGuest({ name: 'Ann', country: 'SE' });
+  await succeed(
+    process.execPath,
+    [CLI, 'play', 'surge', '--max-actions', '100', '--url', first.url],
+    {
+      env: { REPLAYBOARD_PLAYER_TOKEN: guest.token },
+    },
+  );
+  ticket = await first.client.openRun();
+  await settle(first.client);
+});
+
+afterAll(async () => {
+  for (const { child } of servers) child.kill();
+  await Promise.all(servers.map(({ ended }) => ended));
+  ports.release();
+  fs.rmSync(home, { recursive: true });
+});
+
+describe('a SQL dashboard', () => {
+  test('sees submitted runs and accounts, also after a rebuild, and no open ticket', async () => {
+    const [{ id, score }] = (await first.client.scores()).scores;
+    await first.client.admin.rebuild();
+    await settle(first.client);
+    const player = { player_id: guest.playerId, name: 'Ann', country: 'SE', banned: false };
+    const view = (name) => sql(first.dashboardUrl, `TABLE reports.${name}`);
+    expect(await view('runs')).toMatchObject([
+      { run_id: id, score: String(score), status: 'verified', ...player },
+    ]);
+    expect(await view('accounts')).toEqual([player]);
+    await until(async () =>
+      expect(await view('podiums')).toMatchObject(Array(4).fill({ run_id: id, place: 1 })),
+    );
+  });
+
+  test('can reach nothing else, and write nothing', async () => {
+    const rights = `
+      SELECT n.nspname AS schema, has_schema_privilege(n.oid, 'CREATE') AS creates,
+        bool_or(has_table_privilege(c.oid, 'INSERT, UPDATE, DELETE, TRUNCATE')) AS writes
+      FROM pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid
+      WHERE n.nspname !~ '^(pg_|information_)' AND has_schema_privilege(n.oid, 'USAGE') GROUP BY n.oid`;
+    expect(await sql(first.dashboardUrl, rights)).toEqual([
+      { schema: 'reports', creates: false, writes: false },
+    ]);
+  });
+});
+
+test('a backup of a busy server, restored into an empty folder, is that server', async () => {
+  const acknowledged = [];
+  let busy = true;
+  const load = (async () => {
+    while (busy) acknowledged.push((await first.client.openRun()).runId);
+  })();
+  await until(() => expect(acknowledged).not.toEqual([]));
+  const beforeBackup = [...acknowledged];
+  const backup = await cli(original, 'backup', file);
+  busy = false;
+  await load;
+  expect(backup).toEqual({ code: 0, stdout: `${file}\n`, stderr: '' });
+  expect(fs.statSync(file).mode & 0o777).toBe(0o600);
+  const events = await collect(first.client.admin.exportEvents());
+  const { scores } = await first.client.scores();
+  const erasureKey = await erasureKeyOf(original, first);
+  await first.stop();
+
+  fs.writeFileSync(`${file}.cut`, fs.readFileSync(file).subarray(0, 20_000));
+  expect(await cli(restored, 'restore', `${file}.cut`)).toMatchObject({
+    code: 2,
+    stderr: `Cannot restore ${file}.cut: it is cut short or damaged\n`,
+  });
+  expect(await cli(restored, 'restore', file)).toMatchObject({ code: 0 });
+  const second = await start(restored);
+
+  const back = await collect(second.client.admin.exportEvents());
+  expect(back).toEqual(events.slice(0, back.length));
+  expect(JSON.stringify(back)).toContain(beforeBackup.at(-1));
+  expect((await second.client.scores()).scores).toEqual(scores);
+  expect(await erasureKeyOf(restored, second)).toEqual(erasureKey);
+  expect(kept(restored, 'receipt-keys')).toBe(kept(original, 'receipt-keys'));
+  expect(await sql(first.dashboardUrl, 'SELECT name FROM reports.accounts')).toEqual([
+    { name: 'Ann' },
+  ]);
+  expect((await second.client.as(guest.token).openRun()).runId).toEqual(expect.any(String));
+  const finished = await second.client.finish(ticket.runId, { name: 'Bo', log: '', durationMs: 0 });
+  expect(finished.status).toBe('verified');
+});
+
+test('a stopped server is backed up too, and a secret that is not in its folder is named', async () => {
+  fs.rmSync(join(original, 'receipt-keys'));
+  const { stdout } = await cli(original, 'backup', home, '--json');
+  expect(JSON.parse(stdout)).toMatchObject({
+    file: expect.stringMatching(/\/replayboard-\d{8}T\d{6}Z\.tar$/),
+    settingsLeftOut: ['RECEIPT_KEYS'],
+  });
+  expect(fs.existsSync(join(original, 'postgres/postmaster.pid'))).toBe(false);
+});
+
+test.each([
+  [original, ['restore', file], 78, /must be an empty folder, but .* holds a database\n$/],
+  [original, ['backup', file], 2, /first.tar exists already/],
+  [join(home, 'absent'), ['backup', home], 78, /absent holds no database/],
+])('nothing is overwritten or made up (%#)', async (dataDir, args, code, message) => {
+  expect(await cli(dataDir, ...args)).toMatchObject({
+    code,
+    stderr: expect.stringMatching(message),
+  });
+});
