@@ -28,6 +28,7 @@ import { ModerationController } from './moderation/moderation.controller';
 import { Reverifier } from './moderation/reverifier';
 import { AccountExport } from './players/account-export';
 import { Accounts } from './players/accounts';
+import { Erasures } from './players/erasures';
 import { PlayersController } from './players/players.controller';
 import { RunLookup } from './runs/run-lookup';
 import { Runs } from './runs/runs';
@@ -48,7 +49,7 @@ import { Tickets } from './runs/tickets';
     ...[Followers, KeyedHash],
     ...[Runs, Tickets, RunLookup, CopyFinder],
     ...[Competitions, Organiser, RoundKeeper],
-    ...[Accounts, AccountExport],
+    ...[Accounts, AccountExport, Erasures],
     ...[Moderation, Inspection, Reverifier],
     ...[WorkOwed, Backlog, Jobs, Reconciler],
     { provide: Verifiers, inject: [Bus], useFactory: (bus: Bus) => new Verifiers(bus) },
