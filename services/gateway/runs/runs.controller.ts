@@ -1,5 +1,6 @@
-import { Body, Controller, Get, Post, Query } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyRequest } from 'fastify';
 import { OpenRun, Replay, Run, Ticket } from '#dto';
 import { PlayerMaySignIn } from '../accounts/player.guard';
 import type { Visitor } from '../accounts/sign-in';
@@ -7,6 +8,8 @@ import { Viewer } from '../accounts/viewer';
 import { requireSlug } from '../competitions/slug';
 import { Games } from '../games/games';
 import { Endpoint } from '../http/endpoint';
+import { bearerOf } from '../http/gatekeeper';
+import { PlayerBudgets } from '../http/player-budgets';
 import { Refused } from '../http/refused';
 import { NOT_MODIFIED, type CustomReply } from '../http/replies';
 import { Opens, type Opener } from './opener';
@@ -22,6 +25,7 @@ export class RunsController {
     private readonly games: Games,
     private readonly runs: Runs,
     private readonly replays: Replays,
+    private readonly players: PlayerBudgets,
   ) {}
 
   @Post()
@@ -42,14 +46,21 @@ export class RunsController {
       'no_attempts_left',
     ],
   })
-  open(@Query() query: OpenRun, @Body() body: OpenRun, @Opens() opener: Opener): Promise<Ticket> {
+  async open(
+    @Query() query: OpenRun,
+    @Body() body: OpenRun,
+    @Opens() opener: Opener,
+    @Req() request: FastifyRequest,
+  ): Promise<Ticket> {
     const asked = agreed(query, body);
     // An entry's game is its round's, so run-ticket is the one to check what was asked.
     const course =
       asked.competition === undefined
         ? this.games.playable(asked)
         : { ...asked, competition: requireSlug(asked.competition) };
-    return this.runs.open(Object.assign(opener, course));
+    const ticket = await this.runs.open(Object.assign(opener, course));
+    if (ticket.playerId) this.players.opened(request, bearerOf(request)!, ticket.runId);
+    return ticket;
   }
 
   @Get(':id')
@@ -66,6 +77,7 @@ export class RunsController {
   @Get(':id/replay')
   @Endpoint({
     access: 'reads',
+    dear: true,
     id: 'getReplay',
     summary: 'Get a verified run’s inputs',
     description:

@@ -87,8 +87,8 @@ export class Runs {
     const { deadline, terms, parsed } = await this.bodies.read(
       message,
       LIMITS.finishBodyBytes,
-      async (body) => {
-        const deadline = new Deadline();
+      async (body, waitedMs) => {
+        const deadline = new Deadline(undefined, performance.now() - waitedMs);
         const terms = this.unusedTickets.get(runId) ?? (await this.facts(runId, deadline));
         const keys = this.settings.receiptKeys;
         const context = { runId, keys, finishedAt: this.clock.now(), ...terms };
