@@ -30,7 +30,8 @@ export class Moderator {
     request: ActRequest,
     deadline = new Deadline(),
   ): Promise<ModerationReceipt> {
-    const { changed, position } = await this.record(act, grounds, request, deadline);
+    const { changed, position, underWay } = await this.record(act, grounds, request, deadline);
+    if (underWay) return { changed, position, applied: false };
     const wait = deadline.shortenedTo(GATEWAY_WAITS.effectMs);
     const effect =
       act.action === 'reverify'
