@@ -1,4 +1,5 @@
 /** The admin API, as types only. See api.ts. */
+export type * from './dto/check.dto';
 export type * from './dto/inspection.dto';
 export type * from './dto/moderation.dto';
 export type * from './dto/organising.dto';

@@ -9,6 +9,7 @@ export * from './pace';
 export type * from './dto/competition.dto';
 export type * from './requests';
 export * from './subjects';
+export type * from './traced';
 export type * from './verification';
 export * from './streams';
 export type * from './dto/problem.dto';

@@ -1,4 +1,5 @@
 import type { Outcome } from '#games';
+import type { Traced } from './traced';
 
 /** One version of one game's rules. A verifier takes jobs only for the rulesets that it has. */
 export interface Ruleset {
@@ -16,7 +17,7 @@ export interface EngineInput extends Ruleset {
 }
 
 /** A request for one run's verdict. */
-export interface Job extends EngineInput {
+export interface Job extends EngineInput, Traced {
   runId: string;
   /** The stream version of the event that asks for the verdict. */
   request: number;
@@ -31,7 +32,7 @@ export interface Job extends EngineInput {
 export type Finding =
   { outcome: Outcome; flags: string[] } | { rejected: string } | { error: string; stack?: string };
 
-export interface Verdict {
+export interface Verdict extends Traced {
   runId: string;
   request: number;
   hash: string;

@@ -8,6 +8,7 @@ import { createLogger, type Logger } from './logger';
 import { serveProbes } from './probe-server';
 import { required, Settings } from './settings';
 import { Clock, Lifecycle, Log, Seeds } from './surroundings';
+import { Tracer } from './tracing/tracer';
 
 /** What the test stack's entry file may replace. No setting or route reaches these. */
 export interface Substitutes {
@@ -32,6 +33,7 @@ export class Host {
   readonly now: () => number;
   readonly newSeed: () => number;
   readonly lifecycle = new Lifecycle();
+  readonly tracer = new Tracer();
 
   constructor(
     readonly service: ServiceName,
@@ -61,6 +63,7 @@ export class Host {
       { provide: Clock, useValue: { now: this.now } },
       { provide: Seeds, useValue: { next: this.newSeed } },
       { provide: Lifecycle, useValue: this.lifecycle },
+      { provide: Tracer, useValue: this.tracer },
     ];
     return {
       module: Root,
@@ -76,7 +79,7 @@ class Root {}
 
 /** Opens the probe port, then boots the service, which may wait as long as it needs to. */
 export async function startHosted(host: Host, boot: () => Promise<Running>): Promise<Running> {
-  const { metricsHost, metricsPort } = host.settings;
+  const { metricsHost, metricsPort, tracing } = host.settings;
   let booted = false;
   const obstacle = (): string | undefined => {
     if (!booted) return 'starting';
@@ -89,6 +92,11 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
     ? await serveProbes(metricsHost, metricsPort, host.metrics, obstacle)
     : undefined;
 
+  if (tracing) {
+    const { exportSpans } = await import('./tracing/otlp.js');
+    host.tracer.spans = exportSpans(host.service, tracing, host.log);
+  }
+
   const service = await boot();
   booted = true;
   host.log.info('ready');
@@ -98,6 +106,7 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
       host.lifecycle.stopping = true;
       await service.stop();
       await host.bus.close();
+      await host.tracer.spans?.close();
       probes?.close().closeAllConnections();
       host.log.info('stopped');
     },

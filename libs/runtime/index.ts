@@ -6,4 +6,5 @@ export * from './process';
 export * from './repeat';
 export * from './settings';
 export * from './surroundings';
+export * from './tracing/tracer';
 export { SettingError, type ApiKey, type Budgets } from './setting-values';

@@ -5,6 +5,7 @@ import { throwError, type Observable } from 'rxjs';
 import { NatsTransport } from '#messaging';
 import { startHosted, type Host, type Running } from './host';
 import { nestLogger } from './logger';
+import { tracedRequests } from './tracing/traced-requests';
 
 /** From a cached read to a finish that waits out its five seconds. */
 export const LATENCY_BUCKETS_S = [
@@ -39,6 +40,7 @@ export function startMicroservice(host: Host, module: DynamicModule['module']): 
       abortOnError: false,
     });
     app.useGlobalFilters(new PassErrorsOn());
+    if (host.tracer.spans) app.useGlobalInterceptors(tracedRequests(host.tracer));
     await app.listen();
     return { stop: () => app.close() };
   });

@@ -18,6 +18,7 @@ const SAMPLERS = [
 export interface TraceExport {
   /** A collector that takes OTLP over HTTP. */
   endpoint: string;
+  protocol: 'http/protobuf' | 'http/json';
   headers: Record<string, string>;
   sampler: string;
   ratio: number;
@@ -144,7 +145,10 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   }
 
   const endpoint = read('OTEL_EXPORTER_OTLP_ENDPOINT', values.httpUrl);
-  const tracing = {
+  const tracing: Omit<TraceExport, 'endpoint'> = {
+    protocol:
+      read('OTEL_EXPORTER_OTLP_PROTOCOL', values.oneOf('http/protobuf', 'http/json')) ??
+      'http/protobuf',
     headers: read('OTEL_EXPORTER_OTLP_HEADERS', values.headerList) ?? {},
     sampler: read('OTEL_TRACES_SAMPLER', values.oneOf(...SAMPLERS)) ?? 'parentbased_always_on',
     ratio: read('OTEL_TRACES_SAMPLER_ARG', values.fraction) ?? 1,

@@ -1,14 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FastifyInstance } from 'fastify';
 import { GATEWAY_LIMITS } from '#contracts';
 import { explainListenError, Host, startHosted, type Start } from '#runtime';
 import { createApp } from './app';
 import { LiveBoards } from './boards/live-boards';
 import { prepareDrain } from './http/drain';
+import { traceFinishes } from './runs/finish-traces';
 
 export const start: Start = (settings, substitutes = {}) => {
   const host = new Host('gateway', settings, substitutes);
   return startHosted(host, async () => {
     const app = await createApp(host);
+    const { spans } = host.tracer;
+    if (spans) traceFinishes(app.getHttpAdapter().getInstance() as FastifyInstance, spans);
     const drain = prepareDrain(app.getHttpServer());
     await app
       .listen({ port: settings.port, host: settings.host, backlog: GATEWAY_LIMITS.listenBacklog })

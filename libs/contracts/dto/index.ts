@@ -2,6 +2,7 @@
 export * from './accounts.dto';
 export * from './board-queries.dto';
 export * from './boards.dto';
+export * from './check.dto';
 export * from './competition.dto';
 export * from './games.dto';
 export * from './health.dto';

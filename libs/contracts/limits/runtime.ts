@@ -10,4 +10,12 @@ export const RUNTIME_LIMITS = {
   drainMs: 15_000,
   /** The pause between tries while a service waits for another part to start. */
   startRetryMs: 250,
+  /** Spans gather for this long, or until 512 wait, and then go to the collector in one request. */
+  spanFlushMs: 1000,
+  /** One export with its retries. It is short, since a stopping service waits for the last. */
+  spanExportMs: 3000,
+  /** A collector that stalls loses the spans past this: about a second's at full load. */
+  bufferedSpans: 8192,
+  /** How often the log says that spans are being lost. */
+  lostSpansLogMs: 60_000,
 } as const;

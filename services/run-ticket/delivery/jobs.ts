@@ -23,11 +23,11 @@ export class Jobs {
   ) {}
 
   /** For a run whose log is at hand. */
-  offer(run: Run, log: string): void {
+  offer(run: Run, log: string, trace?: string): void {
     const { hash, at } = run.submission!;
     const { request, requestId = '' } = run.awaiting!;
     const play = { log, durationMs: run.durationMs!, at: Date.parse(at) };
-    this.fresh.add(toJob(run, { request, requestId, hash, ...play })).catch(() => undefined);
+    this.fresh.add(toJob(run, { request, requestId, hash, trace, ...play })).catch(() => undefined);
   }
 
   /** Reads a run and its log, and says whether it still needed a job. */
@@ -46,7 +46,9 @@ export class Jobs {
 }
 
 /** `at` is the time of the submission. */
-type Asking = Pick<Job, 'request' | 'requestId' | 'hash' | 'log' | 'durationMs'> & { at: number };
+type Asking = Pick<Job, 'request' | 'requestId' | 'hash' | 'log' | 'durationMs' | 'trace'> & {
+  at: number;
+};
 
 export function toJob({ ticket, openedAt }: Run, { at, ...asking }: Asking): Job {
   const { runId, game, rulesVersion, mode, seed } = ticket;
