@@ -11,7 +11,7 @@ import {
   type Point,
   shrinkClearOf,
 } from './shelves';
-import { draughtAt, type Stage, STAGE_HEIGHT, stageAt, stageNumberAt } from './stages';
+import { draughtAt, type Stage, STAGE_HEIGHT, stageAt, stageNumberAt, STAGES } from './stages';
 import { hookX, SpentSnags, World } from './world';
 
 // Local copies, which V8 folds into compiled code as it cannot imported ones.
@@ -54,7 +54,6 @@ class ScratchBox implements Box {
 // Set and used within one call, so all runs can share them.
 const from = new ScratchPoint();
 const calm = new ScratchBox();
-const rope = new ScratchBox();
 
 class MovingBody implements Body {
   x: number = OPENING.x;
@@ -213,7 +212,8 @@ export class Engine {
   /** @internal Brings `stage` up to `bestHeight`. Public only for restoring a state. */
   enterStage(): void {
     this.stage = stageAt(this.bestHeight);
-    this.nextStageY = stageNumberAt(this.bestHeight) * STAGE_HEIGHT;
+    const number = stageNumberAt(this.bestHeight);
+    this.nextStageY = number < STAGES.length ? number * STAGE_HEIGHT : Infinity;
   }
 
   private takeInput(hold: boolean): void {
@@ -244,20 +244,11 @@ export class Engine {
 
   /** Sets `calm` to where the body meets no wall, shelf or new stage, and its rope no shelf. */
   private findCalm(): boolean {
-    const { body, held } = this;
     calm.x0 = BODY_RADIUS;
     calm.x1 = SHAFT_WIDTH - BODY_RADIUS;
     calm.y0 = this.nearbyY - NEARBY_SLACK;
     calm.y1 = Math.min(this.nearbyY + NEARBY_SLACK, this.nextStageY);
-    rope.x0 = rope.x1 = body.x;
-    rope.y0 = rope.y1 = body.y;
-    if (held !== null) {
-      rope.x0 = Math.min(body.x, held.restX - held.amplitude);
-      rope.x1 = Math.max(body.x, held.restX + held.amplitude);
-      rope.y0 = Math.min(body.y, held.y);
-      rope.y1 = Math.max(body.y, held.y);
-    }
-    return shrinkClearOf(this.nearbyShelves, calm, rope);
+    return shrinkClearOf(this.nearbyShelves, calm, this.body, this.held);
   }
 
   /** Whether a shelf touches the line from the body to the anchor's hook. */

@@ -4,16 +4,16 @@ import { bots } from './bots';
 import { RULES_VERSION } from './constants';
 import { guide } from './guide';
 import { rules } from './rules';
-import { decodeToken } from './token';
+import { splitToken } from './token';
 
 const VERSIONS: Record<number, Rules<Outcome>> = { [RULES_VERSION]: rules };
 
 function rulesVersionOf(carrier: { stateToken?: string; state?: unknown }): Parsed<number> {
   let { state } = carrier;
   if (typeof carrier.stateToken === 'string') {
-    const decoded = decodeToken(carrier.stateToken);
-    if (!decoded.ok) return decoded;
-    state = decoded.value;
+    const split = splitToken(carrier.stateToken);
+    if (!split.ok) return split;
+    state = { rulesVersion: Number(split.value[0]) };
   }
   const version = isRecord(state) ? state.rulesVersion : undefined;
   if (typeof version === 'number' && version in VERSIONS) return { ok: true, value: version };

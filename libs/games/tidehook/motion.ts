@@ -101,10 +101,13 @@ export function travel(run: Moving, most: number, calm: Box, from: Point): void 
       }
     }
 
+    // Before the tests, because V8 does not inline a call that single ticks never reach.
+    const best = y > bestHeight ? y : bestHeight;
+    const water = risen(waterY, waterStep, best);
     if (++tick >= lastTick) break;
     if (x <= x0 || x >= x1 || y <= y0 || y >= y1 || y - waterY < NEAR_WATER) break;
-    if (y > bestHeight) bestHeight = y;
-    waterY = risen(waterY, waterStep, bestHeight);
+    bestHeight = best;
+    waterY = water;
   }
 
   body.x = x;

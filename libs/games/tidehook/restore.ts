@@ -8,6 +8,7 @@ import type { Anchor } from './generator';
 import { isInShelf } from './shelves';
 import { STAGES } from './stages';
 import { snapshotOf, toState } from './state';
+import { SpentSnags } from './world';
 
 /** Rebuilds a run from a token's snapshot. */
 export function fromSnapshot(snapshot: unknown): Parsed<Engine> {
@@ -136,14 +137,18 @@ function restoreSpent(engine: Engine, ids: unknown, highestId: number): void {
   const firstInView = world.firstIdFrom(body.y - K.VIEW_RANGE);
   const firstAboveView = world.firstIdFrom(body.y + K.VIEW_RANGE + 1);
   let lowestId = world.firstIdFrom(engine.floorY);
-  for (const [index, given] of ids.entries()) {
-    const id = integer(given, `spentSnags[${index}]`, lowestId, highestId);
+  for (let index = 0; index < ids.length; index++) {
+    const id = ids[index];
+    // The same test twice, so that only an entry which fails has its name made.
+    if (!Number.isInteger(id) || id < lowestId || id > highestId) {
+      integer(id, `spentSnags[${index}]`, lowestId, highestId);
+    }
     if (id >= firstInView && id < firstAboveView) {
       check(world.anchor(id).kind === 'snag', `spentSnags[${index}] is not a snag`);
     }
-    engine.spent.add(id);
     lowestId = id + 1;
   }
+  engine.spent = new SpentSnags([...ids]);
 }
 
 function restoreEnd(engine: Engine, endReason: unknown): void {

@@ -1,5 +1,5 @@
 import * as constants from './constants';
-import type { Shelf } from './generator';
+import type { Anchor, Shelf } from './generator';
 
 // Local copies, which V8 folds into compiled code as it cannot imported ones.
 const { BODY_RADIUS, SHELF_KEEPS } = constants;
@@ -22,17 +22,32 @@ export interface Box {
 }
 
 /**
- * Shrinks `calm` until no shelf is within a body's radius of it, while it still holds all of `kept`.
- * Returns false if a shelf is too near `kept` for that.
+ * Shrinks `calm` until no shelf is within a body's radius of it, while it still holds the body and
+ * its hook, wherever that sways. Returns false if a shelf is too near them for that.
  */
-export function shrinkClearOf(shelves: readonly Shelf[], calm: Box, kept: Box): boolean {
+export function shrinkClearOf(
+  shelves: readonly Shelf[],
+  calm: Box,
+  { x, y }: Point,
+  held: Anchor | null,
+): boolean {
   for (let index = 0; index < shelves.length; index++) {
-    const { x0, x1, y0, y1 } = shelves[index];
-    if (kept.y1 < y0 - BODY_RADIUS) calm.y1 = Math.min(calm.y1, y0 - BODY_RADIUS);
-    else if (kept.y0 > y1 + BODY_RADIUS) calm.y0 = Math.max(calm.y0, y1 + BODY_RADIUS);
-    else if (kept.x1 < x0 - BODY_RADIUS) calm.x1 = Math.min(calm.x1, x0 - BODY_RADIUS);
-    else if (kept.x0 > x1 + BODY_RADIUS) calm.x0 = Math.max(calm.x0, x1 + BODY_RADIUS);
-    else return false;
+    const shelf = shelves[index];
+    const bottom = shelf.y0 - BODY_RADIUS;
+    const top = shelf.y1 + BODY_RADIUS;
+    const left = shelf.x0 - BODY_RADIUS;
+    const right = shelf.x1 + BODY_RADIUS;
+    if (y < bottom && (held === null || held.y < bottom)) {
+      if (bottom < calm.y1) calm.y1 = bottom;
+      // Shelves are in order of height, so the rest are further up still.
+      break;
+    } else if (y > top && (held === null || held.y > top)) {
+      if (top > calm.y0) calm.y0 = top;
+    } else if (x < left && (held === null || held.restX + held.amplitude < left)) {
+      if (left < calm.x1) calm.x1 = left;
+    } else if (x > right && (held === null || held.restX - held.amplitude > right)) {
+      if (right > calm.x0) calm.x0 = right;
+    } else return false;
   }
   return true;
 }

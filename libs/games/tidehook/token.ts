@@ -48,8 +48,8 @@ export function encodeToken(snapshot: Snapshot): string {
   return `${text}_${checksum(text)}`;
 }
 
-/** The fields of a token that has come through whole. Their values are still to be checked. */
-export function decodeToken(token: string): Parsed<Record<keyof Snapshot, unknown>> {
+/** The fields of a token that has come through whole, as text. The first is its rules version. */
+export function splitToken(token: string): Parsed<string[]> {
   const whole = token.trim();
   if (whole.length > MAX_TOKEN_LENGTH) {
     return reject('invalid_state', `stateToken is over ${MAX_TOKEN_LENGTH} characters long.`);
@@ -60,7 +60,14 @@ export function decodeToken(token: string): Parsed<Record<keyof Snapshot, unknow
     const reason = 'stateToken is garbled or cut short. Send the last one exactly as it came.';
     return reject('invalid_state', reason);
   }
-  const fields = text.slice(PREFIX.length).split('_');
+  return { ok: true, value: text.slice(PREFIX.length).split('_') };
+}
+
+/** The values in a token, which are still to be checked. */
+export function decodeToken(token: string): Parsed<Record<keyof Snapshot, unknown>> {
+  const split = splitToken(token);
+  if (!split.ok) return split;
+  const fields = split.value;
   let position = 0;
   const next = () => (fields[position++] === ABSENT ? null : Number(fields[position - 1]));
   const nextTether = () => {

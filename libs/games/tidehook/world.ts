@@ -78,10 +78,10 @@ export class World {
 
 /** The snags that a run has spent. Those under the water stay in here, where they cost no time. */
 export class SpentSnags {
-  private readonly ids: Set<number>;
+  private readonly inOrderSpent: number[];
 
-  constructor(private readonly inOrderSpent: number[] = []) {
-    this.ids = new Set(inOrderSpent);
+  constructor(private readonly lowestFirst: number[] = []) {
+    this.inOrderSpent = [...lowestFirst];
   }
 
   get count(): number {
@@ -89,21 +89,31 @@ export class SpentSnags {
   }
 
   has(id: number): boolean {
-    return this.ids.has(id);
+    const place = this.placeOf(id);
+    return place < this.count && this.lowestFirst[place] === id;
   }
 
   add(id: number): void {
-    this.ids.add(id);
+    const place = this.placeOf(id);
+    if (place === this.count) this.lowestFirst.push(id);
+    else this.lowestFirst.splice(place, 0, id);
     this.inOrderSpent.push(id);
   }
 
   /** Forgets all but the first `count`. */
   rewind(count: number): void {
-    while (this.count > count) this.ids.delete(this.inOrderSpent.pop()!);
+    while (this.count > count) this.lowestFirst.splice(this.placeOf(this.inOrderSpent.pop()!), 1);
   }
 
   /** Those from `firstId` up, in order of height. */
   from(firstId: number): number[] {
-    return this.inOrderSpent.filter((id) => id >= firstId).sort((a, b) => a - b);
+    return this.lowestFirst.slice(this.placeOf(firstId));
+  }
+
+  /** How many are lower than `id`. It looks from the top, which is where the body nearly always is. */
+  private placeOf(id: number): number {
+    let place = this.lowestFirst.length;
+    while (place > 0 && this.lowestFirst[place - 1] >= id) place--;
+    return place;
   }
 }
