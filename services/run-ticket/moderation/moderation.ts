@@ -8,12 +8,14 @@ import {
   type Moderated,
   type ModerationCommand,
 } from '#contracts';
+import { LogReader } from '#event-log';
 import { Clock } from '#runtime';
 import { CommandHandler, type Handled } from '../commands/command-handler';
 import { Backlog } from '../delivery/backlog';
 import { Jobs } from '../delivery/jobs';
 import { Tables } from '../log/tables';
 import { Accounts } from '../players/accounts';
+import { Erasures, type UnderWay } from '../players/erasures';
 import { NO_SUCH_RUN, runDecider } from '../runs/run-decider';
 import { moderationDecider, streamsOfAct, type Act, type Docket } from './moderation-decider';
 
@@ -23,6 +25,8 @@ export class Moderation {
   constructor(
     private readonly handler: CommandHandler,
     private readonly accounts: Accounts,
+    private readonly erasures: Erasures,
+    private readonly reader: LogReader,
     private readonly jobs: Jobs,
     private readonly backlog: Backlog,
     private readonly tables: Tables,
@@ -32,6 +36,8 @@ export class Moderation {
   async carryOut(command: ModerationCommand): Promise<Answer<Moderated>> {
     const answer = await this.route(command);
     if (!answer.ok) return answer;
+    if ('underWay' in answer.value)
+      return accept({ position: await this.reader.head(), ...answer.value });
     const { events, state } = answer.value;
     const position = Math.max(0, ...events.map((event) => event.position)) || (state?.latest ?? 0);
     const bulk = events.find(
@@ -57,7 +63,7 @@ export class Moderation {
 
   private async route(
     command: ModerationCommand,
-  ): Promise<Answer<{ events: LoggedEvent[]; state?: { latest: number } }>> {
+  ): Promise<Answer<{ events: LoggedEvent[]; state?: { latest: number } } | UnderWay>> {
     const { commandId, requestId, actor, reason } = command;
     const metadata = { commandId, requestId, actor };
     switch (command.action) {
@@ -66,13 +72,13 @@ export class Moderation {
         return answer.ok ? accept({ events: answer.value.events }) : answer;
       }
       case 'erase':
-        return this.accounts.erase(command.player, reason, metadata);
+        return this.erasures.erase({ player: command.player, reason, metadata });
       case 'erase-by-run': {
         const { state, histories } = await this.handler.load(runDecider, () => [
           runStream(command.runId),
         ]);
         if (state.run?.submission)
-          return this.accounts.erase(state.run.submission.player, reason, metadata);
+          return this.erasures.erase({ player: state.run.submission.player, reason, metadata });
         const [history] = histories.values();
         return history.at(-1)?.erased ? accept({ events: [] }) : NO_SUCH_RUN;
       }

@@ -12,7 +12,7 @@ import {
   type Metadata,
 } from '#contracts';
 import { guestNameKey } from '#names';
-import { Clock } from '#runtime';
+import { Clock, Settings } from '#runtime';
 import { CommandHandler, type Handled } from '../commands/command-handler';
 import { KeyedHash } from '../log/keyed-hash';
 import {
@@ -24,8 +24,7 @@ import {
   type AccountState,
   type KeyedName,
 } from './account-decider';
-import { erasureDecider, streamsOfErasure } from './erasure-decider';
-import type { Account, Player } from './player';
+import type { Account } from './player';
 import { accountOf, streamsOfSubject, studioDecider } from './studio-decider';
 
 const WRONG_TOKEN = refuse('unauthorized', 'This player token is wrong, replaced or erased.');
@@ -37,6 +36,7 @@ export class Accounts {
     private readonly handler: CommandHandler,
     private readonly keyedHash: KeyedHash,
     private readonly clock: Clock,
+    private readonly settings: Settings,
   ) {}
 
   async signIn(credential: Credential & Cause): Promise<Answer<Me>> {
@@ -75,7 +75,8 @@ export class Accounts {
   /** What players do to their own accounts. */
   async change({ commandId, requestId, ...command }: AccountCommand): Promise<Answer<Me>> {
     const named = 'name' in command && command.name !== undefined ? keyed(command.name) : undefined;
-    const answer = await this.handle({ ...command, named } as AccountChange, {
+    const limitedAt = this.settings.rateLimit ? this.clock.now() : undefined;
+    const answer = await this.handle({ named, limitedAt, ...command } as AccountChange, {
       commandId,
       requestId,
     });
@@ -90,20 +91,6 @@ export class Accounts {
     metadata: Metadata,
   ): Promise<Answer<Handled<AccountState>>> {
     return this.handle({ action: 'reset-name', playerId, named: neutralName(), reason }, metadata);
-  }
-
-  async erase(
-    player: string,
-    reason: string,
-    metadata: Metadata,
-  ): Promise<Answer<Handled<Player>>> {
-    const erase = { player, reason, hashSubject: await this.keyedHash.load() };
-    return this.handler.handle(erasureDecider, {
-      streams: (state) => streamsOfErasure(state, erase),
-      command: () => erase,
-      metadata,
-      now: this.clock.now(),
-    });
   }
 
   private handle(
