@@ -19,8 +19,10 @@ import type {
   VerifierStatus,
 } from './index';
 import type { BoardRequests } from './board-requests';
+import type { CheckRequests } from './check-requests';
 import type { Answer } from './errors';
 import type { CompetitionTerms, RunSubmitted } from './events';
+import type { Traced } from './traced';
 import type { Verdict } from './verification';
 import type { WebhookRequests } from './webhook-requests';
 
@@ -50,7 +52,7 @@ export type Receipts = RunSubmitted['data']['receipts'];
 /** A ticket, with what the gateway needs to judge receipts. */
 export type DatedTicket = Ticket & { openedAt: string };
 
-export interface Submission {
+export interface Submission extends Traced {
   runId: string;
   requestId: string;
   /** Tidied. It is ignored if the ticket is bound to an account. */
@@ -65,7 +67,7 @@ export interface Submission {
 }
 
 /** Where a submitted run stands in the log. */
-export interface RunPositions {
+export interface RunPositions extends Traced {
   /** Of the run's `RunSubmitted` event. The leaderboard knows runs by it. */
   position: number;
   /** Of the run's latest event. Boards that have reached it show all that is known of the run. */
@@ -152,7 +154,7 @@ export interface Pong {
   obstacle?: string;
 }
 
-export interface Requests extends BoardRequests, WebhookRequests {
+export interface Requests extends BoardRequests, CheckRequests, WebhookRequests {
   /** `unavailable` when the backlog is past its limit; `client_outdated` for too old a version. */
   'run-ticket.open': { body: Opening[]; reply: Answer<DatedTicket>[] };
   /** Accepts a first submission or a repeat of it, and gives `run_rejected` if that is known. */
