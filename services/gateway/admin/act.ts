@@ -1,4 +1,5 @@
 /** What the routes of all moderators' acts have in common. */
+import { createHmac, randomUUID } from 'node:crypto';
 import { createParamDecorator, type Type } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { DEFAULT_ACTOR, type AdminRole } from '#contracts';
@@ -21,6 +22,16 @@ export interface ActRequest {
 /** Who the log says acted. A token's name overrules whatever the request claims. */
 export function actorOf({ admin }: Pick<ActRequest, 'admin'>, claimed?: string): string {
   return admin?.name ?? claimed ?? DEFAULT_ACTOR;
+}
+
+/** Keyed, since the id stays in the log and must not confirm the name of an erased player. */
+export function commandIdOf({ idempotencyKey, admin }: ActRequest, meaning: object): string {
+  if (!idempotencyKey || !admin) return randomUUID();
+  const hash = createHmac('sha256', admin.token)
+    .update(JSON.stringify([idempotencyKey, meaning]))
+    .digest('hex');
+  // RFC 9562's version 8, which leaves the other bits to the maker.
+  return hash.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 }
 
 export const Asked = createParamDecorator(

@@ -1,4 +1,3 @@
-import { createHmac, randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import {
@@ -12,7 +11,7 @@ import {
 import { Bus } from '#messaging';
 import { Deadline, nullIfUnavailable } from '../deadline';
 import { orRefuse } from '../http/refused';
-import { actorOf, NO_REASON, type ActRequest } from './act';
+import { actorOf, commandIdOf, NO_REASON, type ActRequest } from './act';
 
 type WithoutCause<Command> = Command extends unknown ? Omit<Command, keyof AdminCause> : never;
 export type Act = WithoutCause<ModerationCommand>;
@@ -50,7 +49,7 @@ export class Moderator {
   ): Promise<Moderated & { commandId: string }> {
     const { requestId } = request;
     const actor = actorOf(request, claimed);
-    const commandId = this.commandIdOf(request, meaning);
+    const commandId = commandIdOf(request, meaning);
     const asOf = await deadline.meet(this.bus.request('run-ticket.head', null));
     const command = { ...act, commandId, requestId, actor, reason, asOf };
     const answer = await deadline.meet(this.bus.request('run-ticket.moderate', command));
@@ -67,16 +66,6 @@ export class Moderator {
   async shown(position: number, deadline: Deadline): Promise<boolean> {
     const wait = deadline.shortenedTo(GATEWAY_WAITS.effectMs);
     return (await poll(wait, () => this.bus.request('leaderboard.reached', { position }))) === true;
-  }
-
-  /** Keyed, since the id stays in the log and must not confirm the name of an erased player. */
-  private commandIdOf({ idempotencyKey, admin }: ActRequest, meaning: object): string {
-    if (!idempotencyKey || !admin) return randomUUID();
-    const hash = createHmac('sha256', admin.token)
-      .update(JSON.stringify([idempotencyKey, meaning]))
-      .digest('hex');
-    // RFC 9562's version 8, which leaves the other bits to the maker.
-    return hash.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
   }
 
   /** The position of the run's first verdict after `position`, once there is one. */

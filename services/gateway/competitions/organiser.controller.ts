@@ -8,9 +8,8 @@ import {
   NewCompetition,
   OptionalGrounds,
 } from '#dto';
-import { Caller, type Admin } from '../admin/admins';
+import { Asked, type ActRequest } from '../admin/act';
 import { Endpoint } from '../http/endpoint';
-import { RequestId } from '../http/request-id';
 import { Organiser } from './organiser';
 import { Slug } from './slug';
 
@@ -30,12 +29,8 @@ export class OrganiserController {
     replies: { 201: AS_IT_STANDS },
     errors: ['not_found', 'conflict'],
   })
-  create(
-    @Body() asked: NewCompetition,
-    @RequestId() requestId: string,
-    @Caller() admin: Admin,
-  ): Promise<Competition> {
-    return this.organiser.create(asked, { requestId, admin });
+  create(@Body() asked: NewCompetition, @Asked() request: ActRequest): Promise<Competition> {
+    return this.organiser.create(asked, request);
   }
 
   @Get()
@@ -62,10 +57,9 @@ export class OrganiserController {
   change(
     @Slug() slug: string,
     @Body() asked: CompetitionChange,
-    @RequestId() requestId: string,
-    @Caller() admin: Admin,
+    @Asked() request: ActRequest,
   ): Promise<Competition> {
-    return this.organiser.change(slug, asked, { requestId, admin });
+    return this.organiser.change(slug, asked, request);
   }
 
   @Post(':slug/cancel')
@@ -79,10 +73,9 @@ export class OrganiserController {
   cancel(
     @Slug() slug: string,
     @Body() grounds: OptionalGrounds,
-    @RequestId() requestId: string,
-    @Caller() admin: Admin,
+    @Asked() request: ActRequest,
   ): Promise<Competition> {
-    return this.organiser.cancel(slug, grounds, { requestId, admin });
+    return this.organiser.cancel(slug, grounds, request);
   }
 
   @Post(':slug/finalize')
@@ -98,9 +91,8 @@ export class OrganiserController {
   finalize(
     @Slug() slug: string,
     @Body() asked: Finalization,
-    @RequestId() requestId: string,
-    @Caller() admin: Admin,
+    @Asked() request: ActRequest,
   ): Promise<Competition> {
-    return this.organiser.finalize(slug, asked, { requestId, admin });
+    return this.organiser.finalize(slug, asked, request);
   }
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import {
   type Cause,
@@ -12,7 +11,7 @@ import {
   type OptionalGrounds,
 } from '#contracts';
 import { Bus } from '#messaging';
-import { actorOf, NO_REASON, type ActRequest } from '../admin/act';
+import { actorOf, commandIdOf, NO_REASON, type ActRequest } from '../admin/act';
 import { Games } from '../games/games';
 import { orRefuse } from '../http/refused';
 
@@ -66,7 +65,8 @@ export class Organiser {
     request: ActRequest,
   ): Promise<Competition> {
     const actor = actorOf(request, claimed);
-    const command = { ...act, commandId: randomUUID(), requestId: request.requestId, actor };
+    const commandId = commandIdOf(request, act);
+    const command = { ...act, commandId, requestId: request.requestId, actor };
     return orRefuse(await this.bus.request('run-ticket.organise', command));
   }
 }
