@@ -20,13 +20,15 @@ import { Followers } from '../log/followers';
 import { runDecider } from '../runs/run-decider';
 import { Candidates, findSource, specimenOf, type Specimen } from './likeness';
 
+/** A lease that ends later than any can was given while Postgres's clock was ahead, and is void. */
 const LEASE = {
   name: 'lease-copy-search',
   text: `
     UPDATE run_ticket.copy_search
     SET position = CASE WHEN worker = $1 THEN least(coalesce($2, position), run_ticket.head()) ELSE position END,
       worker = $1, leased_until = clock_timestamp() + $3 * interval '1 millisecond'
-    WHERE position < run_ticket.head() AND (worker = $1 OR leased_until < clock_timestamp())
+    WHERE position < run_ticket.head() AND (worker = $1 OR leased_until
+      NOT BETWEEN clock_timestamp() AND clock_timestamp() + $3 * interval '1 millisecond')
     RETURNING position`,
 };
 
