@@ -2,7 +2,7 @@ import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/com
 import { Engines } from '#catalogue';
 import { askSubject, type Job } from '#contracts';
 import { Bus, JobConsumer, Responder } from '#messaging';
-import { Log } from '#runtime';
+import { Log, Tracer } from '#runtime';
 import { Verifier } from './verifier';
 
 /** Takes jobs, directly and from the queue, for the rulesets that this verifier has and no others. */
@@ -16,17 +16,24 @@ export class Intake implements OnModuleInit, OnModuleDestroy {
     private readonly log: Log,
     private readonly engines: Engines,
     private readonly verifier: Verifier,
+    private readonly tracer: Tracer,
   ) {
     this.asks = new Responder(bus, log);
   }
 
   async onModuleInit(): Promise<void> {
-    const { bus, log, verifier } = this;
+    const { bus, log, verifier, tracer } = this;
     await this.engines.start();
     for (const ruleset of this.engines.rulesets) {
-      this.asks.serve(askSubject(ruleset), (jobs: Job[]) => verifier.answer(ruleset, jobs));
+      this.asks.serve(askSubject(ruleset), (jobs: Job[]) =>
+        tracer.each('replay-verifier.ask', jobs, 'request', () => verifier.answer(ruleset, jobs)),
+      );
       this.queues.push(
-        new JobConsumer(bus, log, ruleset, (jobs) => verifier.verify(ruleset, jobs)),
+        new JobConsumer(bus, log, ruleset, (jobs) =>
+          tracer.each('replay-verifier.verify', jobs, 'queue', () =>
+            verifier.verify(ruleset, jobs),
+          ),
+        ),
       );
     }
   }

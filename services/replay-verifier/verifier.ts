@@ -63,8 +63,15 @@ export class Verifier {
     const record = async (job: Job, place: number): Promise<void> => {
       const source = begun[place] ?? { findings, index: others.indexOf(job) };
       const finding = (await source.findings)[source.index];
-      const { runId, request, hash } = job;
-      await this.verdicts.add({ runId, request, hash, verifier: this.tally.verifierId, finding });
+      const { runId, request, hash, trace } = job;
+      await this.verdicts.add({
+        runId,
+        request,
+        hash,
+        verifier: this.tally.verifierId,
+        finding,
+        trace,
+      });
     };
     await Promise.all(jobs.map(record));
   }

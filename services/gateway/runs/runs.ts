@@ -24,6 +24,7 @@ import { BodyReader } from '../http/body-reader';
 import { orRefuse, Refused } from '../http/refused';
 import type { TicketTerms } from './finish-body';
 import { FinishParser } from './finish-parser';
+import { traceOf } from './finish-traces';
 import { runLocation } from './run-id';
 import { RunStandings } from './run-standings';
 
@@ -99,8 +100,12 @@ export class Runs {
     const { outOfTime, ...finish } = parsed;
     if (outOfTime)
       this.log.warn({ runId, game: terms.game }, 'gameTimeMs is too slow for this run');
-    const answer = await deadline.meet(this.submissions.add({ runId, requestId, ...finish }));
+    const trace = traceOf(message);
+    const answer = await deadline.meet(
+      this.submissions.add({ runId, requestId, trace, ...finish }),
+    );
     const { receipts, ...positions } = orRefuse(answer);
+    if (trace) positions.trace = trace;
     this.unusedTickets.delete(runId);
     return { runId, terms, positions, receipts, deadline };
   }

@@ -33,14 +33,14 @@ export class Runs {
 
   /** Asks a verifier first, so that as a rule the submission and its verdict are one commit. */
   async submit(submission: Submission): Promise<Answer<RunPositions & { receipts?: Receipts }>> {
-    const { runId, requestId, player, log, durationMs } = submission;
+    const { runId, requestId, player, log, durationMs, trace } = submission;
     const now = this.clock.now();
 
     const answer = await this.handler.handleOnAGuess(runDecider, {
       streams: (state) => [...streamsOfRun(state, runId), playerStream(player)],
       command: async ({ run, player: { ruling, account } }): Promise<Submit> => {
         const hash = hashOf(submission, run?.ticket.playerId);
-        const asking = { request: FIRST_REQUEST, requestId, hash, log, durationMs, at: now };
+        const asking = { request: FIRST_REQUEST, requestId, hash, log, durationMs, at: now, trace };
         // Only a submission that can be stored is worth a replay.
         const mayPlay = run?.ticket.playerId === account?.playerId && !ruling?.excluded;
         const isUsable = run && mayPlay && statusOf(run, now) === 'open';
@@ -55,7 +55,7 @@ export class Runs {
     if (!answer.ok) return answer;
 
     const run = answer.value.state.run!;
-    if (run.awaiting && answer.value.events.length > 0) this.jobs.offer(run, log);
+    if (run.awaiting && answer.value.events.length > 0) this.jobs.offer(run, log, trace);
     if (run.verdict?.status === 'rejected') return refuse('run_rejected', run.verdict.error);
     return accept({
       position: run.submission!.position,
