@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, LOG_LIMITS, type LoggedEvent, type PublishedEvent } from '#contracts';
 import { upcast, type RawEvent } from '#event-log';
-import { cutIntoBatches } from '#messaging';
 import { Database } from '#postgres';
 import { Tables } from './tables';
 
@@ -49,7 +48,11 @@ export class Archive {
   async publish(events: LoggedEvent[], maxBytes = LIMITS.messageBytes): Promise<PublishedEvent[]> {
     const page: PublishedEvent[] = [];
     let bytes = 0;
-    for (const batch of cutIntoBatches(events, { maxItems: LOG_LIMITS.logsPerRead })) {
+    while (page.length < events.length) {
+      // One of the longest logs fills a page, so a few are read first, and then what seems to fit.
+      const fitting = Math.ceil((maxBytes - bytes) / (bytes / page.length)) || 3;
+      const count = Math.min(fitting, 3 * (page.length + 1), LOG_LIMITS.logsPerRead);
+      const batch = events.slice(page.length, page.length + Math.max(1, count));
       const submissions = batch.filter(({ type }) => type === 'RunSubmitted');
       const logs = await this.logsAt(submissions.map(({ position }) => position));
       for (const event of batch) {
