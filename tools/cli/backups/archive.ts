@@ -1,6 +1,13 @@
 /** A backup is a tar file: a manifest, and then the files that it lists. */
 import { createHash } from 'node:crypto';
-import { createReadStream, createWriteStream, statSync } from 'node:fs';
+import {
+  closeSync,
+  createReadStream,
+  createWriteStream,
+  fsyncSync,
+  openSync,
+  statSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
@@ -106,6 +113,16 @@ export async function readArchive(file: string, folder: string): Promise<Descrip
   const { takenAt, postgresMajor, settingsLeftOut } = manifest;
   if (!takenAt || !postgresMajor || !Array.isArray(settingsLeftOut)) throw damaged;
   return { takenAt, postgresMajor, settingsLeftOut };
+}
+
+/** So that what was moved into it is still there after a power cut. */
+export function syncFolder(folder: string): void {
+  const fd = openSync(folder, 'r');
+  try {
+    fsyncSync(fd);
+  } finally {
+    closeSync(fd);
+  }
 }
 
 async function digestOf(path: string): Promise<string> {

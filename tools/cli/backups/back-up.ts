@@ -15,7 +15,7 @@ import { readRoster } from '../../stack/roster';
 import { Site } from '../../stack/site';
 import { Failure } from '../failure';
 import { systemReason } from '../input-file';
-import { DUMP, SECRET_FILES, writeArchive, type Description } from './archive';
+import { DUMP, SECRET_FILES, syncFolder, writeArchive, type Description } from './archive';
 
 type Say = (line: string) => void;
 
@@ -44,6 +44,7 @@ export async function backUp(
     const draft = join(work.dir, 'backup.tar');
     await writeArchive(draft, description, work.dir, [...secrets, DUMP]);
     fs.renameSync(draft, file);
+    syncFolder(dirname(file));
     return { file, bytes: fs.statSync(file).size, ...description };
   } finally {
     await work.close();

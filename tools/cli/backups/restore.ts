@@ -5,7 +5,7 @@ import { preparePostgres, runPostgresTool } from '../../stack/postgres-server';
 import { findPostgres, majorOf } from '../../stack/programs';
 import { Site } from '../../stack/site';
 import { StartError } from '../../stack/start-error';
-import { DUMP, readArchive, SECRET_FILES, type Description } from './archive';
+import { DUMP, readArchive, SECRET_FILES, syncFolder, type Description } from './archive';
 
 type Say = (line: string) => void;
 
@@ -28,6 +28,7 @@ export async function restore(dataDir: string, file: string, say: Say): Promise<
         if (fs.existsSync(join(work.dir, name)))
           fs.renameSync(join(work.dir, name), join(site.dir, name));
       }
+      syncFolder(site.dir);
       return description;
     } finally {
       await work.close();
