@@ -4,9 +4,11 @@ import type { DynamicModule } from '@nestjs/common';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 import { inboxPrefix, type ServiceName } from '#contracts';
 import { Bus } from '#messaging';
+import { watchClock } from './clock-watch';
 import { createLogger, type Logger } from './logger';
 import { serveProbes } from './probe-server';
 import { required, Settings } from './settings';
+import { steadyClock } from './steady-clock';
 import { Clock, Lifecycle, Log, Seeds } from './surroundings';
 import { Tracer } from './tracing/tracer';
 
@@ -41,7 +43,7 @@ export class Host {
     substitutes: Substitutes,
   ) {
     this.log = createLogger(service, settings);
-    this.now = substitutes.now ?? Date.now;
+    this.now = substitutes.now ?? (() => steadyClock.now());
     this.newSeed = substitutes.newSeed ?? (() => randomInt(2 ** 32));
     this.bus = new Bus(
       required(settings.natsUrl, 'NATS_URL'),
@@ -97,6 +99,7 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
     host.tracer.spans = exportSpans(host.service, tracing, host.log);
   }
 
+  const clockWatch = watchClock(steadyClock, host.bus, host.log);
   const service = await boot();
   booted = true;
   host.log.info('ready');
@@ -104,7 +107,7 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
   return {
     async stop() {
       host.lifecycle.stopping = true;
-      await service.stop();
+      await Promise.all([service.stop(), clockWatch.stop()]);
       await host.bus.close();
       await host.tracer.spans?.close();
       probes?.close().closeAllConnections();

@@ -5,6 +5,7 @@ export * from './package-root';
 export * from './process';
 export * from './repeat';
 export * from './settings';
+export * from './steady-clock';
 export * from './surroundings';
 export * from './tracing/tracer';
 export { SettingError, type ApiKey, type Budgets } from './setting-values';

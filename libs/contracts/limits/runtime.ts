@@ -18,4 +18,10 @@ export const RUNTIME_LIMITS = {
   bufferedSpans: 8192,
   /** How often the log says that spans are being lost. */
   lostSpansLogMs: 60_000,
+  /** A larger step of the machine's clock is a jump. Live runs allow clocks to differ by a second. */
+  clockStepMs: 1000,
+  /** How often a process looks for a jump, and so how soon it follows one that was right. */
+  clockCheckMs: 500,
+  /** Anybody may ask `/api/ready`, so Postgres's disk is tried for it only this often. */
+  diskCheckMs: 1000,
 } as const;
