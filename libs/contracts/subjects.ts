@@ -9,6 +9,9 @@ export const JOB_QUEUE = { stream: 'REPLAYBOARD_JOBS', subjects: 'replayboard.jo
 /** Where run-ticket asks for verdicts directly: a `Job[]` of one ruleset, for an `AskReply`. */
 export const ASK_SUBJECTS = 'replayboard.ask.*';
 
+/** Where a message goes that the queue does not take: straight to one verifier, at most once. */
+export const HANDOVER_SUBJECTS = 'replayboard.handover.*';
+
 /** Such as `surge-v1`. It names the ruleset's consumer, and ends its subjects. */
 export function rulesetName({ game, rulesVersion }: Ruleset): string {
   return `${game}-v${rulesVersion}`;
@@ -20,6 +23,10 @@ export function jobSubject(ruleset: Ruleset): string {
 
 export function askSubject(ruleset: Ruleset): string {
   return ASK_SUBJECTS.replace('*', rulesetName(ruleset));
+}
+
+export function handoverSubject(ruleset: Ruleset): string {
+  return HANDOVER_SUBJECTS.replace('*', rulesetName(ruleset));
 }
 
 export const SERVICES = ['gateway', 'run-ticket', 'replay-verifier', 'leaderboard'] as const;

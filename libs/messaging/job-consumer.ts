@@ -1,6 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { jetstream, type Consumer, type JsMsg } from '@nats-io/jetstream';
-import { DELIVERY_LIMITS, JOB_QUEUE, rulesetName, type Job, type Ruleset } from '#contracts';
+import type { Msg } from '@nats-io/transport-node';
+import {
+  DELIVERY_LIMITS,
+  handoverSubject,
+  JOB_QUEUE,
+  rulesetName,
+  type Job,
+  type Ruleset,
+} from '#contracts';
 import type { Bus } from './bus';
 import { settleWithin, type MessagingLog } from './connection';
 import { Unavailable } from './failures';
@@ -13,6 +21,8 @@ const { ackWaitMs, deliveries, messagesInHand, natsCallMs, pullMs } = DELIVERY_L
  */
 export class JobConsumer {
   private readonly inHand = new Set<Promise<void>>();
+  private readonly handedOver = new Set<Promise<void>>();
+  private readonly refuseHandovers: () => Promise<void>;
   private readonly pulling: Promise<void>;
   private consumer: Consumer | undefined;
   private closing = false;
@@ -23,14 +33,30 @@ export class JobConsumer {
     private readonly ruleset: Ruleset,
     private readonly handle: (jobs: Job[]) => Promise<void>,
   ) {
+    this.refuseHandovers = bus.subscribe(
+      handoverSubject(ruleset),
+      (message) => this.takeHandover(message),
+      bus.name,
+    );
     this.pulling = this.pullUntilClosed();
   }
 
   /** Takes no more, and finishes what it has taken. */
   async close(): Promise<void> {
     this.closing = true;
-    await settleWithin(this.pulling, pullMs + DELIVERY_LIMITS.roundTripMs);
-    await Promise.all(this.inHand);
+    const lastPull = settleWithin(this.pulling, pullMs + DELIVERY_LIMITS.roundTripMs);
+    await Promise.all([lastPull, this.refuseHandovers()]);
+    await Promise.all([...this.inHand, ...this.handedOver]);
+  }
+
+  /** Jobs that the queue did not take. The reconciler offers again what is dropped here, or fails. */
+  private takeHandover(message: Msg): void {
+    if (this.handedOver.size >= DELIVERY_LIMITS.handedOverInHand) return;
+    const handle = async (): Promise<void> => this.handle(message.json<Job[]>());
+    const work: Promise<void> = handle()
+      .catch((error: unknown) => this.report(error))
+      .then(() => void this.handedOver.delete(work));
+    this.handedOver.add(work);
   }
 
   private async pullUntilClosed(): Promise<void> {
@@ -64,12 +90,16 @@ export class JobConsumer {
       await this.handle(message.json<Job[]>());
       ifConnected(() => message.ack());
     } catch (error) {
-      if (error instanceof Unavailable) this.log.warn({ cause: error.message }, 'handed jobs back');
-      else this.log.error({ err: error }, 'handed jobs back');
+      this.report(error);
       if (message.info.deliveryCount >= deliveries) ifConnected(() => message.ack());
       else ifConnected(() => message.nak(DELIVERY_LIMITS.redeliveryPauseMs));
     }
     clearInterval(heartbeat);
+  }
+
+  private report(error: unknown): void {
+    if (error instanceof Unavailable) this.log.warn({ cause: error.message }, 'handed jobs back');
+    else this.log.error({ err: error }, 'handed jobs back');
   }
 }
 

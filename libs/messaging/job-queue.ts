@@ -1,5 +1,6 @@
 import {
   AckPolicy,
+  jetstream,
   JetStreamApiCodes,
   JetStreamApiError,
   jetstreamManager,
@@ -10,6 +11,7 @@ import {
 import { nanos } from '@nats-io/transport-node';
 import {
   DELIVERY_LIMITS,
+  handoverSubject,
   JOB_QUEUE,
   jobSubject,
   rulesetName,
@@ -22,7 +24,9 @@ import type { Bus } from './bus';
 import type { MessagingLog } from './connection';
 import { Unavailable } from './failures';
 import { JOB_BATCHES } from './job-batches';
+import { Trouble } from './job-trouble';
 import { QueueProgress } from './queue-progress';
+import { encode } from './wire';
 
 const { stream } = JOB_QUEUE;
 const { ackWaitMs, natsCallMs, roundTripMs, stalledQueueMs } = DELIVERY_LIMITS;
@@ -35,6 +39,11 @@ export class JobQueue {
   /** Both by the ruleset's name. */
   private readonly progress = new Map<string, QueueProgress>();
   private readonly stalls = new Map<string, { since: number; deliveries: number }>();
+  /** The stream refuses jobs, as on a full disk; and JetStream cannot be asked, or cannot make it. */
+  private readonly refusals = new Trouble();
+  private readonly silence = new Trouble();
+  private remadeAt = -Infinity;
+  private wasFailing = false;
 
   constructor(
     private readonly bus: Bus,
@@ -42,29 +51,85 @@ export class JobQueue {
     private readonly log: MessagingLog,
   ) {}
 
-  /** Waits for no acknowledgement, since one would not make a job safe either. */
+  /** Why jobs have been going round the queue for some time, if they have. */
+  get failure(): string | undefined {
+    return this.refusals.lasting ?? this.silence.lasting;
+  }
+
+  /** What the queue does not take is handed straight to a verifier. Neither makes a job safe. */
   offer(jobs: Job[]): void {
     for (const subject of new Set(jobs.map(jobSubject))) {
       const ofRuleset = jobs.filter((job) => jobSubject(job) === subject);
-      for (const batch of cutIntoBatches(ofRuleset, JOB_BATCHES)) this.bus.publish(subject, batch);
+      for (const batch of cutIntoBatches(ofRuleset, JOB_BATCHES)) {
+        const handOver = (): void => this.bus.publish(handoverSubject(batch[0]), batch);
+        if (this.silence.lasting) handOver();
+        else this.store(subject, batch).catch(handOver);
+      }
     }
   }
 
   /**
    * Every job of this ruleset that was offered longer ago than `clearedMsAgo` has had its turn. It
-   * is Infinity while that is not known. A queue that is missing or stalled is made anew.
+   * is Infinity while that is not known. A queue that is missing, stalled or broken is made anew.
    */
   async inspect(ruleset: Ruleset): Promise<{ clearedMsAgo: number }> {
     const name = rulesetName(ruleset);
     const progress = this.progress.get(name) ?? new QueueProgress(ackWaitMs + roundTripMs);
     this.progress.set(name, progress);
-    const options = { checkAPI: false, timeout: natsCallMs };
-    const manager = await jetstreamManager(this.bus.require(), options);
-    await this.look(manager, ruleset, progress).catch((cause: Error) => {
+    try {
+      const options = { checkAPI: false, timeout: natsCallMs };
+      const manager = await jetstreamManager(this.bus.require(), options);
+      await this.look(manager, ruleset, progress);
+      if (this.refusals.isNoted) await this.tryAgain(manager, ruleset);
+      this.silence.clear();
+    } catch (cause) {
+      // Without NATS itself there is no way round, and nothing is known of the queue.
+      if (this.bus.connected) this.silence.note(cause as Error);
+      else this.silence.clear();
       // All that it does is ask NATS, so a failure is an outage and needs no stack.
-      throw new Unavailable(`the job queue is out of reach: ${cause.message}`, { cause });
-    });
-    return { clearedMsAgo: performance.now() - progress.clearedAt };
+      const message = `the job queue is out of reach: ${(cause as Error).message}`;
+      if (!this.silence.lasting) throw new Unavailable(message, { cause });
+    }
+    this.logChange();
+    // A verifier gets as long for jobs that were handed over as for those of the queue.
+    if (this.silence.lasting) return { clearedMsAgo: ackWaitMs };
+    const leastMs = this.refusals.isNoted ? ackWaitMs : 0;
+    return { clearedMsAgo: Math.max(leastMs, performance.now() - progress.clearedAt) };
+  }
+
+  private async store(subject: string, jobs: Job[]): Promise<void> {
+    try {
+      await jetstream(this.bus.require(), { timeout: natsCallMs }).publish(subject, encode(jobs));
+      this.refusals.clear();
+    } catch (error) {
+      if (!(error instanceof JetStreamApiError)) throw error;
+      // A queue that has reached its size is sound, and its verifiers have enough to do.
+      if (/maximum (bytes|messages)/.test(error.message)) return this.refusals.clear();
+      this.refusals.note(error);
+      throw error;
+    }
+  }
+
+  /** After a failed write, NATS may refuse every later one to that stream, even with room on its disk. */
+  private async tryAgain(manager: JetStreamManager, ruleset: Ruleset): Promise<void> {
+    await this.store(jobSubject(ruleset), []).catch(() => undefined);
+    if (!this.refusals.lasting || performance.now() - this.remadeAt < stalledQueueMs) return;
+    await this.remake(manager, ruleset);
+  }
+
+  private logChange(): void {
+    const { failure: cause } = this;
+    if (cause && !this.wasFailing) this.log.error({ cause }, 'the job queue fails; going round it');
+    if (!cause && this.wasFailing) this.log.info('the job queue works again');
+    this.wasFailing = cause !== undefined;
+  }
+
+  private async remake(manager: JetStreamManager, ruleset: Ruleset): Promise<void> {
+    this.log.warn({ ruleset: rulesetName(ruleset) }, 'the job queue has stalled; making it anew');
+    this.stalls.clear();
+    this.remadeAt = performance.now();
+    await manager.streams.delete(stream).catch(ignoreMissing);
+    await this.create(manager, ruleset);
   }
 
   private async look(
@@ -83,10 +148,7 @@ export class JobQueue {
     const aheadOfStream = consumer.delivered.stream_seq > last;
     const ignoringPulls = messages > 0 && consumer.num_waiting > 0 && !consumer.num_ack_pending;
     if (this.staysStalled(name, aheadOfStream || ignoringPulls, consumer.delivered.consumer_seq)) {
-      this.log.warn({ ruleset: name }, 'the job queue has stalled; making it anew');
-      this.stalls.clear();
-      await manager.streams.delete(stream).catch(ignoreMissing);
-      return this.create(manager, ruleset);
+      return this.remake(manager, ruleset);
     }
     // With nothing left to hand out, the newest messages may have been removed undelivered.
     const delivered = consumer.num_pending === 0 ? last : consumer.delivered.stream_seq;

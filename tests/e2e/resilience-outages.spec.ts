@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JOB_QUEUE, PARTS, SERVICES } from '#contracts';
 import { Bus } from '#messaging';
+import { query } from '../../tools/faults/sql';
 import { startRig } from '../../tools/stack/rig';
 import { withJetStream } from './fixtures/broker';
 import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
@@ -108,6 +109,28 @@ test.each([
   expect(await rig.client.ready()).toEqual({ ok: true, parts: ALL_UP });
   if (expected.finish !== PENDING) await submitAll(rig, [run]);
   await expectVerified(rig, [run]);
+});
+
+test('a Postgres that answers but cannot store a run is reported as down', async () => {
+  const setReadOnly = async (value) => {
+    await query(
+      rig.databaseUrls.owner,
+      `ALTER SYSTEM SET default_transaction_read_only = ${value}`,
+    );
+    await query(rig.databaseUrls.owner, 'SELECT pg_reload_conf()');
+  };
+  await setReadOnly('on');
+  try {
+    await until(async () =>
+      expect(await rig.client.ready()).toMatchObject({
+        ok: false,
+        reasons: { postgres: 'It is read-only' },
+      }),
+    );
+  } finally {
+    await setReadOnly('off');
+    await rig.ready();
+  }
 });
 
 test('a NATS server that was frozen for long has one connection from each service after', async () => {

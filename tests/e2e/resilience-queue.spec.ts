@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { JOB_QUEUE, rulesetName } from '#contracts';
+import { query } from '../../tools/faults/sql';
 import { startRig } from '../../tools/stack/rig';
 import { queuedRunIds, queueInfo, withJetStream } from './fixtures/broker';
 import { metric } from './fixtures/metric';
@@ -95,6 +96,15 @@ test.each([
   ['stream', ({ streams }) => streams.delete(stream)],
   ['consumer', ({ consumers }) => consumers.delete(stream, consumer)],
   ['queue’s content', ({ streams }) => streams.purge(stream)],
+  [
+    'job that was offered while Postgres’s clock was ahead',
+    async ({ streams }) => {
+      const postdate = "UPDATE run_ticket.pending SET offered_at = now() + '1 day' RETURNING 1";
+      await backlogReaches(5);
+      await streams.purge(stream);
+      expect(await query(rig.databaseUrls.owner, postdate)).toHaveLength(5);
+    },
+  ],
 ])('a lost %s is made good', async (_, lose) => {
   const runs = await prepareRuns(rig, 10);
   await verifier.stop();
@@ -116,4 +126,39 @@ test('a consumer that remembers more than its stream does is replaced', async ()
 
   await verifyThroughQueue(1);
   await until(async () => expect((await queueInfo(rig)).state.messages).toBe(0));
+});
+
+describe('a queue that takes no jobs, as on a full disk,', () => {
+  /** A frozen verifier misses the direct ask, so the runs are left to the queue. */
+  async function verifyPastQueue() {
+    const runs = await prepareRuns(rig, 3);
+    verifier.pause();
+    await submitAll(rig, runs).finally(() => verifier.resume());
+    await expectVerified(rig, runs);
+  }
+
+  test('is gone round, and made anew if it goes on refusing', async () => {
+    await withJetStream(rig, ({ streams }) => streams.update(stream, { max_msg_size: 1 }));
+    await verifyPastQueue();
+    await until(async () => expect((await queueInfo(rig)).config.max_msg_size).toBe(-1));
+    await rig.ready();
+  });
+
+  test('is gone round if it cannot be made anew, and the check says so', async () => {
+    await withJetStream(rig, async ({ streams }) => {
+      await streams.update(stream, { subjects: ['elsewhere'] });
+      await streams.add({ name: 'IN_THE_WAY', subjects: [JOB_QUEUE.subjects], storage: 'memory' });
+      await streams.delete(stream);
+    });
+    try {
+      await verifyPastQueue();
+      expect(await rig.client.ready()).toMatchObject({
+        ok: false,
+        parts: { nats: 'down' },
+        reasons: { nats: expect.stringContaining('Its job queue fails') },
+      });
+    } finally {
+      await withJetStream(rig, ({ streams }) => streams.delete('IN_THE_WAY'));
+    }
+  });
 });

@@ -12,8 +12,8 @@ const MAX_SEED = 2 ** 32 - 1;
 const stateFile = (dir: string): string => join(dir, 'state');
 const seedFile = (dir: string, index: number): string => join(dir, `seed-${index}`);
 
-const timeIn = (state: Float64Array): number =>
-  (Number.isNaN(state[FROZEN_AT]) ? Date.now() : state[FROZEN_AT]) + state[OFFSET_MS];
+const timeIn = (state: Float64Array, realTime: number): number =>
+  (Number.isNaN(state[FROZEN_AT]) ? realTime : state[FROZEN_AT]) + state[OFFSET_MS];
 
 /** The test's side. */
 export class Controls {
@@ -34,7 +34,7 @@ export class Controls {
   }
 
   now(): number {
-    return timeIn(this.state);
+    return timeIn(this.state, Date.now());
   }
 
   freeze(time: Date | string | number): void {
@@ -62,7 +62,10 @@ export class Controls {
 }
 
 /** A service's side. */
-export function obeyControls(dir: string): { now(): number; takeSeed(): number | undefined } {
+export function obeyControls(
+  dir: string,
+  realTime: () => number,
+): { now(): number; takeSeed(): number | undefined } {
   const fd = fs.openSync(stateFile(dir), 'r');
   const state = new Float64Array(3);
   const refresh = (): number => fs.readSync(fd, state, 0, state.byteLength, 0);
@@ -70,7 +73,7 @@ export function obeyControls(dir: string): { now(): number; takeSeed(): number |
   return {
     now() {
       refresh();
-      return timeIn(state);
+      return timeIn(state, realTime());
     },
     takeSeed() {
       refresh();

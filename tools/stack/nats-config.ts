@@ -1,6 +1,7 @@
 import {
   ASK_SUBJECTS,
   EVENTS_SUBJECT,
+  HANDOVER_SUBJECTS,
   inboxPrefix,
   JOB_QUEUE,
   requestSubject,
@@ -17,6 +18,7 @@ const { stream } = JOB_QUEUE;
 const requestsTo = (service: ServiceName): string => requestSubject(`${service}.*`);
 const repliesTo = (service: ServiceName): string => `${inboxPrefix(service)}.>`;
 const VERDICTS = requestSubject('run-ticket.verdicts');
+const TIME = requestSubject('run-ticket.time');
 
 /** What each service's NATS user, which has the service's name, may do. */
 export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
@@ -34,11 +36,12 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         EVENTS_SUBJECT,
         ASK_SUBJECTS,
         JOB_QUEUE.subjects,
+        HANDOVER_SUBJECTS,
+        TIME,
         ...['leaderboard.rounds', 'leaderboard.leaders'].map(requestSubject),
         ...['CREATE', 'INFO', 'DELETE'].map((verb) => `$JS.API.STREAM.${verb}.${stream}`),
         ...['CREATE', 'INFO'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.>`),
-        repliesTo('gateway'),
-        repliesTo('replay-verifier'),
+        ...SERVICES.map(repliesTo),
       ],
     },
     subscribe: { allow: [EVENTS_SUBJECT, requestsTo('run-ticket'), repliesTo('run-ticket')] },
@@ -47,6 +50,7 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
     publish: {
       allow: [
         VERDICTS,
+        TIME,
         ...['INFO', 'MSG.NEXT'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.*`),
         `$JS.ACK.${stream}.>`,
         // Newer servers put a domain and an account ahead of the stream.
@@ -56,12 +60,17 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
       ],
     },
     subscribe: {
-      allow: [ASK_SUBJECTS, requestsTo('replay-verifier'), repliesTo('replay-verifier')],
+      allow: [
+        ASK_SUBJECTS,
+        HANDOVER_SUBJECTS,
+        requestsTo('replay-verifier'),
+        repliesTo('replay-verifier'),
+      ],
     },
   },
   leaderboard: {
-    publish: { allow: [repliesTo('gateway'), repliesTo('run-ticket')] },
-    subscribe: { allow: [EVENTS_SUBJECT, requestsTo('leaderboard')] },
+    publish: { allow: [TIME, repliesTo('gateway'), repliesTo('run-ticket')] },
+    subscribe: { allow: [EVENTS_SUBJECT, requestsTo('leaderboard'), repliesTo('leaderboard')] },
   },
 };
 

@@ -91,12 +91,14 @@ export const DELIVERY_LIMITS = {
   ackWaitMs: 6000,
   /** One message being replayed, one ready behind it, and two whose verdicts are on their way. */
   messagesInHand: 4,
+  /** Of those that go round a broken queue: at most 8 MB. The reconciler offers the rest again. */
+  handedOverInHand: 64,
   /** The least that the client allows. A stopping verifier waits for its last pull to end. */
   pullMs: 1000,
   redeliveryPauseMs: 1000,
   /** After this many, the reconciler's slower offers take over, so the two cannot pile up copies. */
   deliveries: 5,
-  /** A queue that hands nothing to waiting verifiers for this long is made anew. */
+  /** A queue that takes no jobs, or hands none to waiting verifiers, for this long is made anew. */
   stalledQueueMs: 5000,
   /** Both leave room for thousands of verifiers. */
   unacknowledgedMessages: 10_000,

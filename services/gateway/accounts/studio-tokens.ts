@@ -6,7 +6,7 @@ import { JWT_LIMITS, type Credential } from '#contracts';
 import { SUBJECT } from '#dto';
 import { Unavailable } from '#messaging';
 import { visibleName } from '#names';
-import type { Log, StudioAuth } from '#runtime';
+import { steadyClock, type Log, type StudioAuth } from '#runtime';
 import { Refused } from '../http/refused';
 import { StudioKeys } from './studio-keys';
 
@@ -31,14 +31,17 @@ export class StudioTokens {
 
   async read(token: string): Promise<Credential> {
     const known = this.checked.get(token);
-    if (known && Date.now() < known.until) return known.credential;
+    if (known && steadyClock.now() < known.until) return known.credential;
 
     const claims = await this.verify(token).catch((error: unknown) => {
       if (error instanceof Unavailable) throw error;
       throw refused((error as Error).message);
     });
     const credential = credentialOf(claims);
-    const until = Math.min((claims.exp ?? Infinity) * 1000, Date.now() + JWT_LIMITS.rememberMs);
+    const until = Math.min(
+      (claims.exp ?? Infinity) * 1000,
+      steadyClock.now() + JWT_LIMITS.rememberMs,
+    );
     this.checked.set(token, { credential, until });
     return credential;
   }
@@ -61,9 +64,11 @@ export class StudioTokens {
 
   private async verifyWithAny(token: string, keys: object[]): Promise<JWTPayload> {
     const { issuer, audience } = this.auth;
+    const currentDate = new Date(steadyClock.now());
     for (const key of keys) {
       try {
-        return (await jwtVerify(token, key as KeyObject, { issuer, audience })).payload;
+        return (await jwtVerify(token, key as KeyObject, { issuer, audience, currentDate }))
+          .payload;
       } catch (error) {
         if (!isWrongKey(error)) throw error;
       }

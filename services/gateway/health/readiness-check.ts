@@ -42,7 +42,7 @@ export class ReadinessCheck {
 
     const diagnoses = Object.entries({
       gateway: upUnless(this.lifecycle.stopping, 'It is stopping'),
-      nats: upUnless(!nats, 'This gateway cannot reach it'),
+      nats: natsBy(nats, runTicket),
       postgres: postgresBy([runTicket, leaderboard]),
       'run-ticket': nats ? serviceBy(runTicket) : UNKNOWN,
       'replay-verifier': nats ? upUnless(verifiers.length === 0, 'None answers') : UNKNOWN,
@@ -62,9 +62,17 @@ function upUnless(down: boolean, reason: string): Diagnosis {
   return down ? ['down', reason] : UP;
 }
 
+function natsBy(connected: boolean, runTicket: Pong | null): Diagnosis {
+  if (!connected) return ['down', 'This gateway cannot reach it'];
+  const cause = runTicket?.queueFails;
+  return cause ? ['down', `Its job queue fails, so jobs go round it: ${cause}`] : UP;
+}
+
 function postgresBy(pongs: (Pong | null)[]): Diagnosis {
   const witnesses = pongs.filter((pong) => pong !== null);
   if (witnesses.length === 0) return UNKNOWN;
+  const cause = witnesses.find(({ writesFail }) => writesFail)?.writesFail;
+  if (cause) return ['down', cause];
   return upUnless(!witnesses.every(({ postgres }) => postgres), 'It is stopped, hung or cut off');
 }
 

@@ -29,7 +29,9 @@ const CLAIM = {
     WHERE stream = ANY (ARRAY(
       SELECT stream FROM run_ticket.pending
       WHERE game = $1 AND rules_version = $2
-        AND offered_at < clock_timestamp() - $3 * interval '1 millisecond'
+        AND (offered_at < clock_timestamp() - $3 * interval '1 millisecond'
+          -- It was offered before Postgres's clock was put back.
+          OR offered_at > clock_timestamp())
       ORDER BY offered_at, position LIMIT $4 FOR UPDATE SKIP LOCKED))
     RETURNING stream`,
 };

@@ -1,10 +1,11 @@
 import { Controller } from '@nestjs/common';
 import type { BodyOf, ReplyOf } from '#contracts';
 import { LogReader, upcast } from '#event-log';
-import { Answers } from '#messaging';
+import { Answers, JobQueue } from '#messaging';
 import { Database } from '#postgres';
 import { Lifecycle } from '#runtime';
 import { Backlog } from '../delivery/backlog';
+import { PostgresCheck } from '../health/postgres-check';
 import { Archive } from '../log/archive';
 import { Inspection } from './inspection';
 import { Moderation } from './moderation';
@@ -12,6 +13,8 @@ import { Reverifier } from './reverifier';
 
 @Controller()
 export class ModerationController {
+  private readonly postgres: PostgresCheck;
+
   constructor(
     private readonly moderation: Moderation,
     private readonly inspection: Inspection,
@@ -21,7 +24,10 @@ export class ModerationController {
     private readonly backlog: Backlog,
     private readonly database: Database,
     private readonly lifecycle: Lifecycle,
-  ) {}
+    private readonly queue: JobQueue,
+  ) {
+    this.postgres = new PostgresCheck(database);
+  }
 
   @Answers('run-ticket.moderate')
   moderate(command: BodyOf<'run-ticket.moderate'>): Promise<ReplyOf<'run-ticket.moderate'>> {
@@ -77,6 +83,16 @@ export class ModerationController {
 
   @Answers('run-ticket.ping')
   async ping(): Promise<ReplyOf<'run-ticket.ping'>> {
-    return { postgres: await this.database.isUp(), obstacle: this.lifecycle.obstacle() };
+    const [postgres, writesFail] = await Promise.all([
+      this.database.isUp(),
+      this.postgres.whyWritesFail(),
+    ]);
+    const obstacle = this.lifecycle.obstacle();
+    return { postgres, obstacle, writesFail, queueFails: this.queue.failure };
+  }
+
+  @Answers('run-ticket.time')
+  time(): Promise<number> {
+    return this.postgres.time();
   }
 }
