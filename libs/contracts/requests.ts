@@ -152,6 +152,9 @@ interface PageRequest {
 export interface Pong {
   postgres: boolean;
   obstacle?: string;
+  /** Only run-ticket tells these: why Postgres cannot store a run, and why the queue takes no jobs. */
+  writesFail?: string;
+  queueFails?: string;
 }
 
 export interface Requests extends BoardRequests, CheckRequests, WebhookRequests {
@@ -218,6 +221,8 @@ export interface Requests extends BoardRequests, CheckRequests, WebhookRequests 
     reply: { head: number; backlog: Backlog; reverifications: Reverification[] };
   };
   'run-ticket.ping': { body: null; reply: Pong };
+  /** Postgres's, in milliseconds since 1970, for a process whose own clock has jumped. */
+  'run-ticket.time': { body: null; reply: number };
 
   /** Every verifier answers. */
   'replay-verifier.status': { body: null; reply: VerifierStatus };
