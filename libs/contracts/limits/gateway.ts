@@ -122,7 +122,7 @@ export const COSTS = {
   /** For the rest, which is only parsed. */
   listMsPerMib: 30,
   /** For setting up to inflate a body. */
-  inflateMs: 0.2,
+  inflateMs: 0.3,
   /** For writing a large reply to its socket. */
   replyMsPerMib: 4,
   /** For each competition in their list, which is folded from its events. */

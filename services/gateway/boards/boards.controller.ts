@@ -21,7 +21,7 @@ export class BoardsController {
     id: 'streamBoard',
     summary: 'Follow a board',
     description:
-      'Server-sent events: a `board` event, whose data is a `Board` with the top 25, on connect and after each change. Changes that come close together make one event. After 15 s of quiet there is a `heartbeat` event.',
+      'Server-sent events: a `board` event, whose data is a `Board` with the top 25, on connect and after each change. Changes that come close together make one event. After 15 s of quiet there is a `heartbeat` event. One client may have 1,000 streams open, unless the operator sets another number.',
     replies: {
       200: {
         description: 'The stream.',

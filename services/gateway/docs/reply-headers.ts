@@ -1,6 +1,7 @@
 const HEADERS = {
   'X-Request-Id': 'The request’s own, if it sent a short and plain one; otherwise a new one.',
-  RateLimit: 'What is left of the budget, and the seconds until it is full: `"reads";r=5999;t=60`.',
+  RateLimit:
+    'What is left of the budget of the API key, the signed-in player or else the address, and the seconds until it is full: `"reads";r=5999;t=60`.',
   'RateLimit-Policy': 'The budget and its window in seconds: `"reads";q=6000;w=60`.',
   'Retry-After': 'Seconds to wait before trying again.',
   Location: 'Where to ask how the run stands.',

@@ -7,7 +7,11 @@ export class Refused extends Error {
     reason: string,
     readonly headers?: Record<string, string>,
   ) {
+    // It is no fault, so nobody reads its stack, and taking one would double what a refusal costs.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(reason);
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

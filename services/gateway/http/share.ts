@@ -54,6 +54,11 @@ export class Share {
     this.refuseIfOver(this.waitMs - this.timeToPay(workMs), 2 * patienceMs);
   }
 
+  /** Refuses now what `afford` would refuse later, before a body is read for nothing. */
+  requireCredit(): void {
+    this.refuseIfOver(this.waitMs, PATIENCE_MS);
+  }
+
   /** For work whose cost shows only in how long it takes. A client has one such at a time. */
   async oneAtATime<T>(work: () => Promise<T>, patienceMs: number = PATIENCE_MS): Promise<T> {
     if (this.limits.workMs === Infinity) return work();

@@ -79,6 +79,7 @@ export class ShortcutsController {
   @StepEndpoint
   step(@Req() { params, raw, share }: FastifyRequest<{ Params: { game: string } }>): Promise<Step> {
     const game = this.games.require(params.game);
+    share.requireCredit();
     return this.bodies.read(raw, LIMITS.otherBodyBytes, (body) =>
       chargedStep(share, () => nextStep(game, orRefuse(parseFields(body)))),
     );

@@ -37,6 +37,22 @@ describe('an account', () => {
     expect(after(...mara).when(update({ named: named('Mara'), country: null }))).toEqual([]);
   });
 
+  test('may be changed 50 times, and once more for each day of its age', () => {
+    const DAY_MS = 86_400_000;
+    const created = { ...guest, at: new Date(0).toISOString() };
+    const moved = account('CountryChanged', { v: 1, playerId: 'p', country: 'SE' });
+    const tries = (changes, limitedAt, change = update({ country: 'FI' })) =>
+      after(created, ...Array(changes).fill(moved)).when({ ...change, limitedAt });
+    const newToken = { action: 'replace-token', playerId: 'p', tokenHash: 'u' };
+    expect([tries(50, DAY_MS - 1), tries(51, DAY_MS, newToken)]).toEqual([
+      'forbidden',
+      'forbidden',
+    ]);
+    for (const allowed of [tries(49, 0), tries(50, DAY_MS), tries(500, undefined)])
+      expect(allowed).toMatchObject([{ type: 'CountryChanged' }]);
+    expect(tries(50, 0, update({ country: 'SE' }))).toEqual([]);
+  });
+
   test('cannot take back a name that a moderator reset', () => {
     const reset = { action: 'reset-name', playerId: 'p', named: named('Plain'), reason: 'rude' };
     const events = [claimed('plain'), renamed({ ...named('Plain'), reason: 'rude' })];

@@ -1,0 +1,84 @@
+import { chargedStep } from '../games/steps';
+import { costOfBody } from './large-body';
+import { NO_LIMITS, Share } from './share';
+
+// The fake timers do not reach node:timers/promises.
+jest.mock('node:timers/promises', () => ({
+  setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)),
+}));
+
+const usual = () => new Share('a', { ...NO_LIMITS, workMs: 15_000 });
+beforeEach(() => jest.useFakeTimers());
+afterEach(() => jest.useRealTimers());
+
+/** How the requests stand: done, refused or waiting. */
+function track(requests) {
+  const counts = { done: 0, rate_limited: 0 };
+  for (const request of requests)
+    request.then(
+      () => counts.done++,
+      ({ code }) => counts[code]++,
+    );
+  return counts;
+}
+
+test('of 250 of the longest logs at once, those that cannot begin in time are refused at once', async () => {
+  const share = usual();
+  const counts = track(Array.from({ length: 250 }, () => share.afford(costOfBody(648_000))));
+  await jest.advanceTimersByTimeAsync(0);
+  expect(counts).toEqual({ done: 20, rate_limited: 223 });
+  await jest.advanceTimersByTimeAsync(3000);
+  expect(counts).toEqual({ done: 27, rate_limited: 223 });
+});
+
+test('a client that sends one dear request after another is slowed to its share, and never refused', async () => {
+  const share = usual();
+  let workMs = 0;
+  void (async () => {
+    for (;;) await share.afford(100).then(() => (workMs += 100));
+  })();
+  await jest.advanceTimersByTimeAsync(60_000);
+  expect(workMs).toBe(15_000 + 2100);
+});
+
+test('steps of 0.3 s, three a second, get a quarter of the time', async () => {
+  const share = usual();
+  const now = jest.spyOn(performance, 'now');
+  let [clock, workMs] = [0, 0];
+  now.mockImplementation(() => clock);
+  const step = () => {
+    clock += 300;
+    workMs += 300;
+  };
+  for (let sent = 1; sent <= 180; sent++) {
+    chargedStep(share, step).catch(() => undefined);
+    await jest.advanceTimersByTimeAsync(333);
+    clock = Math.max(clock, sent * 333);
+  }
+  now.mockRestore();
+  expect(workMs / clock).toBeGreaterThan(0.25);
+  expect(workMs / clock).toBeLessThan(0.33);
+});
+
+test('timed work goes one at a time, and a refusal says when to come back', async () => {
+  const share = usual();
+  let [running, most] = [0, 0];
+  const work = async () => {
+    most = Math.max(most, ++running);
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    running--;
+  };
+  const counts = track(Array.from({ length: 50 }, () => share.oneAtATime(work)));
+  await jest.advanceTimersByTimeAsync(4000);
+  expect([most, counts]).toEqual([1, { done: 3, rate_limited: 47 }]);
+  share.charge(5000);
+  await expect(share.afford(0)).rejects.toMatchObject({ headers: { 'retry-after': '21' } });
+});
+
+test('without limits nothing waits', async () => {
+  const share = new Share('a', NO_LIMITS);
+  share.charge(1e9);
+  share.hold(1e12);
+  share.requireRoom(1e12);
+  await expect(share.afford(1e9)).resolves.toBeUndefined();
+});
