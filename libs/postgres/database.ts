@@ -16,6 +16,12 @@ export interface Statement {
 
 export type SnapshotQuery = <Row>(text: string, ...values: unknown[]) => Promise<Row[]>;
 
+export interface SnapshotOptions {
+  statementMs?: number;
+  /** Ends the read, so that a stopping service need not wait for it. */
+  signal?: AbortSignal;
+}
+
 const PING = { name: 'ping', text: 'SELECT NOT pg_is_in_recovery() AS up' };
 const SERVER = { name: 'server', text: 'SELECT pg_postmaster_start_time()::text AS started' };
 
@@ -77,7 +83,10 @@ export class Database implements OnApplicationShutdown {
   }
 
   /** Gives `read` one unchanging view of the database, and time for statements over all of it. */
-  async inSnapshot<T>(read: (query: SnapshotQuery) => Promise<T>): Promise<T> {
+  async inSnapshot<T>(
+    read: (query: SnapshotQuery) => Promise<T>,
+    { statementMs = LOG_LIMITS.snapshotStatementMs, signal }: SnapshotOptions = {},
+  ): Promise<T> {
     const fail = (error: unknown): never => {
       throw this.explain(error);
     };
@@ -86,17 +95,20 @@ export class Database implements OnApplicationShutdown {
     const ignore = (): void => undefined;
     client.on('error', ignore);
     const query: SnapshotQuery = async (text, ...values) => {
-      const config = { text, values, query_timeout: LOG_LIMITS.snapshotStatementMs };
+      const config = { text, values, query_timeout: statementMs };
       return (await client.query(config).catch(fail)).rows;
     };
     const done = new AbortController();
+    const hangUp = (): void => void (client as unknown as Client).end();
+    if (signal?.aborted) hangUp();
+    signal?.addEventListener('abort', hangUp, { signal: done.signal });
     let committed = false;
     try {
       // Under the usual time limit, since an idle connection may lead to a server that is gone.
       await client.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY').catch(fail);
       const [{ started }] = (await client.query(SERVER.text).catch(fail)).rows;
       void this.endAtFailover(client as unknown as Client, started, done.signal);
-      await query(`SET LOCAL statement_timeout = ${LOG_LIMITS.snapshotStatementMs}`);
+      await query(`SET LOCAL statement_timeout = ${statementMs}`);
       const result = await read(query);
       await query('COMMIT');
       committed = true;
