@@ -1,6 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import { Unavailable } from '#messaging';
 import type { Database } from './database';
+import { describePrismaOutage } from './outages';
 
 /** A Prisma client on the service's pool. It is loaded at first use: its query compiler is large. */
 export class LazyPrisma<Client> {
@@ -16,8 +17,8 @@ export class LazyPrisma<Client> {
     try {
       return await ask(await this.client);
     } catch (error) {
-      // Prisma wraps a driver's errors in several ways; the server itself says more simply.
-      throw (await this.database.isUp()) ? error : new Unavailable('Postgres is out of reach');
+      const summary = describePrismaOutage(error);
+      throw summary ? new Unavailable(summary, { cause: error }) : error;
     }
   }
 }

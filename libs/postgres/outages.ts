@@ -26,7 +26,28 @@ const OUTAGES: [state: RegExp, summary: string][] = [
 export function describeOutage(error: unknown): string | undefined {
   if (error instanceof StandbyError) return READ_ONLY;
   if (!(error instanceof DatabaseError)) return OUT_OF_REACH;
-  return OUTAGES.find(([state]) => state.test(error.code ?? ''))?.[1];
+  return outageOf(error.code);
+}
+
+/** What Prisma's adapter makes of an error that it knows. One from the server keeps its SQLSTATE. */
+interface AdapterError extends Error {
+  cause?: { originalCode?: string };
+}
+
+/** The same for what Prisma throws. */
+export function describePrismaOutage(error: unknown): string | undefined {
+  if (error instanceof StandbyError) return READ_ONLY;
+  const thrown = error as AdapterError & { meta?: { driverAdapterError?: AdapterError } };
+  const { name, cause } = thrown.meta?.driverAdapterError ?? thrown;
+  if (name === 'DriverAdapterError') {
+    return cause?.originalCode ? outageOf(cause.originalCode) : OUT_OF_REACH;
+  }
+  // The driver's time-outs and lost connections are plain errors, to which Prisma adds its version.
+  return name === 'Error' && 'clientVersion' in thrown ? OUT_OF_REACH : undefined;
+}
+
+function outageOf(sqlState = ''): string | undefined {
+  return OUTAGES.find(([state]) => state.test(sqlState))?.[1];
 }
 
 /** Whether the other connections to that server are probably of no more use either. */

@@ -4,7 +4,8 @@ import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { LOG_LIMITS } from '#contracts';
 import { Unavailable } from '#messaging';
-import { LOOPBACK } from '../../tools/stack/ports';
+import { succeed } from '../../tools/stack/fixtures/commands';
+import { LOOPBACK, Ports } from '../../tools/stack/ports';
 import { startPostgres } from '../../tools/stack/rig';
 import { until } from '../e2e/fixtures/until';
 import { changed, sql } from './fixtures/managed-postgres';
@@ -70,6 +71,54 @@ test('a long read that hangs is given up once another server answers', async () 
 test('a long read of a sound server is left to finish', async () => {
   const { database } = openPool(url);
   expect(await database.inSnapshot((query) => query('SELECT pg_sleep(2.5)'))).toHaveLength(1);
+});
+
+describe('a read through Prisma', () => {
+  // In a process of its own, as jest cannot load Prisma's query compiler.
+  const script = `
+    const { Database } = require('#postgres');
+    const { Tables } = require('./dist/services/run-ticket/log/tables');
+    const quiet = { info() {}, warn() {} };
+    const outcome = async (databaseUrl, prepare) => {
+      const database = new Database({ databaseUrl }, quiet, {});
+      await prepare?.(database.pool);
+      const error = await new Tables(database).query((client) => client.erasureKey.findFirst()).catch((e) => e);
+      return error instanceof require('#messaging').Unavailable ? error.message : 'a bug';
+    };
+    const failWith = (state) => (pool) => pool.query("SET test.state = '" + state + "'");
+    const exhaust = async (pool) => { while (pool.totalCount < pool.options.max) await pool.connect(); };
+    (async () => {
+      const outcomes = [];
+      for (const prepare of [...['53100', '57P01', '25006', '22012'].map(failWith), exhaust]) {
+        outcomes.push(await outcome(process.env.URL, prepare));
+      }
+      outcomes.push(await outcome(process.env.CLOSED_URL));
+      process.stdout.write(JSON.stringify(outcomes), () => process.exit());
+    })();`;
+
+  test('tells an outage from a bug by the error, also if the server is well again', async () => {
+    await sql(
+      first.url,
+      `CREATE SCHEMA run_ticket;
+       CREATE FUNCTION run_ticket.fail() RETURNS text LANGUAGE plpgsql
+         AS 'BEGIN RAISE USING errcode = current_setting(''test.state''); END';
+       CREATE VIEW run_ticket.erasure_key AS SELECT true AS only_row, run_ticket.fail() AS key`,
+    );
+    const ports = new Ports();
+    const env = { URL: first.url, CLOSED_URL: changed(first.url, { port: await ports.take() }) };
+    const output = await succeed(process.execPath, ['-e', script], { env }).finally(() =>
+      ports.release(),
+    );
+    const gone = 'Postgres is out of reach';
+    expect(JSON.parse(output)).toEqual([
+      'Postgres has a full disk',
+      gone,
+      'Postgres is read-only',
+      'a bug',
+      gone,
+      gone,
+    ]);
+  });
 });
 
 test('a server that has turned read-only is an outage, and the next write finds the primary', async () => {
