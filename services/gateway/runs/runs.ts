@@ -135,7 +135,12 @@ export class Runs {
       case 'disqualified':
         throw new Refused('run_disqualified', 'This run was disqualified');
       case 'banned':
-        throw new Refused('player_banned', `This ${terms.playerId ? 'player' : 'name'} is banned`);
+        // The ban came after the run was stored, so this answer alone leaves the ticket spent.
+        throw new Refused(
+          'player_banned',
+          `This ${terms.playerId ? 'player' : 'name'} is banned; the run was stored before that`,
+          { location: runLocation(runId) },
+        );
     }
   }
 
