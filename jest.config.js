@@ -39,7 +39,7 @@ module.exports = {
   maxWorkers: 2,
   projects: [
     project('unit', '{libs,services,tools}'),
-    ...['e2e', 'browser', 'engines', 'package', 'upgrade'].map((name) =>
+    ...['e2e', 'browser', 'engines', 'package', 'platforms', 'upgrade'].map((name) =>
       project(name, `tests/${name}`),
     ),
   ],
