@@ -209,3 +209,19 @@ tests:
           - exp_labels: { severity: warning }
             exp_annotations:
               summary: Jobs keep having to be offered again.
+
+  - name: one replica's podium trails for a moment, and another's boards stay wrong
+    interval: 1m
+    input_series:
+      - series: replayboard_check_differences{instance="late"}
+        values: 0 1 0x10
+      - series: replayboard_check_differences{instance="wrong"}
+        values: 0x3 2x8
+    alert_rule_test:
+      - { alertname: ReplayboardBoardsDiffer, eval_time: 3m }
+      - alertname: ReplayboardBoardsDiffer
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: wrong }
+            exp_annotations:
+              summary: The boards at wrong are not what the log says.

@@ -35,6 +35,14 @@ groups:
         annotations:
           summary: 'Over 2% of requests get a 5xx answer.'
 
+      - alert: ReplayboardBoardsDiffer
+        # A replica repeats a sample that differs, so only a lasting fault holds this up.
+        expr: replayboard_check_differences > 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: 'The boards at {{ $labels.instance }} are not what the log says.'
+
       - alert: ReplayboardBacklogHigh
         # Half of the default MAX_BACKLOG_TICKETS.
         expr: max(replayboard_backlog_runs) > 25000

@@ -8,6 +8,7 @@ import type {
   BanReceipt,
   BulkAct,
   BulkReceipt,
+  CheckList,
   EventPage,
   EventQuery,
   ExportQuery,
@@ -16,6 +17,7 @@ import type {
   LogQuery,
   ModerationPage,
   ModerationReceipt,
+  NewCheck,
   OptionalGrounds,
   Overview,
   PageQuery,
@@ -194,6 +196,16 @@ export class AdminClient {
 
   stopRebuild(options?: ActOptions): Promise<Stopped> {
     return this.act('projections/rebuild/stop', {}, options);
+  }
+
+  /** Starts to compare the boards with an SQL sort of the log. `checks` tells how it ends. */
+  check(asked: NewCheck = {}, options?: ActOptions): Promise<CheckList> {
+    return this.act('checks', asked, options);
+  }
+
+  /** The latest check of each leaderboard replica. */
+  checks(options?: CallOptions): Promise<CheckList> {
+    return this.call('checks', options);
   }
 
   /** A whole board as CSV text, in pieces to be joined or written out. */

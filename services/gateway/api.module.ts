@@ -4,6 +4,7 @@ import { Accounts } from './accounts/accounts';
 import { AccountsController } from './accounts/accounts.controller';
 import { SignIn } from './accounts/sign-in';
 import { BulkActs } from './admin/bulk-acts';
+import { ChecksController } from './admin/checks.controller';
 import { Exports } from './admin/exports';
 import { ExportsController } from './admin/exports.controller';
 import { InspectionController } from './admin/inspection.controller';
@@ -60,6 +61,7 @@ import { WebhooksController } from './webhooks/webhooks.controller';
     PlayersController,
     OrganiserController,
     MaintenanceController,
+    ChecksController,
     ExportsController,
     WebhooksController,
   ],

@@ -6,7 +6,7 @@ const dashboard = useDashboard({ ADMIN_TOKENS, WEBHOOK_ALLOW_PRIVATE: 'on' });
 const MODERATORS = ['Approve', 'Disqualify', 'Ban player', 'Reset name', 'Select run'];
 const OWNERS = [
   ...['Re-verify', 'Erase player', 'New competition', 'Cancel competition', 'New webhook'],
-  ...['Remove', 'Send a test', 'Rebuild boards', 'Re-verify all', 'Watch replay'],
+  ...['Remove', 'Send a test', 'Rebuild boards', 'Re-verify all', 'Check boards', 'Watch replay'],
 ];
 
 let entry, hook;
@@ -24,7 +24,7 @@ test.each([
   ['viewer', 'qa', []],
   ['moderator', 'night shift', MODERATORS],
   ['owner', 'ops', [...MODERATORS, ...OWNERS]],
-])('a %s is named, and is offered what they may do and no more', async (role, name, acts) => {
+])('the %s is named, and is offered what they may do and no more', async (role, name, acts) => {
   const { page, problems } = await dashboard.open('overview', { token: role });
   expect(await page.getByLabel('Signed in as').textContent()).toBe(name + role);
   let offered = '';

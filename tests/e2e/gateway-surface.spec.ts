@@ -344,6 +344,8 @@ describe('documents', () => {
       await check('step', 200, { at: 'tidehook', body: { state, action: { type } } });
     await check('reverifyGame', 202, { at: 'tidehook' });
     await check('stopReverification', 200, { at: 'tidehook' });
+    await check('startCheck', 202);
+    await check('listChecks', 200);
     await check('rebuildProjections', 202);
     await check('stopRebuild', 200);
 

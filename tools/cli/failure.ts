@@ -17,7 +17,7 @@ export const EXIT = {
 export const EXIT_CODES_HELP = `
 Exit codes:
   0   done
-  1   a replay does not give the score that it claims, or a game or a round fails a check
+  1   a replay does not give the score that it claims, or a game, a round or a board fails a check
   2   a bad argument or file
   3   the server refused
   4   the server is out of reach or busy, or an act's outcome is unknown; try again

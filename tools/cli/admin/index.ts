@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addWebhookCommands } from '../webhooks';
+import { addCheckCommand } from './check';
 import { addCompetitionCommands } from './competitions';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
@@ -21,5 +22,6 @@ export function addAdminCommands(program: Command): void {
   addErasureCommands(admin);
   addWebhookCommands(admin);
   addMaintenanceCommands(admin);
+  addCheckCommand(admin);
   addExportCommands(admin);
 }

@@ -3,6 +3,7 @@ import { client } from '../../shell/server';
 import type { Pulse } from '../overview/pulse';
 import { page } from '../ui/layout';
 import { loading } from '../ui/loading';
+import { checkPanel } from './check';
 import { boardExport, logExport } from './exports';
 import { rebuildPanel } from './rebuild';
 import { reverificationPanel } from './reverification';
@@ -17,6 +18,7 @@ export function maintenanceView(pulse: Pulse, signal: AbortSignal): HTMLElement 
         rebuildPanel(pulse, signal),
         reverificationPanel(games, pulse, signal),
       ),
+      checkPanel(signal),
       el('div', { class: 'columns' }, boardExport(games), logExport()),
     ];
   });
