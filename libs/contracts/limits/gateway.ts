@@ -92,8 +92,8 @@ export const BODY_LIMITS = {
 export const SHARE_LIMITS = {
   /** A body or a reply over this is dear. A finish of 300 actions is a tenth of it. */
   largeBytes: 32 * KIB,
-  /** A client may be this far ahead of its share: by default 2 s of work, or 18 of the longest logs. */
-  advanceMs: 8000,
+  /** A client may be this far ahead of its share: by default 1 s of work, or ten of the longest logs. */
+  advanceMs: 4000,
   /** The longest wait in line, which leaves half of a request's time for the work itself. */
   patienceMs: 3000,
   /** The most that timed work is charged. Any longer, and the server is slow, not the request dear. */
@@ -126,7 +126,7 @@ export const COSTS = {
   /** For writing a large reply to its socket. */
   replyMsPerMib: 4,
   /** For each competition in their list, which is folded from its events. */
-  competitionMs: 0.2,
+  competitionMs: 0.3,
   /** For each mode among a player's bests. */
   modeMs: 0.01,
   /** What a step is thought to cost until it has been timed. */
@@ -152,11 +152,12 @@ export const UPLOAD_LIMITS = {
   patienceMs: 15_000,
 } as const;
 
-/** Replays and players' exports, which read logs out of Postgres. */
+/** Replays, players' exports and lists of competitions, which read much out of Postgres. */
 export const DOWNLOAD_LIMITS = {
-  /** Logs that are read for replays at once, and pages for exports. */
+  /** Logs that are read for replays at once, pages for exports, and lists of competitions. */
   replaysAtOnce: 4,
   pagesAtOnce: 2,
+  listsAtOnce: 4,
   /** Forty of the longest replays, or thousands of ordinary ones. */
   replayCacheBytes: 32 * MIB,
   /** An erased run's replay is never served again, and has left memory after this. */

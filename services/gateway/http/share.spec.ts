@@ -26,9 +26,9 @@ test('of 250 of the longest logs at once, those that cannot begin in time are re
   const share = usual();
   const counts = track(Array.from({ length: 250 }, () => share.afford(costOfBody(648_000))));
   await jest.advanceTimersByTimeAsync(0);
-  expect(counts).toEqual({ done: 20, rate_limited: 223 });
+  expect(counts).toEqual({ done: 10, rate_limited: 233 });
   await jest.advanceTimersByTimeAsync(3000);
-  expect(counts).toEqual({ done: 27, rate_limited: 223 });
+  expect(counts).toEqual({ done: 17, rate_limited: 233 });
 });
 
 test('a client that sends one dear request after another is slowed to its share, and never refused', async () => {
@@ -38,7 +38,7 @@ test('a client that sends one dear request after another is slowed to its share,
     for (;;) await share.afford(100).then(() => (workMs += 100));
   })();
   await jest.advanceTimersByTimeAsync(60_000);
-  expect(workMs).toBe(15_000 + 2100);
+  expect(workMs).toBe(15_000 + 1100);
 });
 
 test('steps of 0.3 s, three a second, get a quarter of the time', async () => {
@@ -70,9 +70,10 @@ test('timed work goes one at a time, and a refusal says when to come back', asyn
   };
   const counts = track(Array.from({ length: 50 }, () => share.oneAtATime(work)));
   await jest.advanceTimersByTimeAsync(4000);
-  expect([most, counts]).toEqual([1, { done: 3, rate_limited: 47 }]);
-  share.charge(5000);
-  await expect(share.afford(0)).rejects.toMatchObject({ headers: { 'retry-after': '21' } });
+  expect([most, counts]).toEqual([1, { done: 2, rate_limited: 48 }]);
+  const indebted = usual();
+  indebted.charge(5000);
+  await expect(indebted.afford(0)).rejects.toMatchObject({ headers: { 'retry-after': '16' } });
 });
 
 test('without limits nothing waits', async () => {
