@@ -21,7 +21,10 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
     'A token is missing, wrong or expired, or the API key is unknown.',
     'The key in X-API-Key is unknown',
   ],
-  player_banned: ['The player is banned. The ticket stays usable.', 'This name is banned'],
+  player_banned: [
+    'The player is banned. The ticket stays usable, unless `Location` gives a run that was stored before the ban.',
+    'This name is banned',
+  ],
   forbidden: [
     'The server, or a token’s claims or role, do not allow this.',
     'Guest accounts are turned off',
@@ -87,7 +90,8 @@ export function errorResponses(codes: Set<ErrorCode>, shared: Responses): Respon
 
 function responseOf(group: ErrorCode[]): Responses[string] {
   const headers: ReplyHeader[] = ERRORS[group[0]].retryable ? ['Retry-After'] : [];
-  if (group.includes('verification_pending')) headers.push('Location');
+  if (group.includes('verification_pending') || group.includes('player_banned'))
+    headers.push('Location');
   const examples = group.map((code) => [code, { value: problem(code, MEANINGS[code][1]) }]);
   return {
     description: group.map((code) => `\`${code}\`: ${MEANINGS[code][0]}`).join('\n\n'),
