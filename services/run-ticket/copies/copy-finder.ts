@@ -75,7 +75,11 @@ export class CopyFinder implements OnModuleInit, OnModuleDestroy {
 
   /** Stores how far this replica has got, and searches only while it has the lease and there is work. */
   private async lease(): Promise<void> {
-    const reached = this.subscription?.position;
+    await this.subscription?.confirm();
+    // The runs at the same positions may be others by now, or by the time that it next searches.
+    if (this.subscription?.isRewound !== false) this.specimens.clear();
+    if (this.subscription?.isRewound) this.recentLogs.clear();
+    const reached = this.subscription?.isRewound ? undefined : this.subscription?.position;
     const [lease] = await this.database.query<{ position: number }>(
       LEASE,
       this.worker,
