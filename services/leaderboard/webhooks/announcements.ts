@@ -44,7 +44,7 @@ export function announcementsOf(event: LoggedEvent, facts: BoardFacts): Announce
     case 'PlayerBanned':
       return [{ type: 'player.banned', event }];
     case 'PlayerErased':
-      return [{ type: 'player.erased', event }];
+      return event.data.part ? [] : [{ type: 'player.erased', event }];
     default:
       return [];
   }
