@@ -43,6 +43,7 @@ export class Courier implements OnModuleInit, OnModuleDestroy {
       repeat(this.log, 'looking for due webhooks', WEBHOOK_LIMITS.dueMs, async () => {
         for (const webhookId of await this.outbox.hooksWithWork()) this.wake(webhookId);
       }),
+      repeat(this.log, 'redating deliveries', WEBHOOK_LIMITS.leaseMs, () => this.outbox.redate()),
       repeat(this.log, 'pruning deliveries', WEBHOOK_LIMITS.pruneMs, () => this.prune()),
     ];
   }

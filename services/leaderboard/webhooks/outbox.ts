@@ -86,6 +86,16 @@ const PAUSE = {
     UPDATE leaderboard.webhooks
     SET paused_until = greatest(paused_until, now() + make_interval(secs => $2)) WHERE id = $1`,
 };
+/** Stamps from the future show that Postgres's clock has been put back since they were made. */
+const REDATE = {
+  name: 'redate-deliveries',
+  text: `
+    UPDATE leaderboard.deliveries
+    SET next_attempt_at = now(), queued_at = least(queued_at, now()),
+      last_attempt_at = CASE WHEN last_attempt_at > now() THEN now() ELSE last_attempt_at END
+    WHERE status = 'pending' AND next_attempt_at > now()
+      AND greatest(queued_at, last_attempt_at) > now() + interval '1 second'`,
+};
 const PRUNE = {
   name: 'prune-deliveries',
   text: `
@@ -138,6 +148,11 @@ export class Outbox {
 
   async pause(webhookId: string, forS: number): Promise<void> {
     await this.database.query(PAUSE, webhookId, forS);
+  }
+
+  /** Makes those due that would otherwise wait for as long as Postgres's clock was ahead. */
+  async redate(): Promise<void> {
+    await this.database.query(REDATE);
   }
 
   /** Deletes some old deliveries, and counts them and those of them that were still pending. */

@@ -1,5 +1,6 @@
 /** Signatures by the Standard Webhooks specification, https://www.standardwebhooks.com. */
 import { createHmac, randomBytes } from 'node:crypto';
+import { steadyClock } from '#runtime';
 
 const PREFIX = 'whsec_';
 
@@ -9,7 +10,7 @@ export function newSecret(): string {
 
 /** The time is the attempt's, by the real clock: a receiver refuses an old one as a replay. */
 export function signedHeaders(secret: string, id: string, body: string): Record<string, string> {
-  const timestamp = String(Math.floor(Date.now() / 1000));
+  const timestamp = String(Math.floor(steadyClock.now() / 1000));
   const key = Buffer.from(secret.slice(PREFIX.length), 'base64');
   const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
   return {
