@@ -1,3 +1,4 @@
 export * from './log-reader';
 export * from './subscription';
+export { markOf } from './trail';
 export * from './upcast';

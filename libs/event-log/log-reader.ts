@@ -4,8 +4,16 @@ import type { RawEvent } from './upcast';
 
 const HEAD = { name: 'log-head', text: 'SELECT run_ticket.head() AS head' };
 const AFTER = { name: 'log-after', text: 'SELECT * FROM run_ticket.read_log($1, $2)' };
+const SKIM = { name: 'log-skim', text: 'SELECT * FROM run_ticket.skim_log($1, $2)' };
+const CHECK = { name: 'log-check', text: 'SELECT * FROM run_ticket.check_log($1, $2)' };
 
-/** The two questions that any service with a database may ask of the log. */
+export interface LogCheck {
+  head: number;
+  /** Null if the log ends before the stretch does. */
+  marks: number | null;
+}
+
+/** The questions that any service with a database may ask of the log. */
 @Injectable()
 export class LogReader {
   constructor(private readonly database: Database) {}
@@ -18,5 +26,15 @@ export class LogReader {
   /** The next `limit` events, or all that there are, without the runs' logs. */
   after(position: number, limit: number): Promise<RawEvent[]> {
     return this.database.query<RawEvent>(AFTER, position, limit);
+  }
+
+  /** The same stretch, less its tickets and the submissions whose verdicts say all that they do. */
+  skim(position: number, limit: number): Promise<RawEvent[]> {
+    return this.database.query<RawEvent>(SKIM, position, limit);
+  }
+
+  /** The head, and the sum of the marks of the events in (after, through]. */
+  async check(after: number, through: number): Promise<LogCheck> {
+    return (await this.database.query<LogCheck>(CHECK, after, through))[0];
   }
 }

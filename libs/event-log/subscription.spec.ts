@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { pino } from 'pino';
 import { Subscription } from './subscription';
+import { markOf } from './trail';
 import { upcast } from './upcast';
 
 const log = pino({ level: 'silent' });
@@ -10,6 +11,10 @@ const eventAt = (position, type = 'NameClaimed', v = 1) => ({
 });
 const readerOf = (events) => ({
   after: async (position, limit) => events.slice(position, position + limit),
+  async check(after, through) {
+    const sum = events.slice(Math.max(0, after), through).reduce((all, e) => all + markOf(e), 0);
+    return { head: events.length, marks: events.length < through ? null : sum % 2 ** 32 };
+  },
 });
 
 beforeEach(() => jest.useFakeTimers());
@@ -29,6 +34,7 @@ test('whatever befalls broadcasts, reads and the subscriber, each event is handl
       if (failing === what) throw new Error(`${what} failed`);
     };
     const reader = {
+      ...readerOf(events),
       after: async (...range) => (failIf('reads'), readerOf(events).after(...range)),
     };
     const subscription = new Subscription(reader, log, {
@@ -47,6 +53,7 @@ test('whatever befalls broadcasts, reads and the subscriber, each event is handl
       const copies = { sent: [added], lost: [], twice: [added, added], late: [] }[broadcast];
       for (const message of [...copies, late]) subscription.hear(message);
       late = broadcast === 'late' ? added : [];
+      void subscription.confirm();
       await jest.advanceTimersByTimeAsync(pauseMs);
     }
     failing = 'nothing';
@@ -54,6 +61,7 @@ test('whatever befalls broadcasts, reads and the subscriber, each event is handl
 
     expect(handled).toEqual(events.map(({ position }) => position));
     expect(subscription).toMatchObject({ position: events.length, obstacle: undefined });
+    expect(subscription.isRewound).toBe(false);
     await subscription.stop();
   });
   await fc.assert(property, { seed: 12, numRuns: 60 });
@@ -76,6 +84,51 @@ test.each([
   expect(handled).toEqual([1]);
   expect(subscription.obstacle).toContain(`event 2 is ${unknown.type} v${unknown.data.v}`);
   await Promise.all([subscription.stop(), jest.advanceTimersByTimeAsync(1000)]);
+});
+
+describe('when the log goes back to event 3', () => {
+  const eventsOf = (life, ...positions) =>
+    positions.map((position) => ({ ...eventAt(position), id: `fff${life}000${position}` }));
+  let events, handled, subscription;
+  const hear = (broadcast) => (subscription.hear(broadcast), jest.advanceTimersByTimeAsync(1));
+  const restore = (...since) => events.splice(3, Infinity, ...eventsOf('b', ...since));
+  const isFoundOut = async () => (await subscription.confirm(), subscription.isRewound);
+
+  beforeEach(async () => {
+    [events, handled] = [eventsOf('a', 1, 2, 3), []];
+    const handle = (page) => void handled.push(...page.map(({ id }) => id));
+    subscription = new Subscription(readerOf(events), log, { what: 'testing', after: 2, handle });
+    await hear([]);
+    expect(await isFoundOut()).toBe(false);
+  });
+  afterEach(() => subscription.stop());
+
+  test.each([
+    ['is shorter', []],
+    ['is as long again', [4, 5]],
+    ['has grown past the subscription, whose last event is a true one', [4, 5, 6]],
+  ])('it is found out if the log %s', async (_what, since) => {
+    await hear(eventsOf('a', 4, 5));
+    restore(...since);
+    await hear(events.slice(5));
+    expect(subscription.position).toBe(Math.max(5, events.length));
+    expect(await isFoundOut()).toBe(true);
+  });
+
+  test('a broadcast of another event at a handled position gives it away at once', async () => {
+    await hear(eventsOf('a', 4, 5));
+    await hear(eventsOf('b', 4));
+    expect(subscription.isRewound).toBe(true);
+  });
+
+  test('a lost event that was waiting for its turn is never handled', async () => {
+    await hear(eventsOf('a', 5));
+    expect(await isFoundOut()).toBe(false);
+    restore(4, 5);
+    await hear(eventsOf('b', 4));
+    await jest.advanceTimersByTimeAsync(1000);
+    expect(handled).toEqual(events.slice(2).map(({ id }) => id));
+  });
 });
 
 test('an event of the first release gets today’s shape, an id and metadata', () => {

@@ -1,6 +1,6 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { FIRST_REQUEST, isVerdict, LOG_LIMITS, type LoggedEvent, type RoundRef } from '#contracts';
-import { LogReader } from '#event-log';
+import { LogReader, type Subscription } from '#event-log';
 import { cutIntoBatches } from '#messaging';
 import { Database } from '#postgres';
 import { Clock, Log, repeat, retryUntilDone, Settings, type Running } from '#runtime';
@@ -54,6 +54,7 @@ export class RoundKeeper implements OnModuleInit, OnModuleDestroy {
   private loops: Running[] = [];
   /** Competitions of one round that is final. */
   private readonly over = new Set<string>();
+  private subscription: Subscription | undefined;
   private mayNeedAmending = true;
 
   constructor(
@@ -67,13 +68,7 @@ export class RoundKeeper implements OnModuleInit, OnModuleDestroy {
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const after = await retryUntilDone(this.log, 'starting the competitions', async () => {
-      if (this.settings.daily) await this.organiser.createDailies();
-      return this.reader.head();
-    });
-    const handle = (events: LoggedEvent[]): void =>
-      void (this.mayNeedAmending ||= events.some(upsets));
-    this.followers.add({ what: 'watching final rounds', after, handle });
+    await retryUntilDone(this.log, 'starting the competitions', () => this.start());
     this.loops = [
       repeat(this.log, 'keeping the rounds', LOG_LIMITS.roundTickMs, () => this.keepAll()),
       repeat(this.log, 'amending the rounds', LOG_LIMITS.roundTickMs, () => this.amend()),
@@ -84,7 +79,21 @@ export class RoundKeeper implements OnModuleInit, OnModuleDestroy {
     await Promise.all(this.loops.map((loop) => loop.stop()));
   }
 
+  /** At first, and when the log has gone back in time. */
+  private async start(): Promise<void> {
+    if (this.settings.daily) await this.organiser.createDailies();
+    const after = await this.reader.head();
+    const handle = (events: LoggedEvent[]): void =>
+      void (this.mayNeedAmending ||= events.some(upsets));
+    await this.followers.remove(this.subscription);
+    this.subscription = this.followers.add({ what: 'watching final rounds', after, handle });
+    this.over.clear();
+    this.mayNeedAmending = true;
+  }
+
   private async keepAll(): Promise<void> {
+    await this.subscription!.confirm();
+    if (this.subscription!.isRewound) await this.start();
     const rows = await this.database.query<Progress>(PROGRESS);
     const kept = await Promise.allSettled(
       rows.filter(({ slug }) => !this.over.has(slug)).map((row) => this.keep(row)),

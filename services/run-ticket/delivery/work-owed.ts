@@ -21,7 +21,7 @@ export class WorkOwed {
   private subscription: Subscription | undefined;
   /** The events that have been followed and are not yet stored. */
   private unstored: LoggedEvent[] = [];
-  /** At first, and when the database has been restored to before what was followed. */
+  /** At first, and when the tables have gone back to before what was followed. */
   private mustRestart = true;
   private turn: Promise<unknown> = Promise.resolve();
 
@@ -43,10 +43,8 @@ export class WorkOwed {
 
   /** Brings the tables up to the log's head, or as near to it as a moment allows. */
   async catchUp(): Promise<void> {
-    const followed = this.subscription?.position ?? 0;
-    const head = await this.reader.head();
-    if (head < followed) this.mustRestart = true;
-    if (this.mustRestart) await this.follow();
+    const head = await (this.subscription?.confirm() ?? this.reader.head());
+    if (this.mustRestart || this.subscription!.isRewound) await this.follow();
     await this.subscription!.reach(head, LOG_LIMITS.reconcileMs);
     await this.store();
   }
@@ -70,6 +68,8 @@ export class WorkOwed {
     const stored = this.turn.then(async () => {
       const events = this.unstored.slice();
       if (events.length === 0) return;
+      await this.subscription!.confirm();
+      if (this.subscription!.isRewound) return;
       const [after, through] = [events[0].position - 1, events.at(-1)!.position];
       const [{ checkpoint }] = await this.database.query<{ checkpoint: number }>(
         STORE,

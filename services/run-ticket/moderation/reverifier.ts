@@ -19,7 +19,7 @@ import { Moderation } from './moderation';
 interface Pass {
   order: LoggedEvent<GameReverificationRequested>;
   cursor: number;
-  /** It has ended, or was stopped, or another replica has got ahead. */
+  /** It has ended, or was stopped, or another replica has got ahead, or the log has gone back. */
   over: boolean;
 }
 
@@ -80,6 +80,8 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
   /** Keeps one pass going for each re-verification that is under way. */
   private async supervise(): Promise<void> {
     for (const [pass, subscription] of this.passes) {
+      await subscription.confirm();
+      pass.over ||= subscription.isRewound;
       if (pass.over) await subscription.stop().then(() => this.passes.delete(pass));
     }
     const inHand = [...this.passes.keys()].map(({ order }) => order.position);

@@ -1,0 +1,67 @@
+import { LOG_LIMITS } from '#contracts';
+import type { RawEvent } from './upcast';
+
+const MODULUS = 2 ** 32;
+/** A broadcast is compared with the event that was handled if that is among the last so many. */
+const RECENT = LOG_LIMITS.heldEvents;
+
+/** Tells an event from another at the same position: the last 32 bits of its id, as in `check_log`. */
+export function markOf({ id, position }: Pick<RawEvent, 'id' | 'position'>): number {
+  return id ? Number.parseInt(id.slice(-8), 16) : position % MODULUS;
+}
+
+/** The log should have events in (after, through] whose marks add up to `marks`. */
+export interface Claim {
+  after: number;
+  through: number;
+  marks: number;
+  /** Call it if the log agrees. Later claims then start with the last of these events. */
+  settle(): void;
+}
+
+/**
+ * Which events a follower has handled. It is not enough to check the last: a follower that missed
+ * a restore goes on with the new log's events, on top of those that were lost.
+ */
+export class Trail {
+  private readonly recent = new Uint32Array(RECENT);
+  private readonly start: number;
+  /** Of all marks since the start, and of those up to the last event that the log has confirmed. */
+  private sum: number;
+  private confirmed: { after: number; sum: number };
+
+  constructor(
+    private position: number,
+    mark: number,
+  ) {
+    this.start = position;
+    this.recent[position % RECENT] = this.sum = mark;
+    this.confirmed = { after: position - 1, sum: 0 };
+  }
+
+  add(event: RawEvent): void {
+    const mark = markOf(event);
+    this.recent[++this.position % RECENT] = mark;
+    this.sum = (this.sum + mark) % MODULUS;
+  }
+
+  /** Whether another event was handled at this one's position. */
+  contradicts(event: RawEvent): boolean {
+    const age = this.position - event.position;
+    const isKnown = age >= 0 && age < RECENT && event.position >= this.start;
+    return isKnown && this.recent[event.position % RECENT] !== markOf(event);
+  }
+
+  claim(): Claim {
+    const { position, sum, confirmed } = this;
+    const next = { after: position - 1, sum: sum - this.recent[position % RECENT] };
+    return {
+      after: confirmed.after,
+      through: position,
+      marks: (sum - confirmed.sum + MODULUS) % MODULUS,
+      settle: () => {
+        if (next.after > this.confirmed.after) this.confirmed = next;
+      },
+    };
+  }
+}
