@@ -30,6 +30,8 @@ export interface BoardScope extends Partial<Course> {
   country?: string;
   /** Ids of accounts, to be ranked among themselves. */
   players?: string[];
+  /** If the board has to be built first, it is refused as `unavailable`, and delays no other query. */
+  promptly?: boolean;
 }
 
 export interface BoardQuery extends BoardScope {

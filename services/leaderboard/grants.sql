@@ -2,11 +2,13 @@
 REVOKE ALL ON ALL FUNCTIONS IN SCHEMA leaderboard FROM PUBLIC;
 GRANT USAGE ON SCHEMA leaderboard, run_ticket TO replayboard_boards;
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA leaderboard TO replayboard_boards;
-GRANT EXECUTE ON FUNCTION run_ticket.head, run_ticket.read_log TO replayboard_boards;
+GRANT EXECUTE ON FUNCTION run_ticket.head, run_ticket.check_log, run_ticket.read_log, run_ticket.skim_log
+  TO replayboard_boards;
 GRANT SELECT, INSERT, UPDATE, DELETE
   ON leaderboard.generations, leaderboard.entries, leaderboard.bans, leaderboard.accounts,
     leaderboard.erased, leaderboard.podiums, leaderboard.rebuilds, leaderboard.records,
-    leaderboard.competition_changes, leaderboard.webhooks, leaderboard.deliveries
+    leaderboard.competition_changes, leaderboard.packs, leaderboard.webhooks, leaderboard.deliveries
   TO replayboard_boards;
 GRANT SELECT ON leaderboard.live_generation, leaderboard.runs, leaderboard.rounds, leaderboard.desyncs
   TO replayboard_boards;
+GRANT SELECT ON run_ticket.judged_runs TO replayboard_boards;

@@ -6,6 +6,7 @@ import { Host, startMicroservice, type Start } from '#runtime';
 import { LeaderboardController } from './leaderboard.controller';
 import { Activity } from './projection/activity';
 import { Generations } from './projection/generations';
+import { Packer } from './projection/packer';
 import { Projector } from './projection/projector';
 import { Rebuilder } from './projection/rebuilder';
 import { Store } from './projection/store';
@@ -19,7 +20,7 @@ import { RunStandings } from './reads/run-standings';
 import { Tables } from './reads/tables';
 import { WebhooksModule } from './webhooks';
 
-const PROJECTION = [LogReader, Store, Projector, Activity, Generations, Rebuilder];
+const PROJECTION = [LogReader, Store, Projector, Activity, Generations, Rebuilder, Packer];
 const READS = [
   Tables,
   BoardPages,

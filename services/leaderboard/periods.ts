@@ -11,7 +11,7 @@ export interface Period {
 
 type Calendar = Exclude<BoardWindow, 'all'>;
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 export const dayOf = (time: number): number => Math.floor(time / DAY_MS);
 export const startOf = (day: number): string => new Date(day * DAY_MS).toISOString();

@@ -1,5 +1,6 @@
 // Two projectors in this process, on a real Postgres, with a log and broadcasts that the test writes.
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { pino } from 'pino';
@@ -15,6 +16,7 @@ import { History } from '../../services/leaderboard/fixtures/history';
 import { catalogue, COURSES, NOW, PERIODS } from '../../services/leaderboard/fixtures/plain-facts';
 import { Activity } from '../../services/leaderboard/projection/activity';
 import { Generations } from '../../services/leaderboard/projection/generations';
+import { Packer } from '../../services/leaderboard/projection/packer';
 import { Projector } from '../../services/leaderboard/projection/projector';
 import { Rebuilder } from '../../services/leaderboard/projection/rebuilder';
 import { Store } from '../../services/leaderboard/projection/store';
@@ -26,7 +28,8 @@ import { builtFile } from '../../tools/stack/built-file';
 import { startPostgres } from '../../tools/stack/rig';
 import { until } from './fixtures/until';
 
-const log = pino({ level: 'silent' });
+const warnings = [];
+const log = pino({ level: 'warn' }, { write: (line) => warnings.push(line) });
 const clock = { now: () => NOW };
 let postgres, server, owner, settings, replicas;
 let databases = 0;
@@ -49,6 +52,7 @@ beforeEach(async () => {
   settings = readSettings({ DATABASE_URL: url.href });
   await (owner = new Client(url.href)).connect();
   replicas = [];
+  warnings.length = 0;
 });
 afterEach(() => Promise.all([owner.end(), ...replicas.map((replica) => replica.stop())]));
 
@@ -79,6 +83,7 @@ async function startReplica(fault = () => undefined, games = catalogue) {
   return {
     projector,
     generations,
+    packer: new Packer(database, log),
     lifecycle,
     metrics,
     pages: new BoardPages(clock, projector),
@@ -94,12 +99,12 @@ async function append(events) {
   await owner.query(
     `WITH given AS (
        SELECT * FROM json_to_recordset($1)
-       AS (position bigint, stream text, type text, at timestamptz, data jsonb)
+       AS (position bigint, id uuid, stream text, type text, at timestamptz, data jsonb)
      ), erasures AS (
        INSERT INTO run_ticket.personal (position, fields)
        SELECT position, '{}' FROM given WHERE type = 'PlayerErased')
      INSERT INTO run_ticket.events (position, id, stream, version, type, at, data)
-     SELECT position, CASE WHEN type = 'PlayerErased' THEN gen_random_uuid() END,
+     SELECT position, coalesce(id, CASE WHEN type = 'PlayerErased' THEN gen_random_uuid() END),
        stream, position, type, at, data FROM given`,
     [JSON.stringify(events)],
   );
@@ -287,37 +292,97 @@ test('an erasure reaches a rebuild that has already stored the player, and one t
     expect(await linesOf(`SELECT player FROM leaderboard.${table}`)).not.toContain(key);
 });
 
-test('after the database is restored under it, a replica drops what was lost and goes on', async () => {
-  const tables = [
-    'entries',
-    'bans',
-    'accounts',
-    'erased',
-    'podiums',
-    'records',
-    'competition_changes',
-  ];
-  const history = await historyOf(60);
-  replicas = [await startReplica()];
-  await expectEverything(history);
-  // The same history, and then runs that the backup lacks.
-  const lost = new History(9);
-  for (let step = 0; step < 60; step++) lost.step();
-  for (let n = 0; n < 20; n++) lost.play(lost.players[0]);
-  await append(lost.events.slice(history.events.length));
-  await expectEverything(lost);
+describe('when the log goes back in time', () => {
+  const TABLES = 'entries bans accounts erased podiums records competition_changes'.split(' ');
+  // An erasure finds a submission that has an id by its personal row, which these lack.
+  const withIds = (events) =>
+    events.map((event) => (event.type === 'RunSubmitted' ? event : { id: randomUUID(), ...event }));
+  let history, backedUp;
 
-  await owner.query(`
-    BEGIN;
-    ALTER TABLE run_ticket.events DISABLE TRIGGER append_only;
-    DELETE FROM run_ticket.events WHERE position > ${history.events.length};
-    ${tables.map((table) => `DELETE FROM leaderboard.${table};`).join('')}
-    UPDATE leaderboard.generations SET checkpoint_position = 0;
-    COMMIT`);
-  await until(() => expectEverything(history));
-  for (let step = 0; step < 20; step++) await append(history.step());
+  /** A history, and then runs that the backup lacks. */
+  beforeEach(async () => {
+    history = await historyOf(60);
+    backedUp = history.events.length;
+    replicas = [await startReplica()];
+    const lost = new History(9);
+    for (let step = 0; step < 60; step++) lost.step();
+    for (let n = 0; n < 10; n++) lost.play(lost.players[0]);
+    await append(withIds(lost.events.slice(backedUp)));
+    await expectEverything(lost);
+  });
+
+  /** Nobody sees the log between its going back and its growing by `steps`. */
+  async function restore({ steps, withTables }) {
+    await owner.query(`
+      BEGIN;
+      ALTER TABLE run_ticket.events DISABLE TRIGGER append_only;
+      DELETE FROM run_ticket.events WHERE position > ${backedUp}`);
+    if (withTables) {
+      await owner.query('UPDATE leaderboard.generations SET checkpoint_position = 0');
+      for (const table of TABLES) await owner.query(`DELETE FROM leaderboard.${table}`);
+    }
+    for (let step = 0; step < steps; step++) await append(withIds(history.step()));
+    await owner.query('COMMIT');
+  }
+
+  /** From the first read on, the boards are either refused or right. */
+  async function expectRecovery() {
+    const [{ pages, lifecycle }] = replicas;
+    const query = { ...COURSES[0], window: 'all', per: 'run', limit: 1000 };
+    const [{ value }] = await until(() => pages.boards([query]));
+    expect(JSON.parse(value.json).scores).toMatchObject(history.rows(COURSES[0], query));
+    await expectEverything(history);
+    expect(warnings.join()).toContain('the log has gone back in time');
+    for (let step = 0; step < 10; step++) await append(withIds(history.step()));
+    await expectEverything(history);
+    expect(lifecycle.obstacle()).toBeUndefined();
+  }
+
+  test.each([
+    ['with the tables', { steps: 0, withTables: true }],
+    ['with the tables, and grows past the replica', { steps: 40, withTables: true }],
+    ['without the tables, and grows past them', { steps: 40, withTables: false }],
+  ])('%s, the replica drops what was lost, says so and goes on', async (_how, how) => {
+    await restore(how);
+    await expectRecovery();
+  });
+
+  test('without the tables, a replica that starts later rebuilds them', async () => {
+    await replicas.pop().stop();
+    await restore({ steps: 40, withTables: false });
+    replicas = [await startReplica()];
+    await expectRecovery();
+  });
+});
+
+test('a start loads packs, and none outlives a change to its entries', async () => {
+  const history = await historyOf(80);
+  const count = history.events.length;
+  // Only a stretch that the log has passed is packed.
+  for (let n = 0; n < 8192; n++) history.append(`name:${n}`, 'NameClaimed', { v: 1 });
+  await append(history.events.slice(count));
+  replicas = [await startReplica()];
+  const [{ projector, packer }] = replicas;
+  const packs = () => rowsOf('SELECT bytes FROM leaderboard.packs WHERE bytes IS NOT NULL');
+  const repack = async () => {
+    await until(() => projector.freshTables());
+    await owner.query(`UPDATE leaderboard.packs SET changed_at = '-infinity'`);
+    while (await packer.step());
+    return (await packs())[0].bytes;
+  };
+
+  const [best, other] = history.ranked(COURSES[0], { per: 'player' });
+  for (const change of [() => history.judge(best), () => history.erase(other.player)]) {
+    expect((await repack()).includes(other.player.key)).toBe(true);
+    change();
+    await append(history.events.slice(-1));
+    await projector.freshTables();
+    expect(await packs()).toEqual([]);
+  }
+  expect((await repack()).includes(other.player.key)).toBe(false);
+  await owner.query('DROP FUNCTION leaderboard.entries_to_pack');
+  replicas.push(await startReplica());
   await expectEverything(history);
-  expect(replicas[0].lifecycle.obstacle()).toBeUndefined();
 });
 
 test('a game that is not loaded keeps its runs, even through a rebuild, and its boards return', async () => {

@@ -1,70 +1,99 @@
-import { randomInt } from 'node:crypto';
 import { Client } from 'pg';
 import { surge } from '#games';
 
 /** Few enough that scores tie by the hundred. */
 const DISTINCT_PLAYS = 2000;
 const RUNS_PER_INSERT = 50_000;
+/** Up to this many runs, each has a player of its own and its whole log. */
+const MOST_PLAYERS = 1_000_000;
+/** What is kept of each log in a larger history, whose runs therefore cannot be re-verified. */
+const SHORT_LOG_CHARS = 24;
 
 const isoText = (time: string): string =>
   `to_char((${time}) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
-// Three events for each run, over the last 20 days. Every run has a player of its own. The events
-// have the first release's shapes, which every later one reads too.
-const INSERT_RUNS = `
+// Runs $1 to $2 of $3, over the year before $4. Ids rise, which spares their index random writes.
+const RUNS = `(
+  SELECT n, (lpad(to_hex(n), 8, '0') || right(gen_random_uuid()::text, 28))::uuid AS id,
+    'Player ' || (n * 7919) % least($3, ${MOST_PLAYERS}) AS name,
+    abs(hashint8(n) % ${DISTINCT_PLAYS}) AS play,
+    date_trunc('milliseconds', $4::timestamptz - interval '1 year' * (1 - n / $3::float8)) AS at
+  FROM generate_series($1::bigint, $2) n)`;
+
+// Three events for each run, in the first release's shapes, which every later one reads too.
+const EVENTS = `
   INSERT INTO run_ticket.events (position, stream, version, type, at, data)
-  SELECT 3 * n + e.version, 'run:' || id, e.version, e.type, at, e.data
-  FROM (
-    SELECT n, gen_random_uuid() AS id, 'player ' || n AS name, (n * 7919) % ${DISTINCT_PLAYS} AS play,
-      date_trunc('milliseconds', now() - interval '20 days' * (1 - n / $3::float8)) AS at
-    FROM generate_series($1::bigint, $2) n OFFSET 0
-  ) runs
-  JOIN plays USING (play),
-  LATERAL (
-    SELECT jsonb_build_object('game', 'surge', 'rulesVersion', 1, 'name', name, 'player', name,
-      'hash', md5(name) || left(md5(name), 11)) AS submission OFFSET 0
-  ) s,
+  SELECT 3 * n + e.version, 'run:' || id, e.version, e.type, at, e.data::jsonb
+  FROM runs, LATERAL (
+    SELECT *, format('"game":"surge","rulesVersion":1,"name":"%s","player":"%s","hash":"%s"',
+      name, lower(name), rpad(id::text, 43, '0')) AS submission
+    FROM plays WHERE plays.play = runs.play OFFSET 0
+  ) p,
   LATERAL (VALUES
-    (1, 'RunOpened', opened || jsonb_build_object('expiresAt', ${isoText("at + interval '3 hours'")})),
-    (2, 'RunSubmitted', submitted || submission || jsonb_build_object('requestId', n::text)),
-    (3, 'RunVerified', verified || jsonb_build_object('requestId', n::text, 'submission',
-      submission || jsonb_build_object('position', 3 * n + 2, 'at', ${isoText('at')})))
+    (1, 'RunOpened', format('{%s,"expiresAt":"%s"}', opened, ${isoText("at + interval '3 hours'")})),
+    (2, 'RunSubmitted', format('{%s,%s,"requestId":"%s"}', submitted, submission, n)),
+    (3, 'RunVerified', format('{%s,"requestId":"%s","submission":{%s,"position":%s,"at":"%s"}}',
+      verified, n, submission, 3 * n + 2, ${isoText('at')}))
   ) e (version, type, data)`;
 
-export const seededName = (n: number): string => `player ${n}`;
+// What the leaderboard would make of them. The `rebuild` scenario fails if it makes anything else.
+const ENTRIES = `
+  INSERT INTO leaderboard.entries (generation, position, as_of, verdict_position, run_id, game,
+    rules_version, name, player, submitted_at, status, score, tie_break, flags, details)
+  SELECT 1, 3 * n + 2, 3 * n + 3, 3 * n + 3, id, 'surge', 1, name, lower(name), at, 'verified',
+    score, "tieBreak", '{}', details::json
+  FROM runs, LATERAL (SELECT * FROM plays WHERE plays.play = runs.play OFFSET 0) p`;
+const CATCH_UP = `
+  UPDATE leaderboard.generations SET checkpoint_position = run_ticket.head();
+  UPDATE run_ticket.swept SET position = run_ticket.head();
+  UPDATE run_ticket.copy_search SET position = run_ticket.head()`;
+
+/** Of a player who has a run, for any number below that of the runs. */
+export const seededName = (n: number): string => `Player ${n % MOST_PLAYERS}`;
 
 /**
  * Writes the history of `runs` verified Surge runs straight into an empty log: real 300-action
- * logs with their real outcomes. Only this history skips the services; no measured run does.
+ * plays with their real outcomes. Only this history skips the services; no measured run does.
+ * Today's projections are written with it, and the release's are left for it to catch up.
  */
-export async function seedLog(databaseUrl: string, runs: number): Promise<void> {
-  const plays = Array.from({ length: DISTINCT_PLAYS }, (_, play) => {
-    const seed = randomInt(2 ** 32);
-    const inputs = surge.samplePlay(seed);
-    return {
-      play,
-      opened: { v: 1, game: 'surge', rulesVersion: 1, seed },
-      submitted: { v: 1, ...inputs },
-      verified: {
-        v: 1,
-        request: 2,
-        verifier: 'seed',
-        flags: [],
-        ...surge.rules.replay(seed, inputs),
-      },
-    };
-  });
-  await asOwner(databaseUrl, async (client) => {
+export function seedLog(databaseUrl: string, runs: number): Promise<void> {
+  const plays = Array.from({ length: DISTINCT_PLAYS }, (_, n) => playOf(n, runs > MOST_PLAYERS));
+  return asOwner(databaseUrl, async (client) => {
     await client.query(
-      `CREATE TEMPORARY TABLE plays AS SELECT * FROM jsonb_to_recordset($1)
-       AS (play integer, opened jsonb, submitted jsonb, verified jsonb)`,
+      `CREATE TEMPORARY TABLE plays AS SELECT * FROM json_to_recordset($1) AS (play integer,
+         opened text, submitted text, verified text, score bigint, "tieBreak" bigint, details text)`,
       [JSON.stringify(plays)],
     );
     await client.query('ALTER TABLE plays ADD PRIMARY KEY (play); ANALYZE plays');
-    for (let first = 0; first < runs; first += RUNS_PER_INSERT) {
-      await client.query(INSERT_RUNS, [first, Math.min(runs, first + RUNS_PER_INSERT) - 1, runs]);
-    }
+    const { rows } = await client.query(`
+      SELECT to_regclass('leaderboard.packs') IS NOT NULL AS "isToday",
+        pg_get_indexdef('leaderboard.entries_by_player'::regclass) AS "createIndex"`);
+    const [{ isToday, createIndex }] = rows;
+    const insert = `WITH runs AS MATERIALIZED ${RUNS}${isToday ? `, entries AS (${ENTRIES})` : ''} ${EVENTS}`;
+
+    await client.query('DROP INDEX leaderboard.entries_by_player');
+    const now = new Date();
+    for (let first = 0; first < runs; first += RUNS_PER_INSERT)
+      await client.query(insert, [first, Math.min(runs, first + RUNS_PER_INSERT) - 1, runs, now]);
+    await client.query(`SET maintenance_work_mem = '1GB'; ${createIndex}`);
+    if (isToday) await client.query(CATCH_UP);
   });
+}
+
+/** The members of its events' data, as JSON without the braces, and what its entry needs. */
+function playOf(play: number, isShort: boolean): object {
+  const members = (data: object): string => JSON.stringify({ v: 1, ...data }).slice(1, -1);
+  const seed = Math.imul(play + 1, 0x9e3779b9) >>> 0;
+  const inputs = surge.samplePlay(seed);
+  const outcome = surge.rules.replay(seed, inputs);
+  const { score, tieBreak, durationMs } = outcome;
+  const row = Object.fromEntries(Object.entries(outcome.row).sort());
+  return {
+    ...{ play, score, tieBreak, details: JSON.stringify({ durationMs, flags: [], ...row }) },
+    opened: members({ game: 'surge', rulesVersion: 1, seed }),
+    submitted: members(isShort ? { ...inputs, log: inputs.log.slice(0, SHORT_LOG_CHARS) } : inputs),
+    verified: members({ request: 2, verifier: 'seed', ...outcome, flags: [] }),
+  };
 }
 
 /** Does now the housekeeping that a bulk load leaves behind, so that no measurement pays for it. */

@@ -19,13 +19,20 @@ export const BOARD_LIMITS = {
   watchMs: 250,
   /** After this, boards that were loaded anew are served even if they have not caught up. */
   reloadMs: 30_000,
-  /** A stretch of the log whose entries are loaded in one query: about 15 ms of the event loop. */
-  positionsPerLoad: 10_000,
+  /** A start reads this many in one query: about 2 MB of packs, or 10 ms of accounts. */
+  packsPerLoad: 16,
+  accountsPerLoad: 5000,
+  /** A pack is made once its entries have been left alone for this long. */
+  packRestMs: 1000,
+  /** A rebuild's step: about 10 ms of the event loop. */
+  rebuildEvents: 1500,
   /** Of a retired generation, in one statement. */
   rowsPerClear: 15_000,
 
-  /** Runs that a board is built from in one turn of the event loop: a few milliseconds. */
+  /** Runs that a long job looks at in one turn of the event loop: a few milliseconds. */
   sliceRuns: 20_000,
+  /** Runs that are put on their boards or taken off in one turn, likewise. */
+  movedRuns: 500,
   /** Up to this many runs, a filtered board is made for each read, and so takes no memory. */
   unkeptRuns: 64,
   /** Rows of a round that are hashed in one turn of the event loop: a few milliseconds. */
@@ -34,8 +41,10 @@ export const BOARD_LIMITS = {
   reviewedLadders: 100,
   /** For each ladder: the live board, the current periods open and live, every country, some history. */
   keptBoards: { live: 1, day: 2, week: 2, month: 2, country: 500, past: 24 },
-  /** A podium that is not among these is found again by a walk down its all-time board. */
-  keptPodiums: 20_000,
+  /** The runs on one ladder's kept past boards together: at most about 25 MB. */
+  keptPastRuns: 2_000_000,
+  /** Past boards are built one at a time. A read that finds this many waiting is refused. */
+  waitingBoards: 64,
   /** Printed pages, and again printed tops, of about 5 KB each. */
   keptPages: 500,
   /** Enough for every finish in flight to find its verdict in memory. */

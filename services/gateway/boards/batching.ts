@@ -1,5 +1,5 @@
 /** How questions to the leaderboard are gathered into messages. */
-import { MESSAGE_BYTES, type BoardScope } from '#contracts';
+import { MESSAGE_BYTES, type Answer, type BoardScope } from '#contracts';
 import { findGame } from '#games';
 import { Batcher } from '#messaging';
 import { IMPATIENT } from '../deadline';
@@ -11,25 +11,24 @@ interface Extent {
 }
 
 /**
- * A batch is answered whole, and the board of a past period, a past round or a country may have to be built first.
- * Reads of those therefore travel apart, where the usual ones do not wait for them.
+ * A batch is answered whole, and a filtered board may have to be built first. So a batch asks to be
+ * answered `promptly`, and a query that cannot be is sent again alone, where it holds up no other.
  */
-export class BoardBatcher<Query, Reply> {
-  private readonly usual: Batcher<Query, Reply>;
-  private readonly unusual: Batcher<Query, Reply>;
+export class BoardBatcher<Query, Value> {
+  private readonly batcher: Batcher<Query, Answer<Value>>;
 
   constructor(
-    send: (queries: Query[]) => Promise<Reply[]>,
-    private readonly extentOf: (query: Query) => Extent,
+    private readonly send: (queries: Query[], promptly: boolean) => Promise<Answer<Value>[]>,
+    extentOf: (query: Query) => Extent,
   ) {
-    const options = { ...IMPATIENT, weigh: (query: Query) => rowsBytes(extentOf(query)) };
-    this.usual = new Batcher(send, options);
-    this.unusual = new Batcher(send, options);
+    const weigh = (query: Query): number => rowsBytes(extentOf(query));
+    this.batcher = new Batcher((queries) => send(queries, true), { weigh, ...IMPATIENT });
   }
 
-  add(query: Query): Promise<Reply> {
-    const { period, country, round } = this.extentOf(query).scope;
-    return (period || country || round ? this.unusual : this.usual).add(query);
+  async add(query: Query): Promise<Answer<Value>> {
+    const answer = await this.batcher.add(query);
+    if (answer.ok || answer.code !== 'unavailable') return answer;
+    return (await this.send([query], false))[0];
   }
 }
 

@@ -25,7 +25,7 @@ export class BoardCache {
   /** Checks that have not left yet, and so may still be joined. */
   private readonly unsent = new Map<string, Promise<CachedBoard>>();
   private readonly checks = new BoardBatcher(
-    (queries: KeyedQuery[]) => this.send(queries),
+    (queries: KeyedQuery[], promptly) => this.send(queries, promptly),
     ({ query }) => ({ scope: query, rows: query.limit + LIMITS.podiumRows }),
   );
 
@@ -43,12 +43,12 @@ export class BoardCache {
     return check;
   }
 
-  private async send(queries: KeyedQuery[]): Promise<Answer<CachedBoard>[]> {
+  private async send(queries: KeyedQuery[], promptly: boolean): Promise<Answer<CachedBoard>[]> {
     for (const { key } of queries) this.unsent.delete(key);
     const held = queries.map(({ key }) => this.copies.get(key));
     const answers = await this.bus.request(
       'leaderboard.boards',
-      queries.map(({ query }, index) => ({ ...query, have: held[index]?.etag })),
+      queries.map(({ query }, index) => ({ have: held[index]?.etag, promptly, ...query })),
     );
     return answers.map((answer, index) => {
       if (!answer.ok) return answer;

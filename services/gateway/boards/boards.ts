@@ -31,7 +31,11 @@ export interface KeyedQuery {
 @Injectable()
 export class Boards {
   private readonly arounds = new BoardBatcher(
-    (queries: AroundQuery[]) => this.bus.request('leaderboard.around', queries),
+    (queries: AroundQuery[], promptly) =>
+      this.bus.request(
+        'leaderboard.around',
+        queries.map((query) => ({ promptly, ...query })),
+      ),
     (query) => ({ scope: query, rows: query.size }),
   );
 
@@ -43,9 +47,9 @@ export class Boards {
   pageQuery({ per = 'run', limit = LIMITS.topRows, players, ...given }: ScoresQuery): KeyedQuery {
     const among = players && { per: 'player' as const, players: [...new Set(players)].sort() };
     const query = {
-      ...this.scope(given),
       per: given.competition ? 'player' : per,
       limit,
+      ...this.scope(given),
       ...among,
     };
     return { key: JSON.stringify(query), query };
@@ -74,7 +78,7 @@ export class Boards {
     // A round has one board, whose game and time are the round's own.
     if (competition) return { competition: requireSlug(competition), window: 'all', ...others };
     if (filter.round) throw new Refused('invalid_request', 'round needs a competition');
-    return { ...this.games.course({ game, mode, rulesVersion }), window, period, ...others };
+    return { window, period, ...this.games.course({ game, mode, rulesVersion }), ...others };
   }
 }
 

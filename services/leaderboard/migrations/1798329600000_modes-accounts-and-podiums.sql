@@ -5,6 +5,9 @@
 ALTER TABLE leaderboard.generations RENAME COLUMN checkpoint TO checkpoint_position;
 DROP FUNCTION leaderboard.commit_changes;
 
+-- Of the event at the checkpoint; see `run_ticket.check_log`. The first release stored none.
+ALTER TABLE leaderboard.generations ADD COLUMN checkpoint_mark bigint;
+
 ALTER TABLE leaderboard.entries
   ADD COLUMN mode text,
   -- False if the game keeps the run off its boards.
@@ -13,6 +16,8 @@ ALTER TABLE leaderboard.entries
   ADD COLUMN search_key text COLLATE "C",
   -- The position of the last event that changed it.
   ADD COLUMN as_of bigint NOT NULL DEFAULT 0,
+  -- Its `result` is read from the event there. Only the first release kept a copy in this table.
+  ADD COLUMN verdict_position bigint,
   -- These five are as in the events, except that an open pace is null.
   ADD COLUMN competition text,
   ADD COLUMN round integer,
@@ -28,6 +33,7 @@ ALTER TABLE leaderboard.entries
 DROP INDEX leaderboard.entries_notable;
 CREATE INDEX entries_notable ON leaderboard.entries (generation, position)
   WHERE status IN ('failed', 'rejected') OR disqualified OR approved OR previous_score IS NOT NULL;
+CREATE INDEX entries_flagged ON leaderboard.entries (generation, position) WHERE flags <> '{}';
 CREATE INDEX entries_desynced ON leaderboard.entries (generation, game, rules_version)
   WHERE flags @> '{desync}';
 
@@ -121,8 +127,9 @@ CREATE VIEW leaderboard.desyncs AS
   GROUP BY game, rules_version;
 
 -- Applies to one generation those of the changes that are newer than its checkpoint. Of several
--- changes to one thing, `changes` holds only the last.
-CREATE FUNCTION leaderboard.apply_changes(target integer, checkpoint bigint, changes json)
+-- changes to one thing, only the last is given. Entries come apart, so that they are parsed once.
+CREATE FUNCTION leaderboard.apply_changes(
+  target integer, checkpoint bigint, entries json, changes json)
 RETURNS void LANGUAGE plpgsql VOLATILE
 SET jit = off
 AS $$
@@ -130,21 +137,20 @@ DECLARE
   change record;
 BEGIN
   INSERT INTO leaderboard.entries (
-    generation, as_of, position, run_id, game, rules_version, mode, name, player, search_key,
-    submitted_at, status, listed, score, tie_break, previous_score, flags, details, result,
+    generation, verdict_position, as_of, position, run_id, game, rules_version, mode, name, player, search_key,
+    submitted_at, status, listed, score, tie_break, previous_score, flags, details,
     competition, round, shared_seed, unplaced, pace)
-  SELECT target, e.* FROM json_to_recordset(changes -> 'entry') AS e (
+  SELECT target, nullif(e."asOf", e.position), e.* FROM json_to_recordset(entries) AS e (
     "asOf" bigint, position bigint, "runId" uuid, game text, "rulesVersion" integer, mode text,
     name text, player text, "searchKey" text, "submittedAt" timestamptz, status text,
     listed boolean, score bigint, "tieBreak" bigint, "previousScore" bigint, flags text[],
-    details json, result json,
-    competition text, round integer, "sharedSeed" boolean, unplaced text, pace text)
+    details json, competition text, round integer, "sharedSeed" boolean, unplaced text, pace text)
   WHERE e."asOf" > checkpoint
   ON CONFLICT (generation, position) DO UPDATE SET
     as_of = excluded.as_of, status = excluded.status, listed = excluded.listed,
     score = excluded.score, tie_break = excluded.tie_break, previous_score = excluded.previous_score,
-    flags = excluded.flags, details = excluded.details, result = excluded.result,
-    unplaced = excluded.unplaced, pace = excluded.pace;
+    flags = excluded.flags, details = excluded.details, result = NULL,
+    verdict_position = excluded.verdict_position, unplaced = excluded.unplaced, pace = excluded.pace;
 
   INSERT INTO leaderboard.competition_changes
   SELECT target, (c ->> 'asOf')::bigint, c FROM json_array_elements(changes -> 'competition') AS c
@@ -216,18 +222,46 @@ BEGIN
     WITH dropped AS (
       DELETE FROM leaderboard.entries WHERE generation = target AND position = ANY (positions)
       RETURNING run_id)
-    DELETE FROM leaderboard.podiums WHERE run_id = ANY (ARRAY(SELECT run_id FROM dropped));
+    DELETE FROM leaderboard.podiums WHERE run_id IN (SELECT run_id FROM dropped);
     DELETE FROM leaderboard.bans WHERE generation = target AND position = ANY (positions);
     DELETE FROM leaderboard.accounts WHERE generation = target AND player = ANY (players);
   END LOOP;
 END $$;
 
+-- Whether the log has an event with this mark at this position, or any event if no mark is given.
+CREATE FUNCTION leaderboard.log_has(at bigint, mark bigint) RETURNS boolean LANGUAGE plpgsql STABLE
+AS $$
+BEGIN
+  RETURN at = 0 OR coalesce(
+    (SELECT marks = coalesce(mark, marks) FROM run_ticket.check_log(at - 1, at)), false);
+END $$;
+
+-- If the log was put back without these tables, they hold events that now never happened. An empty
+-- generation then takes their place at once. Says whether that was so.
+CREATE FUNCTION leaderboard.drop_unfounded() RETURNS boolean LANGUAGE plpgsql VOLATILE AS $$
+BEGIN
+  PERFORM FROM leaderboard.generations
+  WHERE state = 'live' AND NOT leaderboard.log_has(checkpoint_position, checkpoint_mark) FOR UPDATE;
+  IF NOT FOUND THEN RETURN false; END IF;
+
+  UPDATE leaderboard.generations SET state = 'retired', worker = NULL, leased_until = '-infinity'
+  WHERE state <> 'retired';
+  INSERT INTO leaderboard.generations (state) VALUES ('live');
+  DELETE FROM leaderboard.records;
+  DELETE FROM leaderboard.erased;
+  DELETE FROM leaderboard.podiums;
+  DELETE FROM leaderboard.deliveries WHERE position > run_ticket.head();
+  UPDATE leaderboard.webhooks SET checkpoint = least(checkpoint, run_ticket.head());
+  RETURN true;
+END $$;
+
 -- Stores the changes of the events in (after, through] in the live generation, with the checkpoint,
 -- provided that the checkpoint still lies in that stretch: if it does not, another replica has got
--- further. `places` are podium places as of `through`, by boards loaded from generation `loaded`.
+-- further. `mark` is that of the event at `through`, and `stored` is NULL if the log has another.
+-- `places` are podium places as of `through`, by boards loaded from generation `loaded`.
 CREATE FUNCTION leaderboard.commit_live(
-  loaded integer, after bigint, through bigint, changes json, erasures json, places json,
-  OUT stored bigint, OUT placed boolean)
+  loaded integer, after bigint, through bigint, mark bigint,
+  entries json, changes json, erasures json, places json, OUT stored bigint, OUT placed boolean)
 LANGUAGE plpgsql VOLATILE
 SET jit = off
 AS $$
@@ -248,11 +282,12 @@ BEGIN
     EXIT WHEN FOUND;
   END LOOP;
   placed := false;
-  -- A log that ends before `through` has been restored from a backup.
-  IF NOT stored BETWEEN after AND through OR through > run_ticket.head() THEN RETURN; END IF;
+  IF NOT leaderboard.log_has(through, mark) THEN stored := NULL; RETURN; END IF;
+  IF NOT stored BETWEEN after AND through THEN RETURN; END IF;
 
-  PERFORM leaderboard.apply_changes(live, stored, changes);
-  UPDATE leaderboard.generations SET checkpoint_position = through WHERE id = live;
+  PERFORM leaderboard.apply_changes(live, stored, entries, changes);
+  UPDATE leaderboard.generations SET checkpoint_position = through, checkpoint_mark = mark
+  WHERE id = live;
   stored := through;
 
   placed := live = loaded;
@@ -283,8 +318,8 @@ END $$;
 -- The same for the generation being built, by the worker that holds its lease. It takes over here,
 -- as soon as it has caught up with the live one. Returns its state, or NULL if nothing was stored.
 CREATE FUNCTION leaderboard.commit_rebuild(
-  target integer, holder text, after bigint, through bigint, changes json, erasures json,
-  OUT outcome text)
+  target integer, holder text, after bigint, through bigint, mark bigint,
+  entries json, changes json, erasures json, OUT outcome text)
 LANGUAGE plpgsql VOLATILE
 SET jit = off
 AS $$
@@ -292,11 +327,13 @@ DECLARE
   replaced integer;
 BEGIN
   UPDATE leaderboard.generations
-  SET checkpoint_position = through, leased_until = clock_timestamp() + interval '3 seconds'
+  SET checkpoint_position = through, checkpoint_mark = coalesce(mark, checkpoint_mark),
+    leased_until = clock_timestamp() + interval '3 seconds'
   WHERE id = target AND state = 'building' AND worker = holder AND checkpoint_position = after
+    AND leaderboard.log_has(through, mark)
   RETURNING state INTO outcome;
   IF NOT FOUND THEN RETURN; END IF;
-  PERFORM leaderboard.apply_changes(target, after, changes);
+  PERFORM leaderboard.apply_changes(target, after, entries, changes);
 
   -- If a commit to the live one is in flight, this waits for it and then looks again.
   UPDATE leaderboard.generations SET state = 'retired'

@@ -235,7 +235,7 @@ function detailsOf({ durationMs, flags, row }: RunVerified['data']): Details {
  * `jsonb` reorders keys, so an event read from the log differs from its broadcast. Replicas must
  * print the same bytes whichever they got, or one board would have several ETags.
  */
-function inKeyOrder(
+export function inKeyOrder(
   fields: Record<string, number>,
   keeps: (key: string) => boolean = () => true,
 ): Record<string, number> {

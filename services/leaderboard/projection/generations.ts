@@ -34,16 +34,16 @@ const LEASE = {
       (SELECT generation FROM leaderboard.rebuilds WHERE replaced = id AND runs IS NULL) AS successor`,
 };
 
-const entriesOf = (generation: string): string => `(
-  SELECT position, as_of, (run_id, game, rules_version, mode, name, player, submitted_at, status,
-    disqualified, listed, score, tie_break, previous_score, flags, details, result, competition,
-    round, shared_seed, unplaced, pace, copied_from, approved)::text AS facts
-  FROM leaderboard.entries WHERE generation = ${generation} AND position <= $3)`;
+const FACTS = `run_id game rules_version mode name player submitted_at status disqualified listed
+  score tie_break previous_score flags details::text competition round shared_seed unplaced pace
+  copied_from approved`.split(/\s+/);
+const factsOf = (entry: string): string => `(${FACTS.map((fact) => `${entry}.${fact}`).join()})`;
+const entriesOf = (generation: string): string =>
+  `(SELECT * FROM leaderboard.entries WHERE generation = ${generation} AND position <= $3)`;
 // What later events have changed is not the doing of the rebuild.
 const COMPARE = `
-  SELECT count(new.position) AS runs,
-    count(*) FILTER (WHERE new.facts IS DISTINCT FROM old.facts AND coalesce(new.as_of, 0) <= $3)
-      AS changed
+  SELECT count(new.position) AS runs, count(*) FILTER (
+    WHERE ${factsOf('new')} IS DISTINCT FROM ${factsOf('old')} AND coalesce(new.as_of, 0) <= $3) AS changed
   FROM ${entriesOf('$1')} new FULL JOIN ${entriesOf('$2')} old USING (position)`;
 const END = {
   name: 'end-rebuild',
@@ -64,6 +64,7 @@ const CLEAR_THE_REST = {
   name: '',
   text: `
     WITH bans AS (DELETE FROM leaderboard.bans WHERE generation = $1),
+    packs AS (DELETE FROM leaderboard.packs WHERE generation = $1),
     competitions AS (DELETE FROM leaderboard.competition_changes WHERE generation = $1), accounts AS (
       DELETE FROM leaderboard.accounts WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM leaderboard.accounts WHERE generation = $1 LIMIT $2)) RETURNING 1)

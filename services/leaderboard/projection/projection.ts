@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { BOARD_LIMITS, FIRST_REQUEST, type LoggedEvent } from '#contracts';
-import { Subscription, type LogReader } from '#event-log';
+import { markOf, Subscription, type LogReader } from '#event-log';
 import { Batcher, Unavailable } from '#messaging';
 import { repeat, type Log, type Running } from '#runtime';
 import type { Rankings } from '../ranking/rankings';
 import { changesOf, withFlag, type BrokenRecord, type Change, type StoredEntry } from './changes';
-import type { Store, Stretch } from './store';
+import type { Loaded, Store, Stretch } from './store';
 
 export interface ProjectionParts {
   reader: LogReader;
@@ -14,7 +14,9 @@ export interface ProjectionParts {
   onApplied(events: LoggedEvent[]): void;
 }
 
-const RESTORED = new Unavailable('the database was restored, and the boards are being loaded anew');
+const RESTORED = new Unavailable(
+  'the log has gone back in time, and the boards are being loaded anew',
+);
 
 /**
  * Rankings that follow the log. Each event changes memory at once. Its commit to the tables trails
@@ -22,11 +24,15 @@ const RESTORED = new Unavailable('the database was restored, and the boards are 
  */
 export class Projection {
   readonly subscription: Subscription;
+  readonly rankings: Rankings;
+  readonly generation: number;
   /** The last event that memory reflects. */
   position: number;
   /** The tables' checkpoint, as last seen. Any replica may have moved it. */
   stored: number;
 
+  /** Of the event at `position`. */
+  private mark: number;
   private unstored: Stretch['changes'] = [];
   private readonly commits = new Batcher<null, void>(async (askers) => {
     await this.commit();
@@ -34,8 +40,8 @@ export class Projection {
   });
   private readonly committing: Running;
   private commitFailure: Error | undefined;
-  /** Once set, memory is not to be read, moved on or stored. */
-  private damage: Error | undefined;
+  /** A bug that left memory half changed, or a sign that the tables have gone back. */
+  private fault: Error | undefined;
 
   /** The latest verdicts, by the position of their submission. */
   readonly verdicts = new LRUCache<number, StoredEntry>({
@@ -47,19 +53,26 @@ export class Projection {
 
   constructor(
     private readonly parts: ProjectionParts,
-    readonly rankings: Rankings,
-    readonly generation: number,
-    checkpoint: number,
+    { generation: { id, checkpoint }, mark, rankings }: Loaded,
   ) {
+    this.rankings = rankings;
+    this.generation = id;
+    this.mark = mark;
     this.position = this.stored = this.forgotten = checkpoint;
     this.subscription = new Subscription(parts.reader, parts.log, {
       what: 'projecting',
       after: checkpoint,
+      mark,
       handle: (events) => this.handle(events),
     });
     this.committing = repeat(parts.log, 'storing the boards', BOARD_LIMITS.commitMs, () =>
       this.flush(),
     );
+  }
+
+  /** Once there is any, memory is not to be read, moved on or stored. */
+  private get damage(): Error | undefined {
+    return this.subscription.isRewound ? RESTORED : this.fault;
   }
 
   /** Why it makes no progress. An outage counts only once memory has had to wait for the tables. */
@@ -79,9 +92,9 @@ export class Projection {
     return this.damage === RESTORED;
   }
 
-  /** The log or the tables have gone back, so memory may hold events that now never happened. */
+  /** The tables have gone back, so memory may hold events that now never happened. */
   noteRestore(): void {
-    this.damage = RESTORED;
+    this.fault = RESTORED;
   }
 
   /** Whether memory gets to a position of the log in time. Throws if it is known that it cannot. */
@@ -98,9 +111,7 @@ export class Projection {
   }
 
   /** The records that events up to a position broke, and that the tables may lack. */
-  async unstoredRecords(through: number): Promise<BrokenRecord[]> {
-    if (!this.isStopped && !(await this.reach(through, BOARD_LIMITS.catchUpMs)))
-      throw new Unavailable('the boards are catching up');
+  unstoredRecords(through: number): BrokenRecord[] {
     const records = this.unstored.filter((change) => change.kind === 'record');
     return records.filter(({ asOf }) => asOf <= through);
   }
@@ -115,7 +126,11 @@ export class Projection {
 
     // After a failure the same events come again, and those before it have been applied.
     const fresh = events.filter(({ position }) => position > this.position);
-    for (const event of fresh) this.apply(event);
+    try {
+      for (const event of fresh) await this.apply(event);
+    } finally {
+      await this.rankings.podiums.refill();
+    }
     this.parts.onApplied(fresh);
 
     const isFarAhead = 2 * (this.position - this.stored) >= BOARD_LIMITS.trailingEvents;
@@ -123,18 +138,19 @@ export class Projection {
     if (isFarAhead || this.rankings.podiums.hasChanged) this.flush().catch(() => undefined);
   }
 
-  private apply(event: LoggedEvent): void {
+  private async apply(event: LoggedEvent): Promise<void> {
     // This is where an unfit event throws, before anything has been touched.
     const changes = changesOf(event);
     try {
       for (const change of changes) {
-        this.rankings.apply(change);
+        await this.rankings.apply(change);
         this.noteVerdict(change);
       }
     } catch (cause) {
-      throw (this.damage = new Error(`event ${event.position} broke the boards`, { cause }));
+      throw (this.fault = new Error(`event ${event.position} broke the boards`, { cause }));
     }
     this.position = event.position;
+    this.mark = markOf(event);
     if (this.position <= this.stored) return;
     this.unstored.push(...changes);
     if (event.type !== 'RunVerified' || event.data.request !== FIRST_REQUEST) return;
@@ -158,13 +174,16 @@ export class Projection {
   private async commit(): Promise<void> {
     if (this.damage) throw this.damage;
     const { podiums } = this.rankings;
-    const stretch = { after: this.stored, through: this.position, changes: this.unstored };
+    const { stored: after, position: through, mark } = this;
+    const stretch = { after, through, mark, changes: this.unstored.slice() };
     const places = podiums.take();
     try {
+      await this.subscription.confirm();
+      if (this.isRestored) throw RESTORED;
       const { stored, placed } = await this.parts.store.commit(this.generation, stretch, places);
       // Replicas may disagree on a podium for a moment, so each keeps its own until it has written it.
       if (!placed) podiums.putBack(places);
-      if (stored < Math.max(stretch.after, stretch.through)) throw (this.damage = RESTORED);
+      if (stored === null || stored < Math.max(after, through)) throw (this.fault = RESTORED);
       this.stored = stored;
       this.unstored = this.unstored.filter(({ asOf }) => asOf > stored);
       this.commitFailure = undefined;

@@ -9,6 +9,12 @@ import { Activity } from './activity';
 import { Projection } from './projection';
 import { Store } from './store';
 
+/** A projection that has been compared with the log, and where the log ended then. */
+interface Checked {
+  projection: Projection;
+  head: number;
+}
+
 /** Keeps one projection in service, loads another when that is out of date, and keeps reads fresh. */
 @Injectable()
 export class Projector implements OnModuleInit, OnModuleDestroy {
@@ -17,9 +23,9 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   private readonly running = new Set<Projection>();
   private watching: Running | undefined;
 
-  /** Reads that wait together share one look at the log's head, taken after all of them arrived. */
-  private readonly heads = new Batcher<null, number>(
-    async (askers) => new Array<number>(askers.length).fill(await this.checkHead()),
+  /** Reads that wait together share one check against the log, made after all of them arrived. */
+  private readonly checks = new Batcher<null, Checked>(
+    async (askers) => new Array<Checked>(askers.length).fill(await this.check()),
     { maxItems: Infinity, patienceMs: BOARD_LIMITS.headPatienceMs },
   );
 
@@ -66,8 +72,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
 
   /** A projection whose memory holds every event that the log held when this was called. */
   async fresh(): Promise<Projection> {
-    const head = await this.heads.add(null);
-    const projection = this.current;
+    const { projection, head } = await this.checks.add(null);
     if (await projection.reach(head, BOARD_LIMITS.catchUpMs)) return projection;
     throw new Unavailable('the boards are catching up');
   }
@@ -90,22 +95,21 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
     return Promise.race([stored().catch(() => false), late]);
   }
 
-  private async checkHead(): Promise<number> {
-    const { current } = this;
-    const { position } = current;
-    const head = await this.reader.head();
-    if (head < position) current.noteRestore();
-    return head;
+  private async check(): Promise<Checked> {
+    const projection = this.current;
+    return { projection, head: await projection.subscription.confirm() };
   }
 
   private async load(): Promise<Projection> {
     const { reader, store, log } = this;
-    const { generation, rankings } = await store.load();
+    if (await store.dropUnfounded())
+      log.warn('the log has gone back in time without the tables; rebuilding them from its start');
+    const loaded = await store.load();
     const onApplied: Activity['note'] = (events) => {
       if (projection === this.current) this.activity.note(events);
     };
     const parts = { reader, store, log, onApplied };
-    const projection = new Projection(parts, rankings, generation.id, generation.checkpoint);
+    const projection = new Projection(parts, loaded);
     this.running.add(projection);
     return projection;
   }
@@ -113,16 +117,16 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   /** Loads the boards anew when a rebuild has taken over, or the database has been restored. */
   private async watch(): Promise<void> {
     const old = this.current;
-    const { position, stored } = old;
-    const [live, head] = await Promise.all([this.store.live(), this.reader.head()]);
-    if (live.checkpoint < stored || head < position) old.noteRestore();
+    const { stored } = old;
+    const [live] = await Promise.all([this.store.live(), old.subscription.confirm()]);
+    if (live.checkpoint < stored) old.noteRestore();
     if (live.id === old.generation && !old.isRestored) return;
 
     // After a rebuild, the old boards go on serving until the new ones have caught up with them.
     const next = await this.load();
     await next.subscription.reach(old.isRestored ? 0 : old.position, BOARD_LIMITS.reloadMs);
     this.current = next;
-    this.log.info({ generation: next.generation }, 'reloaded the boards');
+    this.log.info({ generation: next.generation, restored: old.isRestored }, 'reloaded the boards');
     // Reads that are waiting on the old one get their answer first.
     await sleep(BOARD_LIMITS.catchUpMs);
     await old.stop();

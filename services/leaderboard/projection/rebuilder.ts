@@ -1,11 +1,11 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { BOARD_LIMITS, type LoggedEvent } from '#contracts';
-import { LogReader, Subscription } from '#event-log';
+import { BOARD_LIMITS } from '#contracts';
+import { LogReader, markOf, upcast } from '#event-log';
 import { Lifecycle, Log, repeat, type Running } from '#runtime';
 import { changesOf } from './changes';
 import { Generations } from './generations';
 import { Projector } from './projector';
-import { Store, type Generation } from './store';
+import { Store, type Generation, type Stretch } from './store';
 
 /**
  * Fills a new generation from position 0, by the fold that keeps the live one up to date. All its
@@ -41,27 +41,30 @@ export class Rebuilder implements OnApplicationBootstrap, OnModuleDestroy {
     return retired !== undefined;
   }
 
-  /** Until the generation takes over, is stopped or loses its lease, or something is in the way. */
+  /** Until the generation takes over, is stopped or loses its lease, or has nothing left to read. */
   private async build({ id, checkpoint }: Generation): Promise<void> {
-    let state: string | null = 'building';
-    const commit = async (events: LoggedEvent[]): Promise<void> => {
-      if (state !== 'building') return;
-      const [after, through] = [checkpoint, checkpoint + events.length];
-      // Taking over may move the live checkpoint on, and it must never pass a record that is not stored.
-      const records = await this.projector.current.unstoredRecords(through);
-      const stretch = { after, through, changes: [...events.flatMap(changesOf), ...records] };
-      state = await this.store.commitRebuild(id, this.generations.worker, stretch);
-      checkpoint = through;
-    };
-    // It may be level with the live generation already, and no event may ever come.
-    await commit([]);
+    let stretch = await this.stretchAfter(checkpoint);
+    while (!this.lifecycle.stopping) {
+      // The next stretch is read and folded while Postgres stores this one.
+      const [state, next] = await Promise.all([
+        this.store.commitRebuild(id, this.generations.worker, stretch),
+        this.stretchAfter(stretch.through),
+      ]);
+      if (state === 'live') this.log.info({ generation: id }, 'the rebuild has taken over');
+      if (state !== 'building' || stretch.through === stretch.after) return;
+      stretch = next;
+    }
+  }
 
-    const subscriber = { what: 'reading the log for a rebuild', after: checkpoint, handle: commit };
-    const subscription = new Subscription(this.reader, this.log, subscriber);
-    const isOver = (): boolean =>
-      state !== 'building' || this.lifecycle.stopping || subscription.obstacle !== undefined;
-    while (!(await subscription.until(isOver, BOARD_LIMITS.watchMs)));
-    await subscription.stop();
-    if (state === 'live') this.log.info({ generation: id }, 'the rebuild has taken over');
+  /** It never passes this replica's memory, which has met every event that skimming leaves out. */
+  private async stretchAfter(after: number): Promise<Stretch> {
+    const { current } = this.projector;
+    const count = Math.min(BOARD_LIMITS.rebuildEvents, current.position - after);
+    const events = count > 0 ? (await this.reader.skim(after, count)).map(upcast) : [];
+    const last = events.at(-1);
+    const through = last?.position ?? after;
+    // Taking over may move the live checkpoint on, and it must never pass a record that is not stored.
+    const changes = [...events.flatMap(changesOf), ...current.unstoredRecords(through)];
+    return { after, through, mark: last && markOf(last), changes };
   }
 }

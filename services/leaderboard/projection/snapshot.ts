@@ -2,11 +2,13 @@ import type { Catalogue } from '#catalogue';
 import { BOARD_LIMITS } from '#contracts';
 import type { SnapshotQuery } from '#postgres';
 import type { CompetitionChange } from '../ranking/competitions';
-import type { Entered } from '../ranking/ladders';
+import { BulkLoad } from '../ranking/bulk-load';
 import type { StoredPodium } from '../ranking/podiums';
 import { Rankings } from '../ranking/rankings';
+import { nextTurn } from '../ranking/turns';
+import { ENTRIES_TO_PACK, pack, unpack, type PackedEntry } from './pack';
 
-const { positionsPerLoad } = BOARD_LIMITS;
+const { accountsPerLoad, packsPerLoad } = BOARD_LIMITS;
 
 const BANS = 'SELECT player, position FROM leaderboard.bans WHERE generation = $1';
 const MODERATED = `
@@ -17,34 +19,15 @@ const COMPETITIONS =
 const ERASED = 'SELECT position FROM leaderboard.erased';
 const ACCOUNTS = `
   SELECT player, name, country FROM leaderboard.accounts
-  WHERE generation = $1 AND player > $2 ORDER BY player LIMIT ${positionsPerLoad}`;
+  WHERE generation = $1 AND player > $2 ORDER BY player LIMIT ${accountsPerLoad}`;
 const PODIUMS = `
   SELECT game, rules_version AS "rulesVersion", mode, period,
     string_agg(concat_ws(' ', place, run_id, score), ' ' ORDER BY place) AS places
   FROM leaderboard.podiums WHERE game = ANY ($1) GROUP BY 1, 2, 3, 4`;
+const PACKS = `
+  SELECT first_position AS first, bytes FROM leaderboard.packs
+  WHERE generation = $1 AND first_position > $2 ORDER BY first_position LIMIT ${packsPerLoad}`;
 
-// Column by column, as the driver takes three times as long over rows. No value holds a line break.
-const ENTRIES = `
-  SELECT pace IS NOT NULL AS live,
-    json_strip_nulls(json_build_object(
-      'game', game, 'rulesVersion', rules_version, 'mode', mode, 'competition', competition,
-      'round', round, 'sharedSeed', shared_seed, 'unplaced', unplaced)) AS entered,
-    string_agg(score::text, E'\\n') AS scores,
-    string_agg(tie_break::text, E'\\n') AS "tieBreaks",
-    string_agg(position::text, E'\\n') AS positions,
-    string_agg((date_part('epoch', submitted_at) * 1000)::bigint::text, E'\\n') AS times,
-    string_agg(run_id::text, E'\\n') AS ids,
-    string_agg(name, E'\\n') AS names,
-    string_agg(player, E'\\n') AS players,
-    string_agg(details::text, E'\\n') AS details
-  FROM leaderboard.entries
-  WHERE generation = $1 AND position > $2 AND position <= $2 + ${positionsPerLoad}
-    AND status = 'verified' AND listed
-  GROUP BY game, rules_version, mode, competition, round, shared_seed, unplaced, pace`;
-
-type Column =
-  'scores' | 'tieBreaks' | 'positions' | 'times' | 'ids' | 'names' | 'players' | 'details';
-type Columns = Record<Column, string> & { entered: Entered; live: boolean };
 type Positioned = { position: number };
 type Moderated = Positioned & { disqualified: boolean; approved: boolean };
 
@@ -54,7 +37,7 @@ export async function loadRankings(
   catalogue: Catalogue,
   { id, checkpoint }: { id: number; checkpoint: number },
 ): Promise<Rankings> {
-  const rankings = new Rankings(catalogue);
+  const rankings = new Rankings(catalogue, BOARD_LIMITS, checkpoint);
   const slugs = catalogue.games.map(({ slug }) => slug);
   const podiums = await query<StoredPodium>(PODIUMS, slugs);
   for (const { player, position } of await query<Positioned & { player: string }>(BANS, id))
@@ -70,15 +53,9 @@ export async function loadRankings(
   // Just after a rebuild the planner has no statistics, and would sort or scan for each page.
   await query('SET LOCAL enable_seqscan = off; SET LOCAL enable_sort = off; SET LOCAL jit = off');
   await loadAccounts(query, id, rankings);
-  let next = query<Columns>(ENTRIES, id, 0);
-  for (let after = 0; after < checkpoint;) {
-    const courses = await next;
-    // Postgres reads the next page while this one is taken in.
-    next = query<Columns>(ENTRIES, id, (after += positionsPerLoad));
-    for (const columns of courses) stage(rankings, columns);
-  }
-  await next;
-  await rankings.listStaged();
+  const load = new BulkLoad(rankings);
+  await loadRuns(query, id, load);
+  await load.finish();
   await rankings.podiums.compareWith(podiums);
   return rankings;
 }
@@ -100,20 +77,20 @@ async function loadAccounts(
   }
 }
 
-function stage(rankings: Rankings, { entered, live, ...columns }: Columns): void {
-  const { scores, tieBreaks, positions, times, ids, names, players, details } = Object.fromEntries(
-    Object.entries(columns).map(([column, text]) => [column, text.split('\n')]),
-  );
-  const runs = ids.map((runId, row) => ({
-    score: Number(scores[row]),
-    tieBreak: Number(tieBreaks[row]),
-    position: Number(positions[row]),
-    at: Number(times[row]),
-    live,
-    runId,
-    name: names[row],
-    player: players[row],
-    details: details[row],
-  }));
-  rankings.stage(entered, runs);
+async function loadRuns(query: SnapshotQuery, id: number, load: BulkLoad): Promise<void> {
+  type Stored = { first: number; bytes: Buffer | null };
+  const takeIn = async (packs: Stored[]): Promise<void> => {
+    for (const { first, bytes } of packs) {
+      unpack(bytes ?? (await packAnew(first)), load);
+      // After a rebuild the old boards are still being served.
+      await nextTurn();
+    }
+  };
+  const packAnew = async (first: number): Promise<Buffer> =>
+    pack((await query<{ entries: PackedEntry[] }>(ENTRIES_TO_PACK, id, first))[0].entries);
+
+  let packs = await query<Stored>(PACKS, id, -1);
+  // Postgres reads the next ones while these are taken in.
+  while (packs.length > 0)
+    [packs] = await Promise.all([query<Stored>(PACKS, id, packs.at(-1)!.first), takeIn(packs)]);
 }

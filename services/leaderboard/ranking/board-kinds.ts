@@ -12,6 +12,8 @@ export interface BoardKind {
   key: string;
   admits(slot: number): boolean;
   shelf: Shelf;
+  /** Set if a player's move to another country can change what it admits. */
+  country?: string;
 }
 
 /** What a reader may narrow a board by. */
@@ -34,7 +36,7 @@ const FILTERS: Filter[] = [
     const holds = (day: number): boolean => day >= period.from && day < period.to;
     return {
       key: period.name,
-      admits: (slot) => holds(runs.dayOf(slot)),
+      admits: (slot) => holds(runs.day[slot]),
       shelf: holds(today) ? period.window : 'past',
     };
   },
@@ -46,6 +48,7 @@ const FILTERS: Filter[] = [
       key: country,
       admits: (slot) => players.countryOf(runs.player[slot]) === wanted,
       shelf: 'country',
+      country,
     };
   },
 ];
@@ -61,5 +64,6 @@ function both(first: BoardKind, second: BoardKind): BoardKind {
     key: `${first.key} ${second.key}`,
     admits: (slot) => first.admits(slot) && second.admits(slot),
     shelf: first.shelf === 'past' ? 'past' : second.shelf,
+    country: first.country ?? second.country,
   };
 }

@@ -3,6 +3,9 @@ import type { Order } from './order';
 import { RankIndex } from './rank-index';
 import { LISTED, type RankKey } from './run-table';
 
+/** Taking a run costs about as much as passing over this many. */
+const TAKING_COST = 4;
+
 /** Those listed runs of one ladder that it admits, ranked both ways: each, and each player's best. */
 export class Board {
   readonly run: RankIndex;
@@ -33,39 +36,60 @@ export class Board {
   }
 
   /**
-   * Takes what it admits from the next `count` runs of the all-time board, and says whether those
+   * Takes what it admits from up to `count` more runs of the all-time board, and says whether those
    * were the last. Between two calls it must be told of runs that come and go, as ever after.
    */
   fill(allTime: Board, count: number): boolean {
     const start = this.frontier ? allTime.run.countAhead(this.frontier) : 0;
     this.frontier = undefined;
     allTime.run.walk(start, (slot) => {
-      if (count-- > 0) this.add(slot);
-      else this.frontier = this.order.keyOf(slot);
+      if (count-- <= 0) this.frontier = this.order.keyOf(slot);
+      else if (this.admits(slot)) {
+        this.append(slot, !this.bests.of(this.order.runs.player[slot]));
+        count -= TAKING_COST;
+      }
       return !this.frontier;
     });
     return !this.frontier;
   }
 
+  /** Takes a run that is behind all that it has. */
+  append(slot: number, isPlayersFirst: boolean): void {
+    this.run.append(slot);
+    if (!isPlayersFirst) return;
+    this.bests.set(slot);
+    this.player.append(slot);
+  }
+
   /** Takes any run of its ladder that has been listed. */
   add(slot: number): void {
-    if (!this.covers(slot)) return;
-    this.run.insert(slot);
+    if (!this.covers(slot) || !this.run.insert(slot)) return;
     const best = this.bests.of(this.order.runs.player[slot]);
     if (best && this.order.compare(best, slot) < 0) return;
     if (best) this.player.remove(best);
     this.crown(slot);
   }
 
-  /** Takes any run of its ladder that is no longer listed. */
-  remove(slot: number): void {
-    if (!this.covers(slot)) return;
-    this.run.remove(slot);
-    if (this.bests.of(this.order.runs.player[slot]) !== slot) return;
-    this.player.remove(slot);
-    this.bests.unset(slot);
+  /** Takes any run of its ladder that is no longer listed. `withAll` if its player's others go too. */
+  remove(slot: number, withAll = false): void {
+    if (!this.covers(slot) || !this.drop(slot) || withAll) return;
     const next = this.nextBest(slot);
     if (next) this.crown(next);
+  }
+
+  /** Takes each listed run of a player who has moved into its country or out of it. */
+  refile(slot: number): void {
+    if (this.admits(slot)) this.add(slot);
+    else this.drop(slot);
+  }
+
+  /** Says whether it was its player's best. */
+  private drop(slot: number): boolean {
+    if (!this.run.remove(slot) || this.bests.of(this.order.runs.player[slot]) !== slot)
+      return false;
+    this.player.remove(slot);
+    this.bests.unset(slot);
+    return true;
   }
 
   private covers(slot: number): boolean {

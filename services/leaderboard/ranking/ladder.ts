@@ -1,17 +1,24 @@
 import { BOARD_LIMITS, type Course } from '#contracts';
+import { Unavailable } from '#messaging';
 import { Board } from './board';
 import type { BoardKind, Shelf } from './board-kinds';
 import type { Order } from './order';
-import { nextTurn } from './turns';
+import { nextTurn, Queue } from './turns';
 
 interface KeptBoard {
   board: Board;
-  shelf: Shelf;
+  kind: BoardKind;
   /** Set until the board is whole. */
   filling?: Promise<void>;
 }
 
-export type LadderLimits = Record<'sliceRuns' | 'unkeptRuns', number>;
+export type LadderLimits = Record<
+  'sliceRuns' | 'movedRuns' | 'unkeptRuns' | 'waitingBoards',
+  number
+>;
+
+/** There are thousands to ask for, and each takes memory from the moment that its filling starts. */
+const pastBoards = new Queue();
 
 const everyRun = (): boolean => true;
 
@@ -42,10 +49,17 @@ export class Ladder {
     for (const { board } of this.kept.values()) board.add(slot);
   }
 
-  remove(slot: number): void {
+  remove(slot: number, withAll: boolean): void {
     this.revision++;
-    this.allTime.remove(slot);
-    for (const { board } of this.kept.values()) board.remove(slot);
+    this.allTime.remove(slot, withAll);
+    for (const { board } of this.kept.values()) board.remove(slot, withAll);
+  }
+
+  /** For a listed run whose player has moved between these countries. */
+  refile(slot: number, countries: (string | null)[]): void {
+    this.revision++;
+    for (const { board, kind } of this.kept.values())
+      if (kind.country && countries.includes(kind.country)) board.refile(slot);
   }
 
   /** A board that no later run reaches, for one read. */
@@ -65,7 +79,7 @@ export class Ladder {
     const kept = this.kept.get(kind.key) ?? this.keep(kind);
     this.kept.delete(kind.key);
     this.kept.set(kind.key, kept);
-    kept.shelf = kind.shelf;
+    kept.kind = kind;
     if (!kept.filling) return use(kept.board);
     await kept.filling;
     return this.read(kind, use);
@@ -73,19 +87,29 @@ export class Ladder {
 
   /** Fills a board a slice at a time, so that other reads are answered meanwhile. */
   private keep(kind: BoardKind): KeptBoard {
-    const kept: KeptBoard = { board: this.newBoard(kind), shelf: kind.shelf };
+    const isPast = kind.shelf === 'past';
+    if (isPast && pastBoards.length >= this.limits.waitingBoards)
+      throw new Unavailable('too many boards of past periods are being built');
+    const kept: KeptBoard = { board: this.newBoard(kind), kind };
+    // From here on it knows that it is not whole.
+    kept.board.fill(this.allTime, 0);
     const fill = async (): Promise<void> => {
-      while (!kept.board.fill(this.allTime, this.limits.sliceRuns)) await nextTurn();
-    };
-    kept.filling = fill().then(() => {
-      this.makeRoom(kept.shelf);
+      do await nextTurn();
+      while (!kept.board.fill(this.allTime, this.limits.sliceRuns));
+      this.makeRoom(kept.kind.shelf, kept.board.run.size);
       kept.filling = undefined;
-    });
+    };
+    kept.filling = isPast ? pastBoards.add(fill) : fill();
     return kept;
   }
 
-  private makeRoom(shelf: Shelf): void {
-    const whole = [...this.kept].filter(([, kept]) => kept.shelf === shelf && !kept.filling);
-    while (whole.length >= BOARD_LIMITS.keptBoards[shelf]) this.kept.delete(whole.shift()![0]);
+  private makeRoom(shelf: Shelf, runs: number): void {
+    const whole = [...this.kept].filter(([, kept]) => kept.kind.shelf === shelf && !kept.filling);
+    const isFull = (): boolean =>
+      whole.length >= BOARD_LIMITS.keptBoards[shelf] ||
+      (shelf === 'past' &&
+        whole.reduce((sum, [, { board }]) => sum + board.run.size, runs) >
+          BOARD_LIMITS.keptPastRuns);
+    while (whole.length > 0 && isFull()) this.kept.delete(whole.shift()![0]);
   }
 }

@@ -1,6 +1,8 @@
-import { BOARD_LIMITS } from '#contracts';
+import { radixSort } from './radix-sort';
 import type { RankKey, RunTable } from './run-table';
-import { nextTurn } from './turns';
+
+/** Below this many runs, comparing them is quicker than counting digits. */
+const FEW = 4000;
 
 /** Board order: the better score, then the higher tie-break, then the earlier submission. */
 export class Order {
@@ -38,26 +40,13 @@ export class Order {
     );
   }
 
-  /** A merge sort, since unlike the built-in one it can pause between passes. */
+  /** Sorts slots that are given in the order of their positions. It may do so in place. */
   async sort(slots: Uint32Array): Promise<Uint32Array> {
-    let [from, to]: Uint32Array[] = [slots, new Uint32Array(slots.length)];
-    for (let width = 1; width < slots.length; width *= 2) {
-      for (let start = 0; start < slots.length; start += 2 * width)
-        this.merge(from, to, start, width);
-      [from, to] = [to, from];
-      if (slots.length > BOARD_LIMITS.sliceRuns) await nextTurn();
-    }
-    return from;
-  }
-
-  private merge(from: Uint32Array, to: Uint32Array, start: number, width: number): void {
-    const middle = Math.min(start + width, from.length);
-    const end = Math.min(middle + width, from.length);
-    let left = start;
-    let right = middle;
-    while (left < middle && right < end)
-      to[start++] = from[this.compare(from[left], from[right]) < 0 ? left++ : right++];
-    while (left < middle) to[start++] = from[left++];
-    while (right < end) to[start++] = from[right++];
+    if (slots.length < FEW) return slots.sort((a, b) => this.compare(a, b));
+    const { score, tieBreak } = this.runs;
+    return radixSort(slots, [
+      { column: tieBreak, isRising: false },
+      { column: score, isRising: this.lowerIsBetter },
+    ]);
   }
 }

@@ -1,44 +1,25 @@
+import { ByteStore } from './byte-store';
+import { ByteWriter } from './bytes';
 import { withRoom } from './columns';
 
-const CHUNK_BYTES = 1024 * 1024;
-/** Records start at multiples of this, so that a 32-bit place reaches 16 GB. */
-const ALIGNMENT = 4;
-/** Each record starts with its text's length. */
-const LENGTH_BYTES = 2;
-
-/**
- * Short texts by number, packed into large buffers. As strings they would take several times the
- * memory, all of it for the garbage collector to walk.
- */
+/** Short texts by number. As strings they would take several times the memory. */
 export class PackedTexts {
-  private readonly chunks: Buffer[] = [];
-  /** In bytes, over all chunks. Place 0 is left unused, to stand for no text. */
-  private end = 0;
+  private readonly store = new ByteStore();
+  private readonly writer = new ByteWriter();
   private places = new Uint32Array(64);
 
   get(index: number): string | undefined {
-    if (!this.places[index]) return undefined;
-    const place = this.places[index] * ALIGNMENT;
-    const chunk = this.chunks[Math.floor(place / CHUNK_BYTES)];
-    const start = (place % CHUNK_BYTES) + LENGTH_BYTES;
-    return chunk.toString('utf8', start, start + chunk.readUInt16LE(start - LENGTH_BYTES));
+    return this.places[index] ? this.store.readerAt(this.places[index]).text() : undefined;
   }
 
-  /** A text that is replaced leaves its old record unused until the next load. */
+  /** A text that is replaced leaves its old bytes unused until the next load. */
   set(index: number, text: string): void {
     if (this.get(index) === text) return;
-    if (this.end + LENGTH_BYTES + 3 * text.length >= this.chunks.length * CHUNK_BYTES) {
-      this.end = this.chunks.length * CHUNK_BYTES + ALIGNMENT;
-      this.chunks.push(Buffer.allocUnsafeSlow(CHUNK_BYTES));
-    }
-    const chunk = this.chunks[this.chunks.length - 1];
-    const start = this.end % CHUNK_BYTES;
-    const length = chunk.write(text, start + LENGTH_BYTES);
-    chunk.writeUInt16LE(length, start);
-
+    const { writer } = this;
+    writer.end = 0;
+    writer.text(text);
     this.places = withRoom(this.places, index + 1);
-    this.places[index] = this.end / ALIGNMENT;
-    this.end += Math.ceil((LENGTH_BYTES + length) / ALIGNMENT) * ALIGNMENT;
+    this.places[index] = this.store.add({ bytes: writer.bytes, start: 0, end: writer.end });
   }
 
   delete(index: number): void {

@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto';
+import { ByteWriter, isAt, type Span } from './bytes';
 import { withRoom } from './columns';
 
 /**
@@ -6,69 +7,80 @@ import { withRoom } from './columns';
  * would take four times the memory, all of it for the garbage collector to walk.
  */
 export class PlayerIds {
-  private count = 0;
+  count = 0;
   /** Every key's UTF-8, end to end. Key `id` lies from `ends[id - 1]` to `ends[id]`. */
-  private bytes = new Uint8Array(1024);
+  private readonly keys = new ByteWriter();
   private ends = new Uint32Array(64);
-  /** Ids, or 0. Open addressing, never over half full. */
-  private buckets = new Uint32Array(64);
+  /** Pairs of an id, or 0, and its key's hash. Open addressing, at most three quarters full. */
+  private buckets = new Int32Array(128);
   /** So that nobody can prepare names that collide. */
-  private readonly salt = randomInt(2 ** 32);
-  private readonly encoder = new TextEncoder();
+  private readonly salt = randomInt(2 ** 31);
+  private readonly scratch = new ByteWriter();
 
   /** 0 if the key is not known. */
   find(key: string): number {
-    return this.buckets[this.bucketOf(this.ends[this.count], this.stage(key))];
+    const span = this.spanOf(key);
+    return this.buckets[this.bucketOf(span, this.hashOf(span))];
   }
 
-  intern(key: string): number {
-    const end = this.stage(key);
-    const bucket = this.bucketOf(this.ends[this.count], end);
+  intern(key: string | Span): number {
+    const span = typeof key === 'string' ? this.spanOf(key) : key;
+    const hash = this.hashOf(span);
+    const bucket = this.bucketOf(span, hash);
     if (this.buckets[bucket]) return this.buckets[bucket];
 
     const id = ++this.count;
+    this.keys.raw(span);
     this.ends = withRoom(this.ends, id + 1);
-    this.ends[id] = end;
+    this.ends[id] = this.keys.end;
     this.buckets[bucket] = id;
-    if (2 * id > this.buckets.length) this.rehash();
+    this.buckets[bucket + 1] = hash;
+    if (8 * id > 3 * this.buckets.length) this.grow();
     return id;
   }
 
   keyOf(id: number): string {
-    return Buffer.from(this.bytes.buffer).toString('utf8', this.ends[id - 1], this.ends[id]);
+    return this.keys.bytes.toString('utf8', this.ends[id - 1], this.ends[id]);
   }
 
-  /** Writes the key after the last one, where it stays only if `intern` keeps it. Gives its end. */
-  private stage(key: string): number {
-    const start = this.ends[this.count];
-    this.bytes = withRoom(this.bytes, start + 3 * key.length);
-    return start + this.encoder.encodeInto(key, this.bytes.subarray(start)).written;
+  private spanOf(key: string): Span {
+    const { scratch } = this;
+    scratch.end = 0;
+    scratch.reserve(3 * key.length);
+    return { bytes: scratch.bytes, start: 0, end: scratch.bytes.write(key) };
   }
 
-  /** The bucket that holds these bytes' id, or the empty one where it would go. */
-  private bucketOf(start: number, end: number): number {
+  private hashOf({ bytes, start, end }: Span): number {
     let hash = this.salt;
     for (let at = start; at < end; at++) {
-      hash = Math.imul(hash ^ this.bytes[at], 0x5bd1e995);
+      hash = Math.imul(hash ^ bytes[at], 0x5bd1e995);
       hash ^= hash >>> 15;
     }
-    const mask = this.buckets.length - 1;
-    let bucket = hash & mask;
-    while (this.buckets[bucket] && !this.spells(this.buckets[bucket], start, end))
-      bucket = (bucket + 1) & mask;
-    return bucket;
+    return hash;
   }
 
-  private spells(id: number, start: number, end: number): boolean {
-    let at = this.ends[id - 1];
-    if (this.ends[id] - at !== end - start) return false;
-    while (start < end) if (this.bytes[at++] !== this.bytes[start++]) return false;
-    return true;
+  /** The bucket that holds this key's id, or the empty one where it would go. */
+  private bucketOf(key: Span, hash: number): number {
+    const { buckets, ends } = this;
+    const mask = buckets.length - 2;
+    for (let bucket = hash & mask; ; bucket = (bucket + 2) & mask) {
+      const id = buckets[bucket];
+      if (!id) return bucket;
+      if (buckets[bucket + 1] !== hash || ends[id] - ends[id - 1] !== key.end - key.start) continue;
+      if (isAt(key, this.keys.bytes, ends[id - 1])) return bucket;
+    }
   }
 
-  private rehash(): void {
-    this.buckets = new Uint32Array(2 * this.buckets.length);
-    for (let id = 1; id <= this.count; id++)
-      this.buckets[this.bucketOf(this.ends[id - 1], this.ends[id])] = id;
+  private grow(): void {
+    const old = this.buckets;
+    const buckets = (this.buckets = new Int32Array(2 * old.length));
+    const mask = buckets.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (!old[from]) continue;
+      let bucket = old[from + 1] & mask;
+      while (buckets[bucket]) bucket = (bucket + 2) & mask;
+      buckets[bucket] = old[from];
+      buckets[bucket + 1] = old[from + 1];
+    }
   }
 }

@@ -17,6 +17,11 @@ export class Players extends PlayerIds {
     return this.countries[player] ?? 0;
   }
 
+  countryCodeOf(player: number): string | null {
+    const number = this.countryOf(player);
+    return number ? String.fromCharCode(number >> 8, number & 255) : null;
+  }
+
   setCountry(player: number, country: string | null): void {
     this.countries = withRoom(this.countries, player + 1);
     this.countries[player] = countryNumber(country);

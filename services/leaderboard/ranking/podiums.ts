@@ -1,5 +1,4 @@
-import { LRUCache } from 'lru-cache';
-import { BOARD_LIMITS, LIMITS, type Course } from '#contracts';
+import { BOARD_LIMITS, LIMITS, WINDOWS, type Course } from '#contracts';
 import { periodNamesOf } from '../periods';
 import type { Ladder } from './ladder';
 import type { Ladders } from './ladders';
@@ -25,13 +24,25 @@ export interface StoredPodium extends PodiumName {
 const keyOf = ({ game, rulesVersion, period, mode }: PodiumName): string =>
   `${game} ${rulesVersion} ${period} ${mode}`;
 
-/** Knows which podiums, of any period, may differ from the `podiums` table, and what they are now. */
+/** The best runs of the top three players, on one ladder and in one period. */
+interface Podium {
+  ladder: Ladder;
+  period: string;
+  slots: number[];
+}
+
+const { podiumRows } = LIMITS;
+const DAY = WINDOWS.indexOf('day');
+
+/** Every podium of every period, and which of them may differ from the `podiums` table. */
 export class Podiums {
-  /** By ladder and period. Only `take` spells out their names, as a ban may mark one 50,000 times. */
-  private readonly marked = new Map<string, { ladder: Ladder; period: string }>();
+  /** By ladder's id, and then by period. A period that has had no run has none. */
+  private readonly all: (Map<string, Podium> | undefined)[] = [];
+  /** These have lost a run, and do not know who moves up until `refill`. */
+  private readonly vacated = new Set<Podium>();
+  /** Only `take` spells out their names, as a ban may mark one 50,000 times. */
+  private readonly marked = new Set<Podium>();
   private readonly changed = new Map<string, PodiumName>();
-  /** Slots, by ladder and period. A podium that is here needs no walk to judge a new run. */
-  private readonly known = new LRUCache<string, number[]>({ max: BOARD_LIMITS.keptPodiums });
 
   constructor(private readonly ladders: Ladders) {}
 
@@ -41,42 +52,45 @@ export class Podiums {
 
   added(ladder: Ladder, slot: number): void {
     if (ladder.isRound) return;
-    for (const period of periodNamesOf(ladder.order.runs.dayOf(slot))) {
-      const key = `${ladder.id} ${period}`;
-      const slots = this.known.get(key);
-      if (!slots || challenge(ladder, slots, slot)) this.marked.set(key, { ladder, period });
-    }
+    const periods = periodNamesOf(ladder.order.runs.day[slot]);
+    // Nearly every run misses its day's podium, and so those of the longer periods too.
+    if (!this.offer(ladder, periods[DAY], slot)) return;
+    for (const period of periods) if (period !== periods[DAY]) this.offer(ladder, period, slot);
   }
 
   removed(ladder: Ladder, slot: number): void {
-    if (ladder.isRound) return;
-    for (const period of periodNamesOf(ladder.order.runs.dayOf(slot))) {
-      const key = `${ladder.id} ${period}`;
-      if (this.known.get(key)?.includes(slot)) this.known.delete(key);
-      if (!this.known.has(key)) this.marked.set(key, { ladder, period });
+    for (const period of periodNamesOf(ladder.order.runs.day[slot])) {
+      const podium = this.all[ladder.id]?.get(period);
+      if (!podium?.slots.includes(slot)) continue;
+      podium.slots = [];
+      this.vacated.add(podium);
     }
+  }
+
+  /** One walk down each all-time board fills its vacated podiums. No run may change meanwhile. */
+  async refill(): Promise<void> {
+    if (this.vacated.size === 0) return;
+    const byLadder = new Map<Ladder, Podium[]>();
+    for (const podium of this.vacated)
+      if (!byLadder.get(podium.ladder)?.push(podium)) byLadder.set(podium.ladder, [podium]);
+    for (const [ladder, podiums] of byLadder) await fill(ladder, podiums);
+    for (const podium of this.vacated) this.marked.add(podium);
+    this.vacated.clear();
   }
 
   /** Every place of some changed podiums. They count as stored, unless they are put back. */
   take(): Place[] {
-    for (const { ladder, period } of this.marked.values())
-      for (const name of this.namesOf(ladder, period)) this.changed.set(keyOf(name), name);
-    this.marked.clear();
-
-    const byLadder = new Map<Ladder, PodiumName[]>();
+    this.nameMarked();
+    const places: Place[] = [];
     let room = BOARD_LIMITS.podiumsPerCommit;
     for (const [key, name] of this.changed) {
       if (room-- === 0) break;
       this.changed.delete(key);
-      const ladder = this.ladders.find(name);
-      if (!byLadder.has(ladder)) byLadder.set(ladder, []);
-      byLadder.get(ladder)!.push(name);
+      const podium = this.find(name);
+      // A vacated one is marked again when it has been filled.
+      if (!podium || !this.vacated.has(podium)) places.push(...placesOf(name, podium));
     }
-    return [...byLadder].flatMap(([ladder, names]) => {
-      const periods = names.map(({ period }) => period);
-      const podiums = this.find(ladder, periods);
-      return names.flatMap((name) => placesOf(ladder, name, podiums.get(name.period)!));
-    });
+    return places;
   }
 
   putBack(places: Place[]): void {
@@ -88,84 +102,83 @@ export class Podiums {
 
   /** After a load, finds what the table has wrong: a rebuild or a game's settings may have changed it. */
   async compareWith(stored: StoredPodium[]): Promise<void> {
-    const unmatched = new Map(stored.map((podium) => [keyOf(podium), podium]));
-    for (const ladder of this.ladders.all.filter(({ isRound }) => !isRound)) {
-      const days = new Set<number>();
-      ladder.allTime.run.walk(0, (slot) => Boolean(days.add(ladder.order.runs.dayOf(slot))));
-      for (const [period, slots] of this.find(ladder, [...days].flatMap(periodNamesOf))) {
-        for (const name of this.namesOf(ladder, period)) {
-          const places = placesOf(ladder, name, slots).slice(0, slots.length);
-          const text = places.map(({ place, runId, score }) => `${place} ${runId} ${score}`);
-          if (unmatched.get(keyOf(name))?.places !== text.join(' ')) this.putBack(places);
-          unmatched.delete(keyOf(name));
-        }
+    this.nameMarked();
+    for (const [count, { places, ...name }] of stored.entries()) {
+      const held = placesOf(name, this.find(name)).filter(({ runId }) => runId);
+      const text = held.map(({ place, runId, score }) => `${place} ${runId} ${score}`).join(' ');
+      if (text === places) this.changed.delete(keyOf(name));
+      else this.changed.set(keyOf(name), name);
+      if (count % BOARD_LIMITS.movedRuns === 0) await nextTurn();
+    }
+  }
+
+  private offer(ladder: Ladder, period: string, slot: number): boolean {
+    const podiums = (this.all[ladder.id] ??= new Map<string, Podium>());
+    let podium = podiums.get(period);
+    if (!podium) podiums.set(period, (podium = { ladder, period, slots: [] }));
+    if (!challenge(podium, slot)) return false;
+    this.marked.add(podium);
+    return true;
+  }
+
+  private find(name: PodiumName): Podium | undefined {
+    return this.all[this.ladders.find(name).id]?.get(name.period);
+  }
+
+  private nameMarked(): void {
+    for (const { ladder, period } of this.marked) {
+      for (const { game, rulesVersion, mode = '' } of this.ladders.coursesOf(ladder)) {
+        const name = { game, rulesVersion, mode, period };
+        this.changed.set(keyOf(name), name);
       }
-      await nextTurn();
     }
-    for (const [key, { places: _, ...name }] of unmatched) this.changed.set(key, name);
-  }
-
-  private namesOf(ladder: Ladder, period: string): PodiumName[] {
-    const courses = this.ladders.coursesOf(ladder);
-    return courses.map(({ game, rulesVersion, mode = '' }) => ({
-      game,
-      rulesVersion,
-      mode,
-      period,
-    }));
-  }
-
-  /** The podiums of these periods. One walk down the all-time board finds all that are not known. */
-  private find(ladder: Ladder, periods: string[]): Map<string, number[]> {
-    const found = new Map<string, number[]>();
-    const unknown = new Map<string, number[]>();
-    for (const period of periods) {
-      const slots = this.known.get(`${ladder.id} ${period}`);
-      (slots ? found : unknown).set(period, slots ?? []);
-    }
-    if (unknown.size > 0) fill(ladder, unknown);
-    for (const [period, slots] of unknown) {
-      this.known.set(`${ladder.id} ${period}`, slots);
-      found.set(period, slots);
-    }
-    return found;
+    this.marked.clear();
   }
 }
 
 /** Puts a run on a podium if it belongs there, and says whether it did. */
-function challenge({ order }: Ladder, podium: number[], slot: number): boolean {
+function challenge({ ladder: { order }, slots }: Podium, slot: number): boolean {
+  const last = slots[podiumRows - 1];
+  if (last && order.compare(last, slot) < 0) return false;
   const { player } = order.runs;
-  const own = podium.findIndex((each) => player[each] === player[slot]);
-  const rival = own >= 0 ? own : Math.min(podium.length, LIMITS.podiumRows - 1);
-  if (podium[rival] && order.compare(podium[rival], slot) < 0) return false;
-  podium[rival] = slot;
-  podium.sort((a, b) => order.compare(a, b));
+  const own = slots.findIndex((each) => player[each] === player[slot]);
+  if (own >= 0 && order.compare(slots[own], slot) < 0) return false;
+  slots[own >= 0 ? own : Math.min(slots.length, podiumRows - 1)] = slot;
+  slots.sort((a, b) => order.compare(a, b));
   return true;
 }
 
-/** Fills empty podiums, by their periods' names. */
-function fill(ladder: Ladder, podiums: Map<string, number[]>): void {
-  const byDay = new Map<number, number[][]>();
-  let vacant = podiums.size * LIMITS.podiumRows;
-  ladder.allTime.run.walk(0, (slot) => {
-    const day = ladder.order.runs.dayOf(slot);
+async function fill({ allTime, order: { runs } }: Ladder, podiums: Podium[]): Promise<void> {
+  for (const podium of podiums) podium.slots = [];
+  const byDay = new Map<number, Podium[]>();
+  let vacant = podiums.length * podiumRows;
+  const offer = (slot: number): void => {
+    const day = runs.day[slot];
     let open = byDay.get(day);
     if (!open) {
-      open = periodNamesOf(day)
-        .filter((name) => podiums.has(name))
-        .map((name) => podiums.get(name)!);
+      open = podiums.filter(({ period }) => periodNamesOf(day).includes(period));
       byDay.set(day, open);
     }
     for (const podium of open)
-      if (podium.length < LIMITS.podiumRows && challenge(ladder, podium, slot)) vacant--;
-    return vacant > 0;
-  });
+      if (podium.slots.length < podiumRows && challenge(podium, slot)) vacant--;
+  };
+  const { sliceRuns } = BOARD_LIMITS;
+  for (let start = 0; vacant > 0 && start < allTime.run.size; start += sliceRuns) {
+    if (start > 0) await nextTurn();
+    let left = sliceRuns;
+    allTime.run.walk(start, (slot) => {
+      offer(slot);
+      return vacant > 0 && --left > 0;
+    });
+  }
 }
 
-function placesOf({ order: { runs } }: Ladder, name: PodiumName, slots: number[]): Place[] {
-  return Array.from({ length: LIMITS.podiumRows }, (_, index) => {
-    const slot = slots[index];
-    const holder = slot ? { runId: runs.idOf(slot), score: runs.score[slot] } : {};
-    return { ...name, place: index + 1, ...holder };
+function placesOf({ game, rulesVersion, mode, period }: PodiumName, podium?: Podium): Place[] {
+  return Array.from({ length: podiumRows }, (_, index) => {
+    const place: Place = { game, rulesVersion, mode, period, place: index + 1 };
+    const slot = podium?.slots[index];
+    if (!slot) return place;
+    const { runs } = podium.ladder.order;
+    return { runId: runs.idOf(slot), score: runs.score[slot], ...place };
   });
 }

@@ -6,6 +6,7 @@ import { catalogue, COURSES, NOW } from '../fixtures/plain-facts';
 import { dayOf, periodAround } from '../periods';
 import { changesOf } from '../projection/changes';
 import { BoardSummaries } from '../reads/board-summaries';
+import { BoardPages } from '../reads/board-pages';
 import { Printer } from '../reads/printer';
 import { boardKind } from './board-kinds';
 import { Rankings } from './rankings';
@@ -37,19 +38,26 @@ test.each([1, 2, 3, 4])(
   'history %i: every board and podium equals a plain sort, also boards that fill while it goes on',
   async (seed) => {
     const history = new History(seed);
-    const rankings = new Rankings(catalogue, { sliceRuns: 2, unkeptRuns: 3 });
+    const rankings = new Rankings(catalogue, { sliceRuns: 6, movedRuns: 2, unkeptRuns: 3 });
     const [reads, podiums] = [[], new Map()];
+    let applying;
 
     for (let step = 0; step < 400; step++) {
-      for (const change of history.step().flatMap(changesOf)) rankings.apply(change);
+      // Boards go on filling while a change is half applied, and are compared once it is whole.
+      applying = true;
+      for (const change of history.step().flatMap(changesOf)) await rankings.apply(change);
+      await rankings.podiums.refill();
+      applying = false;
       const [course, narrowing] = history.pickBoard();
-      const reading = read(rankings, course, narrowing, (board) =>
+      const compare = (board) =>
         ['run', 'player'].map((per) => [
           JSON.parse(Printer.of(rankings).page({ per }, { board }, per, 0, Infinity).json).scores,
           history.rows(course, { ...narrowing, per }),
-        ]),
-      );
-      reads.push(reading);
+        ]);
+      const reading = async () =>
+        (await read(rankings, course, narrowing, (board) => !applying && compare(board))) ||
+        turn().then(reading);
+      reads.push(reading());
       await turn();
 
       if (step % 7 > 0) continue;
@@ -89,6 +97,24 @@ describe('with many runs', () => {
     await turn();
     expect(isBuilt).toBe(false);
     await reading;
+  });
+
+  test('a batch does not wait for a board that has to be built, and only so many may wait', async () => {
+    const pages = new BoardPages({ now: () => NOW }, { fresh: async () => ({ rankings }) });
+    const top = { ...TILES, window: 'all', per: 'run', limit: 1, promptly: true };
+    const past = (back) => ({
+      ...top,
+      window: 'day',
+      period: periodAround('day', today - back).name,
+    });
+    const backs = Array.from({ length: BOARD_LIMITS.waitingBoards + 1 }, (_, n) => 500 + n);
+    const [usual, ...others] = await pages.boards([top, ...backs.map(past)]);
+    expect(usual.ok).toBe(true);
+    expect(others).toMatchObject(backs.map(() => ({ code: 'unavailable' })));
+
+    const patiently = (back) => pages.boards([{ ...past(back), promptly: false }]);
+    await expect(patiently(backs.at(-1))).rejects.toThrow('too many boards');
+    expect(await patiently(backs.at(-2))).toMatchObject([{ ok: true }]);
   });
 
   test('browsing past days and countries pushes out neither the current month nor the live board', async () => {
@@ -135,31 +161,62 @@ test('a round’s digest is of the board as it was when asked for, and is kept u
   expect((await summaries.rounds([round]))[0].top).toBe(changed.top);
 });
 
-test.each([
-  ['a ban', () => [{ kind: 'ban', player: 'one', asOf: 1 }]],
-  ['new verdicts that each dethrone their best', (all) => all.map((n) => verdict(n, 'one', 1))],
-  [
-    'new verdicts under a ban',
-    (all) => [{ kind: 'ban', player: 'one', asOf: 1 }, ...all.map((n) => verdict(n, 'one', 1))],
-  ],
-])('for a player with many runs, the work of %s grows with their number', (_what, changesFor) => {
-  const workFor = (count) => {
-    const rankings = new Rankings(catalogue);
-    const all = Array.from({ length: count }, (_, n) => n + 1);
-    for (const n of all) rankings.apply(verdict(n, 'one', 5));
-    let work = 0;
-    // Every walk, down a board or through a player's runs, looks at one of these for each step.
-    for (const column of ['player', 'position', 'state']) {
-      const values = rankings.runs[column];
-      rankings.runs[column] = new Proxy(values, {
-        get: (_values, key) => (work++, values[key]),
-        set: (_values, key, value) => Reflect.set(values, key, value),
-      });
+const ban = { kind: 'ban', player: 'one', asOf: 1 };
+const PLAYER_CHANGES = [
+  ['a ban', () => [ban]],
+  ['an unban', () => [ban, { kind: 'unban', player: 'one' }]],
+  ['a new name', () => [{ kind: 'name', player: 'one', name: 'Other' }]],
+  ['a move', () => [{ kind: 'country', player: 'one', country: 'SE' }]],
+  ['an erasure', (all) => [{ kind: 'erasure', positions: all.toReversed(), player: 'one' }]],
+];
+
+/** Counts the steps of some changes to a player each of whose runs is better than the last. */
+async function workOf(changesFor, count) {
+  const rankings = new Rankings(catalogue, { ...BOARD_LIMITS, movedRuns: 50 });
+  const all = Array.from({ length: count }, (_, n) => n + 1);
+  for (const n of all) rankings.apply(verdict(n, 'one', 5 + n));
+  await read(rankings, TILES, { country: 'SE' }, () => null);
+  const work = { all: 0, mostInATurn: 0 };
+  // Every walk, down a board or through a player's runs, looks at one of these for each step.
+  for (const column of ['player', 'position', 'state', 'earlier']) {
+    const values = rankings.runs[column];
+    rankings.runs[column] = new Proxy(values, {
+      get: (_values, key) => (work.all++, values[key]),
+      set: (_values, key, value) => Reflect.set(values, key, value),
+    });
+  }
+  let isDone = false;
+  const watching = (async () => {
+    for (let before = 0; !isDone; before = work.all) {
+      await turn();
+      work.mostInATurn = Math.max(work.mostInATurn, work.all - before);
     }
-    for (const change of changesFor(all)) rankings.apply(change);
-    return work;
-  };
-  expect(workFor(2000) / workFor(500)).toBeLessThan(6);
+  })();
+  for (const change of changesFor(all)) await rankings.apply(change);
+  isDone = true;
+  await watching;
+  await rankings.podiums.refill();
+  return work;
+}
+
+test.each([
+  ...PLAYER_CHANGES,
+  [
+    'new verdicts that each dethrone their best',
+    (all) => all.toReversed().map((n) => verdict(n, 'one', 1)),
+  ],
+  ['new verdicts under a ban', (all) => [ban, ...all.map((n) => verdict(n, 'one', 1))]],
+])(
+  'for a player with many runs, the work of %s grows with their number',
+  async (_what, changes) => {
+    const [few, many] = [await workOf(changes, 400), await workOf(changes, 1600)];
+    expect(many.all / few.all).toBeLessThan(6);
+  },
+);
+
+test.each(PLAYER_CHANGES)('the work of %s in one turn does not grow', async (_what, changes) => {
+  const [few, many] = [await workOf(changes, 400), await workOf(changes, 1600)];
+  expect(many.mostInATurn / few.mostInATurn).toBeLessThan(2);
 });
 
 test('10,000 modes with a run each take a few bytes of index each', () => {

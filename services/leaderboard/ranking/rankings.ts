@@ -12,12 +12,14 @@ import type { Ladder, LadderLimits } from './ladder';
 import { coursesFor, Ladders, type Entered } from './ladders';
 import { Players } from './players';
 import { Podiums } from './podiums';
+import { dayOf } from '../periods';
+import { packRow } from './row';
 import { HIDDEN, LISTED, RunTable, UNRANKED, type RankedRun } from './run-table';
-import { nextTurn } from './turns';
+import { Pacer } from './turns';
 
 /** One replica's copy of all boards. It is loaded from the tables, and then moved on by changes. */
 export class Rankings {
-  readonly runs = new RunTable();
+  readonly runs: RunTable;
   readonly players = new Players();
   readonly ladders: Ladders;
   readonly podiums: Podiums;
@@ -30,22 +32,29 @@ export class Rankings {
   readonly erased = new Set<number>();
   /** Counts the times that a row's text may have changed while it kept its slot. */
   edits = 0;
-  private readonly staged = new Map<Ladder, number[]>();
+  private readonly pacer: Pacer;
 
-  constructor(catalogue: Catalogue, limits?: LadderLimits) {
+  /** `positions` is the length of the log, which tells how much room to set aside. */
+  constructor(catalogue: Catalogue, limits: LadderLimits = BOARD_LIMITS, positions = 0) {
+    this.runs = new RunTable(positions);
     this.ladders = new Ladders(catalogue, this.runs, limits);
     this.podiums = new Podiums(this.ladders);
     this.competitions = new Competitions(catalogue);
+    this.pacer = new Pacer(limits.movedRuns);
   }
 
-  apply(change: Change): void {
-    const { runs, players } = this;
+  /**
+   * A change to a player may touch any number of runs, so it gives other work its turns, and then
+   * returns a promise. The next change must wait for that.
+   */
+  apply(change: Change): void | Promise<void> {
+    const { runs, players, pacer } = this;
     switch (change.kind) {
       case 'entry':
         return change.status === 'pending' ? undefined : this.judge(change);
       case 'disqualification':
         this.disqualified[change.disqualified ? 'add' : 'delete'](change.position);
-        return this.moderate(runs.slotsAt(change.position), change.player);
+        return runs.slotsAt(change.position).forEach((slot) => this.moderate(slot, change.player));
       case 'approval':
         return void this.approved[change.approved ? 'add' : 'delete'](change.position);
       case 'flag':
@@ -53,14 +62,16 @@ export class Rankings {
       case 'competition':
         return this.competitions.apply(change);
       case 'ban':
+        this.bans.set(change.player, change.asOf);
+        return pacer.each(runs.slotsOf(players.find(change.player)), (slot) =>
+          this.hide(slot, true),
+        );
       case 'unban':
-        if (change.kind === 'ban') this.bans.set(change.player, change.asOf);
-        else this.bans.delete(change.player);
-        return this.moderate(runs.slotsOf(players.find(change.player)), change.player);
+        return this.unban(change.player);
       case 'name': {
         const player = players.intern(change.player);
         players.names.set(player, change.name);
-        return runs.slotsOf(player).forEach((slot) => this.noteEdit(slot));
+        return pacer.each(runs.slotsOf(player), (slot) => this.noteEdit(slot));
       }
       case 'country':
         return this.move(players.intern(change.player), change.country);
@@ -94,35 +105,13 @@ export class Rankings {
     return undefined;
   }
 
-  /** For a bulk load, after the bans and disqualifications. `listStaged` puts them on the boards. */
-  stage(entered: Entered, runs: RankedRun[]): void {
-    for (const ladder of this.laddersFor(entered)) {
-      const slots = this.staged.get(ladder) ?? [];
-      this.staged.set(ladder, slots);
-      for (const run of runs) {
-        if (!ladder.order.ranks(run.score)) continue;
-        const slot = this.keep(ladder, run);
-        if (!this.isExcluded(slot, run.player)) slots.push(slot);
-      }
+  laddersFor(entered: Entered): Ladder[] {
+    const ladders: Ladder[] = [];
+    for (const course of coursesFor(entered)) {
+      const ladder = this.ladders.open(course);
+      if (ladder) ladders.push(ladder);
     }
-  }
-
-  /** Sorts first, so that each run is appended to the indexes rather than searched into them. */
-  async listStaged(): Promise<void> {
-    let listed = 0;
-    for (const [ladder, slots] of this.staged) {
-      for (const slot of await ladder.order.sort(Uint32Array.from(slots))) {
-        this.runs.state[slot] = LISTED;
-        ladder.add(slot);
-        // After a rebuild the old boards are still being served.
-        if (++listed % BOARD_LIMITS.sliceRuns === 0) await nextTurn();
-      }
-    }
-    this.staged.clear();
-  }
-
-  private laddersFor(entered: Entered): Ladder[] {
-    return coursesFor(entered).flatMap((course) => this.ladders.open(course) ?? []);
+    return ladders;
   }
 
   private judge(entry: StoredEntry): void {
@@ -132,74 +121,66 @@ export class Rankings {
     for (const slot of this.runs.slotsAt(position))
       if (!ladders.includes(this.ladderOf(slot))) this.unrank(slot);
 
-    const [at, details] = [Date.parse(entry.submittedAt), JSON.stringify(entry.details)];
-    const live = entry.pace === 'live';
-    const run = { score, tieBreak, position, runId, name, player, at, live, details };
-    for (const ladder of ladders) this.rank(ladder, run);
+    if (ladders.length === 0) return;
+    const at = Date.parse(entry.submittedAt);
+    const row = packRow({ runId, name, player, at, details: entry.details! });
+    const run = { score, tieBreak, position, day: dayOf(at), live: entry.pace === 'live', row };
+    for (const ladder of ladders) this.rank(ladder, run, player);
   }
 
-  private rank(ladder: Ladder, run: RankedRun): void {
+  private rank(ladder: Ladder, run: RankedRun, key: string): void {
     const { runs } = this;
     let slot = runs.slotOn(ladder.id, run.position);
     if (slot) {
       // Nearly always a later verdict is the same as the last, and the run can stay where it is.
       if (!runs.isUnmoved(slot, run)) this.hide(slot);
       runs.update(slot, run);
-      if (runs.state[slot] === UNRANKED) runs.state[slot] = HIDDEN;
       this.noteEdit(slot);
-    } else slot = this.keep(ladder, run);
-    this.moderate([slot], run.player);
+    } else slot = runs.add(run, this.players.intern(key), ladder.id);
+    if (runs.state[slot] === UNRANKED) runs.state[slot] = HIDDEN;
+    this.moderate(slot, key);
   }
 
   /** A run without a place needs none: the verdict that gives it one will have the flag. */
   private flag(slot: number, flag: string): void {
-    if (this.runs.state[slot] === UNRANKED) return;
-    const { name, details } = this.runs.textsOf(slot);
-    const flagged = withFlag(JSON.parse(details) as Details, flag);
-    this.runs.setTexts(slot, { name, details: JSON.stringify(flagged) });
+    const { runs } = this;
+    if (runs.state[slot] === UNRANKED) return;
+    const player = this.players.keyOf(runs.player[slot]);
+    const { runId, name, at, details } = runs.rowOf(slot, player);
+    const flagged = withFlag(JSON.parse(`{${details}}`) as Details, flag);
+    runs.setRow(slot, packRow({ runId, name, player, at, details: flagged }));
     this.noteEdit(slot);
   }
 
-  private keep(ladder: Ladder, run: RankedRun): number {
-    const slot = this.runs.add(run, this.players.intern(run.player), ladder.id);
-    this.runs.state[slot] = HIDDEN;
-    return slot;
+  private unban(key: string): Promise<void> {
+    this.bans.delete(key);
+    const slots = this.runs.slotsOf(this.players.find(key));
+    return this.pacer.each(slots, (slot) => this.moderate(slot, key));
   }
 
-  /** Takes a player off the boards and puts them back, as a member of another country. */
-  private move(player: number, country: string | null): void {
-    const listed = this.runs.slotsOf(player).filter((slot) => this.runs.state[slot] === LISTED);
-    for (const slot of listed) this.hide(slot);
+  private move(player: number, country: string | null): Promise<void> {
+    const countries = [this.players.countryCodeOf(player), country];
     this.players.setCountry(player, country);
-    for (const slot of listed) this.list(slot);
+    return this.pacer.each(this.runs.slotsOf(player), (slot) => {
+      if (this.runs.state[slot] === LISTED) this.ladderOf(slot).refile(slot, countries);
+    });
   }
 
-  private erase(positions: number[], account: string | undefined): void {
-    for (const position of positions) {
+  private async erase(positions: number[], account: string | undefined): Promise<void> {
+    await this.pacer.each(positions, (position) => {
       this.erased.add(position);
-      for (const slot of this.runs.slotsAt(position)) {
-        this.unrank(slot);
-        this.runs.forgetText(slot);
-      }
-    }
-    for (const [key, position] of this.bans) {
-      if (this.erased.has(position)) this.apply({ kind: 'unban', player: key, asOf: position });
-    }
+      for (const slot of this.runs.slotsAt(position)) this.unrank(slot);
+    });
+    for (const [key, position] of this.bans) if (this.erased.has(position)) await this.unban(key);
     if (!account) return;
     this.players.names.delete(this.players.find(account));
     this.players.setCountry(this.players.find(account), null);
   }
 
-  /** Brings runs of one player into line with the bans and disqualifications. */
-  private moderate(slots: number[], key: string): void {
-    for (const slot of slots) {
-      if (this.isExcluded(slot, key)) this.hide(slot);
-      else if (this.runs.state[slot] === HIDDEN) this.list(slot);
-    }
-  }
-
-  private isExcluded(slot: number, key: string): boolean {
-    return this.bans.has(key) || this.disqualified.has(this.runs.position[slot]);
+  /** Brings a run into line with the bans and disqualifications. */
+  private moderate(slot: number, key: string): void {
+    if (this.bans.has(key) || this.disqualified.has(this.runs.position[slot])) this.hide(slot);
+    else if (this.runs.state[slot] === HIDDEN) this.list(slot);
   }
 
   private list(slot: number): void {
@@ -208,10 +189,11 @@ export class Rankings {
     this.podiums.added(this.ladderOf(slot), slot);
   }
 
-  private hide(slot: number): void {
+  /** `withAll` says that all of its player's runs are going, so that none need take its place. */
+  private hide(slot: number, withAll = false): void {
     if (this.runs.state[slot] !== LISTED) return;
     this.runs.state[slot] = HIDDEN;
-    this.ladderOf(slot).remove(slot);
+    this.ladderOf(slot).remove(slot, withAll);
     this.podiums.removed(this.ladderOf(slot), slot);
   }
 

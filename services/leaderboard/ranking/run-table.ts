@@ -1,6 +1,6 @@
-import { dayOf } from '../periods';
-import { withRoom } from './columns';
-import { PackedTexts } from './packed-texts';
+import { ByteStore } from './byte-store';
+import { withRoom, withValue, type Column } from './columns';
+import { readId, readRow, type PackedRow, type Row } from './row';
 
 /** What gives a run its place among others. No two runs share a `position`. */
 export interface RankKey {
@@ -11,19 +11,12 @@ export interface RankKey {
 
 /** A run whose verdict can put it on a board. */
 export interface RankedRun extends RankKey {
-  runId: string;
-  name: string;
-  /** The player's key. */
-  player: string;
-  /** Of the submission, in milliseconds since 1970. */
-  at: number;
+  /** Of the submission, in days since 1970. */
+  day: number;
   /** Whether its pace is `live`. */
   live: boolean;
-  /** The rest of its row, as the JSON text of its `Details`. */
-  details: string;
+  row: PackedRow;
 }
-
-type Texts = Pick<RankedRun, 'name' | 'details'>;
 
 /** Its latest verdict gave it no place, or its player was erased. */
 export const UNRANKED = 0;
@@ -31,47 +24,61 @@ export const UNRANKED = 0;
 export const HIDDEN = 1;
 export const LISTED = 2;
 
-const ID_BYTES = 16;
-/** All details start so, and a million copies of it are worth saving. */
-const DETAILS_START = '{"durationMs":';
+/** So many positions of the log share one chain of slots. They hold about ten runs. */
+const CHAINED_POSITIONS = 32;
+const COLUMNS = [
+  ...['score', 'tieBreak', 'position', 'day', 'ladder', 'form', 'place'],
+  ...['state', 'live', 'player', 'earlier', 'nearby'],
+] as const;
 
 /**
- * The runs of all boards, in columns. A run is known by its slot, from 1. Its row's text is here
- * too, since fetching rows from Postgres would cost more than all the rest of a read. A run that is
- * on both a round's ladder and an ordinary one has a slot for each.
+ * The runs of all boards, in columns: about 65 bytes for each, its row included. A run is known by
+ * its slot, from 1. One that is on both a round's ladder and an ordinary one has a slot for each.
  */
 export class RunTable {
-  score = new Float64Array(64);
-  tieBreak = new Float64Array(64);
-  position = new Float64Array(64);
-  at = new Float64Array(64);
-  player = new Uint32Array(64);
-  ladder = new Uint32Array(64);
-  state = new Uint8Array(64);
-  live = new Uint8Array(64);
-  /** Each player's slots form a chain, newest first, that starts in `newest`. */
-  earlier = new Uint32Array(64);
-  newest = new Uint32Array(64);
-  /** The slot that the same run had before this one was added, or 0. */
-  twin = new Uint32Array(64);
-  private count = 0;
-  private slotByPosition = new Uint32Array(64);
-  private ids = Buffer.alloc(64 * ID_BYTES);
-  private readonly texts = new PackedTexts();
+  count = 0;
+  /** These start narrow, and are replaced by wider ones as their numbers need. */
+  score: Column = new Uint8Array();
+  tieBreak: Column = new Uint8Array();
+  position: Column = new Uint8Array();
+  day: Column = new Uint8Array();
+  ladder: Column = new Uint8Array();
+  private form: Column = new Uint8Array();
+  private place: Column = new Uint8Array();
 
-  /** Gives a run its slot. */
+  state = new Uint8Array();
+  live = new Uint8Array();
+  player = new Uint32Array();
+  /** Each player's slots form a chain, newest first, that starts in `newest`. */
+  earlier = new Uint32Array();
+  newest = new Uint32Array(64);
+  /** So do the slots of each stretch of the log, starting in `byStretch`. */
+  private nearby = new Uint32Array();
+  private byStretch = new Uint32Array(64);
+
+  private readonly rows = new ByteStore();
+  private readonly formNumbers = new Map<string, number>();
+  private readonly forms: string[][] = [];
+
+  /** Room costs no memory until it is used, whereas growing copies every column. */
+  constructor(room = 0) {
+    this.grow(room / 2 + 32);
+  }
+
+  /** Gives a run its slot, which starts as `UNRANKED`. */
   add(run: RankedRun, player: number, ladder: number): number {
     const slot = ++this.count;
-    if (slot === this.score.length) this.grow();
-    this.position[slot] = run.position;
-    this.at[slot] = run.at;
+    if (slot === this.state.length) this.grow(slot + 1);
+    this.position = withValue(this.position, slot, run.position, slot);
+    this.day = withValue(this.day, slot, run.day, slot);
+    this.ladder = withValue(this.ladder, slot, ladder, slot);
     this.player[slot] = player;
-    this.ladder[slot] = ladder;
-    this.ids.write(hexOf(run.runId), slot * ID_BYTES, 'hex');
-    this.slotByPosition = withRoom(this.slotByPosition, run.position + 1);
-    this.twin[slot] = this.slotByPosition[run.position];
-    this.slotByPosition[run.position] = slot;
-    this.newest = withRoom(this.newest, player + 1);
+
+    const stretch = Math.floor(run.position / CHAINED_POSITIONS);
+    if (stretch >= this.byStretch.length) this.byStretch = withRoom(this.byStretch, stretch + 1);
+    this.nearby[slot] = this.byStretch[stretch];
+    this.byStretch[stretch] = slot;
+    if (player >= this.newest.length) this.newest = withRoom(this.newest, player + 1);
     this.earlier[slot] = this.newest[player];
     this.newest[player] = slot;
     this.update(slot, run);
@@ -80,10 +87,10 @@ export class RunTable {
 
   /** Takes a later verdict. If that moves the run, it must be on no board meanwhile. */
   update(slot: number, run: RankedRun): void {
-    this.score[slot] = run.score;
-    this.tieBreak[slot] = run.tieBreak;
-    this.live[slot] = Number(run.live);
-    this.setTexts(slot, run);
+    this.score = withValue(this.score, slot, run.score, this.count + 1);
+    this.tieBreak = withValue(this.tieBreak, slot, run.tieBreak, this.count + 1);
+    this.live[slot] = run.live ? 1 : 0;
+    this.setRow(slot, run.row);
   }
 
   /** Whether a later verdict leaves the run where it is, on every board. */
@@ -95,71 +102,50 @@ export class RunTable {
     );
   }
 
-  setTexts(slot: number, { name, details }: Texts): void {
-    // A tidied name holds no line break.
-    this.texts.set(slot, `${name}\n${details.slice(DETAILS_START.length)}`);
-  }
-
-  forgetText(slot: number): void {
-    this.texts.delete(slot);
+  /** A row that differs leaves the old one's bytes unused until the next load. */
+  setRow(slot: number, row: PackedRow): void {
+    let form = this.formNumbers.get(row.form);
+    if (form === undefined)
+      this.formNumbers.set(row.form, (form = this.forms.push(row.form.split('\n')) - 1));
+    this.form = withValue(this.form, slot, form, this.count + 1);
+    if (this.place[slot] && this.rows.has(row, this.place[slot])) return;
+    this.place = withValue(this.place, slot, this.rows.add(row), this.count + 1);
   }
 
   /** By the position of the run's submission. */
   slotsAt(position: number): number[] {
     const slots: number[] = [];
-    for (let slot = this.slotByPosition[position]; slot; slot = this.twin[slot]) slots.push(slot);
+    const first = this.byStretch[Math.floor(position / CHAINED_POSITIONS)];
+    for (let slot = first; slot; slot = this.nearby[slot])
+      if (this.position[slot] === position) slots.push(slot);
     return slots;
   }
 
   /** 0 if the run has none on this ladder. */
   slotOn(ladder: number, position: number): number {
-    let slot = this.slotByPosition[position] ?? 0;
-    while (slot && this.ladder[slot] !== ladder) slot = this.twin[slot];
-    return slot;
+    return this.slotsAt(position).find((slot) => this.ladder[slot] === ladder) ?? 0;
   }
 
-  slotsOf(player: number): number[] {
-    const slots: number[] = [];
-    for (let slot = this.newest[player]; slot; slot = this.earlier[slot]) slots.push(slot);
-    return slots;
-  }
-
-  dayOf(slot: number): number {
-    return dayOf(this.at[slot]);
+  *slotsOf(player: number): Iterable<number> {
+    for (let slot = this.newest[player]; slot; slot = this.earlier[slot]) yield slot;
   }
 
   idOf(slot: number): string {
-    const hex = this.ids.toString('hex', slot * ID_BYTES, (slot + 1) * ID_BYTES);
-    return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+    return readId(this.rows.readerAt(this.place[slot]));
   }
 
-  textsOf(slot: number): Texts {
-    const text = this.texts.get(slot)!;
-    const cut = text.indexOf('\n');
-    return { name: text.slice(0, cut), details: DETAILS_START + text.slice(cut + 1) };
+  /** `player` is the key of the run's player. */
+  rowOf(slot: number, player: string): Row {
+    const reader = this.rows.readerAt(this.place[slot]);
+    return readRow(reader, this.forms[this.form[slot]], this.day[slot], player);
   }
 
   hasFlags(slot: number): boolean {
-    const text = this.texts.get(slot);
-    return text !== undefined && !text.includes('"flags":[]', text.indexOf('\n'));
+    return !this.forms[this.form[slot]].some((piece) => piece.includes('"flags":[]'));
   }
 
-  private grow(): void {
-    const length = this.count + 1;
-    for (const column of ['score', 'tieBreak', 'position', 'at'] as const)
-      this[column] = withRoom(this[column], length);
-    for (const column of ['player', 'ladder', 'earlier', 'twin'] as const)
-      this[column] = withRoom(this[column], length);
-    for (const column of ['state', 'live'] as const) this[column] = withRoom(this[column], length);
-    const ids = Buffer.alloc(this.score.length * ID_BYTES);
-    ids.set(this.ids);
-    this.ids = ids;
+  private grow(length: number): void {
+    const columns = this as unknown as Record<string, Column>;
+    for (const name of COLUMNS) columns[name] = withRoom(columns[name], Math.ceil(length));
   }
-}
-
-/** Slicing is faster than replacing, and a load does this for every run. */
-function hexOf(uuid: string): string {
-  return (
-    uuid.slice(0, 8) + uuid.slice(9, 13) + uuid.slice(14, 18) + uuid.slice(19, 23) + uuid.slice(24)
-  );
 }

@@ -18,6 +18,7 @@ import type { Rankings } from '../ranking/rankings';
 import type { RankKey } from '../ranking/run-table';
 import { parseCursor, printCursor, type Cursor } from './cursor';
 import { Printer, type View } from './printer';
+import { answerEach } from './promptly';
 
 /** The course and the period of the board that a query means. */
 interface Found {
@@ -36,19 +37,20 @@ export class BoardPages {
   async boards(queries: BoardQuery[]): Promise<Answer<Document | null>[]> {
     const { rankings } = await this.projector.fresh();
     const now = this.clock.now();
-    return Promise.all(
-      queries.map(async ({ have, ...query }) => {
-        const per = query.players || query.competition ? 'player' : query.per;
-        const page = await pageOf(rankings, { ...query, per }, now);
+    return answerEach<BoardQuery, Document | null>(
+      queries,
+      async ({ have, promptly: _, ...query }) => {
+        if (query.players || query.competition) query.per = 'player';
+        const page = await pageOf(rankings, query, now);
         return page.ok && page.value.etag === have ? accept(null) : page;
-      }),
+      },
     );
   }
 
   async around(queries: AroundQuery[]): Promise<Answer<Document>[]> {
     const { rankings } = await this.projector.fresh();
     const now = this.clock.now();
-    return Promise.all(queries.map((query) => rowsAround(rankings, query, now)));
+    return answerEach(queries, (query) => rowsAround(rankings, query, now));
   }
 }
 
@@ -120,16 +122,16 @@ function readView<T>(
   use: (view: View) => T,
 ): Promise<T> {
   const ladder = ladders.find(course);
-  const asked = { ...scope, period, today: dayOf(now) };
+  const asked = { period, country: scope.country, pace: scope.pace, today: dayOf(now) };
   const kind = boardKind(asked, runs, players);
   if (!scope.players) return ladder.read(kind, (board) => use({ board }));
 
   return ladder.read(boardKind({ ...asked, country: undefined }, runs, players), (everyone) => {
     const board = ladder.newBoard(kind);
-    for (const playerId of new Set(scope.players)) {
-      const best = everyone.bests.of(players.find(accountKey(playerId)));
-      if (best) board.add(best);
-    }
+    const bests = scope.players!.map((id) => everyone.bests.of(players.find(accountKey(id))));
+    const admitted = [...new Set(bests)].filter((best) => best && (!kind || kind.admits(best)));
+    for (const best of admitted.sort((a, b) => ladder.order.compare(a, b)))
+      board.append(best, true);
     return use({ board, everyone });
   });
 }

@@ -113,14 +113,13 @@ export class Printer {
 
   private row(slot: number, rank: number, globalRank?: number | null): string {
     const { runs, players } = this.rankings;
-    const { name, details } = runs.textsOf(slot);
-    const accountName = players.names.get(runs.player[slot]);
-    const playerId =
-      accountName === undefined ? null : playerIdOf(players.keyOf(runs.player[slot]));
+    const key = players.keyOf(runs.player[slot]);
+    const { runId, name, at, details } = runs.rowOf(slot, key);
+    const playerId = playerIdOf(key);
+    const shown = (playerId && players.names.get(runs.player[slot])) ?? name;
     const ranks = globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
-    const at = new Date(runs.at[slot]).toISOString();
-    const who = `"name":${JSON.stringify(accountName ?? name)},"playerId":${JSON.stringify(playerId)}`;
-    return `{"id":"${runs.idOf(slot)}",${ranks},"score":${runs.score[slot]},"createdAt":"${at}",${who},${details.slice(1)}`;
+    const who = `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
+    return `{"id":"${runId}",${ranks},"score":${runs.score[slot]},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
   }
 }
 
