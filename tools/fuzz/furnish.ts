@@ -1,0 +1,65 @@
+import { WEBHOOK_EVENTS, type WebhookList } from '#contracts';
+import { surge } from '#games';
+import type { Rig } from '../stack/rig';
+import type { Caller } from './caller';
+import type { Surroundings } from './requests';
+
+/** How far each furnishing moves the stack's clock, so that tickets expire and rounds turn. */
+export const STEP_MS = 3_600_000;
+
+const REASON = 'To have something to undo';
+const PLAY = surge.samplePlay(0);
+
+/**
+ * Makes one of everything, so that generated requests have something to find. They erase, ban and
+ * cancel it in time, so this is done again and again. `moveClock` moves it by `STEP_MS`.
+ */
+export async function furnish(
+  turn: number,
+  rig: Rig,
+  caller: Caller,
+  { memory, receiver, now }: Surroundings,
+  moveClock: () => Promise<void>,
+): Promise<void> {
+  const hooks = (await caller.call('listWebhooks')).json as WebhookList | undefined;
+  for (const { id } of hooks?.webhooks ?? []) await caller.call('removeWebhook', { ids: [id] });
+  memory.forget();
+
+  const competition = (kind: string, opensIn: number, closesIn: number) =>
+    caller.call('createCompetition', {
+      body: {
+        slug: `${kind}-${turn}`,
+        game: 'surge',
+        seed: turn % 2 ? 'shared' : 'per-run',
+        finalize: 'manual',
+        opensAt: new Date(now() + opensIn * STEP_MS).toISOString(),
+        closesAt: new Date(now() + closesIn * STEP_MS).toISOString(),
+      },
+    });
+  await competition('coming', 3, 4);
+  await competition('open', 0.5, 2.5);
+  await competition('closed', 0.25, 0.5);
+  await moveClock();
+
+  const subject = `studio-${turn}`;
+  const { token: studioToken } = await rig.createPlayer({ subject });
+  memory.add('subject', subject);
+  memory.add('token', studioToken);
+  const guest = async (letter: string) =>
+    (await caller.call('createGuest', { body: { name: `Guest ${turn}${letter}` } })).json?.token;
+
+  const play = async (token: unknown, ticket: object = {}) => {
+    const runId = (await caller.call('openRun', { token, body: ticket })).json?.runId;
+    await caller.call('finishRun', { ids: [runId], body: PLAY });
+    return runId;
+  };
+  const runIds = [await play(undefined)];
+  await caller.call('moderateInBulk', { body: { action: 'disqualify', runIds, reason: REASON } });
+  await play(studioToken, { competition: `open-${turn}` });
+  for (const letter of 'abc') await play(await guest(letter));
+
+  const body = { url: `${receiver}/hooks`, events: WEBHOOK_EVENTS };
+  const ids = [(await caller.call('createWebhook', { body })).json?.id];
+  await caller.call('testWebhook', { ids, body: {} });
+  await caller.call('initSteps', { ids: ['tidehook'] });
+}

@@ -1,0 +1,168 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import fc from 'fast-check';
+import { Random } from '#games';
+import { type Rig, startRig } from '../stack/rig';
+import { newSecret } from '../stack/secrets';
+import type { Document, Operation } from './api';
+import { Caller } from './caller';
+import { Connection } from './connection';
+import { furnish, STEP_MS } from './furnish';
+import { Memory } from './memory';
+import { requestsFor, type Surroundings } from './requests';
+import { TicketHolder } from './ticket-holder';
+
+export interface FuzzOptions {
+  seed: number;
+  requests: number;
+  /** Stops it sooner. */
+  seconds?: number;
+  logDir?: string;
+  /** Hears how far it has got, now and then. */
+  onProgress?(caller: Caller): void;
+}
+
+export interface Findings {
+  caller: Caller;
+  /** Refused finishes whose ticket was then seen to be unspent. */
+  ticketsChecked: number;
+  webhookPosts: number;
+}
+
+const AT_ONCE = 16;
+const REQUESTS_A_TURN = 4000;
+const FLAWED_SHARE = 0.7;
+/** How often an operation that has yet to succeed is tried after a furnishing, and after how many. */
+const SECOND_CHANCES = { tries: 60, turns: 10 };
+
+/** How often each operation is chosen. Players' input is what a server meets most. */
+const USUAL_WEIGHT = 100;
+const WEIGHTS: Record<string, number> = {
+  finishRun: 600,
+  step: 600,
+  checkpoint: 300,
+  getBoard: 300,
+  getAround: 200,
+  // These use up the tokens that other operations need.
+  eraseMe: 20,
+  replaceToken: 20,
+  // These cost as much as the log is long, or start such work.
+  exportEvents: 1,
+  reverifyGame: 1,
+  rebuildProjections: 1,
+  checkBoards: 1,
+};
+
+/** Starts a stack and a webhook receiver on loopback, and sends the stack generated requests. */
+export async function fuzz(options: FuzzOptions): Promise<Findings> {
+  let webhookPosts = 0;
+  const receiver = createServer((request, response) => {
+    webhookPosts++;
+    request.resume().on('end', () => response.writeHead(204).end());
+  });
+  await once(receiver.listen(0, '127.0.0.1'), 'listening');
+  const [apiKey, moderator, viewer] = [newSecret(), newSecret(), newSecret()];
+  let rig: Rig | undefined;
+  try {
+    rig = await startRig({
+      logDir: options.logDir,
+      env: {
+        ADMIN_TOKENS: `mo:moderator:${moderator},vi:viewer:${viewer}`,
+        API_KEYS: apiKey,
+        AUTH_JWT_SECRET: newSecret(),
+        WEBHOOK_ALLOW_PRIVATE: 'on',
+        LOG_LEVEL: 'warn',
+      },
+    });
+    const found = await sendAll(rig, options, {
+      document: (await (await fetch(`${rig.url}/api/openapi.json`)).json()) as Document,
+      memory: new Memory(),
+      receiver: `http://127.0.0.1:${(receiver.address() as AddressInfo).port}`,
+      adminTokens: [rig.adminToken, moderator, viewer],
+      apiKey,
+    });
+    await inspect(rig, found.caller);
+    return { ...found, webhookPosts };
+  } finally {
+    await rig?.stop();
+    receiver.close().closeAllConnections();
+  }
+}
+
+async function sendAll(
+  rig: Rig,
+  { seed, requests, seconds = Infinity, onProgress }: FuzzOptions,
+  given: Omit<Surroundings, 'now'>,
+): Promise<Omit<Findings, 'webhookPosts'>> {
+  let aheadMs = 0;
+  const around = { ...given, now: () => Date.now() + aheadMs };
+  const connection = new Connection(rig.url);
+  const caller = new Caller(connection, around);
+  const random = new Random(seed);
+  const operations = [...caller.operations.values()];
+  const makers = new Map(operations.map((each) => [each, requestsFor(each, around)]));
+  const lottery = operations.flatMap((each) =>
+    Array<Operation>(WEIGHTS[each.operationId] ?? USUAL_WEIGHT).fill(each),
+  );
+  const holders = Array.from({ length: AT_ONCE }, () => new TicketHolder(caller));
+
+  let turn = 0;
+  const nextTurn = () =>
+    furnish(++turn, rig, caller, around, async () => {
+      await rig.advanceClock(STEP_MS);
+      aheadMs += STEP_MS;
+    });
+  const sendOne = async (holder: TicketHolder, operation: Operation, flawed: boolean) => {
+    const maker = makers.get(operation)![flawed ? 'flawed' : 'sound'];
+    const [request] = fc.sample(maker, { seed: random.next(), numRuns: 1, unbiased: true });
+    if (operation.operationId === 'finishRun') await holder.finish(operation, request);
+    else await caller.send(operation, request);
+  };
+
+  const deadline = performance.now() + seconds * 1000;
+  while (caller.sent < requests && performance.now() < deadline) {
+    await nextTurn();
+    const until = Math.min(requests, caller.sent + REQUESTS_A_TURN);
+    const keepSending = async (holder: TicketHolder): Promise<void> => {
+      while (caller.sent < until) {
+        const operation = lottery[random.pick(lottery.length)];
+        await sendOne(holder, operation, random.draw() < FLAWED_SHARE);
+      }
+    };
+    await Promise.all(holders.map(keepSending));
+    onProgress?.(caller);
+  }
+
+  // A short run may by chance have seen an operation only refuse, or only succeed.
+  for (let turns = 0; turns < SECOND_CHANCES.turns; turns++) {
+    if (caller.without(2).length > 0) await nextTurn();
+    for (const [hundred, flawed] of [
+      [2, false],
+      [4, true],
+    ] as const) {
+      // prettier-ignore
+      for (let tries = 0; tries < SECOND_CHANCES.tries; tries++) {
+        for (const each of caller.without(hundred)) await sendOne(holders[0], each, flawed);
+      }
+    }
+  }
+  connection.close();
+  return { caller, ticketsChecked: holders.reduce((sum, { checked }) => sum + checked, 0) };
+}
+
+/** What no reply shows: a request may have been answered well, and then have broken a follower. */
+async function inspect(rig: Rig, caller: Caller): Promise<void> {
+  for (const { operationId } of caller.without(2)) caller.fault(`${operationId}: never succeeded`);
+  await rig.ready().catch(() => caller.fault('the stack is not ready afterwards'));
+  for (const replica of rig.replicas()) {
+    if (replica.pid === undefined) caller.fault(`${replica.name} has ended`);
+    // A service writes out the rest of its log when it stops.
+    await replica.stop();
+    for (const line of replica.logs().filter((each) => /"level":"(error|fatal)"/.test(each))) {
+      caller.fault(
+        `${replica.name} logged ${line.replace(/"(time|requestId)":[^,]+,/g, '').slice(0, 600)}`,
+      );
+    }
+  }
+}
