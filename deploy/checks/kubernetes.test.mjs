@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import {
   assertOptionalSecrets,
@@ -66,6 +67,19 @@ test('the manifests set only real settings, which agree with the image and the b
       assert.equal(String(containerPort), image.env[name === 'http' ? 'PORT' : 'METRICS_PORT']);
     }
   }
+});
+
+test('each pod of the image can be given a private CA, at the path that the docs name', () => {
+  const docs = readFileSync('docs/deployment.md', 'utf8');
+  for (const { metadata, spec } of workloads.filter(({ kind }) => kind !== 'StatefulSet')) {
+    const { volumes, containers } = spec.template.spec;
+    const volume = volumes.find(({ configMap }) => configMap?.name === 'authority');
+    assert.equal(volume.configMap.optional, true, metadata.name);
+    const { mountPath } = containers[0].volumeMounts.find(({ name }) => name === volume.name);
+    assert.ok(docs.includes(`sslrootcert=${mountPath}/ca.pem`), metadata.name);
+  }
+  const verifier = find('Deployment', 'replay-verifier').spec.template.spec.containers[0];
+  assert.ok(verifier.volumeMounts.some(({ mountPath }) => mountPath === '/tmp'));
 });
 
 test('KEDA scales the verifiers on the real queue, and nothing else sets their number', () => {

@@ -66,6 +66,8 @@ export function assertSettings(env, owner) {
   const known = new Set();
   const watched = new Proxy(env, { get: (_, name) => (known.add(name), env[name]) });
   const settings = fromBuild('./dist/libs/runtime/settings.js').readSettings(watched);
+  // Node reads this one itself.
+  known.add('NODE_EXTRA_CA_CERTS');
   const unknown = Object.keys(env).filter((name) => !known.has(name));
   assert.deepEqual(unknown, [], `${owner} sets what is not a setting`);
   return settings;

@@ -43,3 +43,9 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: { drop: [ALL] }
+          # A private CA for Postgres or NATS, if you make that ConfigMap.
+          volumeMounts:
+            - { name: authority, mountPath: /etc/replayboard/authority, readOnly: true }
+      volumes:
+        - name: authority
+          configMap: { name: authority, optional: true }

@@ -25,8 +25,12 @@ spec:
           env:
             - name: NATS_GATEWAY_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_GATEWAY_PASSWORD } }
+            - name: NATS_SCHEME
+              valueFrom: { configMapKeyRef: { name: broker, key: scheme } }
+            - name: NATS_ADDRESS
+              valueFrom: { configMapKeyRef: { name: broker, key: address } }
             - name: NATS_URL
-              value: nats://gateway:$(NATS_GATEWAY_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
+              value: $(NATS_SCHEME)://gateway:$(NATS_GATEWAY_PASSWORD)@$(NATS_ADDRESS)
             - name: ADMIN_TOKEN
               valueFrom: { secretKeyRef: { name: replayboard, key: ADMIN_TOKEN, optional: true } }
             - name: ADMIN_TOKENS

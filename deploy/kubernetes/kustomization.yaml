@@ -22,10 +22,23 @@ configMapGenerator:
       - GAME_MODULES=
       # A collector of traces, such as http://otel-collector.monitoring:4318.
       - OTEL_EXPORTER_OTLP_ENDPOINT=
+      # For a NATS with a private CA: /etc/replayboard/authority/ca.pem.
+      - NODE_EXTRA_CA_CERTS=
   - name: database
     literals:
-      # What follows the @ of a Postgres URL, options such as ?sslmode=verify-full included.
+      # What follows the @ of a Postgres URL, with any options, such as
+      # ?sslmode=verify-full&sslrootcert=/etc/replayboard/authority/ca.pem.
       - address=postgres:5432/replayboard
+      # Starts the names of the services' roles. Each installation on one server needs its own.
+      - rolePrefix=replayboard
+    options:
+      # An upgrade applies the Job first, by this label, and the Job needs this map.
+      labels: { app: migrate }
+  - name: broker
+    literals:
+      # tls for a NATS of your own that has it.
+      - scheme=nats
+      - address=nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
 
 resources:
   - ../nats

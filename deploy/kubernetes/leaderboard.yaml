@@ -23,14 +23,20 @@ spec:
           env:
             - name: NATS_LEADERBOARD_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_LEADERBOARD_PASSWORD } }
+            - name: NATS_SCHEME
+              valueFrom: { configMapKeyRef: { name: broker, key: scheme } }
+            - name: NATS_ADDRESS
+              valueFrom: { configMapKeyRef: { name: broker, key: address } }
             - name: NATS_URL
-              value: nats://leaderboard:$(NATS_LEADERBOARD_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
+              value: $(NATS_SCHEME)://leaderboard:$(NATS_LEADERBOARD_PASSWORD)@$(NATS_ADDRESS)
             - name: LEADERBOARD_DB_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: LEADERBOARD_DB_PASSWORD } }
             - name: DATABASE_ADDRESS
               valueFrom: { configMapKeyRef: { name: database, key: address } }
+            - name: DB_ROLE_PREFIX
+              valueFrom: { configMapKeyRef: { name: database, key: rolePrefix } }
             - name: DATABASE_URL
-              value: postgres://replayboard_boards:$(LEADERBOARD_DB_PASSWORD)@$(DATABASE_ADDRESS)
+              value: postgres://$(DB_ROLE_PREFIX)_boards:$(LEADERBOARD_DB_PASSWORD)@$(DATABASE_ADDRESS)
           resources:
             # Each replica holds the ranks of every run in memory.
             requests: { cpu: 500m, memory: 512Mi }

@@ -33,6 +33,11 @@ spec:
               valueFrom: { secretKeyRef: { name: replayboard, key: RUN_TICKET_DB_PASSWORD } }
             - name: LEADERBOARD_DB_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: LEADERBOARD_DB_PASSWORD } }
+            - name: DASHBOARD_DB_PASSWORD
+              valueFrom:
+                { secretKeyRef: { name: replayboard, key: DASHBOARD_DB_PASSWORD, optional: true } }
+            - name: DB_ROLE_PREFIX
+              valueFrom: { configMapKeyRef: { name: database, key: rolePrefix } }
             - name: ERASURE_KEY
               valueFrom: { secretKeyRef: { name: replayboard, key: ERASURE_KEY, optional: true } }
           resources:
@@ -42,3 +47,8 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: authority, mountPath: /etc/replayboard/authority, readOnly: true }
+      volumes:
+        - name: authority
+          configMap: { name: authority, optional: true }

@@ -23,8 +23,12 @@ spec:
           env:
             - name: NATS_REPLAY_VERIFIER_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_REPLAY_VERIFIER_PASSWORD } }
+            - name: NATS_SCHEME
+              valueFrom: { configMapKeyRef: { name: broker, key: scheme } }
+            - name: NATS_ADDRESS
+              valueFrom: { configMapKeyRef: { name: broker, key: address } }
             - name: NATS_URL
-              value: nats://replay-verifier:$(NATS_REPLAY_VERIFIER_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
+              value: $(NATS_SCHEME)://replay-verifier:$(NATS_REPLAY_VERIFIER_PASSWORD)@$(NATS_ADDRESS)
           resources:
             # A replay that is starved of CPU can pass its time limit, and the run would then fail.
             requests: { cpu: 1, memory: 256Mi }

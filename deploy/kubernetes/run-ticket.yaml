@@ -23,14 +23,20 @@ spec:
           env:
             - name: NATS_RUN_TICKET_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_RUN_TICKET_PASSWORD } }
+            - name: NATS_SCHEME
+              valueFrom: { configMapKeyRef: { name: broker, key: scheme } }
+            - name: NATS_ADDRESS
+              valueFrom: { configMapKeyRef: { name: broker, key: address } }
             - name: NATS_URL
-              value: nats://run-ticket:$(NATS_RUN_TICKET_PASSWORD)@nats-0.nats:4222,nats-1.nats:4222,nats-2.nats:4222
+              value: $(NATS_SCHEME)://run-ticket:$(NATS_RUN_TICKET_PASSWORD)@$(NATS_ADDRESS)
             - name: RUN_TICKET_DB_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: RUN_TICKET_DB_PASSWORD } }
             - name: DATABASE_ADDRESS
               valueFrom: { configMapKeyRef: { name: database, key: address } }
+            - name: DB_ROLE_PREFIX
+              valueFrom: { configMapKeyRef: { name: database, key: rolePrefix } }
             - name: DATABASE_URL
-              value: postgres://replayboard_run_ticket:$(RUN_TICKET_DB_PASSWORD)@$(DATABASE_ADDRESS)
+              value: postgres://$(DB_ROLE_PREFIX)_run_ticket:$(RUN_TICKET_DB_PASSWORD)@$(DATABASE_ADDRESS)
             - name: ERASURE_KEY
               valueFrom: { secretKeyRef: { name: replayboard, key: ERASURE_KEY, optional: true } }
           resources:
