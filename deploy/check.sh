@@ -1,5 +1,6 @@
 #!/bin/bash
-# Checks every deployment file, and builds and runs the image's contents without a container engine.
+# Checks every deployment file, builds and runs the image's contents without a container engine, and
+# applies the manifests to a Kubernetes API server on loopback.
 # Needs root (to become the image's user), Debian and micromamba. It installs nothing: its tools
 # are unpacked into a cache folder.
 set -euo pipefail
@@ -13,7 +14,7 @@ fi
 
 node_major=$(sed -n 's/^FROM node:\([0-9]*\).*/\1/p' deploy/Dockerfile | sort -u)
 # Outside root's home, which the image's user cannot enter.
-tools=/var/cache/replayboard/deploy-tools-node$node_major
+tools=/var/cache/replayboard/deploy-tools-node$node_major-kubernetes
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 chmod 755 "$WORK"
@@ -21,7 +22,7 @@ chmod 755 "$WORK"
 if [ ! -e "$tools/complete" ]; then
   rm -rf "$tools"
   micromamba create -qy -p "$tools" -c conda-forge \
-    "nodejs=$node_major" docker-compose kustomize shellcheck
+    "nodejs=$node_major" docker-compose kustomize shellcheck kubernetes-server kubernetes-client etcd
   mkdir -p "$WORK/apt/lists/partial"
   (
     cd "$WORK/apt"
