@@ -3,6 +3,7 @@ import { CatalogueModule } from '#catalogue';
 import { LogReader } from '#event-log';
 import { Database } from '#postgres';
 import { Host, startMicroservice, type Start } from '#runtime';
+import { CheckModule } from './check';
 import { LeaderboardController } from './leaderboard.controller';
 import { Activity } from './projection/activity';
 import { Generations } from './projection/generations';
@@ -33,7 +34,7 @@ const READS = [
 ];
 
 @Module({
-  imports: [CatalogueModule, WebhooksModule],
+  imports: [CatalogueModule, WebhooksModule, CheckModule],
   controllers: [LeaderboardController],
   providers: [Database, ...PROJECTION, ...READS],
 })
