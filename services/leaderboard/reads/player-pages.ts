@@ -12,14 +12,30 @@ import {
   type PlayerPage,
   type ReplyOf,
 } from '#contracts';
+import { Database } from '#postgres';
 import { Clock } from '#runtime';
 import { dayOf, periodAround } from '../periods';
-import type { Details } from '../projection/changes';
+import type { StoredEntry } from '../projection/changes';
 import { Projector } from '../projection/projector';
 import { boardKind } from '../ranking/board-kinds';
 import type { Rankings } from '../ranking/rankings';
 import { Printer } from './printer';
-import { Tables } from './tables';
+
+// Compared as a pair, which only the index by player can do. The planner would otherwise look for
+// the runs of a player who has many by going back through everyone's.
+const RUNS = {
+  name: '',
+  text: `
+    SELECT position, run_id AS "runId", game, mode, rules_version AS "rulesVersion", name, player,
+      score, submitted_at AS "submittedAt", details
+    FROM leaderboard.entries
+    WHERE generation = (SELECT id FROM leaderboard.live_generation)
+      AND player >= $1 AND (player, position) < ($1, $2) AND status = 'verified' AND NOT disqualified
+      AND ($3::text IS NULL OR game = $3) AND ($4::text IS NULL OR mode = $4)
+    ORDER BY player DESC, position DESC LIMIT $5`,
+};
+
+type Found = Omit<StoredEntry, 'submittedAt'> & { submittedAt: Date };
 
 /** What is shown of one player. */
 @Injectable()
@@ -28,7 +44,7 @@ export class PlayerPages {
     private readonly catalogue: Catalogue,
     private readonly clock: Clock,
     private readonly projector: Projector,
-    private readonly tables: Tables,
+    private readonly database: Database,
   ) {}
 
   async page(asked: BodyOf<'leaderboard.player'>): Promise<ReplyOf<'leaderboard.player'>> {
@@ -62,22 +78,9 @@ export class PlayerPages {
   async runs(
     asked: BodyOf<'leaderboard.player-runs'>,
   ): Promise<ReplyOf<'leaderboard.player-runs'>> {
-    const { player, game, mode, before, limit } = asked;
+    const { player, game, mode, before = Number.MAX_SAFE_INTEGER, limit } = asked;
     await this.projector.freshTables();
-    const found = await this.tables.query((client) =>
-      client.run.findMany({
-        where: {
-          player,
-          game,
-          mode,
-          status: 'verified',
-          disqualified: false,
-          position: { lt: before },
-        },
-        orderBy: { position: 'desc' },
-        take: limit + 1,
-      }),
-    );
+    const found = await this.database.query<Found>(RUNS, player, before, game, mode, limit + 1);
     // Another replica may have moved the tables on, and memory must rank every run that was read.
     const { rankings } = await this.projector.fresh();
     const runs = found.slice(0, limit).map((run) => {
@@ -86,16 +89,13 @@ export class PlayerPages {
         mode: run.mode ?? undefined,
         rulesVersion: run.rulesVersion,
       };
-      const shown = {
-        ...run,
-        position: Number(run.position),
-        score: Number(run.score),
-        submittedAt: run.submittedAt.toISOString(),
-        details: run.details as Details,
-      };
-      return { ...course, ...Printer.of(rankings).entry(shown, rankings.ladders.find(course)) };
+      const shown = { ...run, submittedAt: run.submittedAt.toISOString() };
+      return Object.assign(
+        course,
+        Printer.of(rankings).entry(shown, rankings.ladders.find(course)),
+      );
     });
-    return { runs, nextBefore: found.length > limit ? Number(found[limit - 1].position) : null };
+    return { runs, nextBefore: found.length > limit ? found[limit - 1].position : null };
   }
 
   async bests(asked: BodyOf<'leaderboard.bests'>): Promise<ReplyOf<'leaderboard.bests'>> {
