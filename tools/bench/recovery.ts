@@ -1,12 +1,21 @@
 /** How long the stack takes over work that has piled up. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tidehook } from '#games';
-import { isCaughtUp, report, secondsFor, untilOverview, whole, type Scenario } from './bench';
+import {
+  isCaughtUp,
+  report,
+  secondsFor,
+  untilOverview,
+  WAIT_LIMIT_MS,
+  whole,
+  type Scenario,
+} from './bench';
 import { post } from './connection';
 import { openTickets } from './exchanges';
 import { drive, from } from './load';
 import { longRun } from './long-run';
-import { asOwner, tidyUp } from './seed-log';
+import { asOwner, tidyUp, untilPacked } from './seed-log';
+import { memoryOf } from './usage';
 
 const LONG_RUNS = 600;
 
@@ -19,7 +28,8 @@ export const rebuild: Scenario = async ({ rig }) => {
       (overview) => isCaughtUp(overview) && overview.projection?.generation === generation,
     );
   });
-  if (JSON.stringify(await rig.client.scores()) !== JSON.stringify(before))
+  const { changed } = (await rig.client.admin.overview()).projection!.lastRebuild!;
+  if (changed > 0 || JSON.stringify(await rig.client.scores()) !== JSON.stringify(before))
     throw new Error('the rebuilt board differs');
   report(`Rebuild of ${whole(before.total)} runs`, `${seconds.toFixed(1)} s`);
 
@@ -29,6 +39,7 @@ export const rebuild: Scenario = async ({ rig }) => {
     )
       await sleep(250);
   });
+  await untilPacked(rig.postgres.url);
   await tidyUp(rig.postgres.url);
 };
 
@@ -37,10 +48,11 @@ export const restart: Scenario = async ({ rig }) => {
   const { total } = await rig.client.scores();
   await leaderboard.kill();
   const seconds = await secondsFor(async () => {
-    await leaderboard.start().ready();
+    await leaderboard.start().ready(WAIT_LIMIT_MS);
     if ((await rig.client.scores()).total !== total) throw new Error('the board lost runs');
   });
-  report('Leaderboard ready after a kill', `${seconds.toFixed(1)} s`);
+  const peak = whole(memoryOf(rig, 'leaderboard', 'VmHWM'));
+  report('Leaderboard ready after a kill', `${seconds.toFixed(1)} s, with at most ${peak} MB`);
 };
 
 /** The verifiers are frozen while the backlog builds, so that their start is not in the time. */

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from 'pg';
 import { surge } from '#games';
 
@@ -48,6 +49,11 @@ const CATCH_UP = `
   UPDATE run_ticket.swept SET position = run_ticket.head();
   UPDATE run_ticket.copy_search SET position = run_ticket.head()`;
 
+const HAS_PACKS = "to_regclass('leaderboard.packs') IS NOT NULL";
+const UNPACKED = `
+  SELECT FROM leaderboard.packs JOIN leaderboard.live_generation ON id = generation
+  WHERE bytes IS NULL AND last_position <= checkpoint LIMIT 1`;
+
 /** Of a player who has a run, for any number below that of the runs. */
 export const seededName = (n: number): string => `Player ${n % MOST_PLAYERS}`;
 
@@ -66,7 +72,7 @@ export function seedLog(databaseUrl: string, runs: number): Promise<void> {
     );
     await client.query('ALTER TABLE plays ADD PRIMARY KEY (play); ANALYZE plays');
     const { rows } = await client.query(`
-      SELECT to_regclass('leaderboard.packs') IS NOT NULL AS "isToday",
+      SELECT ${HAS_PACKS} AS "isToday",
         pg_get_indexdef('leaderboard.entries_by_player'::regclass) AS "createIndex"`);
     const [{ isToday, createIndex }] = rows;
     const insert = `WITH runs AS MATERIALIZED ${RUNS}${isToday ? `, entries AS (${ENTRIES})` : ''} ${EVENTS}`;
@@ -94,6 +100,14 @@ function playOf(play: number, isShort: boolean): object {
     submitted: members(isShort ? { ...inputs, log: inputs.log.slice(0, SHORT_LOG_CHARS) } : inputs),
     verified: members({ request: 2, verifier: 'seed', ...outcome, flags: [] }),
   };
+}
+
+/** Waits for a running leaderboard to pack its entries. The release makes no packs. */
+export function untilPacked(databaseUrl: string): Promise<void> {
+  return asOwner(databaseUrl, async (client) => {
+    const { rowCount: hasPacks } = await client.query(`SELECT WHERE ${HAS_PACKS}`);
+    while (hasPacks && (await client.query(UNPACKED)).rowCount) await sleep(250);
+  });
 }
 
 /** Does now the housekeeping that a bulk load leaves behind, so that no measurement pays for it. */
