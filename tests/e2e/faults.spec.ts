@@ -6,7 +6,7 @@ import { NO_FINDINGS, wrongAnswers } from './fixtures/under-load';
 const SMALL = { seed: 1, runs: 1, rate: 60, env: { REPLAY_TIME_LIMIT_MS: '1000' } };
 
 test('no run, account, act, round or delivery is lost, doubled or misjudged in a round of every short fault', async () => {
-  const kinds = FAULTS.filter(({ name }) => name !== 'long-nats-outage');
+  const kinds = FAULTS.filter(({ needs, alone }) => !needs && !alone);
   const trial = await runTrial({ ...SMALL, kinds, faults: kinds.length, replicas: 2 });
 
   const answers = wrongAnswers(trial.ledger);
@@ -16,7 +16,8 @@ test('no run, account, act, round or delivery is lost, doubled or misjudged in a
     ...{ accounts: [], acts: [], podiums: [], traces: [], answers: [], aftermath: [] },
   });
   expect(trial.recoveryMs).toBeDefined();
-  expect(new Set(trial.faults).size).toBe(kinds.length);
+  expect(trial.faults.filter(({ recoveryMs }) => recoveryMs === Infinity)).toEqual([]);
+  expect(new Set(trial.faults.map(({ name }) => name)).size).toBe(kinds.length);
 
   // The checks had something to find fault with.
   const runs = [...trial.ledger.runs.values()].filter(({ acknowledged }) => acknowledged);

@@ -33,6 +33,7 @@ export class Caller {
   private readonly agent = new Agent({ keepAlive: true, maxFreeSockets: Infinity });
   /** When each gateway last woke from SIGSTOP; Infinity while it sleeps. */
   private readonly frozenUntil = new Map<string, number>();
+  private readonly rankedFinishes = new Map<string, number>();
   private lastBeat = performance.now();
   private awakeAtBeat = 0;
   private readonly heartbeat = setInterval(() => {
@@ -44,6 +45,7 @@ export class Caller {
 
   /** Undefined if no whole answer came. */
   async call(url: string, call: Call): Promise<Reply | undefined> {
+    const sentAt = performance.now();
     let start = this.awakeMs();
     const sent = this.send(url, call);
     // The promise counts from the body's last byte, and so leaves out the time to connect.
@@ -61,10 +63,18 @@ export class Caller {
       const isRight = call.expected.includes(reply.status) || isClearRefusal(reply);
       this.ledger.expect(isRight, reply.status === 500 ? 'serverError' : 'badAnswer', detail);
     }
+    if (answer === 'finish 201') {
+      this.rankedFinishes.set(url, Math.max(sentAt, this.lastRankedFinish(url)));
+    }
     return reply;
   }
 
-  /** A gateway cannot be blamed for the time that it spends frozen. */
+  /** When the last finish was sent that this gateway has answered with 201. */
+  lastRankedFinish(url: string): number {
+    return this.rankedFinishes.get(url) ?? 0;
+  }
+
+  /** A gateway cannot be blamed for the time that it spends frozen or cut off. */
   setFrozen(url: string, frozen: boolean): void {
     this.frozenUntil.set(url, frozen ? Infinity : this.awakeMs());
   }

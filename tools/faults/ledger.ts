@@ -51,7 +51,7 @@ export interface Round {
 
 /** A request that was not answered as the API promises, whatever is down. */
 export interface Breach {
-  kind: 'serverError' | 'late' | 'badAnswer' | 'stale';
+  kind: 'serverError' | 'late' | 'badAnswer' | 'stale' | 'backwards';
   detail: string;
 }
 

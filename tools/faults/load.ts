@@ -7,6 +7,7 @@ import { Ledger, type Player, type Sent } from './ledger';
 import { game as hurdles, type Poison } from './hurdles';
 import { Stories } from './stories';
 import { RETRY_PAUSE_MS, rowIn, Visitor, type Finish } from './visitor';
+import { Watcher } from './watcher';
 
 export interface LoadOptions {
   seed: number;
@@ -22,6 +23,7 @@ export interface LoadOptions {
 
 const TICK_MS = 20;
 const MAX_IN_FLIGHT = 1000;
+const WATCHES_PER_SECOND = 20;
 const ANONYMOUS_PLAYERS = 500;
 const SHARE = {
   signedIn: 0.25,
@@ -40,7 +42,7 @@ const TRIES = 4;
 export class Load {
   readonly ledger = new Ledger();
   readonly caller = new Caller(this.ledger);
-  private readonly visitor: Visitor;
+  readonly visitor: Visitor;
   private readonly stories: Stories | undefined;
   private readonly inFlight = new Set<Promise<unknown>>();
   private readonly timers: NodeJS.Timeout[] = [];
@@ -51,7 +53,10 @@ export class Load {
     this.visitor = new Visitor(this.ledger, new Random(seed), this.caller, gateways);
     this.repeat(rate, () => this.visit());
     this.stories = stories && new Stories(this.visitor, stories.adminToken);
-    if (stories) this.repeat(stories.perSecond, () => this.stories!.tellNext());
+    if (!stories) return;
+    this.repeat(stories.perSecond, () => this.stories!.tellNext());
+    const watcher = new Watcher(this.visitor);
+    this.repeat(WATCHES_PER_SECOND, () => watcher.look());
   }
 
   /** Resolves once `runs` more have been acknowledged, or else after `limitMs`, with false. */
@@ -63,6 +68,13 @@ export class Load {
       await sleep(TICK_MS);
     }
     return true;
+  }
+
+  /** Resolves once this many have been acknowledged in all. */
+  async reach(acknowledged: number): Promise<void> {
+    while (this.ledger.acknowledged < acknowledged) {
+      if (!(await this.advance(1))) throw new Error('No run has been acknowledged for a minute');
+    }
   }
 
   /** Gets a poisoned run acknowledged. Honest ones go with it, so that it has batch mates. */

@@ -2,7 +2,9 @@ import { randomInt } from 'node:crypto';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { MAX_SEED } from '#games';
 import { whole } from '../../libs/runtime/setting-values';
-import { FAULTS, SABOTAGE } from './faults';
+import { FAULTS, possibleOf, SABOTAGE } from './faults';
+import { isInOwnNamespaces, mayMakeNamespaces, runInOwnNamespaces } from './lab/namespaces';
+import { lackFor, type Need } from './lab/needs';
 import { report } from './report';
 import { runTrial, type TrialOptions } from './trial';
 
@@ -18,13 +20,34 @@ const between = (min: number, max: number) => (text: string) => {
   }
 };
 
-async function main({ only, seed = randomInt(MAX_SEED), ...flags }: Flags): Promise<void> {
+function lackHere(need: Need): string | undefined {
+  const lack = lackFor(need);
+  if (lack || isInOwnNamespaces()) return lack;
+  return mayMakeNamespaces() ? undefined : 'the right to make namespaces (CAP_SYS_ADMIN)';
+}
+
+async function main(
+  { only, seed = randomInt(MAX_SEED), ...flags }: Flags,
+  command: Command,
+): Promise<void> {
+  const asked = only ? KINDS.filter(({ name }) => only.includes(name)) : FAULTS;
+  const { kinds, leftOut } = possibleOf(asked, lackHere);
+  if (only && leftOut.length > 0) command.error(`This machine cannot make ${leftOut.join('; ')}`);
+  if (kinds.includes(SABOTAGE) && kinds.some(({ needs }) => needs?.includes('cluster'))) {
+    command.error(`${SABOTAGE.name} cannot run beside a fault that needs Patroni`);
+  }
+  if (kinds.some(({ needs }) => needs) && !isInOwnNamespaces()) {
+    process.exitCode = await runInOwnNamespaces();
+    return;
+  }
+
   const say = (line: string): void =>
     console.log(`${new Date().toISOString().slice(11, 23)} ${line}`);
-  say(`seed ${seed}, ${flags.replicas} of each service`);
-  const kinds = only ? KINDS.filter(({ name }) => only.includes(name)) : FAULTS;
+  const omissions = leftOut.map((line) => `Left out: ${line}`);
+  [`seed ${seed}, ${flags.replicas} of each service`, ...omissions].forEach(say);
   const { text, passed } = report(await runTrial({ ...flags, seed, kinds, say }));
-  console.log(`\n${text} with --seed ${seed} in ${Math.round(process.uptime())} s`);
+  const outcome = `${text} with --seed ${seed} in ${Math.round(process.uptime())} s`;
+  console.log(['', outcome, ...omissions].join('\n'));
   process.exitCode = passed ? 0 : 1;
 }
 

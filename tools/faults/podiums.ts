@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Client } from 'pg';
 import { LIMITS } from '#contracts';
+import { query } from './sql';
 
 export interface ListedRun {
   runId: string;
@@ -49,15 +49,12 @@ export async function wrongPodiums(databaseUrl: string, runs: ListedRun[]): Prom
 }
 
 async function differences(databaseUrl: string, runs: ListedRun[]): Promise<string[]> {
-  const client = new Client({ connectionString: databaseUrl });
-  await client.connect();
-  const { rows } = await client
-    .query<{ line: string }>(
-      `WITH plain AS (${PLAIN}), stored AS (${STORED})
+  const rows = await query<{ line: string }>(
+    databaseUrl,
+    `WITH plain AS (${PLAIN}), stored AS (${STORED})
        SELECT 'missing: ' || line AS line FROM (TABLE plain EXCEPT ALL TABLE stored) missing
        UNION ALL SELECT 'extra: ' || line FROM (TABLE stored EXCEPT ALL TABLE plain) extra`,
-      [JSON.stringify(runs)],
-    )
-    .finally(() => client.end());
+    JSON.stringify(runs),
+  );
   return rows.map(({ line }) => line);
 }

@@ -1,4 +1,5 @@
 import type { Breach } from './ledger';
+import type { Inflicted } from './siege';
 import type { TrialResult } from './trial';
 
 const RECOVERY_LIMIT_MS = 30_000;
@@ -28,20 +29,25 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     'false deliveries': aftermath.falseDeliveries,
     'unstable webhook ids': aftermath.unstableIds,
     'stale reads': breaches('stale'),
+    'reads that went backwards': breaches('backwards'),
     'answered 500': breaches('serverError'),
     'answered after 6 s': breaches('late'),
     'answered wrongly': breaches('badAnswer'),
   });
   const passed =
     checks.every(([, cases]) => cases.length === 0) &&
-    (recoveryMs ?? Infinity) <= RECOVERY_LIMIT_MS;
+    Math.max(recoveryMs ?? Infinity, worstOf(faults)) <= RECOVERY_LIMIT_MS;
 
   const runs = [...ledger.runs.values()].filter(({ acknowledged }) => acknowledged);
   const lines = [
-    row('faults', faults.length),
-    ...[...new Set(faults)]
-      .sort()
-      .map((name) => row(`  ${name}`, faults.filter((each) => each === name).length)),
+    `${row('', 'count')}  worst recovery`,
+    faultsRow('faults', faults),
+    ...[...new Set(faults.map(({ name }) => name))].sort().map((kind) =>
+      faultsRow(
+        `  ${kind}`,
+        faults.filter(({ name }) => name === kind),
+      ),
+    ),
     'answers',
     ...Object.keys(ledger.answers)
       .sort()
@@ -59,13 +65,22 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
       row(name, cases.length),
       ...cases.slice(0, EXAMPLES).map((example) => `  ${example}`),
     ]),
-    row(
-      'last heal to complete boards',
-      recoveryMs === undefined ? 'never' : `${(recoveryMs / 1000).toFixed(1)} s`,
-    ),
+    row('last heal to complete boards', seconds(recoveryMs ?? Infinity)),
     passed ? 'PASSED' : 'FAILED',
   ];
   return { text: lines.join('\n'), passed };
+}
+
+function worstOf(faults: Inflicted[]): number {
+  return faults.reduce((worst, { recoveryMs }) => Math.max(worst, recoveryMs), 0);
+}
+
+function faultsRow(label: string, faults: Inflicted[]): string {
+  return row(label, faults.length) + seconds(worstOf(faults)).padStart(16);
+}
+
+function seconds(ms: number): string {
+  return ms === Infinity ? 'never' : `${(ms / 1000).toFixed(1)} s`;
 }
 
 function row(label: string, value: number | string): string {

@@ -1,5 +1,5 @@
 import { Random } from '#games';
-import type { Fault } from './faults';
+import type { Fault } from './kinds/fault';
 
 export interface Turn {
   fault: Fault;
@@ -11,7 +11,8 @@ export interface Turn {
   seed: number;
 }
 
-const LONGEST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 400;
+const MAX_AT_ONCE = 6;
 
 /** Endless rounds, each a shuffle of the kinds, so that the first round already has them all. */
 export function* schedule(kinds: readonly Fault[], seed: number): Generator<Turn, never> {
@@ -24,4 +25,18 @@ export function* schedule(kinds: readonly Fault[], seed: number): Generator<Turn
       yield { fault, pauseMs, letsLoadCatchUp: random.pick(3) === 0, seed: random.next() };
     }
   }
+}
+
+/** The first turn whose parts are free. One that must be alone waits until it is first in line. */
+export function nextToBegin(
+  upcoming: Turn[],
+  active: Turn[],
+  isRecovering: boolean,
+): Turn | undefined {
+  if (active.length >= MAX_AT_ONCE || active.some(({ fault }) => fault.alone)) return undefined;
+  if (upcoming[0].fault.alone) return active.length > 0 || isRecovering ? undefined : upcoming[0];
+  const taken = active.flatMap(({ fault }) => fault.parts);
+  return upcoming.find(
+    ({ fault }) => !fault.alone && !fault.parts.some((part) => taken.includes(part)),
+  );
 }

@@ -50,10 +50,12 @@ export class Visitor {
       if (reply && call.expected.includes(reply.status)) return { ...reply, retried };
       const inTime = performance.now() < deadline;
       this.ledger.expect(inTime, 'badAnswer', `${call.what} ${call.path} never had an outcome`);
-      if (!inTime || (reply && reply.status !== 503)) break;
+      if (reply && reply.status !== 503)
+        throw new GaveUp(`${call.path}: ${JSON.stringify(reply.body)}`);
+      if (!inTime) break;
       await sleep(RETRY_PAUSE_MS);
     }
-    throw new GaveUp();
+    throw new GaveUp(`${call.path} had no outcome`);
   }
 
   opening({ slug, modes }: Game, player: Player): Call {

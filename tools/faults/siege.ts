@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Random } from '#games';
+import type { Replica } from '../stack/rig';
+import type { Fault, Stage } from './kinds/fault';
+import { untilCaughtUp, untilServing } from './recovery';
+import { nextToBegin, schedule, type Turn } from './schedule';
+import { NeverCame } from './waiting';
+
+export interface SiegeOptions {
+  seed: number;
+  /** It goes on until it has had at least this many faults and acknowledged runs. */
+  faults: number;
+  runs: number;
+  kinds: readonly Fault[];
+  say?: (line: string) => void;
+}
+
+export interface Inflicted {
+  name: string;
+  /** From its heal until service had returned and caught up. Infinity if it never did. */
+  recoveryMs: number;
+}
+
+/** How far a fault may go ahead of those that wait for their parts. */
+const LOOK_AHEAD = 24;
+/** No new fault begins while a recovery has taken this long, or it might never get its chance. */
+const OVERDUE_MS = 8000;
+const TICK_MS = 20;
+
+/** Inflicts the schedule's faults, several at a time, and times the recovery from each. */
+export class Siege {
+  readonly inflicted: Inflicted[] = [];
+  /** By `performance.now()`. */
+  lastHealAt = 0;
+  /** Faults that are in force; those that keep their parts to themselves; and those being timed. */
+  private readonly inForce = new Set<Turn>();
+  private readonly holding = new Set<Turn>();
+  private readonly healedAt = new Map<Turn, number>();
+  private readonly work: Promise<void>[] = [];
+  private failure: Error | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly options: SiegeOptions,
+  ) {}
+
+  async run(): Promise<void> {
+    const { options, inflicted } = this;
+    const { load } = this.stage;
+    const turns = schedule(options.kinds, options.seed);
+    const upcoming: Turn[] = [];
+    const isDone = (): boolean =>
+      inflicted.length >= options.faults && load.ledger.acknowledged >= options.runs;
+
+    while (!isDone() && !this.failure) {
+      const wanted = Math.max(1, Math.min(LOOK_AHEAD, options.faults - inflicted.length));
+      while (upcoming.length < wanted) upcoming.push(turns.next().value);
+      const turn = this.choose(upcoming);
+      await sleep(turn?.pauseMs ?? TICK_MS);
+      if (!turn) continue;
+      // This spreads the runs evenly over the faults.
+      const due = options.runs * Math.min(1, (inflicted.length + 1) / options.faults);
+      if (turn.letsLoadCatchUp) await load.reach(due);
+      upcoming.splice(upcoming.indexOf(turn), 1);
+      this.work.push(this.inflict(turn).catch((error: Error) => this.fail(turn, error)));
+    }
+    await Promise.all(this.work);
+    // After a wait in vain the audit still says what was lost.
+    if (this.failure && !(this.failure instanceof NeverCame)) throw this.failure;
+  }
+
+  private choose(upcoming: Turn[]): Turn | undefined {
+    const waitedMs = performance.now() - Math.min(...this.healedAt.values());
+    if (waitedMs > OVERDUE_MS) return undefined;
+    return nextToBegin(upcoming, [...this.holding], this.healedAt.size > 0);
+  }
+
+  private async inflict(turn: Turn): Promise<void> {
+    const { stage, options, inflicted } = this;
+    const { fault, seed } = turn;
+    const record = { name: fault.name, recoveryMs: Infinity };
+    const { acknowledged } = stage.load.ledger;
+    options.say?.(
+      `fault ${inflicted.push(record)} of ${options.faults}: ${fault.name} (${acknowledged} acknowledged)`,
+    );
+    this.inForce.add(turn);
+    this.holding.add(turn);
+    const tidyUp = await fault.inflict({ ...stage, random: new Random(seed) });
+    this.inForce.delete(turn);
+    // The time that a process takes to start counts towards recovery.
+    const healedAt = (this.lastHealAt = performance.now());
+    this.healedAt.set(turn, healedAt);
+
+    // Its parts are left alone until they serve, so that no restart hides what it did to them.
+    const serving = untilServing(stage, this.touchedBy(fault), (each) => this.isHit(each));
+    const release = (): unknown => tidyUp ?? this.holding.delete(turn);
+    await Promise.all([serving.then(release), untilCaughtUp(stage)]);
+    record.recoveryMs = performance.now() - healedAt;
+    this.healedAt.delete(turn);
+    await tidyUp?.();
+    this.holding.delete(turn);
+  }
+
+  private touchedBy({ parts }: Fault): Replica[] {
+    const touchesAll = parts.includes('nats') || parts.includes('postgres');
+    return this.stage.crew.filter(({ service }) => touchesAll || parts.includes(service));
+  }
+
+  private isHit({ service }: Replica): boolean {
+    return [...this.inForce].some(({ fault }) => fault.parts.includes(service));
+  }
+
+  private fail({ fault }: Turn, error: Error): void {
+    this.options.say?.(`${fault.name}: ${error.message}`);
+    this.failure ??= error;
+  }
+}
