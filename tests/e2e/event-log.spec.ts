@@ -265,7 +265,7 @@ describe('the command handler', () => {
         const [from, to] = newPurses();
         const { 0: position } = await append(owner, [[[from, 1, { coins: 1 }]]]);
         // As after a restore: what this replica remembers never happened.
-        const lost = { stream: from, version: 1, position: position + 100, metadata: {} };
+        const lost = { stream: from, version: 1, position, id: randomUUID(), metadata: {} };
         store.recent.noteRead(from, [{ ...lost, data: { coins } }]);
         expect((await pay(from, to)).value.state).toEqual({ [from]: 0, [to]: 1 });
       }

@@ -61,8 +61,8 @@ export class BatchedLog {
       if ([...histories.keys()].some((stream) => written.has(stream))) continue;
       for (const [stream, history] of histories) {
         const unerased = history.length > 1 && !history[1].erased ? history[1].position : undefined;
-        const last = history.at(-1)?.position;
-        expected.push({ decision, stream, version: history.length, last, unerased });
+        const last = history.at(-1)?.id;
+        expected.push({ decision, stream, version: history.length, last_id: last, unerased });
       }
       for (const { stream } of candidates) written.add(stream);
       for (const row of toRows(decision, candidates)) rows.push(row);

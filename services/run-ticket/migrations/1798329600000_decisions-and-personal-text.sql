@@ -46,8 +46,8 @@ CREATE FUNCTION run_ticket.iso_time(at timestamptz) RETURNS text LANGUAGE sql ST
 $$;
 
 -- Appends decisions, each whole or not at all. `expected` says of each stream that a decision read
--- at which version it found it, the position of its last event, and that of an event there that was
--- not yet erased. A decision whose streams have moved on, or been erased or restored, is dropped.
+-- at which version it found it, the id of its last event, and the position of an event there that
+-- was not yet erased. A decision whose streams have moved on, or been erased or restored, is dropped.
 -- Returns the position of the first event of each that is not. The caller sees to it that no
 -- decision reads a stream that an earlier one of the same call writes.
 --
@@ -70,14 +70,14 @@ BEGIN
   WITH outdated AS (
     SELECT x.decision
     FROM jsonb_to_recordset(expected)
-      AS x (decision integer, stream text, version integer, last bigint, unerased bigint)
+      AS x (decision integer, stream text, version integer, last_id uuid, unerased bigint)
     LEFT JOIN LATERAL (
-      SELECT e.version, e.position FROM run_ticket.events e
+      SELECT e.version, e.id FROM run_ticket.events e
       -- A run's stream never has an alias, and most streams are runs'.
       WHERE e.stream = CASE WHEN starts_with(x.stream, 'run:') THEN x.stream ELSE coalesce(
         (SELECT a.stream FROM run_ticket.aliases a WHERE a.name = x.stream), x.stream) END
       ORDER BY e.version DESC LIMIT 1) newest ON true
-    WHERE x.version <> coalesce(newest.version, 0) OR x.last <> newest.position
+    WHERE x.version <> coalesce(newest.version, 0) OR x.last_id <> newest.id
       OR (SELECT p.erased_by FROM run_ticket.personal p WHERE p.position = x.unerased) IS NOT NULL
   ), accepted AS (
     -- Numbered only now, or a dropped decision would leave a gap.
