@@ -17,10 +17,12 @@ import {
 import { appendLock } from './append-lock';
 import { burst, large, memory, soak, streams } from './endurance';
 import { measureEngines } from './engines';
+import { competition, country, friends, history } from './filtered-reads';
 import { pairs } from './pairs';
 import { backlog, rebuild, restart } from './recovery';
 import { prepareRelease, RELEASE_DIR, RELEASED_COMMIT } from './release';
-import { asOwner, seedLog, tidyUp } from './seed-log';
+import { asOwner, seedLog, tidyUp, untilPacked } from './seed-log';
+import { disk, projection } from './size';
 import { measuring, measuringToday, signedIn } from './throughput';
 import { around, checkpoints, finishes, idle, idleWithoutPauses, steps, top } from './workloads';
 import { measureYardstick } from './yardstick';
@@ -35,11 +37,17 @@ const SCENARIOS = {
   rebuild,
   restart,
   memory,
+  projection,
+  history,
   yardstick,
   top: measuring(top),
   around: measuring(around),
   steps: measuring(steps),
   checkpoints: measuringToday(checkpoints),
+  friends: measuringToday(friends),
+  country: measuringToday(country),
+  competition: measuringToday(competition),
+  disk,
   finishes: measuring(finishes),
   idle: measuring(idle, idleWithoutPauses),
   'signed-in': signedIn,
@@ -103,6 +111,7 @@ async function startSeeded(start: typeof startRig, dataDir: string | undefined):
     }
     await untilOverview(rig, isCaughtUp);
     await rig.ready();
+    await untilPacked(url);
   };
   report('Catching up with the log', `${whole(await secondsFor(catchUp))} s`);
   if (!seeded) await tidyUp(url);
