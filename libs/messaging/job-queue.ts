@@ -8,7 +8,7 @@ import {
   StorageType,
   type JetStreamManager,
 } from '@nats-io/jetstream';
-import { nanos } from '@nats-io/transport-node';
+import { errors, nanos } from '@nats-io/transport-node';
 import {
   DELIVERY_LIMITS,
   handoverSubject,
@@ -85,7 +85,7 @@ export class JobQueue {
     } catch (cause) {
       // Without NATS itself there is no way round, and nothing is known of the queue.
       if (this.bus.connected) this.silence.note(cause as Error);
-      else this.silence.clear();
+      else for (const trouble of [this.silence, this.refusals]) trouble.clear();
       // All that it does is ask NATS, so a failure is an outage and needs no stack.
       const message = `the job queue is out of reach: ${(cause as Error).message}`;
       if (!this.silence.lasting) throw new Unavailable(message, { cause });
@@ -102,7 +102,9 @@ export class JobQueue {
       await jetstream(this.bus.require(), { timeout: natsCallMs }).publish(subject, encode(jobs));
       this.refusals.clear();
     } catch (error) {
-      if (!(error instanceof JetStreamApiError)) throw error;
+      // Newer servers do not answer at all once a write to the stream has failed.
+      if (!(error instanceof JetStreamApiError || error instanceof errors.TimeoutError))
+        throw error;
       // A queue that has reached its size is sound, and its verifiers have enough to do.
       if (/maximum (bytes|messages)/.test(error.message)) return this.refusals.clear();
       this.refusals.note(error);

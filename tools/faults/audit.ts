@@ -20,6 +20,7 @@ export const RETRYING = { retryForMs: 10_000 };
 /** Waits for the server to say that it owes nothing, and then checks that it is so. */
 export async function audit(client: Client, ledger: Ledger): Promise<Audit> {
   const deadline = performance.now() + PATIENCE_MS;
+  let completeAt: number | undefined;
   for (; ; await sleep(POLL_MS)) {
     const head = await headAtRest(client);
     const at = performance.now();
@@ -27,12 +28,13 @@ export async function audit(client: Client, ledger: Ledger): Promise<Audit> {
 
     const evidence = await gather(client, ledger);
     const findings = compare(ledger, evidence);
-    // A request whose sender gave up can still be stored, and move the boards under the reading.
+    // Reading again takes long after a long run, and that time is not the server's.
+    const isComplete = head !== undefined && findings.lost.length === 0;
+    completeAt = isComplete ? (completeAt ?? at) : undefined;
+    // A round may close, or a request whose sender gave up be stored, and move the log under the reading.
     const steady = head !== undefined && head === (await headAtRest(client));
-    if (steady || at >= deadline) {
-      const isComplete = steady && findings.lost.length === 0;
-      return { evidence, findings, completeAt: isComplete ? at : undefined };
-    }
+    if (steady || at >= deadline)
+      return { evidence, findings, completeAt: steady ? completeAt : undefined };
   }
 }
 

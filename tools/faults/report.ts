@@ -1,8 +1,8 @@
 import type { Breach } from './ledger';
 import type { Inflicted } from './siege';
 import type { TrialResult } from './trial';
+import { RECOVERY_LIMIT_MS } from './waiting';
 
-const RECOVERY_LIMIT_MS = 30_000;
 const EXAMPLES = 5;
 
 /** The figures as text, and whether they keep the promise. */

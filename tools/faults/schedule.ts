@@ -18,9 +18,14 @@ const MAX_AT_ONCE = 6;
 export function* schedule(kinds: readonly Fault[], seed: number): Generator<Turn, never> {
   const random = new Random(seed);
   for (let round = 0; ; round++) {
-    const left = kinds.filter(({ everyRounds = 1 }) => round % everyRounds === 0);
+    const left = kinds
+      .filter(({ everyRounds = 1 }) => round % everyRounds === 0)
+      .flatMap((kind) => Array<Fault>(kind.times ?? 1).fill(kind));
     while (left.length > 0) {
-      const [fault] = left.splice(random.pick(left.length), 1);
+      // Those that run alone come last, so that the others have to be waited for only once.
+      const company = left.filter(({ alone }) => !alone);
+      const choices = company.length > 0 ? company : left;
+      const [fault] = left.splice(left.indexOf(choices[random.pick(choices.length)]), 1);
       const pauseMs = random.pick(LONGEST_PAUSE_MS);
       yield { fault, pauseMs, letsLoadCatchUp: random.pick(3) === 0, seed: random.next() };
     }

@@ -11,6 +11,8 @@ export interface SiegeOptions {
   /** It goes on until it has had at least this many faults and acknowledged runs. */
   faults: number;
   runs: number;
+  /** But it begins no fault after this long. */
+  minutes?: number;
   kinds: readonly Fault[];
   say?: (line: string) => void;
 }
@@ -49,8 +51,10 @@ export class Siege {
     const { load } = this.stage;
     const turns = schedule(options.kinds, options.seed);
     const upcoming: Turn[] = [];
+    const deadline = performance.now() + (options.minutes ?? Infinity) * 60_000;
     const isDone = (): boolean =>
-      inflicted.length >= options.faults && load.ledger.acknowledged >= options.runs;
+      performance.now() > deadline ||
+      (inflicted.length >= options.faults && load.ledger.acknowledged >= options.runs);
 
     while (!isDone() && !this.failure) {
       const wanted = Math.max(1, Math.min(LOOK_AHEAD, options.faults - inflicted.length));
@@ -95,9 +99,10 @@ export class Siege {
     const serving = untilServing(stage, this.touchedBy(fault), (each) => this.isHit(each));
     const release = (): unknown => tidyUp ?? this.holding.delete(turn);
     await Promise.all([serving.then(release), untilCaughtUp(stage)]);
-    record.recoveryMs = performance.now() - healedAt;
+    const recoveryMs = performance.now() - healedAt;
     this.healedAt.delete(turn);
     await tidyUp?.();
+    record.recoveryMs = recoveryMs;
     this.holding.delete(turn);
   }
 

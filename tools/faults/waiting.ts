@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 const POLL_MS = 200;
-/** Twice what a recovery may take. */
-const PATIENCE_MS = 60_000;
+export const RECOVERY_LIMIT_MS = 30_000;
+const PATIENCE_MS = 2 * RECOVERY_LIMIT_MS;
 
 export class NeverCame extends Error {}
 

@@ -1,8 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Part } from '#contracts';
+import { jetstream } from '@nats-io/jetstream';
+import { connect } from '@nats-io/transport-node';
+import { DELIVERY_LIMITS, jobSubject, type Part } from '#contracts';
+import { serverOptions } from '../../../libs/messaging/connection';
+import { game as hurdles } from '../hurdles';
 import { query } from '../sql';
-import { waitFor } from '../waiting';
-import { briefly, frozen, replicasOf, silenceMs, type Fault, type Scene } from './fault';
+import { RECOVERY_LIMIT_MS, waitFor } from '../waiting';
+import {
+  briefly,
+  frozen,
+  replicasOf,
+  silenceMs,
+  type Fault,
+  type Scene,
+  type TidyUp,
+} from './fault';
 
 /** For tables and blocks to use up the room that they have, and for `/api/ready` to tell. */
 const FILLING_MS = 2000;
@@ -34,7 +46,7 @@ async function fillPostgresDisk(scene: Scene): Promise<void> {
 }
 
 /** Runs take the queue while the verifiers are held: first on the full disk, and then after it. */
-async function fillNatsDisk(scene: Scene): Promise<void> {
+async function fillNatsDisk(scene: Scene): Promise<TidyUp> {
   const { lab, load, random } = scene;
   const queueRuns = (): Promise<void> =>
     frozen(replicasOf(scene, 'replay-verifier'), () => load.advance(30, FILLING_MS));
@@ -44,6 +56,21 @@ async function fillNatsDisk(scene: Scene): Promise<void> {
     await noteReadiness(scene, 'nats');
   });
   await queueRuns();
+  // Service returns even without the queue, so that is looked at by itself.
+  return () =>
+    waitFor('the queue to take a job', () => takesJobs(scene.rig.natsUrl), RECOVERY_LIMIT_MS);
+}
+
+async function takesJobs(natsUrl: string): Promise<boolean> {
+  const connection = await connect(serverOptions(natsUrl));
+  const subject = jobSubject({ game: hurdles.slug, rulesVersion: hurdles.rulesVersion });
+  return jetstream(connection, { timeout: DELIVERY_LIMITS.roundTripMs })
+    .publish(subject, '[]')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => connection.close());
 }
 
 export const DISK_FAULTS: readonly Fault[] = [

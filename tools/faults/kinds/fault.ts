@@ -22,11 +22,13 @@ export interface Scene extends Stage {
 
 export interface Fault {
   name: string;
-  /** Faults that share a part take turns. So do all delays, and all clocks. */
-  parts: (Part | 'delay' | 'clock')[];
+  /** Faults that share a part take turns. So do all clocks, and the delays on the way to one server. */
+  parts: (Part | `delay to ${Part}` | 'clock')[];
   needs?: Need[];
   /** Comes in one round of this many. Default 1. */
   everyRounds?: number;
+  /** Comes this often in such a round. Default 1. */
+  times?: number;
   /** It lasts so long that no other fault's recovery could be timed beside it. */
   alone?: boolean;
   /** Breaks something, and resolves at the heal. What it gives is done once service has returned. */
@@ -35,8 +37,8 @@ export interface Fault {
 
 export type TidyUp = () => unknown;
 
-/** Four of each in a thousand faults. */
-export const SLOW = { alone: true, everyRounds: 7 };
+/** Three of each in a thousand faults. */
+export const SLOW = { alone: true, everyRounds: 8 };
 
 /** Longer than a job's acknowledgement time, a query's time-out and three missed pings. */
 const LONG_SILENCE_MS = 9000;
@@ -44,7 +46,7 @@ const LONG_SILENCE_MS = 9000;
 export const briefly = (random: Random): number => 100 + random.pick(1200);
 
 export function silenceMs(random: Random): number {
-  return random.pick(6) === 0 ? LONG_SILENCE_MS : 2 * briefly(random);
+  return random.pick(8) === 0 ? LONG_SILENCE_MS : 2 * briefly(random);
 }
 
 export function replicasOf({ crew }: Stage, service: ServiceName): Replica[] {

@@ -10,6 +10,7 @@ interface Pair {
   name: string;
   /** The end that a partition leaves without the other. */
   part: Part;
+  server: Server;
   needs: Need[];
   links(scene: Scene): Link[];
 }
@@ -21,6 +22,7 @@ function pair(service: ServiceName, server: Server): Pair {
   return {
     name: `${service}-${server}`,
     part: service,
+    server,
     needs: ['network'],
     links: (scene) =>
       victims(scene, service).map((replica) => scene.lab!.wiring.get(replica)!.links[server]!),
@@ -35,6 +37,7 @@ const PAIRS: Pair[] = [
   {
     name: 'postgres-standby',
     part: 'postgres',
+    server: 'postgres',
     needs: ['network', 'cluster'],
     links: ({ lab }) => lab!.cluster!.nodes.map(({ addresses }) => addresses.links.postgres),
   },
@@ -55,7 +58,7 @@ async function delay({ lab, random }: Scene, links: Link[]): Promise<void> {
 }
 
 export const LINK_FAULTS: readonly Fault[] = [
-  ...PAIRS.flatMap(({ name, part, needs, links }): Fault[] => [
+  ...PAIRS.flatMap(({ name, part, server, needs, links }): Fault[] => [
     {
       name: `partition-${name}`,
       parts: [part],
@@ -64,7 +67,8 @@ export const LINK_FAULTS: readonly Fault[] = [
     },
     {
       name: `delay-${name}`,
-      parts: ['delay'],
+      parts: [`delay to ${server}`],
+      times: 2,
       needs,
       inflict: (scene) => delay(scene, links(scene)),
     },
