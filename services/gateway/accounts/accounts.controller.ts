@@ -20,7 +20,7 @@ import { Endpoint } from '../http/endpoint';
 import type { CustomReply } from '../http/replies';
 import { RequestId } from '../http/request-id';
 import type { Share } from '../http/share';
-import { Accounts } from './accounts';
+import { Accounts, signedOutIfErased } from './accounts';
 import { Player, PlayerMustSignIn } from './player.guard';
 
 @ApiTags('Accounts')
@@ -76,7 +76,7 @@ export class AccountsController {
     @Body() change: ProfileChange,
     @RequestId() requestId: string,
   ): Promise<Me> {
-    return this.accounts.update(player, change, requestId);
+    return this.accounts.update(player, change, requestId).catch(signedOutIfErased);
   }
 
   @Delete('me')
@@ -96,7 +96,7 @@ export class AccountsController {
     statusOf: ({ applied }: ModerationReceipt) => (applied ? 200 : 202),
   })
   erase(@Player() player: Me, @RequestId() requestId: string): Promise<ModerationReceipt> {
-    return this.acts.eraseOwn(player, requestId);
+    return this.acts.eraseOwn(player, requestId).catch(signedOutIfErased);
   }
 
   @Post('me/token')
@@ -109,7 +109,7 @@ export class AccountsController {
     errors: ['forbidden'],
   })
   replaceToken(@Player() player: Me, @RequestId() requestId: string): Promise<GuestToken> {
-    return this.accounts.replaceToken(player, requestId);
+    return this.accounts.replaceToken(player, requestId).catch(signedOutIfErased);
   }
 
   @Get('me/runs')

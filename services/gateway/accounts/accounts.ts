@@ -124,6 +124,12 @@ export class Accounts {
   }
 }
 
+/** An account may be erased just after its token was checked. The answer is then the next request's. */
+export function signedOutIfErased(error: unknown): never {
+  const erased = error instanceof Refused && error.code === 'not_found';
+  throw erased ? new Refused('unauthorized', 'This token’s account has been erased') : error;
+}
+
 type BestsRequest = BodyOf<'leaderboard.bests'>;
 
 function cause(playerId: string, requestId: string): Cause & { playerId: string } {
