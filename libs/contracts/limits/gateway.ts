@@ -131,7 +131,9 @@ export const COSTS = {
   modeMs: 0.01,
   /** What a step is thought to cost until it has been timed. */
   stepMs: 0.1,
-  /** The same for reading a replay's log, and a page of an export. */
+  /** A step is charged this many times its own time: receiving and answering it take the rest. */
+  stepFactor: 2.5,
+  /** What is thought beforehand of reading a replay's log, and a page of an export. */
   replayMs: 10,
   exportPageMs: 50,
 } as const;

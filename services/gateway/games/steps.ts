@@ -9,7 +9,7 @@ import type { Share } from '../http/share';
 import { guidePath } from './game-list';
 import { requireRules } from './games';
 
-const { stepMs } = COSTS;
+const { stepMs, stepFactor } = COSTS;
 const STEP_FIELDS = ['stateToken', 'state', 'action'];
 
 /** A game's own code decides what a step costs, so it is timed, and its client pays for that. */
@@ -19,7 +19,7 @@ export async function chargedStep<T>(share: Share, step: () => T): Promise<T> {
   try {
     return step();
   } finally {
-    share.charge(Math.max(0, performance.now() - startedAt - stepMs));
+    share.charge(Math.max(0, (performance.now() - startedAt) * stepFactor - stepMs));
   }
 }
 

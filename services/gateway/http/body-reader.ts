@@ -123,7 +123,7 @@ class Arrival implements Sender {
   private waitForTurn(): void {
     this.content.pause();
     this.large = new LargeBody(this.message.reply, this.turns);
-    this.large.admit(this.length).then(
+    this.large.admit(this.length ?? this.bytes, this.length === undefined).then(
       () => this.content.resume(),
       (refusal: unknown) => this.refuse(refusal),
     );

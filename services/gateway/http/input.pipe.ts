@@ -77,7 +77,7 @@ function readBody<T extends object>(shape: Type<T>, body: Fields): T {
 function readValue({ type }: InputField, value: unknown): unknown {
   if (typeof type === 'function' && isRecord(value)) return readBody(type, value);
   const emptied = (item: unknown): unknown => (item instanceof Object ? {} : item);
-  return Array.isArray(value) ? value.map(emptied) : emptied(value);
+  return Array.isArray(value) && type === 'array' ? value.map(emptied) : emptied(value);
 }
 
 function itemsOf(value: string | string[]): string[] {

@@ -13,7 +13,7 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Reads a body as a JSON object. An empty one is `{}`. */
 export function parseFields(bytes: Uint8Array): Answer<Fields> {
-  const excess = findExcess(bytes);
+  const excess = mayHaveExcess(bytes) && findExcess(bytes);
   if (excess) return excess;
   let value: unknown;
   try {
@@ -36,6 +36,19 @@ function explain(bytes: Uint8Array, error: unknown): string {
   if (!(error instanceof SyntaxError)) return 'it is not UTF-8 text';
   // V8 quotes the text around the fault. That may be a name, and a refused finish is logged.
   return error.message.replace(PARSER_EXCERPT, '') || 'it is plain text';
+}
+
+/** Few bodies are long enough for too many values, or open enough brackets to nest too deep. */
+function mayHaveExcess(bytes: Uint8Array): boolean {
+  if (bytes.length > MAX_VALUES) return true;
+  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  let opened = 0;
+  for (const bracket of [OPEN_LIST, OPEN_OBJECT]) {
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) {
+      if (++opened > MAX_DEPTH) return true;
+    }
+  }
+  return false;
 }
 
 /** Bounds the work of parsing, in one pass that allocates nothing. */

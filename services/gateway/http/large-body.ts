@@ -29,9 +29,9 @@ export class LargeBody {
     this.share = reply.request.share;
   }
 
-  /** `bytes` is undefined for a body that is compressed or declares no length. */
-  admit(bytes: number | undefined): Promise<void> {
-    return (this.admission = this.waitInLine(bytes));
+  /** A body that is compressed or declares no length has `atLeast` so many bytes. */
+  admit(bytes: number, atLeast = false): Promise<void> {
+    return (this.admission = this.waitInLine(bytes, atLeast));
   }
 
   /** Counts and charges whatever goes past the length that was declared. */
@@ -61,13 +61,13 @@ export class LargeBody {
     else this.reply.raw.once('close', () => this.turn?.end());
   }
 
-  private async waitInLine(bytes: number | undefined): Promise<void> {
-    const stillSending = bytes !== undefined && bytes > UPLOAD_LIMITS.socketBytes;
+  private async waitInLine(bytes: number, atLeast: boolean): Promise<void> {
+    const stillSending = !atLeast && bytes > UPLOAD_LIMITS.socketBytes;
     const patienceMs = stillSending ? UPLOAD_LIMITS.patienceMs : SHARE_LIMITS.patienceMs;
     const askedAt = performance.now();
-    this.hold(bytes ?? 0);
+    this.hold(bytes);
     await this.share.afford(costOfBody(this.bytes), patienceMs);
-    await this.takeTurn(bytes ?? MIB, askedAt + patienceMs - performance.now());
+    await this.takeTurn(atLeast ? MIB : bytes, askedAt + patienceMs - performance.now());
     // A sender that is slow, or stalls, holds up nobody else.
     this.turn!.lapseAfter(UPLOAD_LIMITS.arrivalTurnMs);
     if (!stillSending) this.waitedMs = performance.now() - askedAt;

@@ -41,7 +41,7 @@ test('a client that sends one dear request after another is slowed to its share,
   expect(workMs).toBe(15_000 + 1100);
 });
 
-test('steps of 0.3 s, three a second, get a quarter of the time', async () => {
+test('steps of 0.3 s, three a second, get about a tenth of the time', async () => {
   const share = usual();
   const now = jest.spyOn(performance, 'now');
   let [clock, workMs] = [0, 0];
@@ -56,8 +56,8 @@ test('steps of 0.3 s, three a second, get a quarter of the time', async () => {
     clock = Math.max(clock, sent * 333);
   }
   now.mockRestore();
-  expect(workMs / clock).toBeGreaterThan(0.25);
-  expect(workMs / clock).toBeLessThan(0.33);
+  expect(workMs / clock).toBeGreaterThan(0.1);
+  expect(workMs / clock).toBeLessThan(0.15);
 });
 
 test('timed work goes one at a time, and a refusal says when to come back', async () => {
