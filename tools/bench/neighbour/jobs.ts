@@ -1,0 +1,94 @@
+/** Admins' jobs, on a log in which one player holds most of the runs. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LIMITS } from '#contracts';
+import { isCaughtUp, untilOverview, whole } from '../bench';
+import { asOwner, seededName } from '../seed-log';
+import { HEAVY_RUNS, READ_ABOUT, type Scene } from './scene';
+
+/** Does the job, or as much as fits `seconds` where it can be stopped, and says what it did. */
+type Job = (scene: Scene, seconds: number) => Promise<string>;
+
+const WHY = { reason: 'benchmark' };
+
+/** As fast as it comes, and again if it ends early. The gateway stops when its reader leaves. */
+function exporting(file: string): Job {
+  return async ({ rig }, seconds) => {
+    const endsAt = performance.now() + seconds * 1000;
+    const headers = { authorization: `Bearer ${rig.adminToken}` };
+    let bytes = 0;
+    while (performance.now() < endsAt) {
+      const reply = await fetch(`${rig.url}/api/admin/export/${file}`, { headers });
+      if (!reply.ok) throw new Error(`the export was answered ${reply.status}`);
+      for await (const piece of reply.body!) {
+        bytes += piece.length;
+        if (performance.now() > endsAt) break;
+      }
+    }
+    return `${whole(bytes / 1e6)} MB`;
+  };
+}
+
+export const JOBS: Record<string, Job> = {
+  async rebuild({ rig }) {
+    const { generation } = await rig.client.admin.rebuild();
+    await untilOverview(
+      rig,
+      ({ projection }) => projection?.generation === generation && !projection.rebuild,
+    );
+    return 'whole';
+  },
+
+  'export-log': exporting('events.ndjson'),
+
+  'export-board': exporting('board.csv'),
+
+  /** Of the heavy player's runs while they are banned, so it starts at the first of those. */
+  async reverify({ rig, heavy: { playerId } }, seconds) {
+    const { admin } = rig.client;
+    await admin.ban({ playerId }, WHY);
+    const { position } = await admin.reverifyGame('surge', WHY);
+    await untilOverview(rig, ({ reverifications }) => reverifications?.[0]?.id === position);
+    await asOwner(rig.postgres.url, (client) =>
+      client.query(
+        `UPDATE run_ticket.reverifications SET cursor = (
+           SELECT min(position) FROM run_ticket.account_events WHERE player_id = $1) WHERE position = $2`,
+        [playerId, position],
+      ),
+    );
+    await sleep(seconds * 1000);
+    await admin.stopReverification('surge');
+    await admin.unban({ playerId }, WHY);
+    return `${whole((await admin.overview()).reverifications![0].requested)} runs`;
+  },
+
+  /** As many players as one act may have, the heavy one among them, and its undoing. */
+  async 'bulk-ban'({ rig, heavy }, seconds) {
+    const { admin } = rig.client;
+    const { rows } = await asOwner(rig.postgres.url, (client) =>
+      client.query<{ id: string }>(
+        `SELECT substr(stream, 5) AS id FROM run_ticket.events
+         WHERE type = 'RunSubmitted' AND data ->> 'name' = ANY ($1)`,
+        [Array.from({ length: LIMITS.bulkItems - 1 }, (_, n) => seededName(READ_ABOUT + n))],
+      ),
+    );
+    const { runs } = await admin.runs({ playerId: heavy.playerId, limit: 1 });
+    const runIds = [...rows.map(({ id }) => id), runs[0].runId];
+    const { id, players } = await admin.bulk({ action: 'ban', runIds, ...WHY });
+    await sleep(seconds * 100);
+    await admin.undoBulk(id!, WHY);
+    return `${whole(players)} players`;
+  },
+
+  async erasure({ rig, heavy: { playerId } }) {
+    const { admin } = rig.client;
+    const before = (await rig.client.scores()).total;
+    await admin.erase({ playerId }, WHY);
+    while ((await admin.erasures()).events.length === 0) await sleep(250);
+    await untilOverview(rig, isCaughtUp);
+    // The neighbour has added some meanwhile.
+    const gone = before - (await rig.client.scores()).total;
+    if (gone < 0.9 * HEAVY_RUNS)
+      throw new Error(`the erasure took only ${gone} runs off the board`);
+    return `${whole(HEAVY_RUNS)} runs`;
+  },
+};
