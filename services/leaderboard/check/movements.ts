@@ -65,6 +65,9 @@ export class Movements {
         const erased = await this.database.query<{ stream: string }>(STREAMS_AT, data.positions);
         return erased.forEach((run) => this.runs.add(runIdOf(run.stream)));
       }
+      default:
+        // No other event changes a row's run, score, name or place.
+        return;
     }
   }
 }
