@@ -84,16 +84,19 @@ async function pageOf(
   const { course, period } = found.value;
   const printer = Printer.of(rankings);
   const ladder = rankings.ladders.find(course);
+  const print = (view: View): { ok: true; value: Document } =>
+    accept(printPage(printer, view, query, found.value, cursor.value));
+  // Each player has friends of their own, whose pages would only push out those that all share.
+  if (query.players) return readView(rankings, query, found.value, now, print);
+
   // Until a round opens its course can change, while its board stays empty.
   const key = `${course.competition ? JSON.stringify(course) : period?.name} ${JSON.stringify(query)}`;
   const kept = printer.pages.get(key);
   if (kept?.revision === ladder.revision) return accept(kept.document);
-
   return readView(rankings, query, found.value, now, (view) => {
-    const document = printPage(printer, view, query, found.value, cursor.value);
-    // Each player has friends of their own, whose pages would only push out those that all share.
-    if (!query.players) printer.pages.set(key, { revision: ladder.revision, document });
-    return accept(document);
+    const page = print(view);
+    printer.pages.set(key, { revision: ladder.revision, document: page.value });
+    return page;
   });
 }
 
