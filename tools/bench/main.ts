@@ -18,6 +18,7 @@ import { appendLock } from './append-lock';
 import { burst, large, memory, soak, streams } from './endurance';
 import { measureEngines } from './engines';
 import { competition, country, friends, history } from './filtered-reads';
+import { measureNeighbours, NEIGHBOUR_CASES } from './neighbour';
 import { pairs } from './pairs';
 import { backlog, rebuild, restart } from './recovery';
 import { prepareRelease, RELEASE_DIR, RELEASED_COMMIT } from './release';
@@ -65,7 +66,7 @@ function positive(text: string): number {
   throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
-const NAMES = ['engines', ...Object.keys(SCENARIOS)];
+const NAMES = ['engines', 'neighbour', ...Object.keys(SCENARIOS)];
 const USUAL = NAMES.filter((name) => name !== 'soak');
 const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'idle'];
 
@@ -78,6 +79,9 @@ const options = new Command('npm run bench --')
     '--against-release',
     `measure ${COMPARED.join(', ')} in turns with the last release; without --only, nothing else`,
   )
+  .addOption(
+    new Option('--case <name...>', 'of neighbour; by default all').choices(NEIGHBOUR_CASES),
+  )
   .option('--runs <count>', 'runs on the board beforehand', positive, 1_000_000)
   .option('--seconds <count>', 'for each rate', positive, 10)
   .option('--soak-seconds <count>', 'of steady load', positive, 600)
@@ -85,6 +89,7 @@ const options = new Command('npm run bench --')
   .parse()
   .opts<{
     only?: string[];
+    case?: string[];
     againstRelease?: boolean;
     runs: number;
     seconds: number;
@@ -131,7 +136,14 @@ async function main(): Promise<void> {
   const only = options.only ?? (options.againstRelease ? COMPARED : USUAL);
   // Before there is a stack, whose housekeeping would share the cores.
   if (only.includes('engines')) measureEngines(options.againstRelease);
-  if (only.every((name) => name === 'engines')) return;
+  if (only.includes('neighbour')) {
+    const keptDir = options.dataDir && `${resolve(options.dataDir)}-neighbour`;
+    await measureNeighbours(options.case, keptDir).catch((error: Error) => {
+      console.error(error.message);
+      process.exitCode = 1;
+    });
+  }
+  if (only.every((name) => name === 'engines' || name === 'neighbour')) return;
   try {
     const rig = await startSeeded(startRig, options.dataDir);
     const release = options.againstRelease ? await startRelease() : undefined;
