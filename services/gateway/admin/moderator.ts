@@ -11,6 +11,7 @@ import {
 import { Bus } from '#messaging';
 import { Deadline, nullIfUnavailable } from '../deadline';
 import { orRefuse } from '../http/refused';
+import { ASK_ONCE } from '../http/turns';
 import { actorOf, commandIdOf, NO_REASON, type ActRequest } from './act';
 
 type WithoutCause<Command> = Command extends unknown ? Omit<Command, keyof AdminCause> : never;
@@ -52,7 +53,8 @@ export class Moderator {
     const commandId = commandIdOf(request, meaning);
     const asOf = await deadline.meet(this.bus.request('run-ticket.head', null));
     const command = { ...act, commandId, requestId, actor, reason, asOf };
-    const answer = await deadline.meet(this.bus.request('run-ticket.moderate', command));
+    const tries = act.action === 'bulk' || act.action === 'undo-bulk' ? ASK_ONCE : {};
+    const answer = await deadline.meet(this.bus.request('run-ticket.moderate', command, tries));
     return { ...orRefuse(answer), commandId };
   }
 
