@@ -91,6 +91,7 @@ export class Siege {
     this.holding.add(turn);
     const tidyUp = await fault.inflict({ ...stage, random: new Random(seed) });
     this.inForce.delete(turn);
+    if (fault.hidesNothing) this.holding.delete(turn);
     // The time that a process takes to start counts towards recovery.
     const healedAt = (this.lastHealAt = performance.now());
     this.healedAt.set(turn, healedAt);

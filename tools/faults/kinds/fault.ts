@@ -29,6 +29,8 @@ export interface Fault {
   everyRounds?: number;
   /** Comes this often in such a round. Default 1. */
   times?: number;
+  /** The next of its kind could not cure what this one did, and so need not wait for the recovery. */
+  hidesNothing?: boolean;
   /** It lasts so long that no other fault's recovery could be timed beside it. */
   alone?: boolean;
   /** Breaks something, and resolves at the heal. What it gives is done once service has returned. */

@@ -68,7 +68,8 @@ export const LINK_FAULTS: readonly Fault[] = [
     {
       name: `delay-${name}`,
       parts: [`delay to ${server}`],
-      times: 2,
+      times: 3,
+      hidesNothing: true,
       needs,
       inflict: (scene) => delay(scene, links(scene)),
     },
@@ -77,7 +78,7 @@ export const LINK_FAULTS: readonly Fault[] = [
     name: 'partition-players-gateway',
     parts: ['gateway'],
     needs: ['network'],
-    inflict(scene) {
+    inflict(scene: Scene): Promise<void> {
       const gateways = victims(scene, 'gateway');
       const ports = gateways.map(({ url }) => ({ port: Number(new URL(url!).port) }));
       return outOfReach(scene, gateways, () => partition(scene, ports));
