@@ -88,6 +88,9 @@ export class AdminRunDetail extends AdminRun {
   )
   seed!: number;
   @Is('string', TIME) expiresAt!: string;
+  @Is('string', 'Present for an entry in a competition, as is `round`.', OPTIONAL)
+  competition?: string;
+  @Is('integer', OPTIONAL) round?: number;
   @Is('string', 'What the engine said of a failed or rejected run.', OPTIONAL) error?: string;
   @Is('string', 'Where it failed.', OPTIONAL) stack?: string;
   @Is(EventEnvelope, LIST) events!: PublishedEvent[];
