@@ -102,6 +102,8 @@ export const SHARE_LIMITS = {
   exportBytes: 2 * MIB,
   /** A large reply of which nothing has been read for this long is cut off. */
   stalledReplyMs: 60_000,
+  /** The rest of a refused body is read at this pace: the largest frees its connection in a second. */
+  droppedBytesPerSecond: 16 * MIB,
   /** The period of the limit on new accounts. A school signs up within one lesson. */
   accountWindowS: 3600,
 
@@ -120,7 +122,7 @@ export const COSTS = {
   /** For a body's first MiB, which may be a log that is parsed, stored and replayed. */
   logMsPerMib: 170,
   /** For the rest, which is only parsed. */
-  listMsPerMib: 30,
+  listMsPerMib: 45,
   /** For setting up to inflate a body. */
   inflateMs: 0.3,
   /** For writing a large reply to its socket. */
@@ -249,4 +251,6 @@ export const JOB_LIMITS = {
   restFactor: 2,
   /** A piece that took longer than this allows for was waiting, not working. */
   longestRestMs: 1000,
+  /** A re-verification rests only if a ticket was opened within this. Otherwise nobody is playing. */
+  playedWithinMs: 10_000,
 } as const;

@@ -138,7 +138,14 @@ class Arrival implements Sender {
   private refuse(refusal: unknown): void {
     this.chunks.length = 0;
     if (this.content !== this.message) this.content.removeAllListeners('data').destroy();
-    this.message.unpipe().removeAllListeners('data').resume();
+    const { message } = this;
+    const drop = ({ length }: Buffer): void => {
+      const pauseMs = message.reply.request.share.pauseAfterDropping(length);
+      if (pauseMs <= 0) return;
+      message.pause();
+      setTimeout(() => message.resume(), pauseMs).unref();
+    };
+    message.unpipe().removeAllListeners('data').on('data', drop).resume();
     this.reject(refusal);
   }
 }

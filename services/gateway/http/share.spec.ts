@@ -83,3 +83,10 @@ test('without limits nothing waits', async () => {
   share.requireRoom(1e12);
   await expect(share.afford(1e9)).resolves.toBeUndefined();
 });
+
+test('past its first 16 MiB, what a client sends in vain is dropped at about that much a second', () => {
+  const share = usual();
+  jest.advanceTimersByTime(10_000);
+  expect(share.pauseAfterDropping(16 * 2 ** 20)).toBe(0);
+  expect(share.pauseAfterDropping(50 * 2 ** 20)).toBe(3125);
+});

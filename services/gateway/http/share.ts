@@ -32,6 +32,7 @@ export class Share {
   private heldBytes = 0;
   /** When all the work so far will be paid off. */
   private paidAt = 0;
+  private droppedAt = 0;
   private line = { length: 0, end: Promise.resolve(), lastCostMs: 0 };
 
   constructor(
@@ -77,6 +78,16 @@ export class Share {
     const leave = (): void => void line.length--;
     line.end = result.then(leave, leave);
     return result;
+  }
+
+  /** How long to pause after dropping so much of a refused body. Even that takes work. */
+  pauseAfterDropping(bytes: number): number {
+    if (this.limits.workMs === Infinity) return 0;
+    const now = performance.now();
+    const second = 1000;
+    const takesMs = (bytes / SHARE_LIMITS.droppedBytesPerSecond) * second;
+    this.droppedAt = Math.max(this.droppedAt, now - second) + takesMs;
+    return this.droppedAt - now;
   }
 
   /** Counts bytes as in flight or, with a negative number, as no longer so. */

@@ -10,6 +10,7 @@ import type { Scene } from './scene';
 /** The default budgets, by the second. */
 const [WRITES, READS, STEPS] = [10, 100, 1000];
 const STEP = '/api/games/tidehook/action';
+const LONGEST_LOG = `S${'H1F1'.repeat(162_000)}E`;
 const HOLD = { type: 'tick', hold: true };
 
 export interface DearRequest extends Flood {
@@ -53,8 +54,7 @@ async function finishing(
 
 async function longReplays(scene: Scene, count: number): Promise<DearRequest> {
   const runIds = await longTickets(scene, count);
-  const log = `S${'H1F1'.repeat(162_000)}E`;
-  for (const runId of runIds) await scene.client.finish(runId, { name: 'long', log });
+  for (const runId of runIds) await scene.client.finish(runId, { name: 'long', log: LONGEST_LOG });
   return reading(...runIds.map((runId) => `/api/runs/${runId}/replay`));
 }
 
@@ -89,6 +89,10 @@ export const REQUESTS: Record<string, Prepare> = {
 
   'long-logs': (scene, seconds) =>
     finishing(scene, seconds, JSON.stringify({ name: 'log', log: longRun().play.log })),
+
+  /** The most entries that a log may have. */
+  'longest-logs': (scene, seconds) =>
+    finishing(scene, seconds, JSON.stringify({ name: 'log', log: LONGEST_LOG })),
 
   'long-lists': (scene, seconds) => finishing(scene, seconds, asList()),
 
