@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import {
+  JOB_LIMITS,
   LOG_LIMITS,
   runIdOf,
   type GameReverificationRequested,
@@ -12,6 +13,7 @@ import { cutIntoBatches } from '#messaging';
 import { Clock, Log, repeat, type Running } from '#runtime';
 import { Backlog } from '../delivery/backlog';
 import { Archive } from '../log/archive';
+import { EventStore } from '../log/event-store';
 import { Tables } from '../log/tables';
 import { Moderation } from './moderation';
 
@@ -32,6 +34,7 @@ interface Pass {
 export class Reverifier implements OnModuleInit, OnModuleDestroy {
   private readonly passes = new Map<Pass, Subscription>();
   private loop: Running | undefined;
+  private playedAt = -Infinity;
 
   constructor(
     private readonly reader: LogReader,
@@ -41,7 +44,12 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     private readonly moderation: Moderation,
     private readonly clock: Clock,
     private readonly log: Log,
-  ) {}
+    store: EventStore,
+  ) {
+    store.on('committed', ([first]) => {
+      if (first.type === 'RunOpened') this.playedAt = performance.now();
+    });
+  }
 
   onModuleInit(): void {
     this.loop = repeat(this.log, 're-verifying', LOG_LIMITS.reconcileMs, () => this.supervise());
@@ -112,10 +120,19 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     );
     for (const slice of cutIntoBatches(runs, { maxItems: LOG_LIMITS.sliceRuns })) {
       if (pass.over) return;
+      const startedAt = performance.now();
       await this.request(pass, slice);
       await this.advance(pass, slice.at(-1)!.position, slice.length);
+      await this.rest(performance.now() - startedAt);
     }
     if (!pass.over) await this.advance(pass, through, 0);
+  }
+
+  /** While people play, most of the time is left to them. */
+  private async rest(workedMs: number): Promise<void> {
+    const { playedWithinMs, restFactor, longestRestMs } = JOB_LIMITS;
+    if (performance.now() - this.playedAt > playedWithinMs) return;
+    await sleep(Math.min(workedMs * restFactor, longestRestMs));
   }
 
   /** Waits for the verdicts, but not for ever: there may be no verifier for some of these runs. */
