@@ -77,7 +77,8 @@ function readBody<T extends object>(shape: Type<T>, body: Fields): T {
 function readValue({ type }: InputField, value: unknown): unknown {
   if (typeof type === 'function' && isRecord(value)) return readBody(type, value);
   const emptied = (item: unknown): unknown => (item instanceof Object ? {} : item);
-  return Array.isArray(value) && type === 'array' ? value.map(emptied) : emptied(value);
+  if (!Array.isArray(value)) return emptied(value);
+  return type === 'array' ? value.map(emptied) : [];
 }
 
 function itemsOf(value: string | string[]): string[] {
