@@ -145,7 +145,7 @@ test('a stream that has gone silent is opened anew', async () => {
   await boards.return();
 });
 
-test("a player's token goes with a ticket and to their own routes, and nowhere else", async () => {
+test("a player's token goes with their runs and to their own routes, and nowhere else", async () => {
   script = [answer({})];
   const anonymous = createClient(url, { adminToken: 'admin' });
   const player = anonymous.as('mine');
@@ -158,7 +158,7 @@ test("a player's token goes with a ticket and to their own routes, and nowhere e
   await anonymous.openRun();
   expect(requests.map(({ method, url, headers }) => [method, url, headers.authorization])).toEqual([
     ['POST', '/api/runs', 'Bearer mine'],
-    ['POST', '/api/runs/id/finish', undefined],
+    ['POST', '/api/runs/id/finish', 'Bearer mine'],
     ['GET', '/api/scores?players=a%2Cb', undefined],
     ['PATCH', '/api/me', 'Bearer mine'],
     ['DELETE', '/api/me', 'Bearer mine'],

@@ -238,7 +238,8 @@ test('a rebuild that is killed midway is finished later, and mends damaged proje
   const {
     rows: [{ next }],
   } = await database.query('SELECT last_value + 1 AS next FROM leaderboard.generations_id_seq');
-  await database.query('BEGIN');
+  // Without triggers, or it would wait at its first run already, for the pack that they share.
+  await database.query('BEGIN; SET LOCAL session_replication_role = replica');
   await database.query(
     `INSERT INTO leaderboard.entries (generation, position, run_id, game, rules_version, name, player, submitted_at, status, flags)
      SELECT $1, position, run_id, game, rules_version, name, player, submitted_at, status, flags
