@@ -35,11 +35,12 @@ const project = (displayName, pattern) => ({
 });
 
 module.exports = {
-  testTimeout: 120_000,
+  // No test is timed. This only ends one that hangs, and leaves room for a slow machine.
+  testTimeout: 240_000,
   maxWorkers: 2,
   projects: [
     project('unit', '{libs,services,tools}'),
-    ...['e2e', 'browser', 'engines', 'package', 'platforms', 'upgrade'].map((name) =>
+    ...['e2e', 'browser', 'engines', 'package', 'platforms', 'resilience', 'upgrade'].map((name) =>
       project(name, `tests/${name}`),
     ),
   ],

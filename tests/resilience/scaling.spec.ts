@@ -1,8 +1,8 @@
 import { SERVICES } from '#contracts';
 import { startRig } from '../../tools/stack/rig';
-import { metric } from './fixtures/metric';
-import { underLoad } from './fixtures/under-load';
-import { until } from './fixtures/until';
+import { metric } from '../e2e/fixtures/metric';
+import { underLoad } from '../e2e/fixtures/under-load';
+import { until } from '../e2e/fixtures/until';
 
 let rig;
 beforeAll(async () => {

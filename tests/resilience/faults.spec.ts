@@ -1,7 +1,7 @@
 import { FAULTS, SABOTAGE } from '../../tools/faults/faults';
 import { report } from '../../tools/faults/report';
 import { runTrial } from '../../tools/faults/trial';
-import { NO_FINDINGS, wrongAnswers } from './fixtures/under-load';
+import { NO_FINDINGS, wrongAnswers } from '../e2e/fixtures/under-load';
 
 const SMALL = { seed: 1, runs: 1, rate: 60, env: { REPLAY_TIME_LIMIT_MS: '1000' } };
 

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { builtFile } from '../../tools/stack/built-file';
 import { startPostgres, startRig } from '../../tools/stack/rig';
-import { queuedRunIds } from './fixtures/broker';
-import { metric } from './fixtures/metric';
-import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
-import { until } from './fixtures/until';
+import { queuedRunIds } from '../e2e/fixtures/broker';
+import { metric } from '../e2e/fixtures/metric';
+import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
+import { until } from '../e2e/fixtures/until';
 
 let rig, fresh;
 afterAll(() => Promise.all([rig?.stop(), fresh?.stop()]));

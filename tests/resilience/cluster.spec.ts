@@ -1,8 +1,8 @@
 import { startRig } from '../../tools/stack/rig';
-import { queueInfo } from './fixtures/broker';
-import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
-import { underLoad } from './fixtures/under-load';
-import { until } from './fixtures/until';
+import { queueInfo } from '../e2e/fixtures/broker';
+import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
+import { underLoad } from '../e2e/fixtures/under-load';
+import { until } from '../e2e/fixtures/until';
 
 let rig;
 afterAll(() => rig?.stop());

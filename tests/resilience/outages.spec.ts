@@ -3,9 +3,9 @@ import { JOB_QUEUE, PARTS, SERVICES } from '#contracts';
 import { Bus } from '#messaging';
 import { query } from '../../tools/faults/sql';
 import { startRig } from '../../tools/stack/rig';
-import { withJetStream } from './fixtures/broker';
-import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
-import { until } from './fixtures/until';
+import { withJetStream } from '../e2e/fixtures/broker';
+import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
+import { until } from '../e2e/fixtures/until';
 
 const ALL_UP = Object.fromEntries(PARTS.map((part) => [part, 'up']));
 const UNAVAILABLE = { status: 503, code: 'unavailable', retryable: true, retryAfter: true };

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { JOB_QUEUE, rulesetName } from '#contracts';
 import { query } from '../../tools/faults/sql';
 import { startRig } from '../../tools/stack/rig';
-import { queuedRunIds, queueInfo, withJetStream } from './fixtures/broker';
-import { metric } from './fixtures/metric';
-import { expectVerified, prepareRuns, submitAll } from './fixtures/pending-runs';
-import { until } from './fixtures/until';
+import { queuedRunIds, queueInfo, withJetStream } from '../e2e/fixtures/broker';
+import { metric } from '../e2e/fixtures/metric';
+import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
+import { until } from '../e2e/fixtures/until';
 
 const { stream } = JOB_QUEUE;
 const consumer = rulesetName({ game: 'surge', rulesVersion: 1 });
