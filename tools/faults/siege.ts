@@ -84,8 +84,9 @@ export class Siege {
     const { fault, seed } = turn;
     const record = { name: fault.name, recoveryMs: Infinity };
     const { acknowledged } = stage.load.ledger;
+    inflicted.push(record);
     options.say?.(
-      `fault ${inflicted.push(record)} of ${options.faults}: ${fault.name} (${acknowledged} acknowledged)`,
+      `fault ${inflicted.length} of ${options.faults}: ${fault.name} (${acknowledged} acknowledged)`,
     );
     this.inForce.add(turn);
     this.holding.add(turn);
