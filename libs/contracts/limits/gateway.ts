@@ -123,6 +123,8 @@ export const COSTS = {
   logMsPerMib: 170,
   /** For the rest, which is only parsed. */
   listMsPerMib: 45,
+  /** For taking in, or inflating, a body whose length was not known. */
+  arrivalMsPerMib: 8,
   /** For setting up to inflate a body. */
   inflateMs: 0.3,
   /** For writing a large reply to its socket. */
@@ -133,6 +135,8 @@ export const COSTS = {
   modeMs: 0.01,
   /** What a step is thought to cost until it has been timed. */
   stepMs: 0.1,
+  /** And for each KiB of its body. With a token it has a fifth of one. */
+  stepMsPerKib: 0.05,
   /** A step is charged this many times its own time: receiving and answering it take the rest. */
   stepFactor: 2.5,
   /** What is thought beforehand of reading a replay's log, and a page of an export. */

@@ -1,6 +1,6 @@
 /** The step API: stateless practice play, one action a request. */
 import { randomInt } from 'node:crypto';
-import { COSTS, type FirstStep, type InitQuery, type Step } from '#contracts';
+import { COSTS, KIB, SHARE_LIMITS, type FirstStep, type InitQuery, type Step } from '#contracts';
 import { MAX_SEED, type Game, type Stepping } from '#games';
 import { refuseUnknownFields } from '../http/input.pipe';
 import type { Fields } from '../http/json-body';
@@ -9,12 +9,14 @@ import type { Share } from '../http/share';
 import { guidePath } from './game-list';
 import { requireRules } from './games';
 
-const { stepMs, stepFactor } = COSTS;
+const { stepMs, stepMsPerKib, stepFactor } = COSTS;
 const STEP_FIELDS = ['stateToken', 'state', 'action'];
 
 /** A game's own code decides what a step costs, so it is timed, and its client pays for that. */
-export async function chargedStep<T>(share: Share, step: () => T): Promise<T> {
-  await share.afford(stepMs);
+export async function chargedStep<T>(share: Share, step: () => T, bodyBytes = 0): Promise<T> {
+  // A larger body has already been charged by its size.
+  const kib = bodyBytes > SHARE_LIMITS.largeBytes ? 0 : bodyBytes / KIB;
+  await share.afford(stepMs + kib * stepMsPerKib);
   const startedAt = performance.now();
   try {
     return step();

@@ -18,6 +18,8 @@ export class LargeBody {
   waitedMs = 0;
   private readonly share: Share;
   private bytes = 0;
+  /** Those that were known when it was admitted, and have been paid for. */
+  private admittedBytes = 0;
   private admission: Promise<void> | undefined;
   private turn: Turn | undefined;
   private released = false;
@@ -34,10 +36,10 @@ export class LargeBody {
     return (this.admission = this.waitInLine(bytes, atLeast));
   }
 
-  /** Counts and charges whatever goes past the length that was declared. */
+  /** Counts whatever goes past the length that was declared, and charges for taking it in. */
   grewTo(bytes: number): void {
     if (bytes <= this.bytes) return;
-    this.share.charge(costOfBody(bytes) - costOfBody(this.bytes));
+    this.share.charge(((bytes - this.bytes) / MIB) * COSTS.arrivalMsPerMib);
     this.hold(bytes - this.bytes);
   }
 
@@ -45,11 +47,12 @@ export class LargeBody {
     // A body of unknown length may end with the very piece that showed it to be large.
     await this.admission;
     this.grewTo(bytes);
-    if (this.turn!.over) {
-      const askedAt = performance.now();
-      await this.takeTurn(this.bytes, SHARE_LIMITS.patienceMs);
-      this.waitedMs = performance.now() - askedAt;
-    }
+    const askedAt = performance.now();
+    // Only now is its cost known. Were that only charged, many such bodies would all go on at once.
+    const owedMs = costOfBody(this.bytes) - costOfBody(this.admittedBytes);
+    if (owedMs > 0) await this.share.afford(owedMs, SHARE_LIMITS.patienceMs - this.waitedMs);
+    if (this.turn!.over) await this.takeTurn(this.bytes, SHARE_LIMITS.patienceMs);
+    this.waitedMs += performance.now() - askedAt;
     this.turn!.lapseAfter(UPLOAD_LIMITS.workTurnMs);
   }
 
@@ -65,8 +68,8 @@ export class LargeBody {
     const stillSending = !atLeast && bytes > UPLOAD_LIMITS.socketBytes;
     const patienceMs = stillSending ? UPLOAD_LIMITS.patienceMs : SHARE_LIMITS.patienceMs;
     const askedAt = performance.now();
-    this.hold(bytes);
-    await this.share.afford(costOfBody(this.bytes), patienceMs);
+    this.hold((this.admittedBytes = bytes));
+    await this.share.afford(costOfBody(bytes), patienceMs);
     await this.takeTurn(atLeast ? MIB : bytes, askedAt + patienceMs - performance.now());
     // A sender that is slow, or stalls, holds up nobody else.
     this.turn!.lapseAfter(UPLOAD_LIMITS.arrivalTurnMs);

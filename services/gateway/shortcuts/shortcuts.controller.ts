@@ -81,7 +81,7 @@ export class ShortcutsController {
     const game = this.games.require(params.game);
     share.requireCredit();
     return this.bodies.read(raw, LIMITS.otherBodyBytes, (body) =>
-      chargedStep(share, () => nextStep(game, orRefuse(parseFields(body)))),
+      chargedStep(share, () => nextStep(game, orRefuse(parseFields(body))), body.length),
     );
   }
 
