@@ -5,6 +5,7 @@ import { collectDefaultMetrics, Registry } from 'prom-client';
 import { inboxPrefix, type ServiceName } from '#contracts';
 import { Bus } from '#messaging';
 import { watchClock } from './clock-watch';
+import { JobPace } from './job-pace';
 import { createLogger, type Logger } from './logger';
 import { serveProbes } from './probe-server';
 import { required, Settings } from './settings';
@@ -65,6 +66,7 @@ export class Host {
       { provide: Clock, useValue: { now: this.now } },
       { provide: Seeds, useValue: { next: this.newSeed } },
       { provide: Lifecycle, useValue: this.lifecycle },
+      { provide: JobPace, useValue: new JobPace() },
       { provide: Tracer, useValue: this.tracer },
     ];
     return {

@@ -1,4 +1,5 @@
 export * from './host';
+export * from './job-pace';
 export * from './logger';
 export * from './microservice';
 export * from './package-root';

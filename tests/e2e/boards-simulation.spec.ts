@@ -11,7 +11,7 @@ import { LogReader } from '#event-log';
 import { Random } from '#games';
 import { Unavailable } from '#messaging';
 import { Database } from '#postgres';
-import { Lifecycle, readSettings } from '#runtime';
+import { JobPace, Lifecycle, readSettings } from '#runtime';
 import { History } from '../../services/leaderboard/fixtures/history';
 import { catalogue, COURSES, NOW, PERIODS } from '../../services/leaderboard/fixtures/plain-facts';
 import { Activity } from '../../services/leaderboard/projection/activity';
@@ -71,8 +71,23 @@ async function startReplica(fault = () => undefined, games = catalogue) {
   }
   const [lifecycle, metrics] = [new Lifecycle(), new Registry()];
   const generations = new Generations(database, clock);
-  const projector = new Projector(reader, store, new Activity(clock, log), log, lifecycle, metrics);
-  const rebuilder = new Rebuilder(reader, store, projector, generations, lifecycle, log);
+  const projector = new Projector(
+    reader,
+    store,
+    new Activity(clock, log, new JobPace()),
+    log,
+    lifecycle,
+    metrics,
+  );
+  const rebuilder = new Rebuilder(
+    reader,
+    store,
+    projector,
+    generations,
+    lifecycle,
+    log,
+    new JobPace(),
+  );
   await projector.onModuleInit();
   rebuilder.onApplicationBootstrap();
   const stop = async () => {
@@ -83,7 +98,7 @@ async function startReplica(fault = () => undefined, games = catalogue) {
   return {
     projector,
     generations,
-    packer: new Packer(database, log),
+    packer: new Packer(database, log, new JobPace()),
     lifecycle,
     metrics,
     pages: new BoardPages(clock, projector),

@@ -128,7 +128,7 @@ export const COSTS = {
   /** For setting up to inflate a body. */
   inflateMs: 0.3,
   /** For writing a large reply to its socket. */
-  replyMsPerMib: 4,
+  replyMsPerMib: 10,
   /** For each competition in their list, which is folded from its events. */
   competitionMs: 0.3,
   /** For each mode among a player's bests. */
@@ -252,9 +252,9 @@ export const ERASURE_LIMITS = {
 /** Admins' jobs, which go on while people play. */
 export const JOB_LIMITS = {
   /** After each piece, a job rests for this many times as long as the piece took. */
-  restFactor: 2,
+  restFactor: 3,
   /** A piece that took longer than this allows for was waiting, not working. */
   longestRestMs: 1000,
-  /** A re-verification rests only if a ticket was opened within this. Otherwise nobody is playing. */
+  /** A job rests only if a ticket was opened within this. Otherwise nobody is playing. */
   playedWithinMs: 10_000,
 } as const;

@@ -13,7 +13,7 @@ import {
   type LogQuery,
 } from '#contracts';
 import { Bus } from '#messaging';
-import { Clock, Log } from '#runtime';
+import { Clock, JobPace, Log } from '#runtime';
 import { Boards } from '../boards/boards';
 import { Deadline } from '../deadline';
 import { Games } from '../games/games';
@@ -41,6 +41,7 @@ export class Exports {
     private readonly boards: Boards,
     private readonly secrets: OwnerSecrets,
     private readonly clock: Clock,
+    private readonly pace: JobPace,
     private readonly log: Log,
   ) {}
 
@@ -82,7 +83,7 @@ export class Exports {
   private async *ndjson(after: number, head: number, admin: Admin): AsyncGenerator<string> {
     while (after < head) {
       const limit = Math.min(LIMITS.eventPage, head - after);
-      const events = await this.eventsFor(admin, { after, limit });
+      const events = await this.pace.piece(() => this.eventsFor(admin, { after, limit }));
       if (events.length === 0) throw new Error(`the log ends at ${after}, short of ${head}`);
       yield events.map((event) => `${JSON.stringify(event)}\n`).join('');
       after = events[events.length - 1].position;

@@ -17,7 +17,7 @@ import {
   type Ticket,
 } from '#contracts';
 import { Batcher, Bus } from '#messaging';
-import { Clock, Log, Settings } from '#runtime';
+import { Clock, JobPace, Log, Settings } from '#runtime';
 import { SignIn, type Visitor } from '../accounts/sign-in';
 import { Deadline, IMPATIENT } from '../deadline';
 import { BodyReader } from '../http/body-reader';
@@ -72,6 +72,7 @@ export class Runs {
     private readonly signIn: SignIn,
     private readonly clock: Clock,
     private readonly settings: Settings,
+    private readonly pace: JobPace,
     private readonly log: Log,
   ) {}
 
@@ -80,6 +81,7 @@ export class Runs {
     const { game, rulesVersion, mode, competition, round, playerId } = ticket;
     const terms = { game, rulesVersion, mode, competition, round, playerId, openedAt };
     this.unusedTickets.set(ticket.runId, terms);
+    this.pace.notePlay();
     return ticket;
   }
 

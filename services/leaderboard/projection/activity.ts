@@ -6,7 +6,7 @@ import {
   type ActivitySample,
   type LoggedEvent,
 } from '#contracts';
-import { Clock, Log } from '#runtime';
+import { Clock, JobPace, Log } from '#runtime';
 
 const SECONDS_KEPT = BOARD_LIMITS.activitySeconds;
 /** A submission is its stream's second event. A verdict that answers a later one is a repeat. */
@@ -29,6 +29,7 @@ export class Activity {
   constructor(
     private readonly clock: Clock,
     private readonly log: Log,
+    private readonly pace: JobPace,
   ) {}
 
   note(events: LoggedEvent[]): void {
@@ -43,7 +44,10 @@ export class Activity {
     const tally = this.tallyOf(Math.floor(at / 1000));
     this.ring[tally.second % SECONDS_KEPT] = tally;
 
-    if (event.type === 'RunOpened') tally.opened++;
+    if (event.type === 'RunOpened') {
+      tally.opened++;
+      this.pace.notePlay();
+    }
     if (event.type === 'RunSubmitted') tally.submitted++;
     if (!isVerdict(event) || event.erased) return;
     tally.verdicts++;

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { BOARD_LIMITS } from '#contracts';
 import { Database } from '#postgres';
-import { Log, repeat, type Running } from '#runtime';
+import { JobPace, Log, repeat, type Running } from '#runtime';
 import { pack, type PackedEntry } from './pack';
 
 // At random, so that replicas seldom make the same one.
@@ -38,10 +38,13 @@ export class Packer implements OnApplicationBootstrap, OnModuleDestroy {
   constructor(
     private readonly database: Database,
     private readonly log: Log,
+    private readonly pace: JobPace,
   ) {}
 
   onApplicationBootstrap(): void {
-    this.loop = repeat(this.log, 'packing the entries', BOARD_LIMITS.packRestMs, () => this.step());
+    this.loop = repeat(this.log, 'packing the entries', BOARD_LIMITS.packRestMs, () =>
+      this.pace.piece(() => this.step()),
+    );
   }
 
   async onModuleDestroy(): Promise<void> {

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { BOARD_LIMITS } from '#contracts';
 import { LogReader, markOf, upcast } from '#event-log';
-import { Lifecycle, Log, repeat, type Running } from '#runtime';
+import { JobPace, Lifecycle, Log, repeat, type Running } from '#runtime';
 import { changesOf } from './changes';
 import { Generations } from './generations';
 import { Projector } from './projector';
@@ -22,6 +22,7 @@ export class Rebuilder implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly generations: Generations,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
+    private readonly pace: JobPace,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -37,7 +38,7 @@ export class Rebuilder implements OnApplicationBootstrap, OnModuleDestroy {
     const building = await this.generations.lease('building');
     if (building) await this.build(building);
     const retired = await this.generations.lease('retired');
-    if (retired) await this.generations.clearSome(retired);
+    if (retired) await this.pace.piece(() => this.generations.clearSome(retired));
     return retired !== undefined;
   }
 
@@ -45,6 +46,7 @@ export class Rebuilder implements OnApplicationBootstrap, OnModuleDestroy {
   private async build({ id, checkpoint }: Generation): Promise<void> {
     let stretch = await this.stretchAfter(checkpoint);
     while (!this.lifecycle.stopping) {
+      const startedAt = performance.now();
       // The next stretch is read and folded while Postgres stores this one.
       const [state, next] = await Promise.all([
         this.store.commitRebuild(id, this.generations.worker, stretch),
@@ -53,6 +55,10 @@ export class Rebuilder implements OnApplicationBootstrap, OnModuleDestroy {
       if (state === 'live') this.log.info({ generation: id }, 'the rebuild has taken over');
       if (state !== 'building' || stretch.through === stretch.after) return;
       stretch = next;
+      // Near the head it must not rest, or it would never be level with the live generation.
+      const isFarBehind =
+        this.projector.current.position - next.through > BOARD_LIMITS.rebuildEvents;
+      if (isFarBehind) await this.pace.restSince(startedAt);
     }
   }
 

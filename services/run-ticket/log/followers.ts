@@ -1,6 +1,6 @@
 import { Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
 import { LogReader, Subscription, type RawEvent, type Subscriber } from '#event-log';
-import { Log } from '#runtime';
+import { JobPace, Log } from '#runtime';
 
 /** This replica's subscriptions. They hear its own commits, and those that others broadcast. */
 @Injectable()
@@ -9,10 +9,12 @@ export class Followers implements BeforeApplicationShutdown {
 
   constructor(
     private readonly reader: LogReader,
+    private readonly pace: JobPace,
     private readonly log: Log,
   ) {}
 
   hear(events: RawEvent[]): void {
+    if (events.some(({ type }) => type === 'RunOpened')) this.pace.notePlay();
     for (const subscription of this.subscriptions) subscription.hear(events);
   }
 

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import {
-  JOB_LIMITS,
   LOG_LIMITS,
   runIdOf,
   type GameReverificationRequested,
@@ -10,10 +9,9 @@ import {
 } from '#contracts';
 import { LogReader, Subscription } from '#event-log';
 import { cutIntoBatches } from '#messaging';
-import { Clock, Log, repeat, type Running } from '#runtime';
+import { Clock, JobPace, Log, repeat, type Running } from '#runtime';
 import { Backlog } from '../delivery/backlog';
 import { Archive } from '../log/archive';
-import { EventStore } from '../log/event-store';
 import { Tables } from '../log/tables';
 import { Moderation } from './moderation';
 
@@ -34,7 +32,6 @@ interface Pass {
 export class Reverifier implements OnModuleInit, OnModuleDestroy {
   private readonly passes = new Map<Pass, Subscription>();
   private loop: Running | undefined;
-  private playedAt = -Infinity;
 
   constructor(
     private readonly reader: LogReader,
@@ -44,12 +41,8 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     private readonly moderation: Moderation,
     private readonly clock: Clock,
     private readonly log: Log,
-    store: EventStore,
-  ) {
-    store.on('committed', ([first]) => {
-      if (first.type === 'RunOpened') this.playedAt = performance.now();
-    });
-  }
+    private readonly pace: JobPace,
+  ) {}
 
   onModuleInit(): void {
     this.loop = repeat(this.log, 're-verifying', LOG_LIMITS.reconcileMs, () => this.supervise());
@@ -123,16 +116,9 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
       const startedAt = performance.now();
       await this.request(pass, slice);
       await this.advance(pass, slice.at(-1)!.position, slice.length);
-      await this.rest(performance.now() - startedAt);
+      await this.pace.restSince(startedAt);
     }
     if (!pass.over) await this.advance(pass, through, 0);
-  }
-
-  /** While people play, most of the time is left to them. */
-  private async rest(workedMs: number): Promise<void> {
-    const { playedWithinMs, restFactor, longestRestMs } = JOB_LIMITS;
-    if (performance.now() - this.playedAt > playedWithinMs) return;
-    await sleep(Math.min(workedMs * restFactor, longestRestMs));
   }
 
   /** Waits for the verdicts, but not for ever: there may be no verifier for some of these runs. */

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import { accept, ERASURE_LIMITS, JOB_LIMITS, type Answer, type Metadata } from '#contracts';
+import { accept, ERASURE_LIMITS, type Answer, type Metadata } from '#contracts';
 import { Database } from '#postgres';
-import { Clock, Log, repeat, type Running } from '#runtime';
+import { Clock, JobPace, Log, repeat, type Running } from '#runtime';
 import { CommandHandler, type Handled } from '../commands/command-handler';
 import { KeyedHash } from '../log/keyed-hash';
 import { erasureDecider, partDecider, streamsOfErasure } from './erasure-decider';
@@ -59,6 +58,7 @@ export class Erasures implements OnModuleInit, OnModuleDestroy {
     private readonly keyedHash: KeyedHash,
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly pace: JobPace,
     private readonly log: Log,
   ) {}
 
@@ -89,8 +89,7 @@ export class Erasures implements OnModuleInit, OnModuleDestroy {
       // The commit of an erasure has done this already, but there may have been nothing to commit.
       await this.database.query(STRIKE_OFF, order.player);
     }
-    const workedMs = performance.now() - startedAt;
-    await sleep(Math.min(workedMs * JOB_LIMITS.restFactor, JOB_LIMITS.longestRestMs));
+    await this.pace.restSince(startedAt);
     return true;
   }
 

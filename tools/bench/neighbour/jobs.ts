@@ -66,9 +66,13 @@ export const JOBS: Record<string, Job> = {
     const { admin } = rig.client;
     const { rows } = await asOwner(rig.postgres.url, (client) =>
       client.query<{ id: string }>(
-        `SELECT substr(stream, 5) AS id FROM run_ticket.events
-         WHERE type = 'RunSubmitted' AND data ->> 'name' = ANY ($1)`,
-        [Array.from({ length: LIMITS.bulkItems - 1 }, (_, n) => seededName(READ_ABOUT + n))],
+        `SELECT run_id AS id FROM leaderboard.entries
+         WHERE generation = (SELECT id FROM leaderboard.live_generation) AND player = ANY ($1)`,
+        [
+          Array.from({ length: LIMITS.bulkItems - 1 }, (_, n) =>
+            seededName(READ_ABOUT + n).toLowerCase(),
+          ),
+        ],
       ),
     );
     const { runs } = await admin.runs({ playerId: heavy.playerId, limit: 1 });

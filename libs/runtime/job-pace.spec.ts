@@ -1,0 +1,18 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { JOB_LIMITS } from '#contracts';
+import { JobPace } from './job-pace';
+
+jest.mock('node:timers/promises');
+beforeEach(() => jest.useFakeTimers());
+afterEach(() => jest.useRealTimers());
+
+test('a job rests in proportion to its work, and only while people play', async () => {
+  const pace = new JobPace();
+  const work = (ms) => pace.piece(async () => jest.advanceTimersByTime(ms));
+  await work(10);
+  pace.notePlay();
+  await work(10);
+  await work(5000);
+  await work(JOB_LIMITS.playedWithinMs);
+  expect(sleep.mock.calls).toEqual([[10 * JOB_LIMITS.restFactor], [JOB_LIMITS.longestRestMs]]);
+});

@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { JOB_LIMITS } from '#contracts';
+
+/** Long jobs go at full speed while nobody plays, and otherwise leave most of the time to players. */
+export class JobPace {
+  private playedAt = -Infinity;
+
+  /** To be called whenever this process learns of a new ticket. */
+  notePlay(): void {
+    this.playedAt = performance.now();
+  }
+
+  /** Does one piece of a job, and then rests in proportion. */
+  async piece<T>(work: () => Promise<T>): Promise<T> {
+    const startedAt = performance.now();
+    const result = await work();
+    await this.restSince(startedAt);
+    return result;
+  }
+
+  /** `startedAt` is when the piece began, by `performance.now()`. */
+  async restSince(startedAt: number): Promise<void> {
+    const { playedWithinMs, restFactor, longestRestMs } = JOB_LIMITS;
+    const now = performance.now();
+    if (now - this.playedAt > playedWithinMs) return;
+    await sleep(Math.min((now - startedAt) * restFactor, longestRestMs));
+  }
+}
