@@ -1,6 +1,6 @@
 /** The step API: stateless practice play, one action a request. */
 import { randomInt } from 'node:crypto';
-import { COSTS, KIB, SHARE_LIMITS, type FirstStep, type InitQuery, type Step } from '#contracts';
+import { COSTS, SHARE_LIMITS, type FirstStep, type InitQuery, type Step } from '#contracts';
 import { MAX_SEED, type Game, type Stepping } from '#games';
 import { refuseUnknownFields } from '../http/input.pipe';
 import type { Fields } from '../http/json-body';
@@ -15,7 +15,7 @@ const STEP_FIELDS = ['stateToken', 'state', 'action'];
 /** A game's own code decides what a step costs, so it is timed, and its client pays for that. */
 export async function chargedStep<T>(share: Share, step: () => T, bodyBytes = 0): Promise<T> {
   // A larger body has already been charged by its size.
-  const kib = bodyBytes > SHARE_LIMITS.largeBytes ? 0 : bodyBytes / KIB;
+  const kib = bodyBytes > SHARE_LIMITS.largeBytes ? 0 : bodyBytes / 1024;
   await share.afford(stepMs + kib * stepMsPerKib);
   const startedAt = performance.now();
   try {
