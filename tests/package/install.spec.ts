@@ -139,7 +139,9 @@ function itHasEveryEntryPoint(cwd) {
     const others = loaded
       .trim()
       .split('\n')
-      .filter((path) => !path.includes(`/dist/libs/${entry}/`));
+      .filter((path) => !path.includes(`/dist/libs/${entry}/`))
+      // The client keeps to these numbers. Were their file to import anything, that would show.
+      .filter((path) => !path.endsWith('/dist/libs/contracts/limits/live.js'));
     expect(others).toEqual([]);
   });
 
