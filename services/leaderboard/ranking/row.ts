@@ -65,9 +65,18 @@ export function readRow(reader: ByteReader, pieces: string[], day: number, playe
   return { runId, name, at, details };
 }
 
+const HEX_DIGITS = Buffer.from('0123456789abcdef');
+const idText = Buffer.alloc(36, '-');
+/** Where each byte's two digits stand among the dashes. */
+const ID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+
 export function readId(reader: ByteReader): string {
-  const hex = reader.bytes.toString('hex', reader.at, (reader.at += ID_BYTES));
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+  for (const place of ID_PLACES) {
+    const byte = reader.bytes[reader.at++];
+    idText[place] = HEX_DIGITS[byte >> 4];
+    idText[place + 1] = HEX_DIGITS[byte & 15];
+  }
+  return idText.toString('latin1');
 }
 
 /** Most names are their player's key with a few capitals. Bit n + 1 says that letter n is one. */

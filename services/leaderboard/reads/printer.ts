@@ -13,6 +13,7 @@ import type { StoredEntry } from '../projection/changes';
 import type { Board } from '../ranking/board';
 import type { Ladder } from '../ranking/ladder';
 import type { Rankings } from '../ranking/rankings';
+import { isoTime } from './iso-time';
 
 type Shown = Pick<
   StoredEntry,
@@ -119,7 +120,7 @@ export class Printer {
     const shown = (playerId && players.names.get(runs.player[slot])) ?? name;
     const ranks = globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
     const who = `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
-    return `{"id":"${runId}",${ranks},"score":${runs.score[slot]},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
+    return `{"id":"${runId}",${ranks},"score":${runs.score[slot]},"createdAt":"${isoTime(at)}",${who},${details}}`;
   }
 }
 
