@@ -4,26 +4,28 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { GATEWAY_LIMITS, type Problem } from '#contracts';
 import { Lifecycle, Log, Settings } from '#runtime';
-import { BoardCache, type CachedBoard } from '../boards/board-cache';
-import type { KeyedQuery } from '../boards/boards';
+import { BoardCache } from '../boards/board-cache';
+import { Boards, type KeyedQuery } from '../boards/boards';
 import type { Lane } from '../http/admission';
 import { Budgets, type Payer } from '../http/budgets';
 import { clientOf } from '../http/client-address';
 import { CORS_HEADERS } from '../http/cors';
 import { Observation } from '../http/observation';
 import { refusalFor, replyTo } from '../http/problem';
-import { holds, JSON_TYPE } from '../http/replies';
+import { holds, JSON_TYPE, type TaggedBody } from '../http/replies';
 import { requestIdOf } from '../http/request-id';
+import { AroundUrls } from './around-urls';
 
 /**
- * The commonest request of all is a read of a board that has been read before, and a quarter of its
- * cost is Fastify's and Nest's. This answers it ahead of both, with the same budget, cache and reply.
- * Whatever is unusual, such as a credential or a spent budget, is left to the route.
+ * The commonest requests of all read a page or a player's rows of a board that has been read before,
+ * and a quarter of their cost is Fastify's and Nest's. This answers them ahead of both, with the same budget,
+ * cache and reply. Whatever is unusual, such as a credential or a spent budget, is left to the route.
  */
 @Injectable()
 export class BoardLane {
   /** By URL. The route adds those that it has found right. */
   readonly queries = new LRUCache<string, KeyedQuery>({ max: GATEWAY_LIMITS.rememberedQueries });
+  readonly arounds = new AroundUrls();
   readonly cacheControl: string;
   private readonly isTrusted: (address: string, hop: number) => boolean;
 
@@ -31,6 +33,7 @@ export class BoardLane {
     private readonly settings: Settings,
     private readonly budgets: Budgets,
     private readonly cache: BoardCache,
+    private readonly boards: Boards,
     private readonly observation: Observation,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
@@ -42,8 +45,10 @@ export class BoardLane {
 
   readonly take: Lane = (message, response) => {
     const { method, url, headers: given } = message;
-    const keyed = method === 'GET' ? this.queries.get(url!) : undefined;
-    if (!keyed || given.authorization || given['x-api-key']) return false;
+    if (method !== 'GET' || given.authorization || given['x-api-key']) return false;
+    const keyed = this.queries.get(url!);
+    const around = keyed ? undefined : this.arounds.queryOf(url!);
+    if (!keyed && !around) return false;
     const payer = this.settings.rateLimit ? this.payerOf(message) : undefined;
     if (payer && this.budgets.isSpent('reads', payer)) return false;
 
@@ -58,21 +63,21 @@ export class BoardLane {
     };
     if (payer) Object.assign(headers, this.budgets.spend('reads', payer).headers);
 
-    const send = (status: number, body?: Buffer, refusal?: Problem): void => {
-      if (body) headers['content-length'] = body.length;
+    const send = (status: number, body?: TaggedBody['body'], refusal?: Problem): void => {
+      if (body) headers['content-length'] = Buffer.byteLength(body);
       if (this.lifecycle.stopping) headers.connection = 'close';
       response.writeHead(status, headers).end(body);
       const ms = performance.now() - startedAt;
       this.observation.record({
         method: 'GET',
-        route: '/api/scores',
+        route: keyed ? '/api/scores' : '/api/scores/around',
         status,
         ms,
         requestId,
         refusal,
       });
     };
-    const answer = ({ etag, body }: CachedBoard): void => {
+    const answer = ({ etag, body }: TaggedBody): void => {
       headers.etag = etag;
       if (holds(given['if-none-match'], etag)) return send(304);
       headers['content-type'] = JSON_TYPE;
@@ -81,9 +86,10 @@ export class BoardLane {
     const refuse = (error: unknown): void => {
       const { headers: own, body } = replyTo(refusalFor(error, requestId, this.log));
       Object.assign(headers, own, { 'cache-control': 'no-store' });
-      send(body.status, Buffer.from(JSON.stringify(body)), body);
+      send(body.status, JSON.stringify(body), body);
     };
-    this.cache.read(keyed).then(answer, refuse);
+    const reading = keyed ? this.cache.read(keyed) : this.boards.around(around!);
+    reading.then(answer, refuse);
     return true;
   };
 

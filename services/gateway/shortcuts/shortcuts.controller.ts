@@ -1,7 +1,6 @@
 import { Controller, Get, Post, Req, Res } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { LRUCache } from 'lru-cache';
-import { GATEWAY_LIMITS, LIMITS, type AcceptedRun, type AroundQuery, type Step } from '#contracts';
+import { LIMITS, type AcceptedRun, type AroundQuery, type Step } from '#contracts';
 import { NeighboursQuery, ScoresQuery } from '#dto';
 import { BoardCache } from '../boards/board-cache';
 import { Boards, playerOf, type KeyedQuery } from '../boards/boards';
@@ -20,7 +19,6 @@ import { AroundEndpoint, BoardEndpoint, FinishEndpoint, StepEndpoint } from './e
 import { finishedRunJson } from './spliced-json';
 
 const RESPOND_ASYNC = /(^|,)\s*respond-async\s*($|[,;])/i;
-const REMEMBERED = { max: GATEWAY_LIMITS.rememberedQueries };
 
 /**
  * The four routes that the benchmark measures. Checking a DTO costs as much as a whole cached read,
@@ -28,9 +26,6 @@ const REMEMBERED = { max: GATEWAY_LIMITS.rememberedQueries };
  */
 @Controller('api')
 export class ShortcutsController {
-  /** By all of the query but its player. */
-  private readonly aroundQueries = new LRUCache<string, Omit<AroundQuery, 'player'>>(REMEMBERED);
-
   constructor(
     private readonly bodies: BodyReader,
     private readonly games: Games,
@@ -94,23 +89,14 @@ export class ShortcutsController {
     return keyed;
   }
 
-  private aroundQueryOf({ query }: FastifyRequest): AroundQuery {
-    const { name, playerId, ...others } = query as Record<string, unknown>;
-    const key = JSON.stringify(others);
-    const known = this.aroundQueries.get(key);
-    const who = known && asChecked(name, playerId);
-    if (who) return { player: playerOf(who), ...known };
+  private aroundQueryOf({ url, query }: FastifyRequest): AroundQuery {
+    const known = this.lane.arounds.queryOf(url);
+    if (known) return known;
 
     const given = readQuery(NeighboursQuery, query);
     const checked = this.boards.aroundQuery(given);
-    this.aroundQueries.set(key, checked);
-    return { player: playerOf(given), ...checked };
+    const player = playerOf(given);
+    this.lane.arounds.remember(url, checked);
+    return { player, ...checked };
   }
-}
-
-/** The two usual ways to name a player, which the DTO would pass on as they are. */
-function asChecked(name: unknown, playerId: unknown): NeighboursQuery | undefined {
-  if (typeof name === 'string' && name && playerId === undefined) return { name };
-  const plainId = typeof playerId === 'string' && /^[\da-f-]{36}$/.test(playerId);
-  return plainId && name === undefined ? { playerId } : undefined;
 }
