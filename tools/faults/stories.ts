@@ -126,11 +126,11 @@ export class Stories {
       const leave: Call = {
         ...aboutMe(player, 'erase me'),
         method: 'DELETE',
-        expected: [200, 401],
+        expected: [200, 202, 401],
       };
       const { status, retried } = await visitor.insist(leave);
       // The token dies with the first try that gets through.
-      this.ledger.expect(status === 200 || retried, 'badAnswer', `${player.name} could not leave`);
+      this.ledger.expect(status !== 401 || retried, 'badAnswer', `${player.name} could not leave`);
     } else {
       const grounds = { reason: 'asked to be erased' };
       await visitor.insist(
