@@ -18,8 +18,8 @@ export class LargeBody {
   waitedMs = 0;
   private readonly share: Share;
   private bytes = 0;
-  /** Those that were known when it was admitted, and have been paid for. */
-  private admittedBytes = 0;
+  /** Such a body pays only once it has arrived. */
+  private lengthWasUnknown = false;
   private admission: Promise<void> | undefined;
   private turn: Turn | undefined;
   private released = false;
@@ -36,10 +36,9 @@ export class LargeBody {
     return (this.admission = this.waitInLine(bytes, atLeast));
   }
 
-  /** Counts whatever goes past the length that was declared, and charges for taking it in. */
+  /** Counts whatever goes past the length that was declared. */
   grewTo(bytes: number): void {
     if (bytes <= this.bytes) return;
-    this.share.charge(((bytes - this.bytes) / MIB) * COSTS.arrivalMsPerMib);
     this.hold(bytes - this.bytes);
   }
 
@@ -49,8 +48,9 @@ export class LargeBody {
     this.grewTo(bytes);
     const askedAt = performance.now();
     // Only now is its cost known. Were that only charged, many such bodies would all go on at once.
-    const owedMs = costOfBody(this.bytes) - costOfBody(this.admittedBytes);
-    if (owedMs > 0) await this.share.afford(owedMs, SHARE_LIMITS.patienceMs - this.waitedMs);
+    if (this.lengthWasUnknown) {
+      await this.share.afford(costOfBody(this.bytes), SHARE_LIMITS.patienceMs - this.waitedMs);
+    }
     if (this.turn!.over) await this.takeTurn(this.bytes, SHARE_LIMITS.patienceMs);
     this.waitedMs += performance.now() - askedAt;
     this.turn!.lapseAfter(UPLOAD_LIMITS.workTurnMs);
@@ -59,6 +59,8 @@ export class LargeBody {
   /** The turn lasts until the answer, since a finish has most of its work still ahead. */
   release(): void {
     this.released = true;
+    // Taking it in was work, whether or not it went further.
+    if (this.lengthWasUnknown) this.share.charge((this.bytes / MIB) * COSTS.arrivalMsPerMib);
     this.share.hold(-this.bytes);
     if (this.reply.raw.destroyed) this.turn?.end();
     else this.reply.raw.once('close', () => this.turn?.end());
@@ -68,8 +70,9 @@ export class LargeBody {
     const stillSending = !atLeast && bytes > UPLOAD_LIMITS.socketBytes;
     const patienceMs = stillSending ? UPLOAD_LIMITS.patienceMs : SHARE_LIMITS.patienceMs;
     const askedAt = performance.now();
-    this.hold((this.admittedBytes = bytes));
-    await this.share.afford(costOfBody(bytes), patienceMs);
+    this.lengthWasUnknown = atLeast;
+    this.hold(bytes);
+    await this.share.afford(atLeast ? 0 : costOfBody(bytes), patienceMs);
     await this.takeTurn(atLeast ? MIB : bytes, askedAt + patienceMs - performance.now());
     // A sender that is slow, or stalls, holds up nobody else.
     this.turn!.lapseAfter(UPLOAD_LIMITS.arrivalTurnMs);
