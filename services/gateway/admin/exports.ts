@@ -99,7 +99,9 @@ export class Exports {
       ...['rank', 'name', 'score', ...this.games.require(first.game).rowFields],
       ...['durationMs', 'createdAt', 'flags', 'id', 'playerId'],
     ];
-    for (let page = first; ; page = await this.boardPage({ ...query, cursor: page.nextCursor })) {
+    const pageAt = (cursor: string): Promise<Board> =>
+      this.pace.piece(() => this.boardPage({ ...query, cursor }));
+    for (let page = first; ; page = await pageAt(page.nextCursor)) {
       const rows = page.scores.map((row) => ({ ...row, flags: row.flags.join(' ') }));
       const header = page === first;
       // Without a byte order mark, Excel does not read the file as UTF-8.
