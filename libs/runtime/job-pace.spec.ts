@@ -16,3 +16,14 @@ test('a job rests in proportion to its work, and only while people play', async 
   await work(JOB_LIMITS.playedWithinMs);
   expect(sleep.mock.calls).toEqual([[10 * JOB_LIMITS.restFactor], [JOB_LIMITS.longestRestMs]]);
 });
+
+test('a rest ends by the time that it is given', async () => {
+  const pace = new JobPace();
+  pace.notePlay();
+  sleep.mockClear();
+  const startedAt = performance.now();
+  jest.advanceTimersByTime(100);
+  await pace.restSince(startedAt, startedAt + 150);
+  await pace.restSince(startedAt, startedAt + 100);
+  expect(sleep.mock.calls).toEqual([[50]]);
+});

@@ -18,11 +18,11 @@ export class JobPace {
     return result;
   }
 
-  /** `startedAt` is when the piece began, by `performance.now()`. */
-  async restSince(startedAt: number): Promise<void> {
+  /** `startedAt` is when the piece began, and the rest ends by `until`. Both go by `performance.now()`. */
+  async restSince(startedAt: number, until = Infinity): Promise<void> {
     const { playedWithinMs, restFactor, longestRestMs } = JOB_LIMITS;
     const now = performance.now();
-    if (now - this.playedAt > playedWithinMs) return;
-    await sleep(Math.min((now - startedAt) * restFactor, longestRestMs));
+    if (now - this.playedAt > playedWithinMs || now >= until) return;
+    await sleep(Math.min((now - startedAt) * restFactor, longestRestMs, until - now));
   }
 }

@@ -6,7 +6,7 @@ import { Client } from 'pg';
 import { accept, refuse } from '#contracts';
 import { Unavailable } from '#messaging';
 import { Database } from '#postgres';
-import { PACKAGE_ROOT } from '#runtime';
+import { JobPace, PACKAGE_ROOT } from '#runtime';
 import { CommandHandler } from '../../services/run-ticket/commands/command-handler';
 import { BatchedLog } from '../../services/run-ticket/log/batched-log';
 import { EventStore } from '../../services/run-ticket/log/event-store';
@@ -181,7 +181,7 @@ describe('the command handler', () => {
       if (turn % 4 === 0) throw new Unavailable('lost');
       return rows;
     };
-    return new CommandHandler(new EventStore(new BatchedLog({ query }, console)));
+    return new CommandHandler(new EventStore(new BatchedLog({ query }, console), new JobPace()));
   }
 
   test.each([1, 2, 3])(
@@ -250,7 +250,7 @@ describe('the command handler', () => {
         const { rows } = await owner.query(text, values);
         return rows.map((row) => ({ ...row, position: Number(row.position) }));
       };
-      store = new EventStore(new BatchedLog({ query }, console));
+      store = new EventStore(new BatchedLog({ query }, console), new JobPace());
     });
 
     test('reads nothing while the guess is right', async () => {

@@ -257,4 +257,8 @@ export const JOB_LIMITS = {
   longestRestMs: 1000,
   /** A job rests only if a ticket was opened within this. Otherwise nobody is playing. */
   playedWithinMs: 10_000,
+  /** A command that needs more streams than this reads them in pieces. */
+  pieceStreams: 100,
+  /** Such a read rests no more after this long, since the admin is waiting for an answer. */
+  restfulReadMs: 600,
 } as const;

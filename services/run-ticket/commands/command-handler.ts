@@ -73,7 +73,7 @@ export class CommandHandler {
     for (;;) {
       const unread = [...new Set(streams(state))].filter((stream) => !histories.has(stream));
       if (unread.length === 0) return { state, histories };
-      const read = await Promise.all(unread.map((stream) => this.store.read(stream)));
+      const read = await this.store.readAll(unread);
       unread.forEach((stream, index) => histories.set(stream, read[index]));
       state = read.flat().reduce(decider.evolve, state);
     }

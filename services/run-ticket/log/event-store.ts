@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
-import type { LoggedEvent, Metadata } from '#contracts';
+import { JOB_LIMITS, type LoggedEvent, type Metadata } from '#contracts';
 import { UnknownEvent, upcast } from '#event-log';
-import { Unavailable } from '#messaging';
+import { cutIntoBatches, Unavailable } from '#messaging';
+import { JobPace } from '#runtime';
 import type { NewEvent } from '../commands/decider';
 import { BatchedLog } from './batched-log';
 import { RecentStreams } from './recent-streams';
@@ -21,7 +22,10 @@ export interface Appending {
 export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
   readonly recent = new RecentStreams();
 
-  constructor(private readonly log: BatchedLog) {
+  constructor(
+    private readonly log: BatchedLog,
+    private readonly pace: JobPace,
+  ) {
     super();
   }
 
@@ -35,6 +39,18 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
       // During an upgrade, a newer replica can answer.
       throw error instanceof UnknownEvent ? new Unavailable(error.message) : error;
     }
+  }
+
+  /** The same for many streams. A bulk act has thousands, so other commands' reads go in between. */
+  async readAll(streams: string[]): Promise<LoggedEvent[][]> {
+    const histories: LoggedEvent[][] = [];
+    const restsUntil = performance.now() + JOB_LIMITS.restfulReadMs;
+    for (const piece of cutIntoBatches(streams, { maxItems: JOB_LIMITS.pieceStreams })) {
+      const startedAt = performance.now();
+      histories.push(...(await Promise.all(piece.map((stream) => this.read(stream)))));
+      if (histories.length < streams.length) await this.pace.restSince(startedAt, restsUntil);
+    }
+    return histories;
   }
 
   /** Gives the events as logged, or undefined if one of the streams has changed since it was read. */
