@@ -53,6 +53,9 @@ export interface Document {
   json: string;
 }
 
+/** Answers that each hold a `Document`, or `Absent`, as `packDocuments` writes them. */
+export type Packed<Absent extends null = never> = Uint8Array & { readonly absent?: Absent };
+
 export interface Standing {
   /** An account's name as it is now. */
   name: string;
@@ -110,9 +113,9 @@ export interface RunToReview extends AdminRun, Partial<RoundRef> {
 
 export interface BoardRequests {
   /** A `Board`; null when the query's `have` is still right. */
-  'leaderboard.boards': { body: BoardQuery[]; reply: Answer<Document | null>[] };
+  'leaderboard.boards': { body: BoardQuery[]; reply: Packed<null> };
   /** An `Around`; `not_found` for a player who is not on that board. */
-  'leaderboard.around': { body: AroundQuery[]; reply: Answer<Document>[] };
+  'leaderboard.around': { body: AroundQuery[]; reply: Packed };
   /** An account has a page even before its first run. */
   'leaderboard.player': {
     body: Partial<Course> & { player: string; pace?: 'live' };

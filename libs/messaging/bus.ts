@@ -21,7 +21,7 @@ import {
   type MessagingLog,
 } from './connection';
 import { Bug, Unavailable } from './failures';
-import { decode, encode, type Envelope } from './wire';
+import { decodeReply, encode, encodeReply, type Envelope } from './wire';
 
 export interface RequestOptions {
   /** For all tries together. */
@@ -104,7 +104,7 @@ export class Bus {
     });
     try {
       for await (const message of replies) {
-        const reply = decode<Envelope<ReplyOf<Name>>>(message.data);
+        const reply = decodeReply<ReplyOf<Name>>(message.data);
         if ('value' in reply && values.push(reply.value) >= most) break;
       }
     } catch (error) {
@@ -118,6 +118,11 @@ export class Bus {
   /** At most once: while NATS is out of reach the message is dropped. */
   publish(subject: string, body: unknown): void {
     if (this.connected) this.live!.publish(subject, encode(body));
+  }
+
+  /** The same for the answer to a request. */
+  reply(inbox: string, reply: Envelope<unknown>): void {
+    if (this.connected) this.live!.publish(inbox, encodeReply(reply));
   }
 
   /** Listens on this and every later connection. The function that it gives drains and ends that. */
@@ -145,7 +150,7 @@ export class Bus {
   private async attempt<T>(name: string, payload: Buffer, timeout: number): Promise<Envelope<T>> {
     try {
       const message = await this.require().request(requestSubject(name), payload, { timeout });
-      return decode<Envelope<T>>(message.data);
+      return decodeReply<T>(message.data);
     } catch (error) {
       const service = name.split('.')[0];
       if (error instanceof errors.TimeoutError)

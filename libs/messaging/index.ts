@@ -1,5 +1,6 @@
 export * from './batcher';
 export * from './bus';
+export * from './documents';
 export * from './failures';
 export * from './job-consumer';
 export * from './job-queue';

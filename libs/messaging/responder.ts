@@ -43,11 +43,11 @@ export class Responder {
     let outcome: 'ok' | 'error' = 'ok';
     try {
       const value = (await handler(decode(message.data))) ?? null;
-      if (inbox) this.bus.publish(inbox, { value });
+      if (inbox) this.bus.reply(inbox, { value });
     } catch (error) {
       outcome = 'error';
       const failure = this.report(message.subject, error);
-      if (inbox) this.bus.publish(inbox, failure);
+      if (inbox) this.bus.reply(inbox, failure);
     }
     this.observe?.(message.subject, outcome, (performance.now() - start) / 1000);
   }

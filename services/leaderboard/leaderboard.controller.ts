@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { EventPattern } from '@nestjs/microservices';
 import { EVENTS_SUBJECT, type BodyOf, type ReplyOf } from '#contracts';
 import type { RawEvent } from '#event-log';
-import { Answers } from '#messaging';
+import { Answers, packDocuments } from '#messaging';
 import { Database } from '#postgres';
 import { Generations } from './projection/generations';
 import { Projector } from './projection/projector';
@@ -36,12 +36,12 @@ export class LeaderboardController {
 
   @Answers('leaderboard.boards')
   boards(queries: BodyOf<'leaderboard.boards'>): Promise<ReplyOf<'leaderboard.boards'>> {
-    return this.pages.boards(queries);
+    return this.pages.boards(queries).then(packDocuments<null>);
   }
 
   @Answers('leaderboard.around')
   around(queries: BodyOf<'leaderboard.around'>): Promise<ReplyOf<'leaderboard.around'>> {
-    return this.pages.around(queries);
+    return this.pages.around(queries).then(packDocuments<never>);
   }
 
   @Answers('leaderboard.player')

@@ -6,13 +6,12 @@ import {
   LIMITS,
   type Board,
   type BoardQuery,
-  type Document,
   type EventPage,
   type EventQuery,
   type ExportQuery,
   type LogQuery,
 } from '#contracts';
-import { Bus } from '#messaging';
+import { Bus, unpackDocuments } from '#messaging';
 import { Clock, JobPace, Log } from '#runtime';
 import { Boards } from '../boards/boards';
 import { Deadline } from '../deadline';
@@ -112,8 +111,8 @@ export class Exports {
 
   /** It goes round the cache, which an export would only flush. */
   private async boardPage(query: BoardQuery): Promise<Board> {
-    const [answer] = await this.bus.request('leaderboard.boards', [query]);
-    return JSON.parse((orRefuse(answer) as Document).json) as Board;
+    const [answer] = unpackDocuments(await this.bus.request('leaderboard.boards', [query]));
+    return JSON.parse(orRefuse(answer)!.body.toString()) as Board;
   }
 }
 

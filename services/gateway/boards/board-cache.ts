@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { accept, GATEWAY_LIMITS, LIMITS, MESSAGE_BYTES, type Answer } from '#contracts';
-import { Bus } from '#messaging';
+import { Bus, unpackDocuments } from '#messaging';
 import { Deadline } from '../deadline';
 import { orRefuse } from '../http/refused';
 import { BoardBatcher } from './batching';
@@ -46,14 +46,14 @@ export class BoardCache {
   private async send(queries: KeyedQuery[], promptly: boolean): Promise<Answer<CachedBoard>[]> {
     for (const { key } of queries) this.unsent.delete(key);
     const held = queries.map(({ key }) => this.copies.get(key));
-    const answers = await this.bus.request(
+    const packed = await this.bus.request(
       'leaderboard.boards',
       queries.map(({ query }, index) => ({ have: held[index]?.etag, promptly, ...query })),
     );
-    return answers.map((answer, index) => {
+    return unpackDocuments(packed).map((answer, index) => {
       if (!answer.ok) return answer;
       if (!answer.value) return accept(held[index] as CachedBoard);
-      const board = { etag: answer.value.etag, body: Buffer.from(answer.value.json) };
+      const board = { etag: answer.value.etag, body: Buffer.from(answer.value.body) };
       this.copies.set(queries[index].key, board);
       return accept(board);
     });

@@ -11,7 +11,7 @@ import {
   type PlayerQuery,
   type ScoresQuery,
 } from '#contracts';
-import { Bus } from '#messaging';
+import { Bus, unpackDocuments } from '#messaging';
 import { playerKey, tidyName } from '#names';
 import { requireSlug } from '../competitions/slug';
 import { Deadline } from '../deadline';
@@ -32,10 +32,12 @@ export interface KeyedQuery {
 export class Boards {
   private readonly arounds = new BoardBatcher(
     (queries: AroundQuery[], promptly) =>
-      this.bus.request(
-        'leaderboard.around',
-        queries.map((query) => ({ promptly, ...query })),
-      ),
+      this.bus
+        .request(
+          'leaderboard.around',
+          queries.map((query) => ({ promptly, ...query })),
+        )
+        .then(unpackDocuments<never>),
     (query) => ({ scope: query, rows: query.size }),
   );
 
@@ -62,8 +64,7 @@ export class Boards {
   }
 
   async around(query: AroundQuery): Promise<TaggedBody> {
-    const { etag, json } = orRefuse(await new Deadline().meet(this.arounds.add(query)));
-    return { etag, body: json };
+    return orRefuse(await new Deadline().meet(this.arounds.add(query)));
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
