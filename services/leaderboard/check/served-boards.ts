@@ -1,16 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
-import {
-  accountKey,
-  LIMITS,
-  type Board,
-  type BoardScope,
-  type Document,
-  type Per,
-  type Row,
-} from '#contracts';
+import { accountKey, LIMITS, type Board, type BoardScope, type Per, type Row } from '#contracts';
 import { LogReader } from '#event-log';
-import { Unavailable } from '#messaging';
+import { Unavailable, unpackDocuments } from '#messaging';
 import { playerKey } from '#names';
 import { Database } from '#postgres';
 import { LeaderboardController } from '../leaderboard.controller';
@@ -45,9 +37,9 @@ export class ServedBoards {
 
   async page(board: BoardName, per: Per, cursor?: string): Promise<ServedPage> {
     const query = { per, cursor, limit: LIMITS.pageRows, ...scopeOf(board) };
-    const [answer] = await this.requests.boards([query]);
+    const [answer] = unpackDocuments(await this.requests.boards([query]));
     if (!answer.ok) throw new Error(`a board that the log has was refused: ${answer.reason}`);
-    const page = JSON.parse((answer.value as Document).json) as Board;
+    const page = JSON.parse(answer.value!.body.toString()) as Board;
     const { scores, podium, total, nextCursor } = page;
     return { rows: scores.map(placeOf), podium: podium.map(placeOf), total, nextCursor };
   }
