@@ -261,4 +261,6 @@ export const JOB_LIMITS = {
   pieceStreams: 100,
   /** Such a read rests no more after this long, since the admin is waiting for an answer. */
   restfulReadMs: 600,
+  /** A bulk act that has waited this long for the one before it is refused, and may be sent again. */
+  bulkWaitMs: 2000,
 } as const;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   accept,
+  JOB_LIMITS,
   runStream,
   type Answer,
   type LoggedEvent,
@@ -9,6 +10,7 @@ import {
   type ModerationCommand,
 } from '#contracts';
 import { LogReader } from '#event-log';
+import { Batcher } from '#messaging';
 import { Clock } from '#runtime';
 import { CommandHandler, type Handled } from '../commands/command-handler';
 import { Backlog } from '../delivery/backlog';
@@ -22,6 +24,12 @@ import { moderationDecider, streamsOfAct, type Act, type Docket } from './modera
 /** Carries out what admins ask for, and says from which position it holds. */
 @Injectable()
 export class Moderation {
+  /** Bulk acts go one at a time. Those that cannot begin soon are refused, so retries never pile up. */
+  private readonly bulkActs = new Batcher<[Act, Metadata], Answer<Handled<Docket>>>(
+    async ([[act, metadata]]) => [await this.act(act, metadata)],
+    { maxItems: 1, maxWaitMs: JOB_LIMITS.bulkWaitMs },
+  );
+
   constructor(
     private readonly handler: CommandHandler,
     private readonly accounts: Accounts,
@@ -87,7 +95,9 @@ export class Moderation {
           ? this.act(command, metadata)
           : accept({ events: [] });
       case 'bulk':
-        return this.act({ ...command, bulkId: commandId }, metadata);
+        return this.bulkActs.add([{ ...command, bulkId: commandId }, metadata]);
+      case 'undo-bulk':
+        return this.bulkActs.add([command, metadata]);
       default:
         return this.act(command, metadata);
     }
