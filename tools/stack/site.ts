@@ -85,9 +85,13 @@ export class Site {
     this.refuseStarts();
     return (this.closing ??= (async () => {
       await endMembers(this.roster);
-      rmSync(this.temporary ? this.dir : rosterPath(this.dir), { recursive: true, force: true });
-      this.ports.release();
-      await this.dismissJanitor?.();
+      try {
+        rmSync(this.temporary ? this.dir : rosterPath(this.dir), { recursive: true, force: true });
+      } finally {
+        this.ports.release();
+        // While it lives, this process cannot end.
+        await this.dismissJanitor?.();
+      }
     })());
   }
 

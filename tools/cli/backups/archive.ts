@@ -93,10 +93,9 @@ export async function readArchive(file: string, folder: string): Promise<Descrip
       }
       if (name !== DUMP && !SECRET_FILES.includes(name)) throw damaged;
       const path = join(folder, name);
-      await pipeline(
-        entry as AsyncIterable<Buffer>,
-        createWriteStream(path, { mode: 0o600, flush: true }),
-      );
+      // Opened at once. A stream would create it later, perhaps while a failed restore clears up.
+      const fd = openSync(path, 'w', 0o600);
+      await pipeline(entry as AsyncIterable<Buffer>, createWriteStream(path, { fd, flush: true }));
       if ((await digestOf(path)) !== manifest?.sha256[name]) throw damaged;
       unpacked.add(name);
     }
