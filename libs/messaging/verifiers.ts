@@ -3,7 +3,7 @@ import { askSubject, DELIVERY_LIMITS, type AskReply, type Job, type Verdict } fr
 import { Batcher } from './batcher';
 import type { Bus } from './bus';
 import { JOB_BATCHES } from './job-batches';
-import { decode, encode, type Envelope } from './wire';
+import { decodeReply, encode } from './wire';
 
 const { askPauseMs, askTimeoutMs, batchPatienceMs } = DELIVERY_LIMITS;
 
@@ -51,7 +51,7 @@ export class Verifiers {
     try {
       const options = { timeout: askTimeoutMs };
       const message = await this.bus.require().request(subject, encode(jobs), options);
-      const reply = decode<Envelope<AskReply>>(message.data);
+      const reply = decodeReply<AskReply>(message.data);
       return 'value' in reply ? reply.value : null;
     } catch (error) {
       return error instanceof errors.TimeoutError ? 'timed out' : null;
