@@ -29,6 +29,15 @@ test('what arrives during a batch goes in the next, and each caller gets its own
   expect(await rest).toEqual(['b!', 'c!']);
 });
 
+test('the next batch leaves before the last one’s callers get their replies', async () => {
+  const { batcher, sent } = held();
+  const batchesAtReply = batcher.add('a').then(() => sent.length);
+  await turn();
+  void batcher.add('b');
+  sent[0].answer();
+  expect(await batchesAtReply).toBe(2);
+});
+
 test('a failed batch fails its own callers and no others', async () => {
   const { batcher, sent } = held();
   const failed = batcher.add('a');

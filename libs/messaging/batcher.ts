@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { DELIVERY_LIMITS, LIMITS } from '#contracts';
 import { Unavailable } from './failures';
 
@@ -63,18 +64,22 @@ export class Batcher<In, Out> {
     const patience = patienceMs === undefined ? undefined : setTimeout(release, patienceMs);
 
     const batch = this.take();
-    try {
-      const replies = batch.length > 0 ? await this.send(batch.map(({ item }) => item)) : [];
-      batch.forEach(({ resolve, reject }, index) => {
-        const reply = replies[index];
-        if (reply instanceof Error) reject(reply);
-        else resolve(reply);
-      });
-    } catch (error) {
-      for (const { reject } of batch) reject(error);
-    }
+    const [sent] = await Promise.allSettled([this.sendItemsOf(batch)]);
     clearTimeout(patience);
     release();
+    // The next batch leaves first, so that it is being answered while these replies are used.
+    if (this.waiting.length > 0) await nextTurn();
+
+    batch.forEach(({ resolve, reject }, index) => {
+      if (sent.status === 'rejected') return reject(sent.reason);
+      const reply = sent.value[index];
+      if (reply instanceof Error) reject(reply);
+      else resolve(reply);
+    });
+  }
+
+  private async sendItemsOf(batch: Waiting<In, Out>[]): Promise<(Out | Error)[]> {
+    return batch.length > 0 ? this.send(batch.map(({ item }) => item)) : [];
   }
 
   private take(): Waiting<In, Out>[] {
