@@ -6,10 +6,24 @@ export const IMPATIENT = { patienceMs: GATEWAY_WAITS.batchPatienceMs };
 
 /** The time that one request has for all of its hops together. */
 export class Deadline {
+  /** The longest that requests have lately waited before their work began, and until when it counts. */
+  private static held = { ms: 0, until: 0 };
+
   constructor(
-    private readonly allowedMs: number = GATEWAY_WAITS.answerMs,
+    private readonly allowedMs: number = GATEWAY_WAITS.answerMs - Deadline.heldMs,
     private readonly startedAt = performance.now(),
   ) {}
+
+  /** Requests have waited this long, so the deadlines that they are about to get are that much shorter. */
+  static noteHeld(heldMs: number): void {
+    const ms = Math.min(heldMs, GATEWAY_WAITS.mostHeldMs);
+    if (ms >= Deadline.heldMs)
+      Deadline.held = { ms, until: performance.now() + GATEWAY_WAITS.heldCountsMs };
+  }
+
+  private static get heldMs(): number {
+    return performance.now() < Deadline.held.until ? Deadline.held.ms : 0;
+  }
 
   get leftMs(): number {
     return this.startedAt + this.allowedMs - performance.now();

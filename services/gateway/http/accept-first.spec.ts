@@ -1,10 +1,11 @@
 import { EventEmitter } from 'node:events';
 import { setImmediate as turn } from 'node:timers/promises';
-import { GATEWAY_LIMITS } from '#contracts';
+import { GATEWAY_LIMITS, GATEWAY_WAITS } from '#contracts';
+import { Deadline } from '../deadline';
 import { acceptFirst } from './accept-first';
 
 /** Accepts one connection a turn. A request comes with the first; gives how many it waited for. */
-async function acceptedBeforeWork(connections) {
+async function acceptedBeforeWork(connections, eachTurn = () => undefined) {
   const server = new EventEmitter();
   const whenFree = acceptFirst(server);
   const seen = [];
@@ -12,6 +13,7 @@ async function acceptedBeforeWork(connections) {
   server.on('connection', () => ++accepted === 1 && whenFree(() => seen.push(accepted)));
   for (let left = connections; left > 0; left--) {
     server.emit('connection');
+    eachTurn();
     await turn();
   }
   await turn();
@@ -32,4 +34,27 @@ test('a flood of connections holds work up only so long', async () => {
   expect(await acceptedBeforeWork(3 * GATEWAY_LIMITS.acceptsInARow)).toEqual([
     GATEWAY_LIMITS.acceptsInARow,
   ]);
+});
+
+describe('on a machine so busy that each turn takes 100 ms', () => {
+  let now = performance.now();
+  const slowTurn = () => (now += 100);
+  beforeEach(() => {
+    now += 60_000;
+    jest.spyOn(performance, 'now').mockImplementation(() => now);
+  });
+  afterEach(() => jest.restoreAllMocks());
+
+  test('the wait is bounded by time too', async () => {
+    expect(await acceptedBeforeWork(40, slowTurn)).toEqual([
+      Math.ceil(GATEWAY_WAITS.acceptingMs / 100),
+    ]);
+  });
+
+  test('the wait comes off the deadlines of those who waited, and not off later ones', async () => {
+    await acceptedBeforeWork(5, slowTurn);
+    expect(new Deadline().leftMs).toBeCloseTo(GATEWAY_WAITS.answerMs - 500);
+    now += GATEWAY_WAITS.heldCountsMs;
+    expect(new Deadline().leftMs).toBeCloseTo(GATEWAY_WAITS.answerMs);
+  });
 });

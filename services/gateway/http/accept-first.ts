@@ -1,5 +1,6 @@
 import type { Server } from 'node:net';
-import { GATEWAY_LIMITS } from '#contracts';
+import { GATEWAY_LIMITS, GATEWAY_WAITS } from '#contracts';
+import { Deadline } from '../deadline';
 
 /**
  * libuv accepts one connection per turn of the event loop, and a busy gateway's turns are long, so
@@ -11,16 +12,19 @@ export function acceptFirst(server: Server): (work: () => void) => void {
   /** In the burst under way, and so 0 when there is none. */
   let accepted = 0;
 
-  const endOfTurn = (acceptedBefore: number): void => {
-    if (accepted > acceptedBefore && accepted < GATEWAY_LIMITS.acceptsInARow) {
-      return void setImmediate(endOfTurn, accepted);
+  const endOfTurn = (acceptedBefore: number, startedAt: number): void => {
+    const heldMs = performance.now() - startedAt;
+    const mayGoOn = accepted < GATEWAY_LIMITS.acceptsInARow && heldMs < GATEWAY_WAITS.acceptingMs;
+    if (accepted > acceptedBefore && mayGoOn) {
+      return void setImmediate(endOfTurn, accepted, startedAt);
     }
     accepted = 0;
+    Deadline.noteHeld(heldMs);
     for (const work of held.splice(0)) work();
   };
 
   server.on('connection', () => {
-    if (accepted === 0) setImmediate(endOfTurn, 0);
+    if (accepted === 0) setImmediate(endOfTurn, 0, performance.now());
     accepted++;
   });
 
