@@ -29,7 +29,7 @@ export interface BoardScope extends Partial<Course> {
   /** In capitals. */
   country?: string;
   /** Ids of accounts, to be ranked among themselves. */
-  players?: string[];
+  players?: readonly string[];
   /** If the board has to be built first, it is refused as `unavailable`, and delays no other query. */
   promptly?: boolean;
 }

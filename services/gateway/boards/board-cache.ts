@@ -53,6 +53,8 @@ export class BoardCache {
     return unpackDocuments(packed).map((answer, index) => {
       if (!answer.ok) return answer;
       if (!answer.value) return accept(held[index] as CachedBoard);
+      // Each player has friends of their own, whose pages would only push out those that all share.
+      if (queries[index].query.players) return accept(answer.value);
       const board = { etag: answer.value.etag, body: Buffer.from(answer.value.body) };
       this.copies.set(queries[index].key, board);
       return accept(board);

@@ -21,7 +21,7 @@ import { orRefuse, Refused } from '../http/refused';
 import type { TaggedBody } from '../http/replies';
 import { BoardBatcher } from './batching';
 
-/** A query with its defaults filled in, so that all spellings of it have one key. */
+/** A query with its defaults filled in, so that its usual spellings have one key. */
 export interface KeyedQuery {
   key: string;
   query: BoardQuery;
@@ -47,7 +47,7 @@ export class Boards {
   ) {}
 
   pageQuery({ per = 'run', limit = LIMITS.topRows, players, ...given }: ScoresQuery): KeyedQuery {
-    const among = players && { per: 'player' as const, players: [...new Set(players)].sort() };
+    const among = players && { per: 'player' as const, players };
     const query = {
       per: given.competition ? 'player' : per,
       limit,

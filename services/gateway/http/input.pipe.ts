@@ -82,7 +82,8 @@ function readValue({ type }: InputField, value: unknown): unknown {
 }
 
 function itemsOf(value: string | string[]): string[] {
-  return [value].flat().flatMap((text) => text.split(',').filter((item) => item.trim()));
+  const text = Array.isArray(value) ? value.join() : value;
+  return text.split(',').filter((item) => item.trim());
 }
 
 function validated<T extends object>(shape: Type<T>, given: Fields): T {

@@ -84,7 +84,7 @@ export class ShortcutsController {
     let keyed = this.lane.queries.get(url);
     if (!keyed) {
       keyed = this.boards.pageQuery(readQuery(ScoresQuery, query));
-      this.lane.queries.set(url, keyed);
+      if (!keyed.query.players) this.lane.queries.set(url, keyed);
     }
     return keyed;
   }
