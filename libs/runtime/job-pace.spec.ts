@@ -23,7 +23,17 @@ test('a rest ends by the time that it is given', async () => {
   sleep.mockClear();
   const startedAt = performance.now();
   jest.advanceTimersByTime(100);
-  await pace.restSince(startedAt, startedAt + 150);
-  await pace.restSince(startedAt, startedAt + 100);
+  await pace.restSince(startedAt, { until: startedAt + 150 });
+  await pace.restSince(startedAt, { until: startedAt + 100 });
   expect(sleep.mock.calls).toEqual([[50]]);
+});
+
+test('a piece that causes work elsewhere rests for that too', async () => {
+  const pace = new JobPace();
+  pace.notePlay();
+  sleep.mockClear();
+  const startedAt = performance.now();
+  jest.advanceTimersByTime(10);
+  await pace.restSince(startedAt, { weight: 2 });
+  expect(sleep.mock.calls).toEqual([[20 * JOB_LIMITS.restFactor]]);
 });

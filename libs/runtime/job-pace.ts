@@ -1,6 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JOB_LIMITS } from '#contracts';
 
+interface Rest {
+  /** When it must end, by `performance.now()`. */
+  until?: number;
+  /** All the work that the piece causes, as a multiple of the part that was timed. */
+  weight?: number;
+}
+
 /** Long jobs go at full speed while nobody plays, and otherwise leave most of the time to players. */
 export class JobPace {
   private playedAt = -Infinity;
@@ -18,11 +25,11 @@ export class JobPace {
     return result;
   }
 
-  /** `startedAt` is when the piece began, and the rest ends by `until`. Both go by `performance.now()`. */
-  async restSince(startedAt: number, until = Infinity): Promise<void> {
+  /** `startedAt` is when the piece began, by `performance.now()`. */
+  async restSince(startedAt: number, { until = Infinity, weight = 1 }: Rest = {}): Promise<void> {
     const { playedWithinMs, restFactor, longestRestMs } = JOB_LIMITS;
     const now = performance.now();
     if (now - this.playedAt > playedWithinMs || now >= until) return;
-    await sleep(Math.min((now - startedAt) * restFactor, longestRestMs, until - now));
+    await sleep(Math.min((now - startedAt) * weight * restFactor, longestRestMs, until - now));
   }
 }

@@ -7,7 +7,13 @@ export { MIB };
 /** How long a gateway waits. */
 export const GATEWAY_WAITS = {
   /** The API promises an answer within 6 s. The rest is room for a busy event loop. */
-  answerMs: 5500,
+  answerMs: 5200,
+  /** Requests wait while a burst of connections is accepted, but no longer than this and one turn. */
+  acceptingMs: 750,
+  /** That wait comes off the deadlines that are made within this of its end… */
+  heldCountsMs: 2000,
+  /** …but never more than this, so that a process that was frozen can still answer when it wakes. */
+  mostHeldMs: 2000,
   /** For the last batch, before the next goes: a frozen replica then holds up only its own. */
   batchPatienceMs: 25,
   /** The same for standings. That request is a long poll, so the next must not wait for it. */
@@ -38,7 +44,7 @@ export const GATEWAY_WAITS = {
 export const GATEWAY_LIMITS = {
   /** With Node's 511, some of the clients that reconnect together after a restart wait seconds. */
   listenBacklog: 4096,
-  /** Some tens of milliseconds' worth, so that a flood of connections cannot starve the requests. */
+  /** As a rule some tens of milliseconds' worth, so that a flood of connections cannot starve the requests. */
   acceptsInARow: 256,
 
   /** The period of every rate budget. */
@@ -244,6 +250,8 @@ export const ERASURE_LIMITS = {
   wholeRuns: 1000,
   /** Any more are erased first, this many to a commit. */
   partRuns: 200,
+  /** The leaderboard works as long again on each part, to drop its entries and pack the rest anew. */
+  partWeight: 2,
   /** How often a replica looks for such an erasure, and how long before another takes it over. */
   pollMs: 1000,
   leaseMs: 10_000,
@@ -258,9 +266,9 @@ export const JOB_LIMITS = {
   /** A job rests only if a ticket was opened within this. Otherwise nobody is playing. */
   playedWithinMs: 10_000,
   /** A command that needs more streams than this reads them in pieces. */
-  pieceStreams: 100,
+  pieceStreams: 50,
   /** Such a read rests no more after this long, since the admin is waiting for an answer. */
-  restfulReadMs: 600,
+  restfulReadMs: 900,
   /** A bulk act that has waited this long for the one before it is refused, and may be sent again. */
   bulkWaitMs: 2000,
 } as const;

@@ -65,7 +65,9 @@ export class Broadcaster {
       this.desyncs.inc({ game, rules_version: rulesVersion });
     }
     const runId = stream.startsWith('run:') ? runIdOf(stream) : undefined;
-    this.log[LEVELS[type] ?? 'info']({ runId, requestId: metadata.requestId, position }, type);
+    // A bulk act is logged once, and not for each of its thousands of parts.
+    const level = 'bulkId' in event.data && event.data.bulkId ? 'debug' : (LEVELS[type] ?? 'info');
+    this.log[level]({ runId, requestId: metadata.requestId, position }, type);
   }
 }
 

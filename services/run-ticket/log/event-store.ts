@@ -44,11 +44,11 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
   /** The same for many streams. A bulk act has thousands, so other commands' reads go in between. */
   async readAll(streams: string[]): Promise<LoggedEvent[][]> {
     const histories: LoggedEvent[][] = [];
-    const restsUntil = performance.now() + JOB_LIMITS.restfulReadMs;
+    const until = performance.now() + JOB_LIMITS.restfulReadMs;
     for (const piece of cutIntoBatches(streams, { maxItems: JOB_LIMITS.pieceStreams })) {
       const startedAt = performance.now();
       histories.push(...(await Promise.all(piece.map((stream) => this.read(stream)))));
-      if (histories.length < streams.length) await this.pace.restSince(startedAt, restsUntil);
+      if (histories.length < streams.length) await this.pace.restSince(startedAt, { until });
     }
     return histories;
   }

@@ -89,7 +89,7 @@ export class Erasures implements OnModuleInit, OnModuleDestroy {
       // The commit of an erasure has done this already, but there may have been nothing to commit.
       await this.database.query(STRIKE_OFF, order.player);
     }
-    await this.pace.restSince(startedAt);
+    await this.pace.restSince(startedAt, { weight: ERASURE_LIMITS.partWeight });
     return true;
   }
 

@@ -14,7 +14,7 @@ export const NEIGHBOUR_CASES = [...Object.keys(REQUESTS), ...Object.keys(JOBS)];
 
 const CASE_SECONDS = 6;
 /** Each case is compared with a stretch just before it, since a machine's speed wanders. */
-const ALONE_SECONDS = 1.5;
+const ALONE_SECONDS = 3;
 const WARM_UP_SECONDS = 5;
 const MOST_SLOWDOWN = 2;
 /** Resident, at any moment of any case. */
