@@ -1,13 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ERASURE_LIMITS } from '#contracts';
 import { guestNameKey } from '#names';
 import type { Call } from './caller';
 import { Cast, registration } from './cast';
 import type { Ledger, Player, Sent } from './ledger';
 import { game as hurdles } from './hurdles';
 import { RoundStory } from './round-story';
-import { bearer, GaveUp, rowIn, type Visitor } from './visitor';
+import { bearer, GaveUp, RETRY_PAUSE_MS, rowIn, type Visitor } from './visitor';
 
 /** A Hurdles log that gets a run listed. */
 const HONEST_LOG = '7';
+/** An erasure in parts takes over a thousand runs, so only a long trial has one, and seldom. */
+const RUNS_PER_LARGE_ERASURE = 15_000;
+const RUNS_AT_ONCE = 20;
+const LARGE_ERASURE_MS = 180_000;
 
 /**
  * Sequences of requests about accounts, moderation, erasure and rounds. A story has players of its own and
@@ -20,6 +26,7 @@ export class Stories {
   private readonly cast: Cast;
   private readonly stopping = new AbortController();
   private told = 0;
+  private largeErasures = 0;
 
   constructor(
     private readonly visitor: Visitor,
@@ -31,8 +38,9 @@ export class Stories {
 
   async tellNext(): Promise<void> {
     const stories = [this.round, this.rename, this.ban, this.bulkAct, this.erasure];
+    const isDue = this.ledger.acknowledged >= (this.largeErasures + 1) * RUNS_PER_LARGE_ERASURE;
     try {
-      await stories[this.told++ % stories.length].call(this);
+      await (isDue ? this.largeErasure : stories[this.told++ % stories.length]).call(this);
     } catch (error) {
       if (!(error instanceof GaveUp)) throw error;
     }
@@ -141,6 +149,30 @@ export class Stories {
     this.ledger.erasedTexts.push(reason, ...names, ...names.map(guestNameKey));
     await this.expectRow(second, false);
     if (player.token) await visitor.insist({ ...aboutMe(player, 'dead token'), expected: [401] });
+  }
+
+  /** A guest with too many runs for one commit is erased in parts, with no more word from anyone. */
+  private async largeErasure(): Promise<void> {
+    this.largeErasures++;
+    const { visitor } = this;
+    const guest = await this.cast.newGuest();
+    const first = await this.playListed(guest);
+    let left = ERASURE_LIMITS.wholeRuns + 3 * ERASURE_LIMITS.partRuns;
+    const play = async (): Promise<void> => {
+      while (left-- > 0) await this.playListed(guest);
+    };
+    await Promise.all(Array.from({ length: RUNS_AT_ONCE }, play));
+
+    const order = { playerId: guest.playerId, reason: 'asked to be erased' };
+    await visitor.insist(this.cast.adminCall('players/erase', order));
+    guest.erased = true;
+    this.ledger.erasedTexts.push(guest.name, guestNameKey(guest.name));
+    // The token dies with the last part. If that never comes, the checks find what is left.
+    const look = { ...aboutMe(guest, 'erasure in parts'), expected: [200, 401] };
+    const deadline = performance.now() + LARGE_ERASURE_MS;
+    while ((await visitor.insist(look)).status === 200 && performance.now() < deadline)
+      await sleep(RETRY_PAUSE_MS);
+    await this.expectRow(first, false);
   }
 
   private async renameGuest(guest: Player): Promise<string> {
