@@ -30,17 +30,17 @@ interface Kind {
 const declared = new Map<Type, InputField[]>();
 
 /** The fields of a query or body, inherited ones first. */
-export function inputFields(shape: Type): InputField[] {
-  const parent = Object.getPrototypeOf(shape) as Type | null;
-  const fields = [...(parent ? inputFields(parent) : []), ...(declared.get(shape) ?? [])];
-  return [...new Map(fields.map((field) => [field.name, field])).values()];
+export function inputFields(shape: Type | null): InputField[] {
+  if (!shape) return [];
+  return declared.get(shape) ?? inputFields(Object.getPrototypeOf(shape) as Type | null);
 }
 
 function Input(about: About, { schema, mustBe, accepts, convert }: Kind): PropertyDecorator {
   const field = { required: false, ...about, ...schema };
   const declare = (prototype: object, name?: string | symbol): void => {
     const shape = prototype.constructor as Type;
-    declared.set(shape, [...(declared.get(shape) ?? []), { ...field, name: String(name) }]);
+    const fields = [...inputFields(shape), { ...field, name: String(name) }];
+    declared.set(shape, [...new Map(fields.map((each) => [each.name, each])).values()]);
   };
   return applyDecorators(
     declare,

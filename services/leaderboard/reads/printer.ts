@@ -57,8 +57,8 @@ export class Printer {
 
   /** An `Around`. */
   around(view: View, start: number, end: number): Document {
-    const scores = this.rows(view, 'player', start, end);
-    return toDocument(`{"scores":${scores},"total":${view.board.player.size}}`);
+    const scores = this.rows(view, 'player', start, end).join();
+    return toDocument(`{"scores":[${scores}],"total":${view.board.player.size}}`);
   }
 
   /** A ladder's `"scores":[…],"podium":[…]`, which every finish shows and few change. */
@@ -98,18 +98,20 @@ export class Printer {
   }
 
   private rowsAndPodium(view: View, per: Per, start: number, end: number): string {
-    const podium = this.rows(view, 'player', 0, LIMITS.podiumRows);
-    return `"scores":${this.rows(view, per, start, end)},"podium":${podium}`;
+    const { podiumRows } = LIMITS;
+    const rows = this.rows(view, per, start, end);
+    const hasPodium = per === 'player' && start === 0 && end >= podiumRows;
+    const podium = hasPodium ? rows.slice(0, podiumRows) : this.rows(view, 'player', 0, podiumRows);
+    return `"scores":[${rows.join()}],"podium":[${podium.join()}]`;
   }
 
-  private rows({ board, everyone }: View, per: Per, start: number, end: number): string {
+  private rows({ board, everyone }: View, per: Per, start: number, end: number): string[] {
     const { player } = this.rankings.runs;
-    const rows = board[per]
+    return board[per]
       .slice(start, end)
       .map((slot, offset) =>
         this.row(slot, start + offset + 1, everyone?.rankOfPlayer(player[slot])),
       );
-    return `[${rows.join()}]`;
   }
 
   private row(slot: number, rank: number, globalRank?: number | null): string {
