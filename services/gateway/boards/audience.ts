@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { STREAM_LIMITS } from '#contracts';
-import type { CachedBoard } from './board-cache';
+import type { ReceivedDocument } from '#messaging';
 
 /** EventSource shows a page no comments, so there is a named event too. */
 const HEARTBEAT = Buffer.from(': heartbeat\n\nevent: heartbeat\ndata: {}\n\n');
@@ -23,7 +23,7 @@ export class Audience {
     return this.readers.size;
   }
 
-  join(stream: Writable, board: CachedBoard, now = performance.now()): void {
+  join(stream: Writable, board: ReceivedDocument, now = performance.now()): void {
     this.readers.set(stream, { etag: board.etag, wroteAt: now });
     stream.once('close', () => this.leave(stream));
     stream.write(this.eventOf(board));
@@ -34,7 +34,10 @@ export class Audience {
   }
 
   /** `look` gives null while the board is out of reach; heartbeats go on. */
-  async update(look: () => Promise<CachedBoard | null>, now = performance.now()): Promise<void> {
+  async update(
+    look: () => Promise<ReceivedDocument | null>,
+    now = performance.now(),
+  ): Promise<void> {
     // Whoever joins during the look may already have a newer board than it will find.
     const present = [...this.readers];
     const board = await look();
@@ -62,7 +65,7 @@ export class Audience {
     }
   }
 
-  private eventOf({ etag, body }: CachedBoard): Buffer {
+  private eventOf({ etag, body }: ReceivedDocument): Buffer {
     if (this.latest?.etag !== etag) {
       this.latest = { etag, event: Buffer.from(`event: board\ndata: ${body.toString()}\n\n`) };
     }

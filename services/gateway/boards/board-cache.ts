@@ -1,16 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { accept, GATEWAY_LIMITS, LIMITS, MESSAGE_BYTES, type Answer } from '#contracts';
-import { Bus, unpackDocuments } from '#messaging';
+import { Bus, unpackDocuments, type ReceivedDocument } from '#messaging';
 import { Deadline } from '../deadline';
 import { orRefuse } from '../http/refused';
 import { BoardBatcher } from './batching';
 import type { KeyedQuery } from './boards';
-
-export interface CachedBoard {
-  etag: string;
-  body: Buffer;
-}
 
 /**
  * Boards as serialised bytes, never stale: a copy is served only after the leaderboard has vouched
@@ -18,12 +13,12 @@ export interface CachedBoard {
  */
 @Injectable()
 export class BoardCache {
-  private readonly copies = new LRUCache<string, CachedBoard>({
+  private readonly copies = new LRUCache<string, ReceivedDocument>({
     maxSize: GATEWAY_LIMITS.boardCacheBytes,
     sizeCalculation: ({ body }, key) => body.length + key.length + MESSAGE_BYTES.cacheEntry,
   });
   /** Checks that have not left yet, and so may still be joined. */
-  private readonly unsent = new Map<string, Promise<CachedBoard>>();
+  private readonly unsent = new Map<string, Promise<ReceivedDocument>>();
   private readonly checks = new BoardBatcher(
     (queries: KeyedQuery[], promptly) => this.send(queries, promptly),
     ({ query }) => ({ scope: query, rows: query.limit + LIMITS.podiumRows }),
@@ -31,11 +26,11 @@ export class BoardCache {
 
   constructor(private readonly bus: Bus) {}
 
-  read(keyed: KeyedQuery): Promise<CachedBoard> {
+  read(keyed: KeyedQuery): Promise<ReceivedDocument> {
     return this.unsent.get(keyed.key) ?? this.check(keyed);
   }
 
-  private check(keyed: KeyedQuery): Promise<CachedBoard> {
+  private check(keyed: KeyedQuery): Promise<ReceivedDocument> {
     const check = new Deadline().meet(this.checks.add(keyed)).then(orRefuse);
     this.unsent.set(keyed.key, check);
     // One that timed out in the queue was never sent.
@@ -43,7 +38,10 @@ export class BoardCache {
     return check;
   }
 
-  private async send(queries: KeyedQuery[], promptly: boolean): Promise<Answer<CachedBoard>[]> {
+  private async send(
+    queries: KeyedQuery[],
+    promptly: boolean,
+  ): Promise<Answer<ReceivedDocument>[]> {
     for (const { key } of queries) this.unsent.delete(key);
     const held = queries.map(({ key }) => this.copies.get(key));
     const packed = await this.bus.request(
@@ -52,7 +50,7 @@ export class BoardCache {
     );
     return unpackDocuments(packed).map((answer, index) => {
       if (!answer.ok) return answer;
-      if (!answer.value) return accept(held[index] as CachedBoard);
+      if (!answer.value) return accept(held[index] as ReceivedDocument);
       // Each player has friends of their own, whose pages would only push out those that all share.
       if (queries[index].query.players) return accept(answer.value);
       const board = { etag: answer.value.etag, body: Buffer.from(answer.value.body) };

@@ -3,12 +3,13 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Gauge, Registry } from 'prom-client';
 import { STREAM_LIMITS } from '#contracts';
+import type { ReceivedDocument } from '#messaging';
 import { Settings } from '#runtime';
 import { Refused } from '../http/refused';
 import { CustomReply } from '../http/replies';
 import { whenOver } from '../http/when-over';
 import { Audience } from './audience';
-import { BoardCache, type CachedBoard } from './board-cache';
+import { BoardCache } from './board-cache';
 import type { KeyedQuery } from './boards';
 import { Rota } from './rota';
 
@@ -60,7 +61,7 @@ export class LiveBoards {
     for (const { audience } of this.watched.values()) audience.close();
   }
 
-  private admit(reply: FastifyReply, keyed: KeyedQuery, board: CachedBoard): void {
+  private admit(reply: FastifyReply, keyed: KeyedQuery, board: ReceivedDocument): void {
     const { maxStreams } = this.settings;
     const { share } = reply.request;
     if (this.closed) throw new Refused('unavailable', 'This gateway is stopping');
@@ -108,7 +109,10 @@ export class LiveBoards {
     }
   }
 
-  private async update(watched: Watched, look: () => Promise<CachedBoard | null>): Promise<void> {
+  private async update(
+    watched: Watched,
+    look: () => Promise<ReceivedDocument | null>,
+  ): Promise<void> {
     watched.updatedAt = Infinity;
     await watched.audience.update(look);
     watched.updatedAt = performance.now();
