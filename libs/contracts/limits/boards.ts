@@ -30,7 +30,7 @@ export const BOARD_LIMITS = {
   rowsPerClear: 15_000,
 
   /** Runs that a long job looks at in one turn of the event loop: a few milliseconds. */
-  sliceRuns: 20_000,
+  sliceRuns: 8000,
   /** Runs that are put on their boards or taken off in one turn, likewise. */
   movedRuns: 500,
   /** Up to this many runs, a filtered board is made for each read, and so takes no memory. */
@@ -41,7 +41,7 @@ export const BOARD_LIMITS = {
   reviewedLadders: 100,
   /** For each ladder: the live board, the current periods open and live, every country, some history. */
   keptBoards: { live: 1, day: 2, week: 2, month: 2, country: 500, past: 24 },
-  /** The runs on one ladder's kept past boards together: at most about 25 MB. */
+  /** The runs on one ladder's kept past boards together: at most about 45 MB. */
   keptPastRuns: 2_000_000,
   /** Past boards are built one at a time. A read that finds this many waiting is refused. */
   waitingBoards: 64,

@@ -44,13 +44,16 @@ export class BulkLoad {
 
     // For each player, one more than the id of the last ladder that has met a run of theirs.
     const metOn = new Uint32Array(players.count + 1);
+    const owners = new Uint32Array(sliceRuns);
     let sinceTurn = 0;
     for (const [id, listed] of (await this.listedByLadder()).entries()) {
       const { order, allTime } = ladders.all[id];
       const slots = await order.sort(listed);
       await inSlices(slots.length, sliceRuns, (start, end) => {
+        // Each look-up misses the cache. In a loop of their own, the processor waits for many at once.
+        for (let at = start; at < end; at++) owners[at - start] = runs.player[slots[at]];
         for (let at = start; at < end; at++) {
-          const player = runs.player[slots[at]];
+          const player = owners[at - start];
           allTime.append(slots[at], metOn[player] !== id + 1);
           metOn[player] = id + 1;
         }
