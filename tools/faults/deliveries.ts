@@ -69,6 +69,8 @@ function newsOf(
     case 'PlayerBanned':
       return { name: `player.banned ${data.name} ${at}` };
     case 'PlayerErased':
+      // An erasure in parts is announced once, when it is whole.
+      if (data.part) return undefined;
       return { name: `player.erased ${data.playerId ?? data.runId} ${at}` };
     default:
       return undefined;
