@@ -10,10 +10,10 @@ export const GATEWAY_WAITS = {
   answerMs: 5200,
   /** Requests wait while a burst of connections is accepted, but no longer than this and one turn. */
   acceptingMs: 750,
-  /** That wait comes off the deadlines that are made within this of its end… */
+  /** The time for which connections have queued comes off the deadlines made within this of it… */
   heldCountsMs: 2000,
   /** …but never more than this, so that a process that was frozen can still answer when it wakes. */
-  mostHeldMs: 2000,
+  mostHeldMs: 4000,
   /** For the last batch, before the next goes: a frozen replica then holds up only its own. */
   batchPatienceMs: 25,
   /** The same for standings. That request is a long poll, so the next must not wait for it. */

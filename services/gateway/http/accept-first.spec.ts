@@ -4,19 +4,24 @@ import { GATEWAY_LIMITS, GATEWAY_WAITS } from '#contracts';
 import { Deadline } from '../deadline';
 import { acceptFirst } from './accept-first';
 
-/** Accepts one connection a turn. A request comes with the first; gives how many it waited for. */
-async function acceptedBeforeWork(connections, eachTurn = () => undefined) {
-  const server = new EventEmitter();
-  const whenFree = acceptFirst(server);
-  const seen = [];
-  let accepted = 0;
-  server.on('connection', () => ++accepted === 1 && whenFree(() => seen.push(accepted)));
+/** Accepts one connection a turn, and then none for a turn. */
+async function connect(server, connections, eachTurn) {
   for (let left = connections; left > 0; left--) {
     server.emit('connection');
     eachTurn();
     await turn();
   }
   await turn();
+}
+
+/** A request comes with the first connection. Gives how many it waited for. */
+async function acceptedBeforeWork(connections, eachTurn = () => undefined) {
+  const server = new EventEmitter();
+  const whenFree = acceptFirst(server);
+  const seen = [];
+  let accepted = 0;
+  server.on('connection', () => ++accepted === 1 && whenFree(() => seen.push(accepted)));
+  await connect(server, connections, eachTurn);
   return seen;
 }
 
@@ -56,5 +61,19 @@ describe('on a machine so busy that each turn takes 100 ms', () => {
     expect(new Deadline().leftMs).toBeCloseTo(GATEWAY_WAITS.answerMs - 500);
     now += GATEWAY_WAITS.heldCountsMs;
     expect(new Deadline().leftMs).toBeCloseTo(GATEWAY_WAITS.answerMs);
+  });
+
+  test('a queue that outlasts several holds counts from its start', async () => {
+    await acceptedBeforeWork(30, slowTurn);
+    expect(new Deadline().leftMs).toBeCloseTo(GATEWAY_WAITS.answerMs - 3000);
+  });
+
+  test('a queue that emptied just as a hold ended does not count against the next', async () => {
+    const server = new EventEmitter();
+    acceptFirst(server);
+    await connect(server, Math.ceil(GATEWAY_WAITS.acceptingMs / 100), slowTurn);
+    now += 60_000;
+    await connect(server, 2, slowTurn);
+    expect(new Deadline().leftMs).toBeCloseTo(GATEWAY_WAITS.answerMs - 200);
   });
 });

@@ -11,16 +11,27 @@ export function acceptFirst(server: Server): (work: () => void) => void {
   const held: (() => void)[] = [];
   /** In the burst under way, and so 0 when there is none. */
   let accepted = 0;
+  /** Since when every turn has found a connection waiting. The next may have waited all that time. */
+  let queuedSince: number | undefined;
 
   const endOfTurn = (acceptedBefore: number, startedAt: number): void => {
-    const heldMs = performance.now() - startedAt;
-    const mayGoOn = accepted < GATEWAY_LIMITS.acceptsInARow && heldMs < GATEWAY_WAITS.acceptingMs;
-    if (accepted > acceptedBefore && mayGoOn) {
-      return void setImmediate(endOfTurn, accepted, startedAt);
-    }
+    const now = performance.now();
+    const isQueueEmpty = accepted === acceptedBefore;
+    const mayGoOn =
+      accepted < GATEWAY_LIMITS.acceptsInARow && now - startedAt < GATEWAY_WAITS.acceptingMs;
+    if (!isQueueEmpty && mayGoOn) return void setImmediate(endOfTurn, accepted, startedAt);
+
+    queuedSince ??= startedAt;
+    Deadline.noteHeld(now - queuedSince);
     accepted = 0;
-    Deadline.noteHeld(heldMs);
+    if (isQueueEmpty) queuedSince = undefined;
+    else setImmediate(afterPause);
     for (const work of held.splice(0)) work();
+  };
+
+  /** A burst that was cut short goes on in the next turn, unless it had just ended anyway. */
+  const afterPause = (): void => {
+    if (accepted === 0) queuedSince = undefined;
   };
 
   server.on('connection', () => {
