@@ -13,7 +13,8 @@ const WORK: Record<Exclude<ServiceName, 'gateway'>, RegExp> = {
   leaderboard:
     /^replayboard_nats_request_duration_seconds_count\{(?=.*"ok").*\.(?:boards|standings)".*\} (\d+)$/gm,
 };
-const LOOK_MS = 2000;
+/** As long as the API may take: a slow answer is a sign too, and counts from when it comes. */
+const LOOK_MS = 6000;
 const LOOKS_AT_ONCE = 2;
 
 /**
@@ -33,7 +34,7 @@ export async function untilServing(
   };
   await Promise.all([
     waitFor('a finish to be ranked', () => rig.urls.some(hasServed)),
-    waitFor('/api/ready', () => answersOk(`${load.visitor.pick(rig.urls)}/api/ready`)),
+    waitFor('/api/ready', () => answersOk(`${load.visitor.pick(rig.urls)}/api/ready`, LOOK_MS)),
     ...replicas.map(atWork),
   ]);
 }

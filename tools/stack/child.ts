@@ -165,9 +165,9 @@ export function describeExit({ code, signal }: Exit): string {
 }
 
 /** A readiness check for a program with an HTTP probe. */
-export async function answersOk(url: string): Promise<boolean> {
+export async function answersOk(url: string, withinMs = 2000): Promise<boolean> {
   try {
-    const response = await fetch(url, { signal: AbortSignal.timeout(2000) });
+    const response = await fetch(url, { signal: AbortSignal.timeout(withinMs) });
     await response.arrayBuffer();
     return response.ok;
   } catch {
