@@ -3,7 +3,7 @@ import { report } from '../../tools/faults/report';
 import { runTrial } from '../../tools/faults/trial';
 import { NO_FINDINGS, wrongAnswers } from '../e2e/fixtures/under-load';
 
-const SMALL = { seed: 1, runs: 1, rate: 60, env: { REPLAY_TIME_LIMIT_MS: '1000' } };
+const SMALL = { seed: 1, runs: 1, rate: 60, atOnce: 6, env: { REPLAY_TIME_LIMIT_MS: '1000' } };
 
 test('no run, account, act, round or delivery is lost, doubled or misjudged in a round of every short fault', async () => {
   const kinds = FAULTS.filter(({ needs, alone }) => !needs && !alone);

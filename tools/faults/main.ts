@@ -57,6 +57,7 @@ void new Command('npm run test:faults --')
   .option('--faults <n>', 'the least number of faults', between(1, 1e6), 200)
   .option('--runs <n>', 'the least number of acknowledged runs', between(1, 1e7), 50_000)
   .option('--minutes <n>', 'begin no fault after this long', between(1, 1e5))
+  .option('--at-once <n>', 'the most faults at one time', between(1, 16), 3)
   .option('--replicas <n>', 'processes of each service', between(1, 16), 2)
   .option('--rate <n>', 'runs begun each second', between(1, 1e5), 400)
   .addOption(

@@ -12,7 +12,6 @@ export interface Turn {
 }
 
 const LONGEST_PAUSE_MS = 400;
-const MAX_AT_ONCE = 6;
 
 /** Endless rounds, each a shuffle of the kinds, so that the first round already has them all. */
 export function* schedule(kinds: readonly Fault[], seed: number): Generator<Turn, never> {
@@ -38,7 +37,7 @@ export function nextToBegin(
   active: Turn[],
   isRecovering: boolean,
 ): Turn | undefined {
-  if (active.length >= MAX_AT_ONCE || active.some(({ fault }) => fault.alone)) return undefined;
+  if (active.some(({ fault }) => fault.alone)) return undefined;
   if (upcoming[0].fault.alone) return active.length > 0 || isRecovering ? undefined : upcoming[0];
   const taken = active.flatMap(({ fault }) => fault.parts);
   return upcoming.find(

@@ -13,6 +13,8 @@ export interface SiegeOptions {
   runs: number;
   /** But it begins no fault after this long. */
   minutes?: number;
+  /** The most faults whose parts may be broken, or not yet serving again, at one time. */
+  atOnce: number;
   kinds: readonly Fault[];
   say?: (line: string) => void;
 }
@@ -75,7 +77,7 @@ export class Siege {
 
   private choose(upcoming: Turn[]): Turn | undefined {
     const waitedMs = performance.now() - Math.min(...this.healedAt.values());
-    if (waitedMs > OVERDUE_MS) return undefined;
+    if (waitedMs > OVERDUE_MS || this.holding.size >= this.options.atOnce) return undefined;
     return nextToBegin(upcoming, [...this.holding], this.healedAt.size > 0);
   }
 
