@@ -8,9 +8,15 @@ export { MIB };
 export const GATEWAY_WAITS = {
   /** The API promises an answer within 6 s. The rest is room for a busy event loop. */
   answerMs: 5200,
-  /** Requests wait while a burst of connections is accepted, but no longer than this and one turn. */
+  /** Once a turn of the event loop has taken this long, further requests wait in line. */
+  longTurnMs: 100,
+  /** They also wait while a burst of connections is accepted, but no longer than this and one turn. */
   acceptingMs: 750,
-  /** The time for which connections have queued comes off the deadlines made within this of it… */
+  /** The line is then served for this long, before more connections are accepted. */
+  servingMs: 250,
+  /** A request that has stood in line for this long is refused, which costs far less than its work. */
+  lineMs: 1500,
+  /** A request's wait comes off the deadlines made within this of it… */
   heldCountsMs: 2000,
   /** …but never more than this, so that a process that was frozen can still answer when it wakes. */
   mostHeldMs: 4000,
@@ -46,6 +52,8 @@ export const GATEWAY_LIMITS = {
   listenBacklog: 4096,
   /** As a rule some tens of milliseconds' worth, so that a flood of connections cannot starve the requests. */
   acceptsInARow: 256,
+  /** Requests that leave the line in one turn of the event loop: a few milliseconds' worth. */
+  startsPerTurn: 32,
 
   /** The period of every rate budget. */
   budgetWindowS: 60,

@@ -124,8 +124,7 @@ function successResponse(reply: Success, { access }: Route): Responses[string] {
 function errorsOf(operation: Operation, { access, role, errors = [] }: Route): Set<ErrorCode> {
   const takes = (place: string): boolean => operation.parameters.some((each) => each.in === place);
   const all = new Set<ErrorCode>([...errors, 'method_not_allowed', 'internal_error']);
-  if (access !== 'unlimited') all.add('unauthorized').add('rate_limited');
-  if (access === 'admin' || operation[SIGN_IN]) all.add('unavailable');
+  if (access !== 'unlimited') all.add('unauthorized').add('rate_limited').add('unavailable');
   if (access === 'admin' && role !== 'viewer') all.add('forbidden');
   if (takes('path')) all.add('not_found');
   if (takes('query') || operation.requestBody) all.add('invalid_request');

@@ -1,18 +1,20 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Injectable } from '@nestjs/common';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { acceptFirst } from './accept-first';
 import type { AccessRule } from './access';
 import { CORS_HEADERS, PREFLIGHT_HEADERS } from './cors';
 import { meterReply } from './dear-replies';
 import { Gatekeeper } from './gatekeeper';
 import { sendProblem } from './problem';
-import type { Refused } from './refused';
+import { Refused } from './refused';
+import { RequestLine } from './request-line';
 
 declare module 'http' {
   interface IncomingMessage {
     /** By which the reader of a body finds its client. */
     reply: FastifyReply;
+    /** It stood in line for too long. */
+    isTooLate: boolean;
   }
 }
 
@@ -25,12 +27,13 @@ export class Admission {
   constructor(private readonly gatekeeper: Gatekeeper) {}
 
   attachTo(server: FastifyInstance, lane?: Lane): void {
-    const whenFree = acceptFirst(server.server);
-    server.server
-      .removeAllListeners('request')
-      .on('request', (message, response) =>
-        whenFree(() => lane?.(message, response) || server.routing(message, response)),
-      );
+    const line = new RequestLine(server.server);
+    server.server.removeAllListeners('request').on('request', (message, response) =>
+      line.admit((isTooLate) => {
+        message.isTooLate = isTooLate;
+        if (isTooLate || !lane?.(message, response)) server.routing(message, response);
+      }),
+    );
 
     server.decorateRequest('access', 'reads');
     server.decorateRequest('share');
@@ -53,6 +56,10 @@ export class Admission {
       if (request.access !== 'admin') {
         reply.headers(CORS_HEADERS);
         if (request.method === 'OPTIONS') return answerPreflight(reply);
+      }
+      // Probes and admins get through, since they are how an overload is seen and mended.
+      if (request.raw.isTooLate && request.access !== 'unlimited' && request.access !== 'admin') {
+        return sendProblem(reply, new Refused('unavailable', 'The server is too busy'));
       }
       if (access !== undefined && !shortcut) return done();
 
