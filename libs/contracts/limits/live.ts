@@ -20,7 +20,9 @@ export const LIVE_LIMITS = {
 export const JUDGING_LIMITS = {
   /** For a game's clock on the event loop. One that needs longer starts again in a thread. */
   inlineMs: 25,
-  /** For it there. The rest of a finish's time is for storing and verifying the run. */
+  /** A clock that got no processor in its time is tried again, until this much has passed. */
+  retryWithinMs: 200,
+  /** For a clock in that thread. The rest of a finish's time is for storing and verifying the run. */
   threadMs: 2000,
   /** The most characters that an entry's time takes: three hours have eight digits of milliseconds. */
   timeDigits: 8,
