@@ -34,5 +34,6 @@ ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 METRICS_HOST=0.0.0.0 METRICS_PORT
 EXPOSE 3000 9464
 # The base image's `node` user, by number so that Kubernetes can tell that it is not root.
 USER 1000:1000
-ENTRYPOINT ["node", "dist/tools/cli/main.js"]
+# One helper thread: the usual four take most of a CPU limit while a new process compiles its code.
+ENTRYPOINT ["node", "--v8-pool-size=1", "dist/tools/cli/main.js"]
 CMD ["serve", "gateway"]

@@ -133,7 +133,8 @@ export class Stack {
     const child = new Child(this.site, {
       name: number === 1 ? service : `${service}-${number}`,
       command: process.execPath,
-      args: [...this.plan.entry, service],
+      // With Node's four, a new process's compilers leave its event loop a fifth of a busy core.
+      args: ['--v8-pool-size=1', ...this.plan.entry, service],
       env: own,
       inheritOutput: this.plan.inheritOutput,
       isReady: () => answersOk(`${probeUrl}/ready`),
