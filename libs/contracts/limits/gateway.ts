@@ -143,6 +143,8 @@ export const COSTS = {
   inflateMs: 0.3,
   /** For writing a large reply to its socket. */
   replyMsPerMib: 10,
+  /** For one that is a file, which is read and written in many small pieces. */
+  fileMsPerMib: 50,
   /** For each competition in their list, which is folded from its events. */
   competitionMs: 0.3,
   /** For each mode among a player's bests. */
