@@ -18,8 +18,9 @@ export class LargeBody {
   waitedMs = 0;
   private readonly share: Share;
   private bytes = 0;
-  /** Such a body pays only once it has arrived. */
+  /** Such a body pays at first for what has been seen of it, and for the rest once it has arrived. */
   private lengthWasUnknown = false;
+  private paidMs = 0;
   private admission: Promise<void> | undefined;
   private turn: Turn | undefined;
   private released = false;
@@ -49,7 +50,8 @@ export class LargeBody {
     const askedAt = performance.now();
     // Only now is its cost known. Were that only charged, many such bodies would all go on at once.
     if (this.lengthWasUnknown) {
-      await this.share.afford(costOfBody(this.bytes), SHARE_LIMITS.patienceMs - this.waitedMs);
+      const restMs = costOfBody(this.bytes) - this.paidMs;
+      await this.share.afford(restMs, SHARE_LIMITS.patienceMs - this.waitedMs);
     }
     if (this.turn!.over) await this.takeTurn(this.bytes, SHARE_LIMITS.patienceMs);
     this.waitedMs += performance.now() - askedAt;
@@ -72,7 +74,8 @@ export class LargeBody {
     const askedAt = performance.now();
     this.lengthWasUnknown = atLeast;
     this.hold(bytes);
-    await this.share.afford(atLeast ? 0 : costOfBody(bytes), patienceMs);
+    this.paidMs = costOfBody(bytes);
+    await this.share.afford(this.paidMs, patienceMs);
     await this.takeTurn(atLeast ? MIB : bytes, askedAt + patienceMs - performance.now());
     // A sender that is slow, or stalls, holds up nobody else.
     this.turn!.lapseAfter(UPLOAD_LIMITS.arrivalTurnMs);
