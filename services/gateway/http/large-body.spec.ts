@@ -4,7 +4,8 @@ import { Turns } from './turns';
 
 test('a body of unknown length pays before it joins the line, and no more than any other in all', async () => {
   let paidMs = 0;
-  const share = { afford: async (ms) => (paidMs += ms), hold() {}, requireRoom() {}, charge() {} };
+  const charge = (ms) => (paidMs += ms);
+  const share = { afford: charge, charge, hold() {}, requireRoom() {} };
   const turns = new Turns(1, 'large bodies');
   const other = await turns.take('another client', 0, 0);
   const body = new LargeBody({ request: { share }, raw: { destroyed: true } }, turns);
@@ -14,6 +15,6 @@ test('a body of unknown length pays before it joins the line, and no more than a
   other.end();
   await admission;
   await body.arrived(2 * MIB);
-  body.release();
   expect(paidMs).toBeCloseTo(costOfBody(2 * MIB));
+  body.release();
 });

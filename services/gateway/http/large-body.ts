@@ -18,9 +18,9 @@ export class LargeBody {
   waitedMs = 0;
   private readonly share: Share;
   private bytes = 0;
-  /** Such a body pays at first for what has been seen of it, and for the rest once it has arrived. */
+  /** Such a body pays a deposit for what has been seen of it, and its whole cost once it has arrived. */
   private lengthWasUnknown = false;
-  private paidMs = 0;
+  private depositMs = 0;
   private admission: Promise<void> | undefined;
   private turn: Turn | undefined;
   private released = false;
@@ -50,8 +50,9 @@ export class LargeBody {
     const askedAt = performance.now();
     // Only now is its cost known. Were that only charged, many such bodies would all go on at once.
     if (this.lengthWasUnknown) {
-      const restMs = costOfBody(this.bytes) - this.paidMs;
-      await this.share.afford(restMs, SHARE_LIMITS.patienceMs - this.waitedMs);
+      // The deposit goes back first, or a small share would refuse the body for its own debt.
+      this.share.charge(-this.depositMs);
+      await this.share.afford(costOfBody(this.bytes), SHARE_LIMITS.patienceMs - this.waitedMs);
     }
     if (this.turn!.over) await this.takeTurn(this.bytes, SHARE_LIMITS.patienceMs);
     this.waitedMs += performance.now() - askedAt;
@@ -74,8 +75,8 @@ export class LargeBody {
     const askedAt = performance.now();
     this.lengthWasUnknown = atLeast;
     this.hold(bytes);
-    this.paidMs = costOfBody(bytes);
-    await this.share.afford(this.paidMs, patienceMs);
+    this.depositMs = costOfBody(bytes);
+    await this.share.afford(this.depositMs, patienceMs);
     await this.takeTurn(atLeast ? MIB : bytes, askedAt + patienceMs - performance.now());
     // A sender that is slow, or stalls, holds up nobody else.
     this.turn!.lapseAfter(UPLOAD_LIMITS.arrivalTurnMs);
