@@ -20,7 +20,7 @@ export interface Call {
   expected: number[];
 }
 
-const ANSWER_LIMIT_MS = 6000;
+export const ANSWER_LIMIT_MS = 6000;
 const GIVE_UP_MS = 15_000;
 const BEAT_MS = 50;
 

@@ -2,6 +2,7 @@
 import type { Backlog, ServiceName } from '#contracts';
 import { answersOk } from '../stack/child';
 import type { Replica } from '../stack/rig';
+import { ANSWER_LIMIT_MS } from './caller';
 import type { Stage } from './kinds/fault';
 import { bearer } from './visitor';
 import { waitFor } from './waiting';
@@ -14,7 +15,7 @@ const WORK: Record<Exclude<ServiceName, 'gateway'>, RegExp> = {
     /^replayboard_nats_request_duration_seconds_count\{(?=.*"ok").*\.(?:boards|standings)".*\} (\d+)$/gm,
 };
 /** As long as the API may take: a slow answer is a sign too, and counts from when it comes. */
-const LOOK_MS = 6000;
+const LOOK_MS = ANSWER_LIMIT_MS;
 const LOOKS_AT_ONCE = 2;
 
 /**
