@@ -39,7 +39,7 @@ export class AccountsController {
     summary: 'Claim a name as a guest',
     description: 'One client may make 1,000 an hour, unless the operator sets another number.',
     replies: { 201: { description: 'The account, with its token.', type: Guest } },
-    errors: ['forbidden', 'name_taken', 'unavailable'],
+    errors: ['forbidden', 'name_taken'],
   })
   createGuest(
     @Body() guest: NewGuest,

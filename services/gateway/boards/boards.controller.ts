@@ -32,7 +32,7 @@ export class BoardsController {
         },
       },
     },
-    errors: ['not_found', 'unavailable'],
+    errors: ['not_found'],
   })
   stream(@Query() query: StreamQuery): Promise<CustomReply> {
     return this.live.stream(this.boards.pageQuery(query));
@@ -44,7 +44,7 @@ export class BoardsController {
     id: 'getPlayer',
     summary: 'See a player’s bests, ranks and recent runs',
     replies: { 200: { description: 'The player.', type: PlayerPage } },
-    errors: ['not_found', 'unavailable'],
+    errors: ['not_found'],
   })
   player(@Query() query: PlayerQuery): Promise<PlayerPage> {
     return this.boards.playerPage(query);

@@ -51,7 +51,6 @@ export const FinishEndpoint = applyDecorators(
       'ticket_expired',
       'verification_failed',
       'run_rejected',
-      'unavailable',
       'verification_pending',
     ],
   }),
@@ -70,7 +69,7 @@ export const BoardEndpoint = applyDecorators(
       200: { description: 'The page.', type: Board, headers: ['ETag'] },
       304: NOT_MODIFIED,
     },
-    errors: ['not_found', 'unavailable'],
+    errors: ['not_found'],
   }),
 );
 
@@ -87,7 +86,7 @@ export const AroundEndpoint = applyDecorators(
       200: { description: 'The rows.', type: Around, headers: ['ETag'] },
       304: NOT_MODIFIED,
     },
-    errors: ['not_found', 'unavailable'],
+    errors: ['not_found'],
   }),
 );
 
