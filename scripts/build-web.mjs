@@ -1,5 +1,5 @@
-// Builds dist/web. A page is a folder of services/gateway/web that holds page.html, main.ts and
-// style.css; they become <folder>.html, assets/<folder>.js and assets/<folder>.css.
+// Builds dist/web. A page is a folder of services/gateway/web that holds page.html, main.ts or
+// main.tsx, and style.css; they become <folder>.html, assets/<folder>.js and assets/<folder>.css.
 // In a page, `<!-- include shell/head.html -->` stands for that file.
 import {
   cpSync,
@@ -28,7 +28,7 @@ if (existsSync(`${SOURCE}/static`))
 
 await build({
   entryPoints: pages.flatMap((page) =>
-    ['main.ts', 'style.css'].map((file) => ({ in: `${SOURCE}/${page}/${file}`, out: page })),
+    ['main', 'style.css'].map((file) => ({ in: `./${SOURCE}/${page}/${file}`, out: page })),
   ),
   outdir: 'dist/web/assets',
   tsconfig: `${SOURCE}/tsconfig.json`,
@@ -37,6 +37,5 @@ await build({
   format: 'esm',
   target: 'es2022',
   minify: true,
-  external: ['/assets/*'],
   logLevel: 'warning',
 });

@@ -5,8 +5,9 @@ import {
   type GameList,
   ReplayboardError,
 } from '#client';
+import { SITE } from './links';
 
-export const client = createClient(location.origin);
+export const client = createClient(SITE.href);
 
 let gameList: Promise<GameList | undefined> | undefined;
 

@@ -1,0 +1,24 @@
+import type { VNode } from 'preact';
+import { playerUrl, type Who } from './links';
+
+/** Drawn and not written, so that no name can imitate it. */
+export function Mark({ kind }: { kind: 'account' | 'anonymous' }): VNode {
+  return <span class={`mark ${kind}`} role="img" title={kind} aria-label={kind} />;
+}
+
+export function PlayerName({ who }: { who: Who }): VNode {
+  return (
+    <span class="player">
+      <Mark kind={who.playerId ? 'account' : 'anonymous'} />
+      <bdi class="name">{who.name}</bdi>
+    </span>
+  );
+}
+
+export function PlayerLink({ who }: { who: Who }): VNode {
+  return (
+    <a href={playerUrl(who)}>
+      <PlayerName who={who} />
+    </a>
+  );
+}
