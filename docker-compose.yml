@@ -177,6 +177,7 @@ services:
       RUN_TICKET_PASSWORD: '"${NATS_RUN_TICKET_PASSWORD:?see .env.example}"'
       REPLAY_VERIFIER_PASSWORD: '"${NATS_REPLAY_VERIFIER_PASSWORD:?see .env.example}"'
       LEADERBOARD_PASSWORD: '"${NATS_LEADERBOARD_PASSWORD:?see .env.example}"'
+      FEED_PASSWORD: '"${NATS_FEED_PASSWORD:?see .env.example}"'
     healthcheck:
       test: [CMD, wget, -q, --spider, 'http://127.0.0.1:8222/healthz']
       interval: 5s

@@ -11,11 +11,14 @@ const containerOf = (name) =>
 const envOf = (name, pod) => podEnvironment(objects, containerOf(name), pod).env;
 
 test('the NATS users have exactly the rights that the test suite runs with', () => {
-  const { users } = yaml.parse(readFileSync('deploy/nats/users.conf', 'utf8')).authorization;
-  assert.deepEqual(
-    Object.fromEntries(users.map(({ user, permissions }) => [user, permissions])),
-    fromBuild('./dist/tools/stack/nats-config.js').NATS_PERMISSIONS,
-  );
+  const { natsAccounts } = fromBuild('./dist/tools/stack/nats-config.js');
+  const variables = [...fromBuild('#contracts').SERVICES, 'feed'].map((user) => [
+    user,
+    `$${user.toUpperCase().replace('-', '_')}_PASSWORD`,
+  ]);
+  assert.deepEqual(yaml.parse(readFileSync('deploy/nats/users.conf', 'utf8')), {
+    accounts: natsAccounts(Object.fromEntries(variables)),
+  });
 });
 
 test('nats-server accepts both configurations, and neither without passwords', () => {

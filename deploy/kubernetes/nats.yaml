@@ -46,6 +46,8 @@ spec:
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_REPLAY_VERIFIER_PASSWORD } }
             - name: NATS_LEADERBOARD_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_LEADERBOARD_PASSWORD } }
+            - name: NATS_FEED_PASSWORD
+              valueFrom: { secretKeyRef: { name: replayboard, key: NATS_FEED_PASSWORD } }
             - name: NATS_ROUTE_PASSWORD
               valueFrom: { secretKeyRef: { name: replayboard, key: NATS_ROUTE_PASSWORD } }
             # NATS parses a variable as configuration. The inner quotes keep one like 12e3 a string.
@@ -53,6 +55,7 @@ spec:
             - { name: RUN_TICKET_PASSWORD, value: '"$(NATS_RUN_TICKET_PASSWORD)"' }
             - { name: REPLAY_VERIFIER_PASSWORD, value: '"$(NATS_REPLAY_VERIFIER_PASSWORD)"' }
             - { name: LEADERBOARD_PASSWORD, value: '"$(NATS_LEADERBOARD_PASSWORD)"' }
+            - { name: FEED_PASSWORD, value: '"$(NATS_FEED_PASSWORD)"' }
             - { name: ROUTE_PASSWORD, value: '"$(NATS_ROUTE_PASSWORD)"' }
             - name: ROUTES
               value: >-

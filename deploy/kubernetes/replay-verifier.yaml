@@ -62,7 +62,7 @@ spec:
     - type: nats-jetstream
       metadata:
         natsServerMonitoringEndpoint: nats.replayboard.svc.cluster.local:8222
-        account: $G
+        account: REPLAYBOARD
         stream: REPLAYBOARD_JOBS
         consumer: surge-v1
         # In messages for each verifier. One holds up to 64 jobs, so this is up to 512 runs.
@@ -70,7 +70,7 @@ spec:
     - type: nats-jetstream
       metadata:
         natsServerMonitoringEndpoint: nats.replayboard.svc.cluster.local:8222
-        account: $G
+        account: REPLAYBOARD
         stream: REPLAYBOARD_JOBS
         consumer: tidehook-v1
         lagThreshold: '8'

@@ -3,6 +3,16 @@ import type { Ruleset } from './verification';
 /** The JetStream work queue. Each message is a `Job[]` of one ruleset. */
 export const JOB_QUEUE = { stream: 'REPLAYBOARD_JOBS', subjects: 'replayboard.jobs.*' } as const;
 
+/**
+ * The stream of public events. It lies in a NATS account of its own, whose JetStream API the
+ * services' account imports under `apiPrefix`.
+ */
+export const FEED_STREAM = {
+  stream: 'REPLAYBOARD_FEED',
+  subjects: 'replayboard.feed.>',
+  apiPrefix: 'replayboard.feed-api',
+} as const;
+
 /** Where a message goes that the queue does not take: straight to one verifier, at most once. */
 export const HANDOVER_SUBJECTS = 'replayboard.handover.*';
 

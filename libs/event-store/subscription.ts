@@ -36,6 +36,9 @@ export class Subscription {
   /** The log no longer has all that was handled. It has then stopped, and its owner must start anew. */
   isRewound = false;
 
+  /** Its subscriber is in the midst of some events. */
+  isHandling = false;
+
   private handled: Fingerprints | undefined;
   private readonly held = new Map<number, RawEvent>();
   private readonly waiters = new Set<() => void>();
@@ -153,7 +156,12 @@ export class Subscription {
     // Postgres reads the next page while this one is handled. The loop sees to a failure.
     if (isFull && !this.held.has(last + 1)) this.read(last).catch(() => undefined);
 
-    await this.subscriber.handle(events);
+    this.isHandling = true;
+    try {
+      await this.subscriber.handle(events);
+    } finally {
+      this.isHandling = false;
+    }
     for (const event of events) this.handled!.add(event);
     while (this.position < last) this.held.delete(++this.position);
     for (const check of this.waiters) check();

@@ -29,13 +29,11 @@ async function outcomeOfStart(NATS_URL) {
   }
 }
 
-/** Moves the product's users into an account of their own. */
-const inAccount =
-  (account) =>
-  ({ authorization: { users }, ...config }) => ({
-    ...config,
-    accounts: { customer: { users, ...account } },
-  });
+/** Leaves the services an account of the provider's making, and none for the feed. */
+const inAccount = (account) => (config) => ({
+  ...config,
+  accounts: { customer: { users: config.accounts.REPLAYBOARD.users, ...account } },
+});
 
 test.each([
   ['127.0.0.1', 'IP:127.0.0.1', /^ready$/],

@@ -89,7 +89,7 @@ describe.each(NODES)('on Node %d', (major) => {
       const { account_details } = await (
         await fetch(`${nats.monitors[0]}/jsz?streams=true`)
       ).json();
-      return account_details[0].stream_detail[0].state;
+      return account_details.find(({ name }) => name === 'REPLAYBOARD').stream_detail[0].state;
     };
     await until(async () => expect((await queue()).messages).toBeGreaterThan(0));
     await verifier.start().ready();

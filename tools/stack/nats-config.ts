@@ -1,4 +1,5 @@
 import {
+  FEED_STREAM,
   FINISH_SUBJECTS,
   HANDOVER_SUBJECTS,
   inboxPrefix,
@@ -10,7 +11,7 @@ import {
 
 export interface NatsPermissions {
   publish: { allow: string[]; deny?: string[] };
-  subscribe: { allow: string[] };
+  subscribe: { allow: string[]; deny?: string[] };
 }
 
 const { stream } = JOB_QUEUE;
@@ -77,15 +78,62 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
     },
   },
   leaderboard: {
-    publish: { allow: [ranked, TIME, repliesTo('gateway'), repliesTo('run-ticket')] },
+    publish: {
+      allow: [
+        ranked,
+        TIME,
+        FEED_STREAM.subjects,
+        `${FEED_STREAM.apiPrefix}.>`,
+        repliesTo('gateway'),
+        repliesTo('run-ticket'),
+      ],
+    },
     subscribe: { allow: [committed, requestsTo('leaderboard'), repliesTo('leaderboard')] },
   },
 };
 
-/** The user with all rights, which only test stacks have. */
-export const NATS_ADMIN = 'admin';
+/** An outside team may read the stream and manage its own consumers, but not change the stream. */
+const FEED_READER: NatsPermissions = {
+  publish: {
+    allow: [
+      '$JS.API.INFO',
+      ...['NAMES', 'LIST', 'INFO.*', 'MSG.GET.*'].map((verb) => `$JS.API.STREAM.${verb}`),
+      '$JS.API.CONSUMER.>',
+      '$JS.ACK.>',
+      '$JS.FC.>',
+    ],
+  },
+  // Any inbox will do, but for those on which the leaderboard's requests come and go.
+  subscribe: { allow: ['>'], deny: ['$JS.API.>', '_R_.>'] },
+};
 
-export type NatsPasswords = Record<ServiceName, string> & { [NATS_ADMIN]?: string };
+/** The users with all rights in each account, which only test stacks have. */
+export const NATS_ADMINS = ['admin', 'feed-admin'] as const;
+
+export type NatsPasswords = Record<ServiceName | 'feed', string> &
+  Partial<Record<(typeof NATS_ADMINS)[number], string>>;
+
+/** deploy/nats/users.conf says the same. */
+export function natsAccounts(passwords: NatsPasswords): object {
+  const user = (name: keyof NatsPasswords, permissions?: NatsPermissions): object[] =>
+    passwords[name] ? [{ user: name, password: passwords[name], permissions }] : [];
+  const { subjects, apiPrefix } = FEED_STREAM;
+  return {
+    REPLAYBOARD: {
+      jetstream: 'enabled',
+      users: [...SERVICES.flatMap((name) => user(name, NATS_PERMISSIONS[name])), ...user('admin')],
+      imports: [
+        { service: { account: 'FEED', subject: subjects } },
+        { service: { account: 'FEED', subject: '$JS.API.>' }, to: `${apiPrefix}.>` },
+      ],
+    },
+    FEED: {
+      jetstream: 'enabled',
+      users: [...user('feed', FEED_READER), ...user('feed-admin')],
+      exports: [subjects, '$JS.API.>'].map((service) => ({ service, accounts: ['REPLAYBOARD'] })),
+    },
+  };
+}
 
 export interface NatsNode {
   name: string;
@@ -100,18 +148,12 @@ export interface NatsNode {
 /** A nats-server configuration file. Its format takes JSON. */
 export function natsConfig(node: NatsNode): string {
   const { name, listen, monitor, storeDir, passwords, cluster } = node;
-  const users: object[] = SERVICES.map((user) => ({
-    user,
-    password: passwords[user],
-    permissions: NATS_PERMISSIONS[user],
-  }));
-  if (passwords.admin) users.push({ user: NATS_ADMIN, password: passwords.admin });
   const config = {
     server_name: name,
     listen,
     http: monitor,
     jetstream: { store_dir: storeDir },
-    authorization: { users },
+    accounts: natsAccounts(passwords),
     cluster: cluster && {
       name: 'replayboard',
       listen: cluster.listen,

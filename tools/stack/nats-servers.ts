@@ -3,10 +3,10 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { SERVICES } from '#contracts';
 import { answersOk, Child } from './child';
-import { natsConfig, type NatsPasswords } from './nats-config';
+import { NATS_ADMINS, natsConfig, type NatsPasswords } from './nats-config';
 import { LOOPBACK } from './ports';
 import { findNats } from './programs';
-import { newSecret } from './secrets';
+import { keptSecret, newSecret } from './secrets';
 import type { Site } from './site';
 
 export interface NatsServer {
@@ -23,7 +23,7 @@ export interface Broker {
 
 /** Nothing that NATS stores depends on them, so each start has new ones. */
 export function newNatsPasswords(withAdmin: boolean): NatsPasswords {
-  const users = [...SERVICES, ...(withAdmin ? ['admin'] : [])];
+  const users = [...SERVICES, 'feed', ...(withAdmin ? NATS_ADMINS : [])];
   return Object.fromEntries(users.map((user) => [user, newSecret()])) as NatsPasswords;
 }
 
@@ -31,16 +31,24 @@ export function natsUrls(addresses: string[], passwords: NatsPasswords): Broker[
   return (user) => addresses.map((at) => `nats://${user}:${passwords[user]}@${at}`).join(',');
 }
 
-/** Gives one server, or a cluster of `count`, not yet started. */
-export async function prepareNats(site: Site, count: number, forTests: boolean): Promise<Broker> {
+/** Gives one server, or a cluster of `count`, not yet started. The first listens on `port`. */
+export async function prepareNats(
+  site: Site,
+  count: number,
+  forTests: boolean,
+  port?: number,
+): Promise<Broker> {
   const command = await findNats(site.say);
-  const passwords = newNatsPasswords(forTests);
+  // Programs that read the feed are not started with the rest.
+  const feed = keptSecret(join(site.dir, 'nats-password-feed'));
+  const passwords = { ...newNatsPasswords(forTests), feed };
   const addresses = async (wanted: boolean): Promise<string[]> => {
     const taken: string[] = [];
     while (wanted && taken.length < count) taken.push(`${LOOPBACK}:${await site.ports.take()}`);
     return taken;
   };
   const clients = await addresses(true);
+  if (port) clients[0] = `${LOOPBACK}:${port}`;
   const monitors = await addresses(forTests);
   const peers = await addresses(count > 1);
   const routePassword = newSecret();
