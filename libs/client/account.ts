@@ -2,16 +2,41 @@ import type {
   Bests,
   BestsQuery,
   ErasureReceipt,
+  Guest,
   GuestToken,
   Me,
   MyRuns,
   MyRunsQuery,
+  NewGuest,
+  NewToken,
   PlayerExport,
   ProfileChange,
   RecentRun,
 } from '#contracts';
+import { newIdempotencyKey } from './idempotency';
 import type { CallOptions } from './retries';
 import type { Call, Transport } from './transport';
+
+/** A token whose answer was lost is told only to a repeat of its request. */
+const TOKEN_RETRY_MS = 10_000;
+
+/** 256 random bits, for a claim or a new token. */
+export function newSecret(): string {
+  return newIdempotencyKey() + newIdempotencyKey();
+}
+
+export function claimName(
+  transport: Transport,
+  guest: NewGuest,
+  options?: CallOptions,
+): Promise<Guest> {
+  return transport.json('/api/players', repeatable(guest, options));
+}
+
+function repeatable(body: NewToken, options: CallOptions = {}): Call {
+  const { retryForMs = TOKEN_RETRY_MS } = options;
+  return { ...options, retryForMs, body: { ...body, secret: body.secret ?? newSecret() } };
+}
 
 /** The routes of the player whose token the client carries. */
 export class AccountClient<OwnRow = unknown> {
@@ -26,9 +51,12 @@ export class AccountClient<OwnRow = unknown> {
     return this.call('', { ...options, method: 'PATCH', body: change });
   }
 
-  /** Ends a guest's token, and so this client's. Go on with `client.as(token)`. */
-  replaceToken(options?: CallOptions): Promise<GuestToken> {
-    return this.call('/token', { ...options, body: {} });
+  /**
+   * Ends a guest's token, and so this client's. Go on with `client.as(token)`. The same `secret`
+   * gives the same token again: to outlast a crash, make one with `newSecret` and save it first.
+   */
+  replaceToken({ secret, ...options }: NewToken & CallOptions = {}): Promise<GuestToken> {
+    return this.call('/token', repeatable({ secret }, options));
   }
 
   /** A page of the player's runs, newest first. */

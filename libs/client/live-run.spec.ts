@@ -16,6 +16,7 @@ describe('a live run', () => {
   const signs = async ({ length }) => Response.json({ receipt: `at ${length}` });
   const fails = () => Promise.reject(new TypeError('fetch failed'));
   const refuses = async () => Response.json({}, { status: 429 });
+  const dawdles = (body) => new Promise((resolve) => setTimeout(() => resolve(signs(body)), 4650));
   const hangs = (_body, signal) =>
     new Promise((_, reject) => signal.addEventListener('abort', () => reject(new Error('ended'))));
 
@@ -58,6 +59,23 @@ describe('a live run', () => {
     const { live } = playing(...answers);
     await jest.advanceTimersByTimeAsync(ms);
     expect(await Promise.all([live.stop(), live.stop()])).toEqual([receipts, receipts]);
+  });
+
+  test('leaves out a late receipt that no timely one follows', async () => {
+    const { live } = playing(signs, dawdles, fails);
+    await jest.advanceTimersByTimeAsync(14_900);
+    expect(await live.stop()).toEqual(['at 5']);
+  });
+
+  test('tells of a pause only if the game goes on', async () => {
+    const [ended, resumed] = [playing().live, playing().live];
+    await jest.advanceTimersByTimeAsync(7000);
+    [ended, resumed].forEach((live) => live.pause());
+    await jest.advanceTimersByTimeAsync(60_000);
+    expect(await ended.stop()).toEqual(['at 5', 'at 7']);
+    resumed.resume();
+    await jest.advanceTimersByTimeAsync(5000);
+    expect(await resumed.stop()).toEqual(['at 5', 'at 7', 'at 67', 'at 72']);
   });
 
   test('gives up on a last checkpoint that hangs, and keeps the receipts that it has', async () => {

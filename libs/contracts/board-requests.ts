@@ -38,6 +38,8 @@ export interface BoardQuery extends BoardScope {
   per: Per;
   limit: number;
   cursor?: string;
+  /** Part of a name, `unaccented`. */
+  q?: string;
   /** The ETag of the copy that the asker holds. */
   have?: string;
 }
@@ -129,7 +131,7 @@ export interface BoardRequests {
   };
   /** An account has a page even before its first run. */
   'leaderboard.player': {
-    body: Partial<Course> & { player: string; pace?: 'live' };
+    body: Partial<Course> & { player: string; pace?: 'live'; before?: number };
     reply: Answer<PlayerPage>;
   };
   /** Verified runs, newest first. */

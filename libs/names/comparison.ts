@@ -58,3 +58,19 @@ function findCaseTwins(): Map<string, string> {
   }
   return twins;
 }
+
+const ACCENTS = /[\u0300-\u036f]|\p{Default_Ignorable_Code_Point}/gu;
+/** Letters that Unicode does not take apart, and how people type them. */
+// prettier-ignore
+const TYPED_AS: Record<string, string> = {
+  ø: 'o', ł: 'l', đ: 'd', ð: 'd', ħ: 'h', æ: 'ae', œ: 'oe', þ: 'th', ß: 'ss', ς: 'σ', '’': "'",
+};
+const HARD_TO_TYPE = new RegExp(`[${Object.keys(TYPED_AS).join('')}]`, 'g');
+
+/** For the public search, which is blind to case and accents. It is quick enough for a million names. */
+export function unaccented(name: string): string {
+  if (ASCII.test(name)) return name.toLowerCase();
+  // By way of capitals, ı becomes i.
+  const small = name.normalize('NFKD').replace(ACCENTS, '').toUpperCase().toLowerCase();
+  return small.replace(HARD_TO_TYPE, (letter) => TYPED_AS[letter]).normalize('NFC');
+}

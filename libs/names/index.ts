@@ -1,4 +1,4 @@
-export { guestNameKey, searchKey } from './comparison';
+export { guestNameKey, searchKey, unaccented } from './comparison';
 export { undisguised } from './disguises';
 export { nfkcCasefold, playerKey } from './player-key';
 export { ANONYMOUS, tidyName, visibleName } from './tidy';

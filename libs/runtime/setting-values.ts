@@ -89,6 +89,15 @@ export const httpUrl: Reader<string> = (text) => {
   throw new SettingError('a URL that starts with https:// or http://');
 };
 
+/** One that a path may be added to, and that is safe in markup. */
+export const baseUrl: Reader<string> = (text) => {
+  const { origin, pathname, href } = new URL(httpUrl(text));
+  if (href === origin + pathname && /^(\/[\w.~%-]+)*\/*$/.test(pathname)) {
+    return href.replace(/\/+$/, '');
+  }
+  throw new SettingError('a URL such as https://example.com/boards, with no user, query or #');
+};
+
 export const natsUrls: Reader<string> = (text) => {
   const urls = list(text).map((url) => (url.includes('://') ? url : `nats://${url}`));
   if (urls.length > 0 && urls.every((url) => /^(nats|tls):\/\/./.test(url) && URL.canParse(url))) {

@@ -31,6 +31,8 @@ export interface ClientLimits {
 export abstract class Settings {
   abstract host: string;
   abstract port: number;
+  /** Where users reach the gateway, with no slash at its end. Empty if it is not known. */
+  abstract publicUrl: string;
   abstract dataDir: string;
   abstract databaseUrl: string | undefined;
   /** Of the Postgres that `start` runs. Unset means a free one. */
@@ -141,6 +143,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   return {
     host: read('HOST', values.hostName) ?? '127.0.0.1',
     port: read('PORT', port) ?? 3000,
+    publicUrl: read('PUBLIC_URL', values.baseUrl) ?? '',
     dataDir: read('DATA_DIR', values.anyText) ?? '.data',
     databaseUrl: read('DATABASE_URL', values.postgresUrl),
     postgresPort: read('POSTGRES_PORT', port),

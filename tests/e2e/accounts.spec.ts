@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { newSecret } from '../../libs/client/account';
 import { surge } from '#games';
 import { withClient } from '../../tools/stack/sql';
 import { startRig } from '../../tools/stack/rig';
@@ -50,6 +51,7 @@ beforeAll(async () => {
       AUTH_NAME_CLAIM: '',
       REQUIRE_SIGN_IN: 'on',
       GUEST_ACCOUNTS: 'off',
+      PUBLIC_URL: 'https://example.com/boards/',
     },
   });
   await rig.ready();
@@ -145,6 +147,48 @@ describe('guests', () => {
     for (const each of [old, token]) expect(log).not.toContain(each.split('.')[1]);
   });
 
+  test('a claim with a secret may be repeated, even at once, until its token is replaced', async () => {
+    const claim = { name: 'Echo', secret: newSecret() };
+    const [guest, ...repeats] = await Promise.all(
+      [1, 2, 3, 4].map(() => rig.client.createGuest(claim)),
+    );
+    expect(repeats).toEqual([guest, guest, guest]);
+    const refusalOf = (change) =>
+      rig.client.createGuest({ ...claim, ...change }).catch(({ code }) => code);
+    expect(await refusalOf({ secret: newSecret() })).toBe('name_taken');
+    expect(await refusalOf({ name: 'Not Echo' })).toBe('invalid_request');
+    expect(await refusalOf({ name: 'Not Echo', secret: 'short' })).toBe('invalid_request');
+
+    const { token } = await rig.client.as(guest.token).me.replaceToken();
+    expect(await refusalOf({})).toBe('invalid_request');
+    await rig.client.as(token).me.erase();
+    expect(await refusalOf({})).toBe('invalid_request');
+  });
+
+  test('a replacement may be repeated with its secret, and the old token alone gets nothing', async () => {
+    const [first, secret] = [newSecret(), newSecret()];
+    const guest = await rig.client.createGuest({ name: 'Locksmith', secret: first });
+    const replace = (token, secret) =>
+      rig.client
+        .as(token)
+        .me.replaceToken({ secret })
+        .catch(({ code }) => code);
+    const { token } = await replace(guest.token, secret);
+    expect(await replace(guest.token, secret)).toEqual({ token });
+    expect(await replace(guest.token, newSecret())).toBe('unauthorized');
+    expect(await replace(guest.token, first)).toBe('unauthorized');
+    for (const used of [first, secret]) expect(await replace(token, used)).toBe('invalid_request');
+
+    const bare = (bearer) =>
+      fetch(`${rig.url}/api/me/token`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${bearer}` },
+      });
+    expect((await bare(guest.token)).status).toBe(401);
+    expect((await bare(token)).status).toBe(200);
+    expect(await replace(guest.token, secret)).toBe('unauthorized');
+  });
+
   test('of racing replacements with one token, one wins, and its token works', async () => {
     const { token: old } = await guest('Hasty');
     const replies = await Promise.all(
@@ -196,6 +240,29 @@ describe('guests', () => {
     const { accounts } = (await as(undefined, '/games', {}, strict.url)).body;
     expect(accounts).toEqual({ guests: false, required: true });
   });
+});
+
+test('the API’s own links start with PUBLIC_URL', async () => {
+  const site = 'https://example.com/boards';
+  const { docs, games } = await (await fetch(`${strict.url}/api/games`)).json();
+  expect([docs, games[1]]).toMatchObject([
+    `${site}/llms.txt`,
+    {
+      pageUrl: `${site}/tidehook`,
+      docsUrl: `${site}/docs/tidehook.md`,
+      initUrl: `${site}/api/games/tidehook/init`,
+    },
+  ]);
+  expect(await (await fetch(`${strict.url}/llms.txt`)).text()).toContain(
+    `](${site}/docs/surge.md)`,
+  );
+  const { ticket, submission } = await rig.prepareRun({ maxActions: 5 });
+  const path = `/api/runs/${ticket.runId}`;
+  const finish = await fetch(`${strict.url}${path}/finish`, {
+    method: 'POST',
+    body: JSON.stringify(submission),
+  });
+  expect(finish.headers.get('location')).toBe(site + path);
 });
 
 describe('an account’s runs', () => {

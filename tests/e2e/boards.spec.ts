@@ -299,3 +299,49 @@ test('after a seeded mix of runs, every board, rank and window equals a plain so
       expect(rank).toBe(byRun.rows.find((each) => each.id === id)?.rank ?? null);
   }
 });
+
+test('a search finds whole names first, at their true ranks, and pages both ways', async () => {
+  await times(58, (n) => rig.score(`Samuel ${n}`, 5000 - 2 * n));
+  await times(20, (n) => rig.score(`Other ${n}`, 5001 - 2 * n));
+  const sam = rig.client.as((await client.createGuest({ name: 'Sám' })).token);
+  await sam.finish((await sam.openRun('dial')).runId, { log: '', durationMs: 9 });
+  for (const [name, score] of [
+    ['SAM', 8],
+    ['SAM', 7],
+    ['Zoë', 6],
+    ['Søren', 5],
+  ])
+    await rig.score(name, score);
+
+  const query = { ...today, per: 'player', q: ' sAm ', limit: 2 };
+  const board = await collect(client.allScores({ ...today, per: 'player' }));
+  const samuels = board.filter(({ name }) => name.startsWith('Samuel'));
+  expect(await collect(client.allScores(query))).toEqual([board[78], board[79], ...samuels]);
+  const first = await client.scores(query);
+  expect(first).toMatchObject({ total: 60, podium: board.slice(0, 3), prevCursor: null });
+  const { prevCursor } = await client.scores({ ...query, cursor: first.nextCursor });
+  expect(await client.scores({ ...query, cursor: prevCursor })).toEqual(first);
+  await expect(client.scores({ ...query, q: 'zoe', cursor: prevCursor })).rejects.toMatchObject({
+    code: 'invalid_request',
+  });
+
+  const found = async (q) => namesOf((await client.scores({ ...today, q, limit: 3 })).scores);
+  expect(await found('sam')).toEqual(['Sám', 'SAM', 'SAM']);
+  expect(await Promise.all(['zoe', 'ZOË', 'sore', 'nobody'].map(found))).toEqual([
+    ['Zoë'],
+    ['Zoë'],
+    ['Søren'],
+    [],
+  ]);
+  await sam.me.update({ name: 'Renamed' });
+  await client.admin.ban('SAM', { reason: 'test' });
+  expect((await client.scores(query)).total).toBe(58);
+});
+
+test('an anonymous player’s runs go on past the first page', async () => {
+  await times(22, (n) => rig.score('Prolific', n));
+  const first = await client.player('Prolific');
+  const rest = await client.player({ name: 'Prolific', cursor: first.nextCursor });
+  expect(new Set([...first.recentRuns, ...rest.recentRuns].map(({ id }) => id)).size).toBe(22);
+  expect(rest.nextCursor).toBeUndefined();
+});

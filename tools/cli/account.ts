@@ -1,5 +1,5 @@
-import type { Command } from 'commander';
-import type { BestsQuery, MyRunsQuery, RecentRun } from '#client';
+import { Option, type Command } from 'commander';
+import type { BestsQuery, MyRunsQuery, NewGuest, NewToken, RecentRun } from '#client';
 import { LIMITS } from '#contracts';
 import { wholeFrom } from './arguments';
 import { Failure } from './failure';
@@ -18,15 +18,22 @@ function describeToken({ token }: { token: string }): string {
   return `Keep this token, which cannot be shown again:\nexport REPLAYBOARD_PLAYER_TOKEN=${printable(token)}`;
 }
 
+const secretOption = (): Option =>
+  new Option(
+    '--secret <text>',
+    '32 or more random characters; a repeat with them gives the same token',
+  ).env('REPLAYBOARD_NEW_SECRET');
+
 function addChanges(account: Command): void {
   account
     .command('create')
     .description('claim a name as a guest')
     .argument('<name>')
     .option('--country <code>', 'such as SE')
-    .action(async (name: string, { country }: { country?: string }, command: Command) => {
+    .addOption(secretOption())
+    .action(async (name: string, options: Omit<NewGuest, 'name'>, command: Command) => {
       const { client, out } = sessionOf(command);
-      const guest = await client.createGuest({ name, country });
+      const guest = await client.createGuest({ ...options, name });
       out.result(
         guest,
         () => `${printable(guest.name)} is player ${guest.playerId}. ${describeToken(guest)}`,
@@ -54,9 +61,10 @@ function addChanges(account: Command): void {
   account
     .command('new-token')
     .description('replace your token; the old one stops working')
-    .action(async (_options, command: Command) => {
+    .addOption(secretOption())
+    .action(async (options: NewToken, command: Command) => {
       const { client, out } = sessionOf(command, 'player');
-      out.result(await client.me.replaceToken(), describeToken);
+      out.result(await client.me.replaceToken(options), describeToken);
     });
 
   account

@@ -15,6 +15,7 @@ import { sessionOf, type Session } from './session';
 
 interface ScoresOptions extends ExportQuery {
   limit?: number;
+  find?: string;
   around?: string;
   aroundId?: string;
   watch?: boolean;
@@ -23,6 +24,13 @@ interface ScoresOptions extends ExportQuery {
 export function addBoardCommands(program: Command): void {
   withBoardChoice(program.command('scores').description('show a board'))
     .option('--limit <n>', 'how many rows', wholeFrom(1))
+    .addOption(
+      new Option('--find <text>', 'only rows whose name holds this').conflicts([
+        'around',
+        'aroundId',
+        'watch',
+      ]),
+    )
     .addOption(
       new Option('--around <name>', 'the players next to this anonymous one').conflicts([
         'per',
@@ -89,7 +97,7 @@ export function addBoardCommands(program: Command): void {
 }
 
 async function scores({ client, out }: Session, options: ScoresOptions): Promise<void> {
-  const { around: name, aroundId: playerId, watch, limit, ...query } = options;
+  const { around: name, aroundId: playerId, watch, limit, find: q, ...query } = options;
   if (name !== undefined || playerId !== undefined) {
     const neighbours = await client.around({ ...query, name, playerId, size: limit });
     return out.result(neighbours, (page) => rowTable(page.scores));
@@ -105,11 +113,12 @@ async function scores({ client, out }: Session, options: ScoresOptions): Promise
   }
 
   const wanted = limit ?? LIMITS.topRows;
-  const board = await client.scores({ ...query, limit: Math.min(wanted, LIMITS.pageRows) });
+  const board = await client.scores({ ...query, q, limit: Math.min(wanted, LIMITS.pageRows) });
   while (board.nextCursor && board.scores.length < wanted) {
     out.progress(`${board.scores.length} of ${Math.min(wanted, board.total)} rows`);
     const page = await client.scores({
       ...query,
+      q,
       period: board.period ?? undefined,
       round: board.round,
       cursor: board.nextCursor,

@@ -1,4 +1,4 @@
-import { IsString } from 'class-validator';
+import { IsString, Matches } from 'class-validator';
 import { LIMITS } from '../limits';
 import { DEFAULT_GAME } from '../vocabulary';
 import type { LoggedEvent as PublishedEvent } from '../published-events';
@@ -8,6 +8,7 @@ import {
   IsCode,
   IsCountry,
   IsRulesVersion,
+  mustBe,
   Optional,
   PageSize,
   Required,
@@ -18,13 +19,25 @@ import { Is, LIST, NEXT_CURSOR, NULLABLE, TIME } from './output';
 
 const NAME = `Tidied and cut to ${LIMITS.nameGraphemes} graphemes. No two names that players chose look alike.`;
 
-export class NewGuest {
+export class NewToken {
+  @Optional(
+    'Random text that you make and save first, which becomes the token’s secret part. The same request then gives the same token again.',
+  )
+  @IsString()
+  @Matches(/^[\w-]{32,128}$/, mustBe('32 to 128 random letters, digits, _ or -'))
+  secret?: string;
+}
+
+export class NewGuest extends NewToken {
   @Required(NAME, { example: 'Mara' }) @ToText @IsString(TEXT_OR_NUMBER) name!: string;
   @Optional('For the boards by country.', { example: 'SE' }) @IsCountry() country?: string;
 }
 
 export class GuestToken {
-  @Is('string', 'Send it as `Authorization: Bearer <token>`. It is shown only this once.')
+  @Is(
+    'string',
+    'Send it as `Authorization: Bearer <token>`. Only a repeat with its `secret` shows it again.',
+  )
   token!: string;
 }
 

@@ -1,4 +1,4 @@
-import { ArrayMaxSize, IsArray, IsIn, IsString } from 'class-validator';
+import { ArrayMaxSize, IsArray, IsIn, IsString, MaxLength } from 'class-validator';
 import { LIMITS } from '../limits';
 import { PACES, type Pace } from '../pace';
 import { DEFAULT_GAME, PERS, WINDOWS, type BoardWindow, type Per } from '../vocabulary';
@@ -49,6 +49,12 @@ export class ExportQuery extends BoardFilter {
 export class StreamQuery extends ExportQuery {}
 
 export class ScoresQuery extends ExportQuery {
+  @Optional(
+    'Only the rows whose name holds this text, whatever its case and accents. Whole names come first, and each row keeps its rank on the board.',
+  )
+  @IsString()
+  @MaxLength(LIMITS.nameBytes)
+  q?: string;
   @PageSize('Rows on the page.', LIMITS.topRows) limit?: number;
   @Optional('A `nextCursor` or `prevCursor` of the same board.') @IsCode() cursor?: string;
 }
@@ -75,4 +81,5 @@ export class PlayerQuery {
   @Optional('Without one, a game with modes has null placings.') @IsString() mode?: string;
   @Optional('By default each game’s current one.') @IsRulesVersion() rulesVersion?: number;
   @Optional(PACE, { default: 'open' }) @IsIn(PACES) pace?: Pace;
+  @Optional('The last page’s `nextCursor`, for older runs.') @IsCode() cursor?: string;
 }

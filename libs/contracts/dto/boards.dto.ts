@@ -22,6 +22,8 @@ class UnrankedRow {
   @Is('integer') durationMs!: number;
   @Is('string', 'When the run was submitted.', TIME) createdAt!: string;
   @Is('string', LIST) flags!: string[];
+  @Is('string', 'Present if it was played in real time.', { enum: ['live'] }, OPTIONAL)
+  pace?: 'live';
   @Is('integer', 'This field and the five after it are each game’s own.', OPTIONAL) level?: number;
   @Is('integer', OPTIONAL) bestTile?: number;
   @Is('integer', OPTIONAL) merges?: number;
@@ -52,7 +54,7 @@ export class Board<Own = unknown> {
   @Is('string', { enum: WINDOWS }) window!: BoardWindow;
   @Is('string', 'Null on the all-time board.', NULLABLE) period!: string | null;
   @Is('string', 'When the period ends.', TIME, NULLABLE) resetsAt!: string | null;
-  @Is('integer', 'Rows on the whole board.') total!: number;
+  @Is('integer', 'Rows on the whole board or, with `q`, all that match.') total!: number;
   @Is(Row, LIST) scores!: (Row & Own)[];
   @Is(Row, 'The three best players’ best runs, ranked 1 to 3.', LIST) podium!: (Row & Own)[];
   @Is('string', 'Null on the last page.', NULLABLE) nextCursor!: string | null;
@@ -94,6 +96,9 @@ export class RecentRun extends Entry {
   @Is('string') game!: string;
   @Is('string', MODE) mode?: string;
   @Is('integer') rulesVersion!: number;
+  @Is('string', 'Present for an entry in a competition, as is `round`.', OPTIONAL)
+  competition?: string;
+  @Is('integer', OPTIONAL) round?: number;
 }
 
 @ApiExtraModels(Placings)
@@ -106,4 +111,5 @@ export class PlayerPage<Own = unknown> {
   games!: Record<string, Record<keyof Placings, Placing<Own> | null>>;
   @Is(RecentRun, 'Newest first, each with its all-time rank among runs.', LIST)
   recentRuns!: (RecentRun & Own)[];
+  @Is('string', 'Present if there are older runs.', OPTIONAL) nextCursor?: string;
 }

@@ -128,6 +128,7 @@ export class Run<OwnResult = RunResult> extends Ticket {
   @Is('string', 'With `rejected`: why the game found the play illegal.', OPTIONAL)
   rejection?: string;
   @Is('string', 'This field and those after it come with `verified`.', OPTIONAL) name?: string;
+  @Is('string', 'When the run was submitted.', TIME, OPTIONAL) createdAt?: string;
   @Is('integer', OPTIONAL) verifiedScore?: number;
   @Is('boolean', DESYNC, OPTIONAL) desync?: true;
   @Is('integer', RANK, OPTIONAL, NULLABLE) rank?: number | null;

@@ -31,6 +31,8 @@ export const BOARD_LIMITS = {
 
   /** Rows that a long job looks at in one slice: a few milliseconds. */
   sliceRows: 8000,
+  /** Names that a search compares in one slice, likewise. */
+  searchedRows: 2000,
   /** Runs that are put on their boards or taken off in one slice, likewise. */
   movedRuns: 500,
   /** Up to this many runs, a filtered board is made for each read, and so takes no memory. */

@@ -159,9 +159,10 @@ export const COSTS = {
   stepMsPerKib: 0.05,
   /** A step is charged this many times its own time: receiving and answering it take the rest. */
   stepFactor: 2.5,
-  /** Estimates for reading a replay's log and a page of an export, until they have been timed. */
+  /** Estimates for reading a replay's log, a page of an export and a search, until they have been timed. */
   replayMs: 10,
   exportPageMs: 50,
+  searchMs: 5,
 } as const;
 
 /** What a write is charged against its client's budget of stored bytes. */
@@ -178,6 +179,7 @@ export const STORED_BYTES = {
 
 /** The expensive jobs of each kind that a gateway runs at once. A refusal names the kind. */
 export const QUEUE_SLOTS = {
+  searches: 2,
   /** Two being parsed, and two further on. */
   'large bodies': 4,
   replays: 4,

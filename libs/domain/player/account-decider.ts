@@ -31,6 +31,7 @@ export type AccountChange = {
 
 export const NO_SUCH_ACCOUNT = refuse('not_found', 'There is no account with this id.');
 export const DEAD_TOKEN = refuse('unauthorized', 'This player token is wrong, replaced or erased.');
+const SPENT_SECRET = refuse('invalid_request', 'secret has been used before; make a new one.');
 const NAME_TAKEN = refuse('name_taken', 'This name, or one that looks like it, is taken.');
 
 export const accountStream = (playerId: string): string => playerStream(accountKey(playerId));
@@ -73,10 +74,11 @@ export const accountDecider: Decider<AccountState, AccountChange> = {
       streamsOfName(named).some((each) => takenNames.has(each));
 
     if (change.action === 'register') {
-      if (isTaken) return NAME_TAKEN;
-      if (player.latest > 0) return NO_SUCH_ACCOUNT;
       const { name, nameKey } = change.named;
       const { country, tokenHash } = change;
+      if (account?.tokenHash === tokenHash && account.names[0] === name) return NOTHING_TO_DO;
+      if (player.latest > 0) return SPENT_SECRET;
+      if (isTaken) return NAME_TAKEN;
       const data = { v: 1, playerId, name, nameKey, country, tokenHash } as const;
       return accept([claim(change.named), { stream, type: 'AccountCreated', data }]);
     }
@@ -91,16 +93,21 @@ export const accountDecider: Decider<AccountState, AccountChange> = {
           account.name === change.named.name && account.nameKey !== change.named.nameKey;
         return isOutdated && !isTaken ? accept(rename(account, change.named)) : NOTHING_TO_DO;
       }
-      case 'replace-token':
+      case 'replace-token': {
+        const { tokenHash, deadTokens = [] } = account;
         if (account.subject)
           return refuse('forbidden', 'A studio’s player gets tokens from the studio.');
-        if (change.replaces !== account.tokenHash)
-          return refuse('unauthorized', 'This token has been replaced');
+        if (change.replaces !== tokenHash) {
+          const isRepeat = change.tokenHash === tokenHash && change.replaces === deadTokens.at(-1);
+          return isRepeat ? NOTHING_TO_DO : DEAD_TOKEN;
+        }
+        if ([tokenHash, ...deadTokens].includes(change.tokenHash)) return SPENT_SECRET;
         return withinLimit(
           account,
           change,
           accept([{ stream, type: 'TokenReplaced', data: { v: 1, tokenHash: change.tokenHash } }]),
         );
+      }
     }
   },
 };

@@ -27,6 +27,8 @@ export interface Account {
   /** The names that a moderator took from it. */
   resets: { name: string; nameKey?: string }[];
   tokenHash?: string;
+  /** Of the tokens that it had before, oldest first. */
+  deadTokens?: string[];
   /** The position at which its token was last replaced. */
   tokenReplaced?: number;
   /** A studio's player's: who they are there, and what its tokens have said of them. */
@@ -82,6 +84,7 @@ function evolveAccount(account: Account, event: LoggedEvent): void {
       account.country = event.data.country;
       break;
     case 'TokenReplaced':
+      (account.deadTokens ??= []).push(account.tokenHash!);
       account.tokenHash = event.data.tokenHash;
       account.tokenReplaced = event.position;
       break;

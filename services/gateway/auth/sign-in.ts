@@ -82,10 +82,8 @@ export class SignIn {
     if (!token.startsWith(GUEST_TOKEN_PREFIX)) {
       if (this.studio && isJwt(token)) return this.studio.read(token);
       const kinds = this.studio ? 'a guest’s token or a whole JWT' : 'a guest’s token';
-      throw new Refused(
-        'unauthorized',
-        `Authorization must be "Bearer" and ${kinds}, or be left out`,
-      );
+      const orNone = token && ', or be left out';
+      throw new Refused('unauthorized', `Authorization must be "Bearer" and ${kinds}${orNone}`);
     }
     const credential = readGuestToken(token);
     if (credential) return credential;

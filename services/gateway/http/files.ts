@@ -1,9 +1,13 @@
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { NotFoundException } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { PACKAGE_ROOT } from '#runtime';
-import { CustomReply } from './replies';
+import { withLinks } from './links';
+import { sendProblem } from './problem';
+import type { Refused } from './refused';
+import { CustomReply, holds } from './replies';
 
 export const WEB_FOLDER = join(PACKAGE_ROOT, 'dist', 'web');
 
@@ -35,18 +39,27 @@ export function staticFile(folder: string, path: string): CustomReply {
   return new CustomReply((reply) => reply.headers(PAGE_HEADERS).sendFile(path, folder));
 }
 
-export function page(name: string): CustomReply {
-  return staticFile(WEB_FOLDER, `${name}.html`);
+export async function page(name: string): Promise<CustomReply> {
+  return text('text/html', await readFile(join(WEB_FOLDER, `${name}.html`), 'utf8'));
 }
 
-export function text(mediaType: string, body: string): CustomReply {
-  return new CustomReply((reply) =>
-    reply.headers(PAGE_HEADERS).type(`${mediaType}; charset=utf-8`).send(body),
+export function text(mediaType: string, written: string): CustomReply {
+  return new CustomReply((reply) => {
+    const body = withLinks(mediaType, written, reply.request);
+    const etag = `W/"${hash('sha1', body, 'base64url')}"`;
+    reply.headers(PAGE_HEADERS).header('etag', etag);
+    const isHeld = reply.statusCode === 200 && holds(reply.request.headers['if-none-match'], etag);
+    return isHeld ? reply.code(304).send() : reply.type(`${mediaType}; charset=utf-8`).send(body);
+  });
+}
+
+/** A browser that has followed a bad link gets a page, and any other caller the problem. */
+export function sendLost(reply: FastifyReply, refusal: Refused): void {
+  const { url, headers } = reply.request;
+  const wantsPage = !/^\/+api(\/|\?|$)/.test(url) && headers.accept?.includes('text/html');
+  if (!wantsPage) return sendProblem(reply, refusal);
+  page('not-found').then(
+    (found) => found.writeTo(reply.code(404)),
+    () => sendProblem(reply, refusal),
   );
-}
-
-/** Not through the file server, which would turn the 404 into a 200 or a 304. */
-export async function sendNotFoundPage(reply: FastifyReply): Promise<void> {
-  const html = await readFile(join(WEB_FOLDER, 'not-found.html'), 'utf8');
-  text('text/html', html).writeTo(reply.code(404));
 }

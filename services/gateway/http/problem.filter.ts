@@ -1,7 +1,7 @@
 import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Log } from '#runtime';
-import { sendNotFoundPage } from './files';
+import { sendLost } from './files';
 import { refusalFor, sendProblem } from './problem';
 import { quote, Refused } from './refused';
 
@@ -15,8 +15,8 @@ export class ProblemFilter implements ExceptionFilter {
   catch(error: unknown, context: ArgumentsHost): void {
     const reply = context.switchToHttp().getResponse<FastifyReply>();
     const refusal = this.explain(error, reply.request);
-    if (refusal.code !== 'not_found' || !wantsPage(reply.request)) sendProblem(reply, refusal);
-    else sendNotFoundPage(reply).catch(() => sendProblem(reply, refusal));
+    if (refusal.code === 'not_found') sendLost(reply, refusal);
+    else sendProblem(reply, refusal);
   }
 
   private explain(error: unknown, request: FastifyRequest): Refused {
@@ -41,8 +41,4 @@ function noRoute({ url, method, server }: FastifyRequest): Refused {
   }
   const allow = allowed.join(', ');
   return new Refused('method_not_allowed', `This path takes ${allow}, not ${method}`, { allow });
-}
-
-function wantsPage({ url, headers }: FastifyRequest): boolean {
-  return !/^\/+api(\/|\?|$)/.test(url) && (headers.accept ?? '').includes('text/html');
 }

@@ -7,14 +7,16 @@ import { GATEWAY_WAITS, type Problem } from '#contracts';
 import type { Settings } from '#runtime';
 import { trustIn } from './client-address';
 import { CORS_HEADERS } from './cors';
-import { problem, PROBLEM_TYPE, sendProblem } from './problem';
+import { sendLost } from './files';
+import { linkFrom } from './links';
+import { problem, PROBLEM_TYPE } from './problem';
 import { Refused } from './refused';
 import { CustomReply } from './replies';
 import { requestIdOf } from './request-id';
 
 /** Fastify, set so that neither it nor Node ever answers with an error of its own making. */
 export class HttpAdapter extends FastifyAdapter {
-  constructor({ trustedProxies }: Settings) {
+  constructor({ trustedProxies, publicUrl }: Settings) {
     super({
       skipMiddie: true,
       http: { requireHostHeader: false },
@@ -32,6 +34,7 @@ export class HttpAdapter extends FastifyAdapter {
       clientErrorHandler: (error, socket) => hangUp(socket, explainUnreadable(error)),
     });
     const server = this.getInstance<FastifyInstance>();
+    linkFrom(publicUrl, server);
     void server.register(fastifyStatic, { serve: false, acceptRanges: false, cacheControl: false });
 
     // BodyReader reads the bodies instead, so that no Content-Type can be a wrong one.
@@ -55,7 +58,7 @@ export class HttpAdapter extends FastifyAdapter {
 
 function refuseUrl(_error: Error, request: FastifyRequest, reply: FastifyReply): void {
   reply.headers(CORS_HEADERS).header('x-request-id', request.id);
-  sendProblem(reply, new Refused('invalid_request', 'The URL is malformed or badly escaped'));
+  sendLost(reply, new Refused('invalid_request', 'The URL is malformed or badly escaped'));
 }
 
 function explainUnreadable({ code, message }: NodeJS.ErrnoException): Problem {

@@ -26,6 +26,10 @@ export class Facts {
   readonly erased = new Set<number>();
   private countries = new Uint16Array(64);
 
+  nameOf(player: number): string {
+    return this.names.get(player) ?? this.players.keyOf(player);
+  }
+
   countryOf(player: number): number {
     return this.countries[player] ?? 0;
   }

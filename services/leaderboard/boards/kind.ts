@@ -31,6 +31,8 @@ export interface View {
   rows: Record<Per, RankIndex>;
   /** Among players, by a player's key; null if they have no row here. */
   rankOf(player: string): number | null;
+  /** Of a row's player. That of an anonymous one is their key. */
+  nameOf(row: number): string;
   /** A row as JSON. */
   print(row: number, rank: number): string;
 }

@@ -2,16 +2,16 @@ import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { accept, BOARD_LIMITS, refuse } from '#contracts';
+import { accept, BOARD_LIMITS, LIMITS, refuse } from '#contracts';
 import type { Answer, AroundQuery, BoardQuery, BoardScope, Document } from '#contracts';
 import { Unavailable } from '#messaging';
 import { Clock } from '#runtime';
-import { printRows, printSlice, type FoundBoard, type View } from '../boards/kind';
+import { printSlice, type FoundBoard, type View } from '../boards/kind';
 import { startOf } from '../boards/periods';
-import type { RankKey } from '../index/index';
 import { Projector } from '../projections/projector';
 import type { Rankings } from '../projections/rankings';
 import { parseCursor, printCursor, type Cursor } from './cursor';
+import { matchesOf, wholeBoard, type Listing } from './listing';
 
 /** Pages as last printed, by their board and query. */
 type Printed = LRUCache<string, { revision: number; document: Document }>;
@@ -60,10 +60,17 @@ export class BoardPages {
     const key = JSON.stringify([board.course, board.carried, query]);
     const kept = printed.get(key);
     if (kept?.revision === board.revision()) return accept(kept.document);
-    return board.read((view) => {
-      const document = printPage(view, query, board, cursor.value);
-      // Each player has friends of their own, whose pages would only push out those that all share.
-      if (!query.players) printed.set(key, { revision: board.revision(), document });
+    const { q } = query;
+    const per = board.per ?? query.per;
+    return board.read(async (view) => {
+      const revision = board.revision();
+      const podium = printSlice(view, 'player', 0, LIMITS.podiumRows);
+      const listing = q
+        ? await matchesOf(q, view, per, cursor.value)
+        : wholeBoard(view, per, cursor.value);
+      const document = printPage({ view, listing, podium }, query, board, cursor.value);
+      // A player's own friends and searches would only push out the pages that all share.
+      if (!query.players && !q) printed.set(key, { revision, document });
       return accept(document);
     });
   }
@@ -95,20 +102,27 @@ function rowsAround(view: View, { player, size }: AroundQuery): Answer<Document>
   return accept(toDocument(`{"scores":[${scores.join()}],"total":${total}}`));
 }
 
-function printPage(view: View, query: BoardQuery, board: FoundBoard, cursor?: Cursor): Document {
+function printPage(
+  { view, listing, podium }: { view: View; listing: Listing; podium: string[] },
+  query: BoardQuery,
+  board: FoundBoard,
+  cursor?: Cursor,
+): Document {
   const { course, period, carried, per = query.per } = board;
   const { pace, limit } = query;
-  const index = view.rows[per];
-  const total = index.size;
-  const place = cursor ? index.countAhead(cursor.key) : 0;
+  const { total, place } = listing;
   const [start, end] =
     cursor?.direction === 'prev' ? [Math.max(0, place - limit), place] : [place, place + limit];
 
-  // A page can be empty, if moderators took its rows; its cursors then lead back from where it is.
-  const keys = index.slice(start, end).map((row) => index.order.rows.keyOf(row));
-  const towards = (direction: Cursor['direction'], key: RankKey | undefined): string =>
-    printCursor(query, { carried, direction, key: key ?? cursor!.key });
-  const last = keys.at(-1);
+  const rows = listing.slice(start, end);
+  const towards = (direction: Cursor['direction']): string => {
+    const edge = rows.at(direction === 'next' ? -1 : 0);
+    // A page can be empty, if moderators took its rows; its cursors then lead back from where it is.
+    if (!edge) return printCursor(query, { ...cursor!, carried, direction });
+    const key = view.rows[per].order.rows.keyOf(edge.row);
+    if (direction === 'next') key.position++;
+    return printCursor(query, { carried, direction, key, exact: edge.exact });
+  };
   const { game, mode, rulesVersion, ...rest } = course;
   const fields = JSON.stringify({
     ...{ game, mode, rulesVersion, ...rest, pace, per },
@@ -116,11 +130,11 @@ function printPage(view: View, query: BoardQuery, board: FoundBoard, cursor?: Cu
     period: period?.name ?? null,
     resetsAt: period && startOf(period.to),
     total,
-    nextCursor:
-      end < total ? towards('next', last && { ...last, position: last.position + 1 }) : null,
-    prevCursor: start > 0 ? towards('prev', keys[0]) : null,
+    nextCursor: end < total ? towards('next') : null,
+    prevCursor: start > 0 ? towards('prev') : null,
   });
-  return toDocument(`${fields.slice(0, -1)},${printRows(view, per, start, end)}}`);
+  const scores = rows.map(({ row, rank }) => view.print(row, rank));
+  return toDocument(`${fields.slice(0, -1)},"scores":[${scores}],"podium":[${podium}]}`);
 }
 
 function toDocument(json: string): Document {

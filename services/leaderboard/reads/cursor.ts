@@ -11,25 +11,29 @@ export interface Cursor {
   carried?: string;
   direction: 'next' | 'prev';
   key: RankKey;
+  /** In a search: it is among the whole names, which come first. */
+  exact?: boolean;
 }
 
 const CHECK_LENGTH = 6;
-const FORM = /^(.+) (\S+) (next|prev) (\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
+const FORM = /^(.+) (\S+) (next|prev)(=?) (\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
 
 /** It catches damage. A forged cursor does no harm, as it only names a place on a public board. */
 const checkOf = (body: string): string => hash('sha1', body, 'hex').slice(0, CHECK_LENGTH);
 
 /** A list of friends is no part of it, so one that changes between two pages does no harm. */
 function boardOf(query: BoardQuery): string {
-  const { game, rulesVersion, per, window, mode, country, pace, competition } = query;
-  if (competition) return `${competition} ${checkOf(JSON.stringify([country, pace]))}`;
+  const { game, rulesVersion, per, window, mode, country, pace, competition, q } = query;
+  const filters = q ? [country, pace, q] : [country, pace];
+  if (competition) return `${competition} ${checkOf(JSON.stringify(filters))}`;
   const board = `${game} ${rulesVersion} ${per} ${window}`;
-  const rest = [mode, country, pace];
+  const rest = [mode, ...filters];
   return rest.some(Boolean) ? `${board} ${checkOf(JSON.stringify(rest))}` : board;
 }
 
-export function printCursor(scope: BoardQuery, { carried, direction, key }: Cursor): string {
-  const text = `${boardOf(scope)} ${carried ?? '-'} ${direction} ${key.score} ${key.tieBreak} ${key.position}`;
+export function printCursor(scope: BoardQuery, { carried, direction, key, exact }: Cursor): string {
+  const way = exact ? `${direction}=` : direction;
+  const text = `${boardOf(scope)} ${carried ?? '-'} ${way} ${key.score} ${key.tieBreak} ${key.position}`;
   const body = Buffer.from(text).toString('base64url');
   return body + checkOf(body);
 }
@@ -44,17 +48,18 @@ export function parseCursor(scope: BoardQuery, text: string): Answer<Cursor> {
       'cursor is garbled: pass on nextCursor or prevCursor unchanged.',
     );
 
-  const [, board, carried, direction, score, tieBreak, position] = match;
+  const [, board, carried, direction, exact, score, tieBreak, position] = match;
   const named = scope.competition ? scope.round?.toString() : scope.period?.toUpperCase();
   if (board !== boardOf(scope) || (named && named !== carried)) {
     return refuse(
       'invalid_request',
-      'cursor is from another board: keep its game, rulesVersion, mode, country, pace, per, window and period, or its competition and round.',
+      'cursor is from another board: keep its game, rulesVersion, mode, country, pace, q, per, window and period, or its competition and round.',
     );
   }
   return accept({
     carried: carried === '-' ? undefined : carried,
     direction: direction as Cursor['direction'],
+    ...(exact && { exact: true }),
     key: { score: Number(score), tieBreak: Number(tieBreak), position: Number(position) },
   });
 }

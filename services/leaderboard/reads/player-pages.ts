@@ -23,13 +23,15 @@ export class PlayerPages {
 
   @Answers('leaderboard.player')
   async page(asked: BodyOf<'leaderboard.player'>): Promise<ReplyOf<'leaderboard.player'>> {
-    const { player, game, mode, rulesVersion, pace } = asked;
-    const { runs: recentRuns } = await this.runs({ player, game, mode, limit: LIMITS.recentRuns });
+    const { player, game, mode, rulesVersion, pace, before } = asked;
+    const page = { before, limit: LIMITS.recentRuns };
+    const { runs: recentRuns, nextBefore } = await this.runs({ player, game, mode, ...page });
     const { facts, ordinary } = this.projector.current.rankings;
     const playerId = playerIdOf(player);
     const name = playerId
       ? facts.names.get(facts.players.find(player))
-      : (recentRuns[0] ?? (await this.runs({ player, limit: 1 })).runs[0])?.name;
+      : ((before === undefined && recentRuns[0]) || (await this.runs({ player, limit: 1 })).runs[0])
+          ?.name;
     if (name === undefined || facts.bans.has(player)) {
       const reason = playerId
         ? 'No account has this id.'
@@ -47,7 +49,7 @@ export class PlayerPages {
       };
       games[slug] = await this.placings(ordinary, player, course, pace);
     }
-    return accept({ name, playerId, games, recentRuns });
+    return accept({ name, playerId, games, recentRuns, nextCursor: nextBefore?.toString() });
   }
 
   @Answers('leaderboard.player-runs')
@@ -67,9 +69,11 @@ export class PlayerPages {
       }),
     );
     // Another replica may have moved the tables on, and memory must rank every run that was read.
-    const { ordinary } = (await this.projector.fresh()).rankings;
+    const { ordinary, rounds } = (await this.projector.fresh()).rankings;
     const runs = found.slice(0, limit).map((run) => ({
       ...{ game: run.game, mode: run.mode ?? undefined, rulesVersion: run.rulesVersion },
+      ...{ competition: run.competition ?? undefined, round: run.round ?? undefined },
+      pace: (run.sharedSeed ? rounds : ordinary).paceOfRun(Number(run.position)),
       ...toRow(run, ordinary.rankOfRun(Number(run.position))),
     }));
     return { runs, nextBefore: found.length > limit ? Number(found[limit - 1].position) : null };

@@ -91,6 +91,7 @@ function progressOf(
     playerId,
     score: verdict.score!,
     createdAt: verdict.submittedAt,
+    pace: verdict.pace,
     ...verdict.details!,
   };
   const playerRank = ladder.allTime.rankOfPlayer(player);

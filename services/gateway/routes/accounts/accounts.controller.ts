@@ -1,5 +1,5 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query, Req } from '@nestjs/common';
-import { ApiTags } from '@nestjs/swagger';
+import { ApiExtension, ApiTags } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { STORED_BYTES } from '#contracts';
 import {
@@ -13,6 +13,7 @@ import {
   MyRuns,
   MyRunsQuery,
   NewGuest,
+  NewToken,
   PlayerExport,
   ProfileChange,
 } from '#dto';
@@ -20,7 +21,7 @@ import { ClientShare } from '../../admission/access';
 import { Budgets } from '../../admission/budgets';
 import { Endpoint } from '../../admission/endpoint';
 import type { Share } from '../../admission/share';
-import { Player, PlayerMustSignIn } from '../../auth/player.guard';
+import { Player, PlayerMustSignIn, SIGN_IN } from '../../auth/player.guard';
 import { SignIn } from '../../auth/sign-in';
 import { bearerOf } from '../../http/bearer';
 import type { CustomReply } from '../../http/replies';
@@ -93,15 +94,17 @@ export class AccountsController {
     return this.acts.eraseOwn(player, request.id).catch(signedOutIfErased);
   }
 
+  /** A repeat bears a token that is dead by then, so the command checks it and no guard does. */
   @Post('me/token')
-  @PlayerMustSignIn()
+  @ApiExtension(SIGN_IN, 'required')
   @Endpoint('writes', 'Replace a guest’s token', {
+    description: 'With a `secret`, it may be repeated with the old token.',
     replies: { 200: { description: 'The new token. The old one is dead.', type: GuestToken } },
     errors: ['forbidden'],
   })
-  replaceToken(@Player() player: Me, @Req() request: FastifyRequest): Promise<GuestToken> {
+  replaceToken(@Body() asked: NewToken, @Req() request: FastifyRequest): Promise<GuestToken> {
     return this.accounts
-      .replaceToken(player, bearerOf(request)!, request.id)
+      .replaceToken(bearerOf(request) ?? '', asked, request.id)
       .catch(signedOutIfErased);
   }
 

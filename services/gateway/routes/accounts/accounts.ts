@@ -17,6 +17,7 @@ import {
   type MyRuns,
   type MyRunsQuery,
   type NewGuest,
+  type NewToken,
   type ProfileChange,
 } from '#contracts';
 import { Bus } from '#messaging';
@@ -24,7 +25,8 @@ import { undisguised, visibleName } from '#names';
 import { Log, Settings } from '#runtime';
 import { ASK_ONCE, FairQueue } from '../../admission/fair-queue';
 import type { Share } from '../../admission/share';
-import { newGuestToken, tokenHashOf } from '../../auth/guest-token';
+import { guestToken, newSecret, playerIdFrom, readGuestToken } from '../../auth/guest-token';
+import { SignIn } from '../../auth/sign-in';
 import { Deadlines, within } from '../../http/deadline';
 import { orRefuse, Refused } from '../../http/refused';
 import { download, type CustomReply } from '../../http/replies';
@@ -39,16 +41,18 @@ export class Accounts {
     private readonly deadlines: Deadlines,
     private readonly queue: FairQueue,
     private readonly games: Games,
+    private readonly signIn: SignIn,
     private readonly settings: Settings,
     private readonly log: Log,
   ) {}
 
-  async createGuest({ name, country }: NewGuest, requestId: string): Promise<Guest> {
+  async createGuest(asked: NewGuest, requestId: string): Promise<Guest> {
+    const { name, country, secret = newSecret() } = asked;
     if (!this.settings.guestAccounts) {
       throw new Refused('forbidden', 'This server makes no guest accounts');
     }
-    const playerId = randomUUID();
-    const { token, tokenHash } = newGuestToken(playerId);
+    const playerId = playerIdFrom(secret);
+    const { token, tokenHash } = guestToken(playerId, secret);
     const profile = { name: requireVisible(name), country, tokenHash };
     const guest = await this.send({
       action: 'register',
@@ -63,15 +67,19 @@ export class Accounts {
     return this.send({ action: 'update', ...cause(playerId, requestId), ...change });
   }
 
-  async replaceToken({ playerId, kind }: Me, old: string, requestId: string): Promise<GuestToken> {
-    if (kind !== 'guest')
+  async replaceToken(old: string, { secret }: NewToken, requestId: string): Promise<GuestToken> {
+    const guest = readGuestToken(old);
+    if (!guest) {
+      await this.signIn.playerOf(old, requestId);
       throw new Refused('forbidden', 'This player’s tokens come from the studio');
-    const { token, tokenHash } = newGuestToken(playerId);
+    }
+    const { playerId, tokenHash: replaces } = guest;
+    const { token, tokenHash } = guestToken(playerId, secret ?? newSecret());
     await this.send({
       action: 'replace-token',
       ...cause(playerId, requestId),
       tokenHash,
-      replaces: tokenHashOf(old)!,
+      replaces,
     });
     return { token };
   }

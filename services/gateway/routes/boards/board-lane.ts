@@ -6,8 +6,10 @@ import { LRUCache } from 'lru-cache';
 import { GATEWAY_LIMITS, type AroundQuery, type Problem } from '#contracts';
 import { NeighboursQuery, ScoresQuery } from '#dto';
 import { Lifecycle, Log, Settings } from '#runtime';
+import type { Applicant } from '../../admission/access';
 import { tooBusy, type Lane } from '../../admission/admission';
 import { Gatekeeper } from '../../admission/gatekeeper';
+import { NO_LIMITS, Share } from '../../admission/share';
 import { trustIn, type Trust } from '../../http/client-address';
 import { CORS_HEADERS } from '../../http/cors';
 import { Observation } from '../../http/observation';
@@ -20,7 +22,15 @@ import { AroundUrls } from './around-urls';
 import { BoardCache } from './board-cache';
 import { Boards, playerOf, type KeyedQuery } from './boards';
 
+declare module 'http' {
+  interface IncomingMessage {
+    /** Of a request that the lane has let in, if there are limits. */
+    share?: Share;
+  }
+}
+
 const [PAGE, AROUND] = ['/api/scores', '/api/scores/around'];
+const EVERYONES_SHARE = new Share('everyone', NO_LIMITS);
 
 /**
  * Answers every read of a board's page or of the rows around a player. They are the commonest
@@ -58,7 +68,11 @@ export class BoardLane {
   };
 
   page(message: IncomingMessage, response: ServerResponse): void {
-    void this.answer(PAGE, message, response, (url) => this.cache.read(this.pageQuery(url)));
+    void this.answer(PAGE, message, response, (url) => {
+      const keyed = this.pageQuery(url);
+      if (!keyed.query.q) return this.cache.read(keyed);
+      return this.boards.search(keyed.query, message.share ?? EVERYONES_SHARE);
+    });
   }
 
   around(message: IncomingMessage, response: ServerResponse): void {
@@ -110,10 +124,13 @@ export class BoardLane {
     if (isTooLate) return tooBusy();
     if (!this.settings.rateLimit && !headers['x-api-key']) return undefined;
     const ip = proxyAddress(message, this.isTrusted);
-    return this.gatekeeper.check(
-      { access: 'reads', id, method: 'GET', headers, params: {}, ip, socket },
-      { headers: (more) => Object.assign(replyHeaders, more) },
-    );
+    // prettier-ignore
+    const applicant: Applicant = { access: 'reads', id, method: 'GET', headers, params: {}, ip, socket };
+    const verdict = this.gatekeeper.check(applicant, {
+      headers: (more) => Object.assign(replyHeaders, more),
+    });
+    message.share = applicant.share;
+    return verdict;
   }
 
   private pageQuery(url: string): KeyedQuery {

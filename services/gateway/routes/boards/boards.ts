@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   accountKey,
+  COSTS,
   LIMITS,
   type AroundQuery,
   type BoardFilter,
@@ -14,12 +15,14 @@ import {
   type ScoresQuery,
 } from '#contracts';
 import { Bus, unpackDocuments } from '#messaging';
-import { playerKey, tidyName } from '#names';
+import { playerKey, tidyName, unaccented } from '#names';
+import { ASK_ONCE, FairQueue } from '../../admission/fair-queue';
+import type { Share } from '../../admission/share';
 import { Deadlines, within } from '../../http/deadline';
 import { orRefuse, Refused } from '../../http/refused';
 import type { TaggedBody } from '../../http/replies';
 import { requireSlug } from '../../http/slug';
-import { requireOneOf } from '../../http/validation';
+import { positionIn, requireOneOf } from '../../http/validation';
 import { Games } from '../games/games';
 import { BoardBatcher } from './batching';
 
@@ -47,17 +50,29 @@ export class Boards {
     private readonly bus: Bus,
     private readonly deadlines: Deadlines,
     private readonly games: Games,
+    private readonly queue: FairQueue,
   ) {}
 
-  pageQuery({ per = 'run', limit = LIMITS.topRows, players, ...given }: ScoresQuery): KeyedQuery {
+  pageQuery(asked: ScoresQuery): KeyedQuery {
+    const { per = 'run', limit = LIMITS.topRows, players, q = '', ...given } = asked;
     const among = players && { per: 'player' as const, players };
     const query = {
       per: given.competition ? 'player' : per,
       limit,
+      q: unaccented(q).trim().replace(/\s+/g, ' ') || undefined,
       ...this.scope(given),
       ...among,
     };
     return { key: JSON.stringify(query), query };
+  }
+
+  /** It reads every name on the board, so it joins no batch, and its client pays for the time. */
+  async search(query: BoardQuery, share: Share): Promise<TaggedBody> {
+    const packed = await this.queue.runTimed(
+      { kind: 'searches', share, costMs: COSTS.searchMs },
+      () => this.bus.request('leaderboard.boards', [query], ASK_ONCE),
+    );
+    return orRefuse(unpackDocuments(packed)[0])!;
   }
 
   /** All of an around-me query but its player. */
@@ -77,7 +92,8 @@ export class Boards {
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
-    const query = { player: playerOf(given), ...this.games.filter(given), pace: liveOnly(given) };
+    const [player, pace, before] = [playerOf(given), liveOnly(given), positionIn(given.cursor)];
+    const query = { player, pace, before, ...this.games.filter(given) };
     return orRefuse(await this.bus.request('leaderboard.player', query));
   }
 

@@ -15,6 +15,7 @@ export function listGames(
   games: readonly Game[],
   accounts: GameList['accounts'],
   signsReceipts: boolean,
+  publicUrl = '',
 ): GameList {
   return {
     service: 'Replayboard',
@@ -24,17 +25,17 @@ export function listGames(
       'To be ranked, POST {"game": slug} to /api/runs, with a "mode" if the game has modes, play the ticket’s seed, and POST your name and inputs to /api/runs/{runId}/finish. ' +
       'A game with an initUrl can be played here one action at a time: GET initUrl?seed=N, then POST {"stateToken", "action"} to actionUrl, always with the newest token. ' +
       'Steps alone reach no board, so keep the list of your actions to submit.',
-    docs: '/llms.txt',
+    docs: `${publicUrl}/llms.txt`,
     accounts,
     count: games.length,
-    games: games.map((game) => summarise(game, signsReceipts)),
+    games: games.map((game) => summarise(game, signsReceipts, publicUrl)),
   };
 }
 
-function summarise(game: Game, signsReceipts: boolean): GameSummary {
+function summarise(game: Game, signsReceipts: boolean, publicUrl: string): GameSummary {
   const { slug, name, genre, description, goal, rulesVersion } = game;
   const stepUrl = (route: string): string | null =>
-    canStep(game) ? `/api/games/${slug}/${route}` : null;
+    canStep(game) ? `${publicUrl}/api/games/${slug}/${route}` : null;
   return {
     slug,
     name,
@@ -47,9 +48,9 @@ function summarise(game: Game, signsReceipts: boolean): GameSummary {
     replays: game.replays ?? 'public',
     rulesVersion,
     minRulesVersion: game.minRulesVersion ?? rulesVersion,
-    pageUrl: GAME_PAGES.includes(slug) ? `/${slug}` : null,
+    pageUrl: GAME_PAGES.includes(slug) ? `${publicUrl}/${slug}` : null,
     initUrl: stepUrl('init'),
     actionUrl: stepUrl('action'),
-    docsUrl: guidePath(game),
+    docsUrl: publicUrl + guidePath(game),
   };
 }

@@ -15,8 +15,13 @@ export class Games {
   ) {}
 
   list(): GameList {
-    const { guestAccounts: guests, requireSignIn: required, receiptKeys } = this.settings;
-    return listGames(this.catalogue.games, { guests, required }, receiptKeys.length > 0);
+    const {
+      guestAccounts: guests,
+      requireSignIn: required,
+      receiptKeys,
+      publicUrl,
+    } = this.settings;
+    return listGames(this.catalogue.games, { guests, required }, receiptKeys.length > 0, publicUrl);
   }
 
   require(slug = DEFAULT_GAME): Game {

@@ -67,6 +67,11 @@ describe.each(CLOCKS)('%s', (_, { rules, playOf, judged = rules }) => {
     ['a last checkpoint at the end', { lastAfterMs: 0 }],
     ['a last one at the timer’s next turn', { lastAfterMs: 5000, latencyMs: everyOther }],
     ['a lost checkpoint', { lost: [4] }],
+    ['a checkpoint that is 4.65 s late', { latencyMs: (nth) => (nth === 4 ? 4650 : 0) }],
+    [
+      'a late first one, and one that is overtaken',
+      { latencyMs: (nth) => ({ 0: 4900, 5: 7000 })[nth] ?? 0 },
+    ],
     ['a lost first and a lost last one', { lost: [0, -1] }],
     ['2 s of latency throughout', { latencyMs: () => 2000 }],
     ['latency that swings by 2 s, and a lost one', { latencyMs: everyOther, lost: [2] }],

@@ -25,7 +25,21 @@ export interface SightedRun {
   finishedMs: number;
 }
 
-export function judgeRealTime(run: SightedRun): 'sound' | 'too-fast' | 'too-slow' | 'gap' {
+type Judgement = 'sound' | 'too-fast' | 'too-slow' | 'gap';
+
+export function judgeRealTime(run: SightedRun): Judgement {
+  const judgement = judgeAll(run);
+  if (judgement === 'sound') return judgement;
+  // A game never catches up, so a receipt that alone is behind was slow on its way. It counts as lost.
+  const start = latestStart(run.sightings);
+  const behind = run.sightings.map((each) => isBehind(each, start, run.endMs));
+  const sightings = run.sightings.filter(
+    (_, n) => !behind[n] || behind[n - 1] || (behind[n + 1] ?? true),
+  );
+  return judgeAll({ ...run, sightings }) === 'sound' ? 'sound' : judgement;
+}
+
+function judgeAll(run: SightedRun): Judgement {
   const { sightings, endMs, finishedMs } = run;
   const firstBehind = (start: number): number =>
     sightings.findIndex((each) => isBehind(each, start, endMs));

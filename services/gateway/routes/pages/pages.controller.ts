@@ -13,26 +13,26 @@ export class PagesController {
 
   @Get()
   @Access('reads')
-  home(): CustomReply {
+  home(): Promise<CustomReply> {
     return page('index');
   }
 
   @Get([...GAME_PAGES, 'players', 'admin'])
   @Access('reads')
-  named(@Req() { routeOptions }: FastifyRequest): CustomReply {
+  named(@Req() { routeOptions }: FastifyRequest): Promise<CustomReply> {
     return page(routeOptions.url!.slice(1));
   }
 
   @Get('games/:game')
   @Access('reads')
-  board(@Param('game') slug: string): CustomReply {
+  board(@Param('game') slug: string): Promise<CustomReply> {
     this.games.require(slug);
     return page('board');
   }
 
   @Get('runs/:id')
   @Access('reads')
-  replay(): CustomReply {
+  replay(): Promise<CustomReply> {
     return page('replay');
   }
 

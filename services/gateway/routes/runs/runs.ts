@@ -184,11 +184,12 @@ export class Runs {
 
     const progress = await this.standings.now(run, positions, deadline);
     if (!('standing' in progress)) return { ...run, status: progress.status };
-    const { verifiedScore, rank, playerRank, result, flags } = progress.standing;
+    const { verifiedScore, rank, playerRank, result, flags, entry } = progress.standing;
     const name = progress.status === 'verified' ? progress.standing.name : undefined;
     const desync = desyncIn(flags);
     const pace = paceOf(receipts, flags);
-    return { ...run, name, verifiedScore, desync, rank, playerRank, result, flags, ...pace };
+    const shown = { name, createdAt: entry.createdAt, verifiedScore, desync };
+    return { ...run, ...shown, rank, playerRank, result, flags, ...pace };
   }
 
   /** Whose run a ticket without a player becomes. The token that comes with a resend changes nothing. */

@@ -58,6 +58,10 @@ export abstract class RankedRuns implements BoardKind {
     return this.ladderOf(row).allTime.run.countAhead(this.runs.keyOf(row)) + 1;
   }
 
+  paceOfRun(position: number): 'live' | undefined {
+    return this.runs.live[this.runs.rowAt(position)] ? 'live' : undefined;
+  }
+
   /** The first runs and the first players' bests of the all-time board, and then of the live one. */
   async leaders(course: Course, count: number): Promise<number[][]> {
     const tops = ({ rows }: View): number[][] =>
@@ -92,6 +96,7 @@ export abstract class RankedRuns implements BoardKind {
     return {
       rows: board,
       rankOf: (key) => board.rankOfPlayer(this.facts.players.find(key)),
+      nameOf: (row) => this.facts.nameOf(this.runs.player[row]),
       print: (row, rank) => this.print(row, rank, everyone?.rankOfPlayer(this.runs.player[row])),
     };
   }
@@ -145,7 +150,8 @@ export abstract class RankedRuns implements BoardKind {
     const shown = (playerId && facts.names.get(runs.player[row])) ?? name;
     const ranks = globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
     const who = `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
-    return `{"id":"${runId}",${ranks},"score":${runs.score[row]},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
+    const pace = runs.live[row] ? '"pace":"live",' : '';
+    return `{"id":"${runId}",${ranks},${pace}"score":${runs.score[row]},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
   }
 
   private judge(entry: Entry): void {
