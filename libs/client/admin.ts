@@ -35,6 +35,7 @@ import type {
 } from '#contracts';
 import type { AdminRoutes } from './admin-routes';
 import { CompetitionsClient } from './competitions';
+import { feedOf } from './feed';
 import { keyHeader, type ActOptions } from './idempotency';
 import { linesOf } from './lines';
 import type { AccountChoice, PlayerChoice } from './queries';
@@ -51,6 +52,7 @@ const gamePath = (game: string): string => `games/${encodeURIComponent(game)}`;
 export class AdminClient {
   private readonly routes: AdminRoutes = { call: this.call.bind(this), act: this.act.bind(this) };
   readonly competitions = new CompetitionsClient(this.routes);
+  readonly feed = feedOf(this.routes);
   readonly webhooks = new WebhooksClient(this.routes);
 
   constructor(private readonly transport: Transport) {}

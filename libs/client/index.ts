@@ -9,6 +9,7 @@ export type { AdminClient } from './admin';
 export { createClient, type Client, type WatchOptions } from './client';
 export type { CompetitionListing, CompetitionsClient } from './competitions';
 export { ReplayboardError, type ClientErrorCode } from './error';
+export type { FeedClient, FeedEvent, FeedType } from './feed';
 export { newIdempotencyKey, type ActOptions } from './idempotency';
 export { checkpointOf, type LiveRun } from './live-run';
 export type * from './queries';

@@ -26,6 +26,8 @@ export interface Call extends CallOptions {
   alsoAccept?: number;
   /** How long an answer that has begun may send nothing before it counts as lost. */
   silentForMs?: number;
+  /** How long the server has been asked to hold its answer. The time limit is that much longer. */
+  waitsMs?: number;
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -114,7 +116,7 @@ export class Transport {
     const request = this.request(call);
     const ending = new AbortController();
     const end = (): void => ending.abort(new Error(`no answer in ${timeoutMs} ms`));
-    const timer = setTimeout(end, timeoutMs);
+    const timer = setTimeout(end, timeoutMs + (call.waitsMs ?? 0));
     call.signal?.addEventListener('abort', end);
     try {
       const response = await send(this.url + path + queryString(call.query), {

@@ -17,6 +17,7 @@ export const ERRORS = {
   no_attempts_left: { status: 409, retryable: false },
   conflict: { status: 409, retryable: false },
   ticket_expired: { status: 410, retryable: false },
+  log_restored: { status: 410, retryable: false },
   too_large: { status: 413, retryable: false },
   verification_failed: { status: 422, retryable: false },
   run_rejected: { status: 422, retryable: false },

@@ -7,6 +7,7 @@ export type { Justification, LoggedEvent as PublishedEvent } from './published-e
 export * from './finish-events';
 export * from './limits';
 export * from './pace';
+export * from './public-events';
 export type * from './dto/competition.dto';
 export type * from './account-requests';
 export type * from './cause';

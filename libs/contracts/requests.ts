@@ -18,6 +18,7 @@ import type { Cause } from './cause';
 import type { CheckRequests } from './check-requests';
 import type { CompetitionRequests } from './competition-requests';
 import type { Answer, Refusal } from './errors';
+import type { FeedRequests } from './public-events';
 import type { RebuildRequests } from './rebuild-requests';
 import type { RunRequests } from './run-requests';
 import type { WebhookRequests } from './webhook-requests';
@@ -85,6 +86,7 @@ export interface Requests
     BoardRequests,
     RebuildRequests,
     CheckRequests,
+    FeedRequests,
     WebhookRequests {
   /** Tickets of one game that an account opened, and those of them that it never finished. */
   'run-ticket.tickets': {

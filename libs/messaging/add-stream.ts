@@ -8,18 +8,25 @@ const SIZE_REQUIRED = 10_113;
 const TOO_LARGE = [10_002, 10_047, 10_122];
 
 /**
- * A stream's size is reserved in advance, so one is given only where the account demands it
+ * A stream's size is reserved in advance, so the job queue has one only where the account demands it
  * (`max_bytes_required`). A full queue drops new jobs, and the reconciler offers them again.
  */
-export async function addStream(manager: JetStreamManager, config: StreamConfig): Promise<void> {
-  const sizes = [...PLATFORM_LIMITS.queueBytes];
-  for (let size = {}; ; size = { max_bytes: sizes.shift(), discard: DiscardPolicy.New }) {
-    try {
-      await manager.streams.add({ ...config, ...size });
-      return;
-    } catch (error) {
-      const code = error instanceof JetStreamApiError ? error.code : 0;
-      if (sizes.length === 0 || ![SIZE_REQUIRED, ...TOO_LARGE].includes(code)) throw error;
-    }
+const QUEUE_SIZES = [
+  {},
+  ...PLATFORM_LIMITS.queueBytes.map((max_bytes) => ({ max_bytes, discard: DiscardPolicy.New })),
+];
+
+/** Makes a stream with the first of `sizes` that NATS takes. */
+export async function addStream(
+  manager: JetStreamManager,
+  config: StreamConfig,
+  [size, ...smaller]: Partial<StreamConfig>[] = QUEUE_SIZES,
+): Promise<void> {
+  try {
+    await manager.streams.add({ ...config, ...size });
+  } catch (error) {
+    const code = error instanceof JetStreamApiError ? error.code : 0;
+    if (smaller.length === 0 || ![SIZE_REQUIRED, ...TOO_LARGE].includes(code)) throw error;
+    await addStream(manager, config, smaller);
   }
 }

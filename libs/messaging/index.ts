@@ -1,3 +1,4 @@
+export * from './add-stream';
 export * from './batcher';
 export * from './bus';
 export * from './documents';

@@ -4,6 +4,7 @@ import { assertRecordedOrders, LogReader } from '#event-store';
 import { Database, QueryDatabase } from '#postgres';
 import { Host, Log, startMicroservice, type Start } from '#runtime';
 import { CheckModule } from './check';
+import { FeedModule } from './feed';
 import { FinishesController } from './finishes.controller';
 import { LeaderboardController } from './leaderboard.controller';
 import { Activity } from './projections/activity';
@@ -36,7 +37,7 @@ const PROJECTION = [Projector, Activity, Generations, Rebuilder, Snapshotter];
 const READS = [PlayerPages, PodiumPages, BoardSummaries, RunSearch, ReviewQueue, Overview];
 
 @Module({
-  imports: [CatalogueModule, WebhooksModule, CheckModule],
+  imports: [CatalogueModule, FeedModule, WebhooksModule, CheckModule],
   controllers: [LeaderboardController, FinishesController, ...READS],
   providers: [...STORAGE, ...PROJECTION, BoardPages, RunStandings],
 })

@@ -3,12 +3,11 @@ import { LIMITS } from '../limits';
 import { WEBHOOK_LIMITS } from '../limits/webhooks';
 import {
   WEBHOOK_EVENTS,
-  WEBHOOK_FORMATS,
   WEBHOOK_TYPES,
   type WebhookEvent,
-  type WebhookFormat,
   type WebhookType,
-} from '../webhook-requests';
+} from '../public-events';
+import { WEBHOOK_FORMATS, type WebhookFormat } from '../webhook-requests';
 import { FromText } from './conversions';
 import { IsPosition, mustBe, Optional, PageSize, Required } from './fields';
 import { Is, LIST, NEXT_BEFORE, NULLABLE, TIME, UUID } from './output';
@@ -42,7 +41,7 @@ export class NewWebhook {
   @ArrayMaxSize(WEBHOOK_EVENTS.length)
   @IsIn(WEBHOOK_EVENTS, { each: true })
   events!: readonly WebhookEvent[];
-  @Optional('Only this game’s runs and rounds. Bans and erasures belong to no game.')
+  @Optional('Only this game’s runs and rounds. News of a player belongs to no game.')
   @IsString()
   game?: string;
   @Optional('`discord` posts a short message.', { default: 'json' })

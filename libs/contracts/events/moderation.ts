@@ -40,6 +40,8 @@ export const MODERATION_EVENTS = {
     playerId?: string;
     /** On the stream `erasure:<id>`: it takes so many runs of a player who has very many, ahead of the rest. */
     part?: number;
+    /** With `part`: the player's very first run, which no part takes. */
+    leaves?: string;
     /** Also on `erasure:<id>`: it takes these runs alone, and leaves their player. */
     runIds?: string[];
     /** The oldest run that it takes, by which a backup can be erased again. */

@@ -3,6 +3,7 @@ export * from './api';
 export * from './boards';
 export * from './check';
 export * from './delivery';
+export * from './feed';
 export * from './gateway';
 export * from './live';
 export * from './log';

@@ -35,6 +35,8 @@ interface EraseRuns {
   reason: string;
   /** They are some of a player's who has too many for one commit, and the rest will follow. */
   isPart?: boolean;
+  /** The first run of that player. */
+  leaves?: string;
 }
 
 export interface ErasureState {
@@ -78,8 +80,8 @@ export const erasureDecider: Decider<ErasureState, Erase> = {
   decide(state, erase) {
     const runIds = submittedRuns(state.taken);
     if ('stream' in erase) {
-      const { stream, reason, isPart } = erase;
-      const what = isPart ? { part: runIds.length } : { runIds };
+      const { stream, reason, isPart, leaves } = erase;
+      const what = isPart ? { part: runIds.length, leaves } : { runIds };
       if (runIds.length === 0) return NOTHING_TO_DO;
       return accept([erased(state, stream, { reason, ...what })]);
     }

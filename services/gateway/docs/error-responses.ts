@@ -54,6 +54,10 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
     'The ticket ran out before it was used.',
     'This ticket expired at 2026-12-25T15:00:00.000Z',
   ],
+  log_restored: [
+    'A restore has undone the events up to `after`. Start again, from 0 or from a new snapshot.',
+    'The log no longer has position 812 as it was',
+  ],
   too_large: [
     'The body is over its limit.',
     'The body is over the limit of 256 KiB (262144 bytes)',

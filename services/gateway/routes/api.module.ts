@@ -4,6 +4,7 @@ import { AccountsModule } from './accounts/accounts.module';
 import { AdminModule } from './admin/admin.module';
 import { BoardsModule } from './boards/boards.module';
 import { CompetitionsModule } from './competitions/competitions.module';
+import { FeedModule } from './feed/feed.module';
 import { GamesModule } from './games/games.module';
 import { HealthModule } from './health/health.module';
 import { LiveModule } from './live/live.module';
@@ -23,6 +24,7 @@ import { WebhooksModule } from './webhooks/webhooks.module';
     HealthModule,
     AdminModule,
     WebhooksModule,
+    FeedModule,
   ],
 })
 export class ApiModule {}

@@ -3,7 +3,8 @@ import { WEBHOOK_LIMITS, type LoggedEvent } from '#contracts';
 import { Follower } from '#event-store';
 import { Database, type SnapshotQuery } from '#postgres';
 import { Log, repeat, type Running } from '#runtime';
-import { announcementsOf, wants } from './announcements';
+import { PublicEvents } from '../feed/public-events';
+import { announcementsOf, isForgotten, wants } from './announcements';
 import { Courier } from './courier';
 import { Hooks } from './hooks';
 import { Lookups } from './lookups';
@@ -20,6 +21,7 @@ export class Announcer implements OnModuleInit, OnModuleDestroy {
     private readonly database: Database,
     private readonly hooks: Hooks,
     private readonly lookups: Lookups,
+    private readonly publicEvents: PublicEvents,
     private readonly outbox: Outbox,
     private readonly courier: Courier,
     private readonly log: Log,
@@ -47,8 +49,8 @@ export class Announcer implements OnModuleInit, OnModuleDestroy {
   }
 
   private async announce(events: LoggedEvent[], query: SnapshotQuery): Promise<void> {
-    const facts = await this.lookups.factsAbout(events);
-    const news = events.flatMap((event) => announcementsOf(event, facts));
+    const told = await this.publicEvents.of(events.filter((event) => !isForgotten(event)));
+    const news = announcementsOf(events, told, await this.lookups.recordsAmong(events));
     for (const { shown, since } of (await this.hooks.all()).values()) {
       const own = news.filter((each) => each.event.position > since && wants(shown, each));
       if (own.length === 0) continue;

@@ -28,6 +28,12 @@ function sentence({ type, data }: WebhookMessage): string {
       return `${who(data)} scored ${data.score} in ${course(data)}.`;
     case 'run.flagged':
       return `A run by ${who(data)} in ${course(data)} was flagged: ${defused(data.flags.join(' '))}.`;
+    case 'run.rescored':
+      return `A run by ${who(data)} in ${course(data)} went from ${data.previousScore ?? 'no score'} to ${data.score ?? 'no score'}.`;
+    case 'run.disqualified':
+      return `A run by ${who(data)} in ${course(data)} was disqualified.`;
+    case 'run.reinstated':
+      return `A run by ${who(data)} in ${course(data)} was reinstated.`;
     case 'record.broken':
       return `New record in ${course(data)}: ${who(data)} scored ${data.score}, beating ${data.previous.score} by ${who(data.previous)}.`;
     case 'competition.opened':
@@ -39,6 +45,10 @@ function sentence({ type, data }: WebhookMessage): string {
       return `${round(data)} has amended standings.${winners(data)}`;
     case 'player.banned':
       return `${who(data)} was banned.`;
+    case 'player.unbanned':
+      return `${who(data)} is no longer banned.`;
+    case 'player.renamed':
+      return `A player is now called ${who(data)}.`;
     case 'player.erased':
       return 'A player was erased.';
     case 'webhook.test':

@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { Database } from '#postgres';
+import { FeedModule } from '../feed';
 import { Announcer } from './announcer';
 import { Courier } from './courier';
 import { Deliveries } from './deliveries';
@@ -9,12 +9,10 @@ import { Messages } from './messages';
 import { Outbox } from './outbox';
 import { WebhooksController } from './webhooks.controller';
 
-/**
- * The `Announcer` follows the log and fills the `Outbox`, which the `Courier` empties. The module
- * has a `Database`, and so a pool, of its own: no board read ever waits behind a delivery.
- */
+/** The `Announcer` follows the log and fills the `Outbox`, which the `Courier` empties. */
 @Module({
+  imports: [FeedModule],
   controllers: [WebhooksController],
-  providers: [Database, Hooks, Deliveries, Outbox, Lookups, Messages, Announcer, Courier],
+  providers: [Hooks, Deliveries, Outbox, Lookups, Messages, Announcer, Courier],
 })
 export class WebhooksModule {}

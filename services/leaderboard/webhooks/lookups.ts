@@ -3,15 +3,13 @@ import { Injectable } from '@nestjs/common';
 import {
   playerIdOf,
   WEBHOOK_LIMITS,
-  type DomainEvent,
   type LoggedEvent,
-  type RoundOpened,
   type RoundRef,
   type RunSubmitted,
 } from '#contracts';
-import { upcast, type RawEvent } from '#event-store';
 import { Database } from '#postgres';
-import type { BoardFacts, BrokenRecord } from './announcements';
+import { History } from '../feed/history';
+import type { BrokenRecord } from './announcements';
 
 type Placed = { position: number };
 
@@ -21,27 +19,18 @@ const CHECKPOINT = {
   name: 'boards-checkpoint',
   text: 'SELECT checkpoint, run_ticket.head() AS head FROM leaderboard.live_generation',
 };
-const EVENTS = {
-  name: 'events-at',
-  text: `
-    SELECT e.* FROM unnest($1::bigint[]) AS wanted, run_ticket.read_log(wanted - 1, 1) e
-    ORDER BY e.position`,
-};
 const RECORDS = {
   name: 'records-between',
   text: `
     SELECT position AS "brokenAt", previous_position AS position, previous_score AS score
     FROM leaderboard.records WHERE position BETWEEN $1 AND $2`,
 };
-const ROUND = {
-  name: 'round-opening',
-  text: 'SELECT position FROM leaderboard.rounds WHERE competition = $1 AND round = $2',
-};
 /** No index leads to a run's id, but the round's opening spares the search all that is older. */
 const ENTRIES = {
   name: 'round-entries',
   text: `
-    SELECT position FROM leaderboard.runs WHERE position > (${ROUND.text}) AND run_id = ANY ($3)`,
+    SELECT position FROM leaderboard.runs WHERE run_id = ANY ($3)
+      AND position > (SELECT position FROM leaderboard.rounds WHERE competition = $1 AND round = $2)`,
 };
 const ACCOUNT = {
   name: 'account-name',
@@ -54,10 +43,13 @@ const RULINGS = {
   text: 'SELECT banned, disqualified FROM leaderboard.runs WHERE position = $1',
 };
 
-/** All that webhooks read of the log and of the boards' tables, beyond the page in hand. */
+/** All that webhooks read of the boards' tables. */
 @Injectable()
 export class Lookups {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly history: History,
+  ) {}
 
   async boardsCheckpoint(): Promise<number> {
     return (await this.database.query<{ checkpoint: number }>(CHECKPOINT))[0].checkpoint;
@@ -84,31 +76,16 @@ export class Lookups {
   }
 
   /** For a stretch of the log that the boards' tables have reached. */
-  async factsAbout(events: LoggedEvent[]): Promise<BoardFacts> {
+  async recordsAmong(events: LoggedEvent[]): Promise<Map<number, BrokenRecord>> {
     const span = [events.at(0)?.position, events.at(-1)?.position];
     const rows = await this.database.query<BrokenRecord & { brokenAt: number }>(RECORDS, ...span);
-    const games = new Map<number, string>();
-    for (const { type, data, position } of events) {
-      if (type === 'RoundFinalized' || type === 'RoundAmended')
-        games.set(position, (await this.opening(data)).game);
-    }
-    return { records: new Map(rows.map(({ brokenAt, ...record }) => [brokenAt, record])), games };
-  }
-
-  /** As the log has them now, and so without the text of a player who has been erased since. */
-  async events<E extends DomainEvent>(positions: number[]): Promise<LoggedEvent<E>[]> {
-    return (await this.database.query<RawEvent>(EVENTS, positions)).map(upcast) as LoggedEvent<E>[];
-  }
-
-  async opening({ competition, round }: RoundRef): Promise<RoundOpened['data']> {
-    const [found] = await this.database.query<Placed>(ROUND, competition, round);
-    return (await this.events<RoundOpened>([found.position]))[0].data;
+    return new Map(rows.map(({ brokenAt, ...record }) => [brokenAt, record]));
   }
 
   /** The submissions of some of a round's entries. An erased one may be missing. */
   async entries(of: RoundRef, runIds: string[]): Promise<LoggedEvent<RunSubmitted>[]> {
     const rows = await this.database.query<Placed>(ENTRIES, of.competition, of.round, runIds);
-    return this.events(rows.map(({ position }) => position));
+    return this.history.events(rows.map(({ position }) => position));
   }
 
   /** An event has the name of its time, and an account may have taken another since. */

@@ -1,22 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import {
+  accountKey,
   runIdOf,
-  WEBHOOK_LIMITS,
-  type AnnouncedRound,
   type AnnouncedRun,
   type AnnouncedStandings,
   type LoggedEvent,
   type MentionedRun,
-  type PlayerErased,
   type RoundFinalized,
-  type RoundOpened,
-  type RunFlagged,
   type RunSubmitted,
   type RunVerified,
+  type SubmissionRef,
   type WebhookData,
   type WebhookEvent,
   type WebhookMessage,
 } from '#contracts';
+import { History } from '../feed/history';
+import { roundOf } from '../feed/public-events';
 import { isForgotten } from './announcements';
 import { Lookups } from './lookups';
 import type { Delivery } from './outbox';
@@ -29,17 +28,20 @@ const EXCLUDED = 'a removed player';
  */
 @Injectable()
 export class Messages {
-  constructor(private readonly lookups: Lookups) {}
+  constructor(
+    private readonly lookups: Lookups,
+    private readonly history: History,
+  ) {}
 
   /** Undefined if it is no longer to be sent. */
   async of(delivery: Delivery): Promise<WebhookMessage | undefined> {
     const { type, position, createdAt, webhookId } = delivery;
     if (position === null)
       return { type: 'webhook.test', timestamp: createdAt.toISOString(), data: { webhookId } };
-    const [event] = await this.lookups.events([position]);
+    const [event] = await this.history.events([position]);
     if (isForgotten(event)) return undefined;
-    const isOfRun = event.type === 'RunVerified' || event.type === 'RunFlagged';
-    if (isOfRun && (await this.isWithheld(event.data.submission, delivery))) return undefined;
+    const ofRun = 'submission' in event.data && type !== 'run.disqualified' && event.data;
+    if (ofRun && (await this.isWithheld(ofRun.submission, delivery))) return undefined;
     const data = await this.dataOf(event, delivery);
     return { type, timestamp: event.at, data } as WebhookMessage;
   }
@@ -47,30 +49,53 @@ export class Messages {
   private async dataOf(event: LoggedEvent, delivery: Delivery): Promise<WebhookData[WebhookEvent]> {
     switch (event.type) {
       case 'RunVerified':
-        return this.verdict(event, delivery);
+      case 'RunRejected':
+      case 'RunFailed': {
+        const verdict = event.type === 'RunVerified' && event;
+        if (verdict && delivery.type !== 'run.rescored') return this.verdict(verdict, delivery);
+        const past = (await this.history.pasts([event])).get(event.position)!;
+        const score = verdict ? verdict.data.score : null;
+        return { ...(await this.run(event)), score, previousScore: past.verdict?.score ?? null };
+      }
+      case 'RunDisqualified':
+      case 'RunReinstated':
+        return {
+          ...(await this.run(event)),
+          reason: event.data.reason,
+          actor: event.metadata.actor,
+        };
       case 'RunFlagged': {
         const { flag, copiedFrom } = event.data;
         return { ...(await this.run(event)), flags: [flag], copiedFrom };
       }
       case 'RoundOpened': {
-        const { seed, seedCommitment } = event.data;
-        return { ...roundOf(event.data), seed, seedCommitment };
+        const { title, seed, seedCommitment } = event.data;
+        return { ...roundOf(event.data), name: title, seed, seedCommitment };
       }
       case 'RoundFinalized':
       case 'RoundAmended':
-        return this.standings(event.data, delivery);
-      case 'PlayerBanned': {
+        return this.standings(event, delivery);
+      case 'PlayerBanned':
+      case 'PlayerUnbanned': {
         const player = await this.lookups.playerNow(event.data);
         return { ...player, reason: event.data.reason, actor: event.metadata.actor };
       }
-      case 'PlayerErased':
-        return this.erasure(event.data);
+      case 'PlayerRenamed':
+        return this.lookups.playerNow({ ...event.data, player: accountKey(event.data.playerId) });
+      // An anonymous player has no id, so a receiver finds what to forget by their runs.
+      case 'PlayerErased': {
+        const { playerId = null, positions } = event.data;
+        return { playerId, runIds: await this.history.erasedRuns(positions) };
+      }
       default:
         throw new Error(`event ${event.position}, a ${event.type}, has no message`);
     }
   }
 
-  private async run(event: LoggedEvent<RunVerified | RunFlagged>): Promise<AnnouncedRun> {
+  private async run(event: {
+    stream: string;
+    data: { submission: SubmissionRef };
+  }): Promise<AnnouncedRun> {
     const { submission } = event.data;
     const { game, rulesVersion, mode, competition, round, at } = submission;
     return {
@@ -89,25 +114,26 @@ export class Messages {
     const verdict = { ...(await this.run(event)), score, durationMs, result, flags, pace };
     const { previous } = delivery;
     if (!previous) return verdict;
-    const [beaten] = await this.lookups.events<RunSubmitted>([previous.position]);
+    const [beaten] = await this.history.events<RunSubmitted>([previous.position]);
     const record = { runId: runIdOf(beaten.stream), score: previous.score };
     return { ...verdict, previous: await this.mention(record, beaten, delivery) };
   }
 
   private async standings(
-    declared: RoundFinalized['data'],
+    event: LoggedEvent & Pick<RoundFinalized, 'data'>,
     delivery: Delivery,
   ): Promise<AnnouncedStandings> {
-    const { lookups } = this;
+    const declared = event.data;
     const runIds = declared.top.map(({ runId }) => runId);
-    const entries = await lookups.entries(declared, runIds);
+    const entries = await this.lookups.entries(declared, runIds);
     const top: AnnouncedStandings['top'] = [];
     for (const run of declared.top) {
       const entry = entries.find(({ stream }) => runIdOf(stream) === run.runId);
       top.push({ rank: top.length + 1, ...(await this.mention(run, entry, delivery)) });
     }
     const { total, digest } = declared;
-    return { ...roundOf(await lookups.opening(declared)), total, digest, top };
+    const opened = (await this.history.openings([event])).get(event.position)!;
+    return { ...roundOf(opened), name: opened.title, total, digest, top };
   }
 
   private async mention(
@@ -127,23 +153,4 @@ export class Messages {
   ): Promise<boolean> {
     return format === 'discord' && this.lookups.isExcluded(submission);
   }
-
-  /** An anonymous player has no id, so a receiver finds what to forget by their runs. */
-  private async erasure(erased: PlayerErased['data']): Promise<WebhookData['player.erased']> {
-    const { playerId = null, positions = [] } = erased;
-    const { erasedRuns } = WEBHOOK_LIMITS;
-    const runIds: string[] = [];
-    // Any number of the positions may be those of bans and of requests for a re-verification.
-    for (let end = positions.length; end > 0 && runIds.length < erasedRuns; end -= erasedRuns) {
-      const events = await this.lookups.events(positions.slice(Math.max(0, end - erasedRuns), end));
-      const submissions = events.filter(({ type }) => type === 'RunSubmitted');
-      runIds.unshift(...submissions.map(({ stream }) => runIdOf(stream)));
-    }
-    return { playerId, runIds: runIds.slice(-erasedRuns) };
-  }
-}
-
-function roundOf(opened: RoundOpened['data']): AnnouncedRound {
-  const { competition, round, title, game, rulesVersion, mode, opensAt, closesAt } = opened;
-  return { competition, round, name: title, game, rulesVersion, mode, opensAt, closesAt };
 }

@@ -106,7 +106,7 @@ export class LargeErasures implements OnModuleInit, OnModuleDestroy {
       }
     }
     // Without an actor, so that the list of moderators' acts has each erasure once.
-    await this.erase(partOfPlayer(this.runs, player), { ...metadata, actor: undefined });
+    await this.erase(await partOfPlayer(this.runs, player), { ...metadata, actor: undefined });
   }
 
   private erase(target: Target, metadata: Metadata): Promise<Answer<unknown>> {

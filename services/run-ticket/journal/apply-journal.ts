@@ -88,7 +88,7 @@ class Acts {
 
     const { wholeRuns, partRuns } = ERASURE_LIMITS;
     for (let left = runs.length; left > wholeRuns; left -= partRuns) {
-      await this.handle(erasureDecider, partOfPlayer(this.runs, player), at);
+      await this.handle(erasureDecider, await partOfPlayer(this.runs, player), at);
     }
     const erase = { player, reason: REASON, hash: await this.keyedHash.load() };
     return this.handle(erasureDecider, await wholePlayer(this.runs, erase), at, ACTOR);

@@ -23,8 +23,10 @@ export function runsAlone(streams: string[], reason: string): Target {
 }
 
 /** It leaves the player's very first run, by which the erasure of the whole is known. */
-export function partOfPlayer(runs: PlayerRuns, player: string): Target {
-  return targetOf({ stream: `erasure:${randomUUID()}`, reason: '', isPart: true }, async () =>
+export async function partOfPlayer(runs: PlayerRuns, player: string): Promise<Target> {
+  const [leaves] = (await runs.oldest(player, 1)).map(({ stream }) => runIdOf(stream));
+  const part = { stream: `erasure:${randomUUID()}`, reason: '', isPart: true, leaves };
+  return targetOf(part, async () =>
     (await runs.oldest(player, ERASURE_LIMITS.partRuns + 1)).slice(1).map(({ stream }) => stream),
   );
 }

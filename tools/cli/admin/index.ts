@@ -4,6 +4,7 @@ import { addCheckCommand } from './check';
 import { addCompetitionCommands } from './competitions';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
+import { addFeedCommand } from './feed';
 import { addLookupCommands } from './lookups';
 import { addMaintenanceCommands } from './maintenance';
 import { addPlayerCommands } from './players';
@@ -24,4 +25,5 @@ export function addAdminCommands(program: Command): void {
   addMaintenanceCommands(admin);
   addCheckCommand(admin);
   addExportCommands(admin);
+  addFeedCommand(admin);
 }
