@@ -4,7 +4,7 @@ export type * from '../contracts/api';
 export type * from '../contracts/published-events';
 export { LIVE_LIMITS } from '../contracts/limits/live';
 export type { Problem } from '#contracts';
-export type { AccountClient } from './account';
+export { newSecret, type AccountClient } from './account';
 export type { AdminClient } from './admin';
 export { createClient, type Client, type WatchOptions } from './client';
 export type { CompetitionListing, CompetitionsClient } from './competitions';

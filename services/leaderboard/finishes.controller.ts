@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import type { Committed, RunVerified, LoggedEvent, Waiter } from '#contracts';
 import { Bus, Hears } from '#messaging';
+import { FeedPublisher } from './feed/publisher';
 import { Projector } from './projections/projector';
 import { RunStandings } from './reads/run-standings';
 
@@ -12,12 +13,14 @@ export class FinishesController {
   constructor(
     private readonly projector: Projector,
     private readonly standings: RunStandings,
+    private readonly feed: FeedPublisher,
     private readonly bus: Bus,
   ) {}
 
   @Hears('committed', { everyReplica: true })
   async committed(events: Committed[]): Promise<void> {
     this.projector.hear(events);
+    this.feed.hear(events);
 
     // A message holds the top of each board that its runs are on, so it keeps to one board.
     const groups = new Map<string, WaitedFor[]>();

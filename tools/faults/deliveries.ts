@@ -83,7 +83,8 @@ function nameOfMessage(message: WebhookMessage): string {
 
 function subjectOf({ type, data }: WebhookMessage): string | undefined {
   if (type === 'player.erased') return data.playerId ?? data.runIds[0];
-  if (type === 'player.banned') return data.name;
+  if (type === 'player.banned' || type === 'player.unbanned') return data.name;
+  if (type === 'player.renamed') return data.playerId!;
   if (type === 'webhook.test') return data.webhookId;
   return 'runId' in data ? data.runId : data.competition;
 }

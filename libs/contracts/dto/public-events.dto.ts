@@ -70,10 +70,8 @@ export class FeedFlag extends FeedRun {
   @Is('string', COPIED_FROM) copiedFrom?: string;
 }
 
-/** All that a run's rank depends on, as the event leaves it. */
-export class FeedStanding extends FeedRun {
-  @Is('integer', ...NO_SCORE) score!: number | null;
-  @Is('integer', TIE_BREAK, NULLABLE) tieBreak!: number | null;
+/** With the score and the tie-break, all that a run's rank depends on, as the event leaves it. */
+class FeedPlace extends FeedRun {
   @Is('integer', ORDER) order!: number;
   @Is('string', { enum: PACES }) pace!: Pace;
   @Is('boolean', 'It is on its game’s boards, bans and disqualifications considered.')
@@ -81,9 +79,14 @@ export class FeedStanding extends FeedRun {
   @Is('boolean', 'For an entry: the same for its round’s board.', OPTIONAL) placed?: boolean;
 }
 
-export class FeedVerdict extends FeedStanding {
-  @Is('integer', 'The verified score.', { nullable: false }) override score!: number;
-  @Is('integer', TIE_BREAK, { nullable: false }) override tieBreak!: number;
+export class FeedStanding extends FeedPlace {
+  @Is('integer', ...NO_SCORE) score!: number | null;
+  @Is('integer', TIE_BREAK, NULLABLE) tieBreak!: number | null;
+}
+
+export class FeedVerdict extends FeedPlace {
+  @Is('integer') score!: number;
+  @Is('integer', TIE_BREAK) tieBreak!: number;
   @Is('integer') durationMs!: number;
   @IsOpen(...RESULT) result!: Record<string, number>;
   @Is('string', LIST) flags!: string[];

@@ -1,4 +1,5 @@
-import type { WebhookEvent, WebhookFormat } from '../webhook-requests';
+import type { WebhookEvent } from '../public-events';
+import type { WebhookFormat } from '../webhook-requests';
 import { defineEvent } from './definition';
 
 /** All hooks share one stream, since there may be only so many. */
