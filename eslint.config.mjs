@@ -20,11 +20,11 @@ const gameFolders = folders('libs/games').filter((name) => name !== 'fixtures');
 const LAYERS = {
   libs: 'games contracts client names messaging runtime catalogue postgres domain event-store',
   'libs/domain': 'ruling round player run competition moderation rules webhook',
-  'services/leaderboard': 'index boards projections reads webhooks check',
+  'services/leaderboard': 'index boards projections reads feed webhooks check',
   'services/run-ticket': 'health log queries delivery journal commands processes controllers',
   'services/gateway': 'http auth admission routes docs',
   'services/gateway/routes':
-    'live games boards runs health admin accounts competitions webhooks pages',
+    'live games boards runs health admin accounts competitions webhooks feed pages',
 };
 const layers = Object.entries(LAYERS).flatMap(([parent, order]) =>
   order
@@ -81,11 +81,14 @@ export default ts.config(
     rules: { '@typescript-eslint/no-require-imports': 'off' },
   },
   {
-    files: ['{libs,services,tools}/**/*.ts'],
+    files: ['{libs,services,tools}/**/*.{ts,tsx}'],
     ignores: SPECS,
     plugins: { 'import-x': importX },
     languageOptions: { parserOptions: { projectService: true } },
-    settings: { 'import-x/resolver-next': [createTypeScriptImportResolver()] },
+    settings: {
+      'import-x/resolver-next': [createTypeScriptImportResolver()],
+      'import-x/extensions': ['.ts', '.tsx'],
+    },
     rules: {
       'import-x/no-restricted-paths': ['error', { zones: directions }],
       'import-x/no-cycle': 'error',
