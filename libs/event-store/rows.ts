@@ -1,6 +1,6 @@
 /** Turns decisions into the arguments of `append_decisions`. */
 import { deflateRawSync } from 'node:zlib';
-import { EVENTS, type DomainEvent, type LoggedEvent, type Placement } from '#contracts';
+import { EVENTS, LOG_LIMITS, type DomainEvent, type LoggedEvent, type Placement } from '#contracts';
 
 /** An event that has yet to get its position. */
 export type Candidate = DomainEvent & Omit<Placement, 'position'>;
@@ -14,8 +14,17 @@ export interface Decided {
 /** Streams that are called by a name or a subject. An account's is called by its id. */
 const PERSONAL_STREAM = /^(name:|subject:|player:(?!ID-))/;
 
-/** Most logs are short, and for those the time goes into setting zlib up. */
 const DEFLATING = { level: 1, windowBits: 12, memLevel: 5, chunkSize: 1024 };
+
+/** Setting zlib up costs far more than a short log could save, so that becomes a stored block: RFC 1951, 3.2.4. */
+function deflate(log: string): Buffer {
+  const length = Buffer.byteLength(log);
+  if (length > LOG_LIMITS.storedLogBytes) return deflateRawSync(log, DEFLATING);
+  const block = Buffer.allocUnsafe(5 + length);
+  block.set([1, length, length >> 8, ~length, ~length >> 8]);
+  block.write(log, 5);
+  return block;
+}
 
 export class Rows {
   private readonly expected: object[] = [];
@@ -55,15 +64,18 @@ export class Rows {
       else if (definition.personal?.includes(field)) (personal ??= {})[field] = fields[field];
       else data[field] = fields[field];
     }
-    const row: typeof fields = { decision, id, stream, alias, version, type, at, metadata, data };
-    Object.assign(row, { personal, secrets, ends_stream: definition.endsStream });
+    // prettier-ignore
+    const row: typeof fields = {
+      decision, id, stream, alias, version, type, at, metadata, data, personal, secrets,
+      ends_stream: definition.endsStream,
+    };
     if (candidate.type !== 'RunSubmitted') return row;
 
     const { player, log } = candidate.data;
     row.player = player;
     if (log === undefined) return row;
     data.log = undefined;
-    const deflated = deflateRawSync(log, DEFLATING);
+    const deflated = deflate(log);
     row.log_start = this.logBytes;
     row.log_bytes = deflated.length;
     this.logs.push(deflated);

@@ -5,6 +5,7 @@ export const ANONYMOUS = 'anon';
 /** More UTF-16 units than any name keeps, so the rest of a huge one is never looked at. */
 const ENOUGH_UNITS = LIMITS.nameBytes + 2;
 const WORD = new RegExp(`[^\\p{White_Space}\\p{Cc}]{1,${ENOUGH_UNITS}}`, 'gu');
+const TIDY_ALREADY = new RegExp(`^(?=.{1,${LIMITS.nameGraphemes}}$)[!-~]+( [!-~]+)*$`);
 const ASCII = /^[ -~]*$/;
 /** U+2800 is the blank Braille pattern, which Unicode counts as a symbol. */
 const VISIBLE = /[^\p{White_Space}\p{Cf}\p{Default_Ignorable_Code_Point}\u2800]/u;
@@ -18,6 +19,7 @@ export function tidyName(raw: string): string {
 
 /** The tidied name, unless nothing of it can be seen. */
 export function visibleName(raw: string): string | undefined {
+  if (TIDY_ALREADY.test(raw)) return raw;
   let words = '';
   for (const [word] of raw.matchAll(WORD)) {
     words += words ? ` ${word}` : word;

@@ -24,6 +24,8 @@ export const LOG_LIMITS = {
   decisionMs: 2000,
   /** Of the input logs in one append, all of which are deflated without a pause. */
   appendBytes: MIB,
+  /** An input log of up to this size is stored as it is. */
+  storedLogBytes: KIB,
   /** Events in one broadcast. A name's key, a reason and a stack are up to a few KB each. */
   broadcastEvents: 64,
   /** What the longest log leaves of a message for the rest of a run's events. */

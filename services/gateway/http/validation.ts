@@ -11,16 +11,18 @@ export type Rule = ReturnType<
   ReturnType<typeof getMetadataStorage>['getTargetValidationMetadatas']
 >[number];
 
-const rulesByShape = new Map<Type, Record<string, Rule[]>>();
+const storage = getMetadataStorage();
+const findRules = storage.getTargetValidationMetadatas.bind(storage);
+const rulesByShape = new WeakMap<object, Rule[]>();
+// class-validator would search every DTO for a class's parents at each validation. We use no groups.
+storage.getTargetValidationMetadatas = (shape) => {
+  if (!rulesByShape.has(shape)) rulesByShape.set(shape, findRules(shape, '', false, false));
+  return rulesByShape.get(shape)!;
+};
 
 /** By field. */
 export function rulesOf(shape: Type): Record<string, Rule[]> {
-  if (!rulesByShape.has(shape)) {
-    const storage = getMetadataStorage();
-    const rules = storage.getTargetValidationMetadatas(shape, '', false, false);
-    rulesByShape.set(shape, storage.groupByPropertyName(rules));
-  }
-  return rulesByShape.get(shape)!;
+  return storage.groupByPropertyName(storage.getTargetValidationMetadatas(shape, '', false, false));
 }
 
 /** Unknown parameters, such as a cache-buster, are ignored, and an empty one counts as absent. */

@@ -10,6 +10,13 @@ export function entryNeededBy(event: LoggedEvent): number | undefined {
   return event.type === 'RunFlagged' && !event.erased ? event.data.submission.position : undefined;
 }
 
+/** Nearly every submission is followed at once by its verdict, whose entry takes the place of its own. */
+export function isOvertaken(event: LoggedEvent, next: LoggedEvent | undefined): boolean {
+  return (
+    event.type === 'RunSubmitted' && next?.type === 'RunVerified' && next.stream === event.stream
+  );
+}
+
 export function changesOf(event: LoggedEvent, entry?: Entry): Change[] {
   try {
     return event.erased && event.type !== 'PlayerErased' ? [] : fold(event, entry);

@@ -4,7 +4,7 @@ import { fingerprintOf, Subscription, type LogReader } from '#event-store';
 import { Batcher, Unavailable } from '#messaging';
 import { repeat, type Log, type Running } from '#runtime';
 import type { Change, Entry } from '../boards/changes';
-import { changesOf, entryNeededBy } from './fold';
+import { changesOf, entryNeededBy, isOvertaken } from './fold';
 import type { Rankings } from './rankings';
 import type { Loaded, Store } from './store';
 import { lastEntry, type DatedChange } from './writes';
@@ -138,7 +138,9 @@ export class Projection {
     // After a failure the same events come again, and those before it have been applied.
     const fresh = events.filter(({ position }) => position > this.position);
     try {
-      for (const event of fresh) await this.apply(event);
+      for (const [index, event] of fresh.entries())
+        if (isOvertaken(event, fresh.at(index + 1))) this.pass(event);
+        else await this.apply(event);
     } finally {
       await this.rankings.ordinary.podiums.refill();
     }
@@ -163,10 +165,9 @@ export class Projection {
     } catch (cause) {
       throw (this.fault = new Error(`event ${asOf} broke the boards`, { cause }));
     }
-    this.position = asOf;
-    this.fingerprint = fingerprintOf(event);
+    this.pass(event);
     if (asOf <= this.stored) return;
-    for (const change of changes) this.unstored.push({ ...change, asOf });
+    for (const change of changes) this.unstored.push({ asOf, ...change });
 
     // A record depends on the ranks of the moment, which the fold does not know.
     if (event.type !== 'RunVerified' || event.data.request !== FIRST_REQUEST) return;
@@ -178,6 +179,11 @@ export class Projection {
         row: { position: asOf, ...record },
         asOf,
       });
+  }
+
+  private pass(event: LoggedEvent): void {
+    this.position = event.position;
+    this.fingerprint = fingerprintOf(event);
   }
 
   private async entryAt(position: number): Promise<Entry | undefined> {

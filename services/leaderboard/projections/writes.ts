@@ -17,9 +17,8 @@ const PRIMARY_KEYS: Record<Change['table'], string[]> = {
   podiums: ['game', 'rulesVersion', 'mode', 'period', 'place'],
 };
 
-const columns: Record<string, string> = {};
 const columnOf = (field: string): string =>
-  (columns[field] ??= field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`));
+  field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 
 /** An entry as the last of these changes to store it left it. */
 export function lastEntry(changes: Change[], position: number): Entry | undefined {
@@ -30,27 +29,42 @@ export function lastEntry(changes: Change[], position: number): Entry | undefine
   return undefined;
 }
 
+interface Batch {
+  action: Change['action'];
+  table: Change['table'];
+  key: string[];
+  columns: string[];
+  rows: Row[];
+  dates: number[];
+}
+
 /** Null if there are no changes. */
 export function toBatches(changes: DatedChange[]): string | null {
-  const batches = new Map<string, { rows: Row[]; dates: number[] }>();
+  const batches = new Map<string, { batch: Batch; fields: string[]; blank: Row }>();
   for (const { action, table, row, asOf } of lastOfEachRow(changes)) {
-    const values: Row = {};
-    for (const field in row) values[columnOf(field)] = row[field];
-    if (table === 'entries' && action !== 'erase') {
-      values.as_of = asOf;
-      // A result stays in the log, as it is a quarter of an entry's size and is seldom read.
-      values.result = undefined;
-    }
-    const names = Object.keys(values).filter((name) => name !== 'result');
-    const shape = `${action} ${table} ${names}`;
+    const shape = `${action} ${table} ${Object.keys(row)}`;
+    const isDated = table === 'entries' && action !== 'erase';
     if (!batches.has(shape)) {
-      const head = { action, table, key: PRIMARY_KEYS[table].map(columnOf), columns: names };
-      batches.set(shape, { ...head, rows: [], dates: [] });
+      // A result stays in the log, as it is a quarter of an entry's size and is seldom read.
+      const fields = Object.keys(row).filter((field) => field !== 'result');
+      const columns = [...fields.map(columnOf), ...(isDated ? ['as_of'] : [])];
+      const key = PRIMARY_KEYS[table].map(columnOf);
+      const blank = Object.fromEntries(columns.map((column) => [column, undefined]));
+      batches.set(shape, {
+        batch: { action, table, key, columns, rows: [], dates: [] },
+        fields,
+        blank,
+      });
     }
-    batches.get(shape)!.rows.push(values);
-    batches.get(shape)!.dates.push(asOf);
+    const { batch, fields, blank } = batches.get(shape)!;
+    // Adding so many members one by one would make it a slow object.
+    const values = { ...blank };
+    fields.forEach((field, index) => (values[batch.columns[index]] = row[field]));
+    if (isDated) values.as_of = asOf;
+    batch.rows.push(values);
+    batch.dates.push(asOf);
   }
-  return batches.size > 0 ? JSON.stringify([...batches.values()]) : null;
+  return batches.size > 0 ? JSON.stringify([...batches.values()].map(({ batch }) => batch)) : null;
 }
 
 /** Merges the changes to each row into one, so that the order of the batches does not matter. */
