@@ -11,7 +11,7 @@ import {
 } from 'pg';
 import { DELIVERY_LIMITS, LOG_LIMITS, PLATFORM_LIMITS } from '#contracts';
 import { Bus, Unavailable } from '#messaging';
-import { Log, required, Settings, wholeEnvironment } from '#runtime';
+import { Dependencies, Log, required, Settings, wholeEnvironment } from '#runtime';
 import { clientFor } from './channel-binding';
 import { describeOutage, suggestsFailover } from './outages';
 import { openSession } from './session';
@@ -50,7 +50,9 @@ export class Database implements OnApplicationShutdown {
     settings: Settings,
     private readonly log: Log,
     { name }: Bus,
+    dependencies?: Dependencies,
   ) {
+    dependencies?.watch('postgres', () => this.isUp());
     this.target = targetOf(required(settings.databaseUrl, 'DATABASE_URL'));
     // A service's second pool would only say it again.
     if (this.target.lenient && new.target === Database) log.warn(this.target.lenient.warning);

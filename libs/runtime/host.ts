@@ -1,11 +1,13 @@
 import 'reflect-metadata';
 import { randomInt } from 'node:crypto';
 import type { DynamicModule, ValueProvider } from '@nestjs/common';
-import { collectDefaultMetrics, Registry } from 'prom-client';
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { inboxPrefix, type ServiceName } from '#contracts';
 import { Bus } from '#messaging';
 import { watchClock } from './clock-watch';
 import { Throttle } from './throttle';
+import { Dependencies } from './dependencies';
+import { RELEASE } from './package-root';
 import { createLogger, type Logger } from './logger';
 import { serveProbes } from './probe-server';
 import { required, Settings } from './settings';
@@ -33,6 +35,7 @@ export class Host {
   readonly log: Logger;
   readonly metrics = new Registry();
   readonly bus: Bus;
+  readonly dependencies: Dependencies;
   readonly now: () => number;
   readonly newSeed: () => number;
   readonly lifecycle = new Lifecycle();
@@ -54,6 +57,14 @@ export class Host {
     );
     this.metrics.setDefaultLabels({ service });
     collectDefaultMetrics({ register: this.metrics });
+    new Gauge({
+      name: 'replayboard_release_info',
+      help: 'Always 1. Its label is the release that this process runs.',
+      labelNames: ['version'],
+      registers: [this.metrics],
+    }).set({ version: RELEASE }, 1);
+    this.dependencies = new Dependencies(this.metrics);
+    this.dependencies.watch('nats', () => this.bus.connected);
   }
 
   /** A root module that holds `module` and offers it the parts of this host. */
@@ -63,6 +74,7 @@ export class Host {
       { provide: Settings, useValue: this.settings },
       { provide: Log, useValue: this.log },
       { provide: Registry, useValue: this.metrics },
+      { provide: Dependencies, useValue: this.dependencies },
       { provide: Bus, useValue: this.bus },
       { provide: Clock, useValue: { now: this.now } },
       { provide: Seeds, useValue: { next: this.newSeed } },

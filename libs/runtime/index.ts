@@ -12,3 +12,4 @@ export * from './steady-clock';
 export * from './surroundings';
 export * from './tracing/tracer';
 export { SettingError, type ApiKey, type Budgets } from './setting-values';
+export { Dependencies } from './dependencies';

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { JOB_QUEUE, PARTS, SERVICES } from '#contracts';
 import { Bus } from '#messaging';
+import { RELEASE } from '../../libs/runtime/package-root';
 import { startRig } from '../../tools/stack/rig';
 import { query } from '../../tools/stack/sql';
 import { withJetStream } from '../e2e/fixtures/broker';
 import { call } from '../e2e/fixtures/gateway-calls';
+import { metric } from '../e2e/fixtures/metric';
 import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
 import { until } from '../e2e/fixtures/until';
 
@@ -80,6 +82,9 @@ test.each([
       expect(await ask('/api/ready')).toMatchObject({ status: 503, retryAfter: true, parts }),
     );
 
+    for (const replica of part === 'nats' || part === 'postgres' ? ['run-ticket', 'leaderboard'] : [])
+      expect(await metric(processOf(replica), 'replayboard_dependency_up', part)).toBe(0);
+
     const [open, finish, board, health, step, ...others] = await Promise.all([
       ask('/api/runs', {}),
       ask(`/api/runs/${runId}/finish`, run.submission),
@@ -107,6 +112,8 @@ test.each([
   }
 
   expect(await rig.client.ready()).toEqual({ ok: true, parts: ALL_UP });
+  expect(await metric(processOf('leaderboard'), 'replayboard_dependency_up')).toBe(2);
+  expect(await metric(processOf('gateway'), 'replayboard_release_info', RELEASE)).toBe(1);
   if (expected.finish !== PENDING) await submitAll(rig, [run]);
   await expectVerified(rig, [run]);
 });
