@@ -37,7 +37,7 @@ export type Committed = LoggedEvent & { waiter?: Waiter };
 export interface FinishEvents {
   received: Finish[];
   replayed: Passed[];
-  /** The ids of runs that were passed on as `replaying`, and still are. */
+  /** The ids of stored runs whose replay goes on, and which are therefore not lost. */
   replaying: string[];
   committed: Committed[];
   /** `tops` are as in `Standings`, and `runs` go with `ids`. */

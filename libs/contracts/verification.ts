@@ -35,6 +35,8 @@ export type Finding =
 export interface Replayed {
   verifier: string;
   finding: Finding;
+  /** How long the verifier had the run. */
+  replayMs?: number;
 }
 
 /** The answer to a job. */

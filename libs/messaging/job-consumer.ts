@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { jetstream, type Consumer, type JsMsg } from '@nats-io/jetstream';
 import type { Msg } from '@nats-io/transport-node';
 import {
@@ -13,11 +13,17 @@ import type { Bus } from './bus';
 import { settleWithin, type MessagingLog } from './connection';
 import { Unavailable } from './failures';
 
-const { ackWaitMs, deliveries, messagesInHand, natsCallMs, pullMs } = DELIVERY_LIMITS;
+const { ackWaitMs, deliveries, jobsInHand, natsCallMs, pullMs } = DELIVERY_LIMITS;
+
+export interface JobTaker {
+  /** Resolves when it can begin more jobs, with how many. Any others are left for other verifiers. */
+  room(): Promise<number>;
+  handle(jobs: Job[]): Promise<unknown>;
+}
 
 /**
  * The taking side of one ruleset's work queue. A message is acknowledged once `handle` resolves.
- * Pulls are single and short-lived, so a queue that is lost and made anew needs no recovery here.
+ * Pulls are short-lived, so a queue that is lost and made anew needs no recovery here.
  */
 export class JobConsumer {
   private readonly inHand = new Set<Promise<void>>();
@@ -25,13 +31,14 @@ export class JobConsumer {
   private readonly refuseHandovers: () => Promise<void>;
   private readonly pulling: Promise<void>;
   private consumer: Consumer | undefined;
+  private jobsInHand = 0;
   private closing = false;
 
   constructor(
     private readonly bus: Bus,
     private readonly log: MessagingLog,
     private readonly ruleset: Ruleset,
-    private readonly handle: (jobs: Job[]) => Promise<unknown>,
+    private readonly taker: JobTaker,
   ) {
     this.refuseHandovers = bus.subscribe(
       handoverSubject(ruleset),
@@ -52,7 +59,7 @@ export class JobConsumer {
   /** Jobs that the queue did not take. The reconciler offers again what is dropped here, or fails. */
   private takeHandover(message: Msg): void {
     if (this.handedOver.size >= DELIVERY_LIMITS.handedOverInHand) return;
-    const handle = async (): Promise<unknown> => this.handle(message.json<Job[]>());
+    const handle = async (): Promise<unknown> => this.taker.handle(message.json<Job[]>());
     const work: Promise<void> = handle()
       .catch((error: unknown) => this.report(error))
       .then(() => void this.handedOver.delete(work));
@@ -60,39 +67,59 @@ export class JobConsumer {
   }
 
   private async pullUntilClosed(): Promise<void> {
-    while (!this.closing) {
-      const message = await this.pull();
-      if (!message) continue;
-      const work: Promise<void> = this.work(message).then(() => void this.inHand.delete(work));
-      this.inHand.add(work);
-      if (this.inHand.size >= messagesInHand) await Promise.race(this.inHand);
+    for (;;) {
+      while (this.jobsInHand >= jobsInHand) await Promise.race(this.inHand);
+      const most = await this.taker.room();
+      if (this.closing) return;
+      await this.pull(most);
+      // By then all that was pulled is in the taker's line.
+      await nextTurn();
     }
   }
 
-  private async pull(): Promise<JsMsg | null> {
+  /** Jobs that arrive in one turn are handled together, without waiting for the rest of the pull. */
+  private async pull(most: number): Promise<void> {
+    const arrived: JsMsg[] = [];
     try {
       this.consumer ??= await jetstream(this.bus.require(), { timeout: natsCallMs }).consumers.get(
         JOB_QUEUE.stream,
         rulesetName(this.ruleset),
       );
-      return await this.consumer.next({ expires: pullMs });
+      for await (const message of await this.consumer.fetch({
+        max_messages: most,
+        expires: pullMs,
+      }))
+        if (arrived.push(message) === 1) setImmediate(() => this.take(arrived.splice(0)));
     } catch {
       // The Bus mends a lost connection and run-ticket a missing queue, and each logs it.
       this.consumer = undefined;
       await sleep(DELIVERY_LIMITS.redialPauseMs);
-      return null;
     }
   }
 
-  private async work(message: JsMsg): Promise<void> {
-    const heartbeat = setInterval(() => ifConnected(() => message.working()), ackWaitMs / 3);
+  private take(messages: JsMsg[]): void {
+    this.jobsInHand += messages.length;
+    const work: Promise<void> = this.work(messages).then(() => {
+      this.jobsInHand -= messages.length;
+      this.inHand.delete(work);
+    });
+    this.inHand.add(work);
+  }
+
+  private async work(messages: JsMsg[]): Promise<void> {
+    const toEach = (reply: (message: JsMsg) => void): void =>
+      ifConnected(() => messages.forEach(reply));
+    const heartbeat = setInterval(() => toEach((message) => message.working()), ackWaitMs / 3);
     try {
-      await this.handle(message.json<Job[]>());
-      ifConnected(() => message.ack());
+      await this.taker.handle(messages.flatMap((message) => message.json<Job[]>()));
+      toEach((message) => message.ack());
     } catch (error) {
       this.report(error);
-      if (message.info.deliveryCount >= deliveries) ifConnected(() => message.ack());
-      else ifConnected(() => message.nak(DELIVERY_LIMITS.redeliveryPauseMs));
+      toEach((message) =>
+        message.info.deliveryCount >= deliveries
+          ? message.ack()
+          : message.nak(DELIVERY_LIMITS.redeliveryPauseMs),
+      );
     }
     clearInterval(heartbeat);
   }

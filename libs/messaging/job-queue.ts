@@ -63,7 +63,7 @@ export class JobQueue {
       for (const batch of cutIntoBatches<Job>(ofRuleset, JOB_BATCHES)) {
         const handOver = (): void => this.bus.publish(handoverSubject(batch[0]), batch);
         if (this.silence.lasting) handOver();
-        else this.store(subject, batch).catch(handOver);
+        else Promise.all(batch.map((job) => this.store(subject, [job]))).catch(handOver);
       }
     }
   }

@@ -25,9 +25,10 @@ export class Intake implements OnModuleInit, OnModuleDestroy {
     transport.wildcards = engines.rulesets.map(rulesetName);
     this.queues = engines.rulesets.map(
       (ruleset) =>
-        new JobConsumer(bus, log, ruleset, (jobs) =>
-          transport.dispatch(FINISH_SUBJECTS.received, jobs, QUEUED),
-        ),
+        new JobConsumer(bus, log, ruleset, {
+          room: () => engines.line(ruleset).room(),
+          handle: (jobs) => transport.dispatch(FINISH_SUBJECTS.received, jobs, QUEUED),
+        }),
     );
   }
 

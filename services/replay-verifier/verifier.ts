@@ -11,7 +11,7 @@ import {
 import { Batcher, Bus, cutIntoBatches } from '#messaging';
 import { Tally } from './tally';
 
-const { batchPatienceMs, expectedMs, replayingMs, slowReplayMs } = DELIVERY_LIMITS;
+const { ackWaitMs, batchPatienceMs, expectedMs, replayingMs, slowReplayMs } = DELIVERY_LIMITS;
 
 /** Runs in, verdicts out. It needs no database, and keeps nothing that it could not lose. */
 @Injectable()
@@ -62,7 +62,9 @@ export class Verifier {
 
   /** For jobs from the queue, which are acknowledged only once their verdicts are committed. */
   async judge(jobs: Job[]): Promise<void> {
-    const replays = await this.replay(jobs);
+    const runIds = jobs.map(({ runId }) => runId);
+    const timer = setInterval(() => this.bus.emit('replaying', runIds), ackWaitMs / 3);
+    const replays = await this.replay(jobs).finally(() => clearInterval(timer));
     await Promise.all(
       jobs.map(({ runId, request, hash, trace }, index) =>
         this.verdicts.add({ runId, request, hash, trace, ...replays[index] }),
@@ -74,9 +76,11 @@ export class Verifier {
     const inputs = runs.map(({ game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs }) => {
       return { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs };
     });
+    const start = performance.now();
     const replayed = await this.engines.line(runs[0]).replay(inputs);
     runs.forEach((run, index) => this.tally.replayed(run, replayed[index]));
-    return replayed.map(({ finding }) => ({ verifier: this.tally.verifierId, finding }));
+    const replayMs = Math.ceil(performance.now() - start);
+    return replayed.map(({ finding }) => ({ verifier: this.tally.verifierId, finding, replayMs }));
   }
 }
 

@@ -128,6 +128,8 @@ test('a slow replay’s verdict counts, and no other verifier replays the run me
     999,
   );
   await until(() => expect(replaysOf(runId)).toBe(1));
+  const { events } = await client.admin.run(runId);
+  expect(events.at(-1).data.replayMs).toBeGreaterThanOrEqual(3000);
   await chainIsUsed();
   const queued = rig
     .replicas('run-ticket')[0]

@@ -125,6 +125,16 @@ test('of a batch, only the runs that break a module by themselves are blamed', a
   ]);
 });
 
+test('good runs that together pass the time limit of one are each replayed once', async () => {
+  const failures = () => verifier.logs().filter((line) => line.includes('a batch failed'));
+  // These teach the verifier that the game is quick, so that it takes all the next ones together.
+  for (let taught = 0; taught < 20; taught++) await throughQueue(puppet({ score: 0 }));
+  const before = failures();
+  const jobs = Array.from({ length: 10 }, (_, score) => puppet({ score, ms: 150 }));
+  expect(await throughQueue(...jobs)).toMatchObject(jobs.map((_, score) => scored(score)));
+  expect(failures()).toEqual(before);
+});
+
 describe('a program', () => {
   test('is kept alive between runs, and its banner is logged and ignored', async () => {
     const [first, second] = await throughQueue(abacus('ab'), abacus('é\n😀'));

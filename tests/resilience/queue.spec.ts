@@ -81,6 +81,22 @@ describe('with no verifier', () => {
     await expectVerified(rig, runs);
   });
 
+  test('the backlog is told by game, and a disqualified run is no part of it', async () => {
+    const runs = await prepareRuns(rig, 3);
+    const { runId } = runs[0].ticket;
+    await verifier.stop();
+    await submitAll(rig, runs);
+    await backlogReaches(3);
+    const backlogOf = (game) => metric(runTicket, 'replayboard_game_backlog_runs', `"${game}"`);
+    expect([await backlogOf('surge'), await backlogOf('tidehook')]).toEqual([3, 0]);
+    await until(async () => expect((await queueInfo(rig)).state.messages).toBe(3));
+
+    await rig.client.admin.disqualify(runId, { reason: 'Its game has retired' });
+    await backlogReaches(2);
+    await rig.client.admin.reinstate(runId, { reason: 'It is back' });
+    await backlogReaches(3);
+  });
+
   test('the backlog stays one job a run, past the time that a lost one would be offered again', async () => {
     const runs = await prepareRuns(rig, 10);
     await verifier.stop();
@@ -120,7 +136,7 @@ test('a consumer that remembers more than its stream does is replaced', async ()
   const [{ process: nats, storeDir }] = rig.nats;
   await verifyThroughQueue(15);
   await nats.stop();
-  rmSync(join(storeDir, 'jetstream/$G/streams', stream, 'msgs'), { recursive: true });
+  rmSync(join(storeDir, 'jetstream/REPLAYBOARD/streams', stream, 'msgs'), { recursive: true });
   nats.start();
   await rig.ready();
 

@@ -1,5 +1,6 @@
 import { SERVICES } from '#contracts';
 import { startRig } from '../../tools/stack/rig';
+import { PUPPET } from '../e2e/fixtures/games';
 import { metric } from '../e2e/fixtures/metric';
 import { underLoad } from '../e2e/fixtures/under-load';
 import { until } from '../e2e/fixtures/until';
@@ -8,7 +9,7 @@ let rig;
 beforeAll(async () => {
   rig = await startRig({
     replicas: Object.fromEntries(SERVICES.map((service) => [service, 2])),
-    env: { DRAIN_DELAY_MS: '1000' },
+    env: { DRAIN_DELAY_MS: '1000', GAME_MODULES: PUPPET, REPLAY_TIME_LIMIT_MS: '20000' },
   });
 });
 afterAll(() => rig?.stop());
@@ -53,4 +54,31 @@ test('an added verifier takes a share of the very next jobs', async () => {
   // A fair share is 10. NATS picks at random, and gives none about once in 200,000 times.
   expect(await metric(added, 'replayboard_jobs_total')).toBeGreaterThan(0);
   expect((await rig.client.admin.overview()).verifiers).toHaveLength(3);
+});
+
+test('a verifier that is added to a backlog of slow runs shares it, and each run is replayed once', async () => {
+  const [first, ...others] = rig.replicas('replay-verifier');
+  await Promise.all([first, ...others].map((verifier) => verifier.stop()));
+  const total = (service, name, label) =>
+    Promise.all(rig.replicas(service).map((each) => metric(each, name, label))).then((counts) =>
+      counts.reduce((sum, count) => sum + count),
+    );
+  const replays = (verifier) => metric(verifier, 'replayboard_jobs_total', 'puppet');
+  const reoffered = await total('run-ticket', 'replayboard_jobs_reoffered_total');
+
+  // The last one takes longer than a verifier may stay silent.
+  const orders = [...Array(60).fill({ score: 1, ms: 150 }), { score: 2, ms: 8500 }];
+  for (const each of orders) {
+    const { runId } = await rig.client.openRun('puppet');
+    await rig.client.submit(runId, { log: JSON.stringify(each) });
+  }
+  await first.start().ready();
+  await until(async () => expect(await replays(first)).toBeGreaterThan(0));
+  await others[0].start().ready();
+  await until(async () => expect((await rig.client.scores({ game: 'puppet' })).total).toBe(61));
+
+  expect(await replays(others[0])).toBeGreaterThan(0);
+  expect((await replays(first)) + (await replays(others[0]))).toBe(61);
+  expect(await total('run-ticket', 'replayboard_jobs_reoffered_total')).toBe(reoffered);
+  expect(await total('run-ticket', 'replayboard_verdict_wait_seconds_count', 'puppet')).toBe(61);
 });

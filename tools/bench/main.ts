@@ -27,6 +27,7 @@ import { LAST_RELEASE, prepareRelease } from './release';
 import { seedLog, tidyUp, untilSnapshots } from './seed-log';
 import { disk, projection } from './size';
 import { measuring, measuringToday, signedIn } from './throughput';
+import { measureVerifiers } from './verifiers';
 import { around, checkpoints, finishes, idle, idleWithoutPauses, steps, top } from './workloads';
 import { measureYardstick } from './yardstick';
 
@@ -63,7 +64,9 @@ const SCENARIOS = {
   soak,
 };
 
-const NAMES = ['engines', 'neighbour', ...Object.keys(SCENARIOS)];
+/** These need no seeded stack. */
+const APART = ['engines', 'neighbour', 'verifiers'];
+const NAMES = [...APART, ...Object.keys(SCENARIOS)];
 const USUAL = NAMES.filter((name) => name !== 'soak');
 const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'idle'];
 
@@ -141,7 +144,8 @@ async function main(): Promise<void> {
       process.exitCode = 1;
     });
   }
-  if (only.every((name) => name === 'engines' || name === 'neighbour')) return;
+  if (only.includes('verifiers')) await measureVerifiers();
+  if (only.every((name) => APART.includes(name))) return;
   try {
     const rig = await startSeeded(TODAY, options.dataDir);
     const release = options.againstRelease ? await startRelease() : undefined;

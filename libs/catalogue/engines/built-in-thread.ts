@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { Piscina } from 'piscina';
 import { ENGINE_LIMITS, type EngineInput } from '#contracts';
+import { findGame } from '#games';
 import { PACKAGE_ROOT } from '#runtime';
 import type { EngineOptions, TimedFinding } from './engine';
+import { judgeSome } from './judge';
 import type { Worker } from './module-engine';
 
-/** A built-in game's memory is bounded, so a thread will do, which is quicker to reach than a process. */
+/** A built-in game's memory is bounded, so a thread will do. So is its time, and a short run needs not even that. */
 export class BuiltInThread implements Worker {
   private pool: Piscina | undefined;
   isLoaded = false;
@@ -22,6 +24,8 @@ export class BuiltInThread implements Worker {
   }
 
   async replay(inputs: EngineInput[], signal: AbortSignal): Promise<TimedFinding[]> {
+    if (inputs.every(({ log }) => log.length <= ENGINE_LIMITS.inlineLog))
+      return judgeSome(findGame(this.slug)!, inputs);
     try {
       return await this.pool!.run(inputs, { signal });
     } catch (error) {

@@ -3,8 +3,8 @@ import { workerData } from 'piscina';
 import type { EngineInput } from '#contracts';
 import { findGame } from '#games';
 import type { TimedFinding } from './engine';
-import { judgeAll } from './judge';
+import { judgeSome } from './judge';
 
 export default function replay(inputs: EngineInput[]): TimedFinding[] {
-  return judgeAll(findGame(workerData as string)!, inputs);
+  return judgeSome(findGame(workerData as string)!, inputs);
 }

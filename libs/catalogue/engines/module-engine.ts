@@ -7,7 +7,7 @@ export interface Worker {
   /** False again once it has ended. */
   readonly isLoaded: boolean;
   load(): Promise<void>;
-  /** Rejects if the worker ends, as it does at the signal. */
+  /** Gives the findings of the first few. Rejects if the worker ends, as it does at the signal. */
   replay(inputs: EngineInput[], signal: AbortSignal): Promise<TimedFinding[]>;
   close(): Promise<void>;
 }
@@ -30,17 +30,20 @@ export class ModuleEngine implements Engine {
 
   /** If a batch fails, each run is replayed alone, so that only one that fails alone is blamed. */
   async replay(inputs: EngineInput[]): Promise<TimedFinding[]> {
-    const together = await this.attempt(inputs);
-    if (Array.isArray(together)) return together;
-    const facts = { game: this.slug, jobs: inputs.length, cause: together };
-    this.options.log?.warn(facts, 'a batch failed; replaying each job alone');
-
     const findings: TimedFinding[] = [];
-    for (const input of inputs) {
+    let most = inputs.length;
+    while (findings.length < inputs.length) {
+      const batch = inputs.slice(findings.length, findings.length + most);
       const start = performance.now();
-      const alone = await this.attempt([input]);
-      const seconds = (performance.now() - start) / 1000;
-      findings.push(Array.isArray(alone) ? alone[0] : { finding: failure(alone), seconds });
+      const found = await this.attempt(batch);
+      if (Array.isArray(found)) findings.push(...found);
+      else if (batch.length === 1)
+        findings.push({ finding: failure(found), seconds: (performance.now() - start) / 1000 });
+      else {
+        const facts = { game: this.slug, jobs: batch.length, cause: found };
+        this.options.log?.warn(facts, 'a batch failed; replaying each job alone');
+        most = 1;
+      }
     }
     return findings;
   }

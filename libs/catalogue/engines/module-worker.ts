@@ -5,7 +5,7 @@ import type { EngineInput } from '#contracts';
 import type { Game } from '#games';
 import { importGame } from '../game-module';
 import type { TimedFinding } from './engine';
-import { judgeAll } from './judge';
+import { judgeSome } from './judge';
 
 export type Order = { file: string; pinned: PinnedFiles } | EngineInput[];
 
@@ -30,7 +30,7 @@ async function obey(order: Order): Promise<Report> {
     reported = pinned.bytes.size;
     ({ game } = await loadPinned(pinned, () => importGame(order.file)));
   }
-  const findings = Array.isArray(order) ? judgeAll(game, order) : [];
+  const findings = Array.isArray(order) ? judgeSome(game, order) : [];
   if (pinned.bytes.size === reported) return { findings };
   reported = pinned.bytes.size;
   return { findings, pinned };

@@ -45,6 +45,14 @@ export interface VerdictData {
   /** The position of the `GameReverificationRequested` through which the verdict changed. */
   changedBy?: number;
   verifier: string;
+  /** How long the verifier had the run. */
+  replayMs?: number;
+}
+
+/** From a submission to its first verdict. Most runs are replayed before both are stored together. */
+export function verdictWaitMs({ at, data }: { at: string; data: VerdictData }): number {
+  const storedMs = at === data.submission.at ? 0 : Date.parse(at) - Date.parse(data.submission.at);
+  return Math.max(storedMs, data.replayMs ?? 0);
 }
 
 type RunRuling = RulingGrounds & { v: 2; submission: SubmissionRef };

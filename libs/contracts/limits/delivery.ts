@@ -35,6 +35,10 @@ export const ENGINE_LIMITS = {
   keptProgramBytes: 32 * MIB,
   /** A larger folder is a whole project's, and its deeper files are not looked at. */
   keptProgramFiles: 10_000,
+  /** An engine begins no further run of a batch after this long, so a time limit is about one run. */
+  sliceMs: 50,
+  /** A built-in game replays a log of up to this length sooner than a thread could be asked to. */
+  inlineLog: 4 * KIB,
   /** The step in which an engine's time is counted. */
   tickMs: 100,
   /** A program that has not answered yet may still be loading, so it gets this many time limits. */
@@ -72,7 +76,7 @@ export const DELIVERY_LIMITS = {
   batchWaitMs: 6000,
   /** How long a batch waits for the one before it, which a frozen replica may have taken. */
   batchPatienceMs: 25,
-  /** Small enough that a backlog spreads over all verifiers, large enough to share a hop's cost. */
+  /** Enough to share a hop's cost. In the queue each job is a message, so that its length counts runs. */
   jobsPerMessage: 64,
   /** JSON can make a log six times as long, and the message must still fit in 1 MiB. */
   jobMessageBytes: 128 * KIB,
@@ -81,7 +85,7 @@ export const DELIVERY_LIMITS = {
   /** The same for a finish with its verdict, whose fields or stack may be long. */
   verdictBytes: 8 * KIB,
 
-  /** A verifier passes a finish on unjudged unless it expects to be done with it within this. */
+  /** A verifier takes only the runs that it expects to be done with within this. */
   expectedMs: 100,
   /** A replay that takes longer than this goes on while its run is stored. */
   slowReplayMs: 200,
@@ -98,8 +102,10 @@ export const DELIVERY_LIMITS = {
 
   /** A message that a verifier has neither acknowledged nor said it is working on goes out again. */
   ackWaitMs: 6000,
-  /** One message being replayed, one ready behind it, and two whose verdicts are on their way. */
-  messagesInHand: 4,
+  /** Even of the longest logs, so many fit in what NATS buffers for a connection. */
+  jobsPerPull: 32,
+  /** Those that are being replayed, and those whose verdicts are on their way. */
+  jobsInHand: 128,
   /** Of those that go round a broken queue: at most 8 MB. The reconciler offers the rest again. */
   handedOverInHand: 64,
   /** The least that the client allows. A stopping verifier waits for its last pull to end. */

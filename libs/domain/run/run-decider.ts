@@ -164,7 +164,7 @@ function submit(run: Run, player: Player, round: Round, command: Submit): Decisi
 /** A gateway tells the verifier what to replay, so a verdict counts only if all of that was true. */
 function verdictFor(run: Run, { submission, hash, now, replay }: Submit): Verdict | undefined {
   if (!replay) return undefined;
-  const { input, verifier, finding } = replay;
+  const { input, verifier, finding, replayMs } = replay;
   const { runId, game, rulesVersion, mode, seed } = run.ticket;
   const ageMs = (run.submission ? Date.parse(run.submission.at) : now) - Date.parse(run.openedAt);
   const matches =
@@ -175,7 +175,7 @@ function verdictFor(run: Run, { submission, hash, now, replay }: Submit): Verdic
     input.log === submission.log &&
     input.durationMs === submission.durationMs &&
     Math.abs(input.ticketAgeMs - ageMs) <= DELIVERY_LIMITS.ticketAgeSlackMs;
-  return matches ? { runId, request: FIRST_REQUEST, hash, verifier, finding } : undefined;
+  return matches ? { runId, request: FIRST_REQUEST, hash, verifier, finding, replayMs } : undefined;
 }
 
 /**

@@ -17,12 +17,12 @@ export function verdictEvent(
   submission: SubmissionRef,
   verdict: Verdict,
 ): NewEvent {
-  const { request, verifier, finding } = verdict;
+  const { request, verifier, finding, replayMs } = verdict;
   const stream = runStream(run.ticket.runId);
   const score = 'outcome' in finding ? finding.outcome.score : undefined;
   const previousScore = lastScoreOtherThan(run, score);
   const changedBy = changes(run, finding) ? run.awaiting?.partOf : undefined;
-  const data = { request, submission, previousScore, changedBy, verifier };
+  const data = { request, submission, previousScore, changedBy, verifier, replayMs };
 
   if ('error' in finding) {
     // A crash or a time-out says nothing about the play.

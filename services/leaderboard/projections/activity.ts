@@ -4,6 +4,7 @@ import {
   FIRST_REQUEST,
   isVerdict,
   runIdOf,
+  verdictWaitMs,
   type ActivitySample,
   type LoggedEvent,
 } from '#contracts';
@@ -54,7 +55,7 @@ export class Activity {
     this.log.info({ runId, requestId: event.metadata.requestId }, 'projected');
     if (event.data.request !== FIRST_REQUEST) return;
     tally.firstVerdicts++;
-    tally.waitedMs += Math.max(0, at - Date.parse(event.data.submission.at));
+    tally.waitedMs += verdictWaitMs(event);
   }
 
   samples(): ActivitySample[] {

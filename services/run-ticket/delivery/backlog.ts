@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Gauge, Registry } from 'prom-client';
+import { Catalogue } from '#catalogue';
 import { runIdOf, type Backlog as Summary, type Ruleset } from '#contracts';
 import { Batcher } from '#messaging';
 import { Database } from '#postgres';
@@ -21,7 +22,7 @@ const CLAIM = {
     RETURNING stream`,
 };
 
-/** `live` leaves out the runs that a re-verification of their whole game asked for. */
+/** Neither count has the disqualified runs. `live` also leaves out those that a re-verification of their whole game asked for. */
 type Waiting = Ruleset & { runs: number; live: number };
 
 /** The work owed, as of the last refresh. The reconciler makes one twice a second. */
@@ -43,6 +44,7 @@ export class Backlog {
     private readonly owed: WorkOwed,
     private readonly clock: Clock,
     registry: Registry,
+    catalogue: Catalogue,
   ) {
     const gauge = (name: string, help: string, read: () => number): Gauge =>
       new Gauge({
@@ -54,6 +56,17 @@ export class Backlog {
         },
       });
     gauge('replayboard_backlog_runs', 'Runs that wait for a verdict.', () => this.summary.pending);
+    const byGame: Gauge<'game'> = new Gauge({
+      name: 'replayboard_game_backlog_runs',
+      help: 'The same for each game.',
+      labelNames: ['game'],
+      registers: [registry],
+      collect: (): void => {
+        byGame.reset();
+        for (const { slug } of catalogue.games) byGame.set({ game: slug }, 0);
+        for (const { game, runs } of this.waiting) byGame.inc({ game }, runs);
+      },
+    });
     gauge(
       'replayboard_oldest_pending_age_seconds',
       'How long the oldest of them has waited.',
@@ -87,16 +100,19 @@ export class Backlog {
     await this.owed.catchUp();
     const { counts, oldest, reverifying } = await this.tables.query(async (client) => ({
       counts: await client.pending.groupBy({
-        by: ['game', 'rulesVersion'],
+        by: ['game', 'rulesVersion', 'disqualified'],
         _count: { _all: true, partOf: true },
       }),
-      oldest: await client.pending.findFirst({ orderBy: { position: 'asc' } }),
+      oldest: await client.pending.findFirst({
+        where: { disqualified: false },
+        orderBy: { position: 'asc' },
+      }),
       reverifying: await client.reverification.findMany({ where: { endedAt: null } }),
     }));
-    this.waiting = counts.map(({ _count: { _all: runs, partOf }, ...ruleset }) => ({
+    this.waiting = counts.map(({ _count: { _all, partOf }, disqualified, ...ruleset }) => ({
       ...ruleset,
-      runs,
-      live: runs - partOf,
+      runs: disqualified ? 0 : _all,
+      live: disqualified ? 0 : _all - partOf,
     }));
     this.reverifying = reverifying.map(({ position }) => Number(position));
     this.summary = {

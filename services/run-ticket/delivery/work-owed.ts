@@ -16,6 +16,12 @@ const OWE = `
   ON CONFLICT (stream) DO UPDATE SET position = excluded.position, since = excluded.since,
     part_of = excluded.part_of, offered_at = excluded.offered_at`;
 const SETTLE = 'DELETE FROM run_ticket.pending WHERE stream = ANY ($1) OR position = ANY ($2)';
+const RULE = `
+  UPDATE run_ticket.pending p SET disqualified = 'RunDisqualified' IS NOT DISTINCT FROM (
+    SELECT e.type FROM run_ticket.events e
+    WHERE e.stream = p.stream AND e.type IN ('RunDisqualified', 'RunReinstated')
+    ORDER BY e.version DESC LIMIT 1)
+  WHERE stream = ANY ($1)`;
 const STOP_REVERIFYING =
   'UPDATE run_ticket.reverifications SET ended_at = $2, stopped = true WHERE game = $1 AND ended_at IS NULL';
 const START_REVERIFYING = `
@@ -64,9 +70,12 @@ async function project(events: LoggedEvent[], query: SnapshotQuery): Promise<voi
   const owed = new Map<string, object>();
   const settled = new Set<string>();
   const erased: number[] = [];
+  const mayBeRuledOn: string[] = [];
   for (const event of events) {
     const { type, stream, position, at } = event;
     if (event.erased) continue;
+    if (/^(RunDisqualified|RunReinstated|ReverificationRequested)$/.test(type))
+      mayBeRuledOn.push(stream);
     if (type === 'RunSubmitted' || type === 'ReverificationRequested') {
       const partOf = type === 'RunSubmitted' ? undefined : event.data.partOf;
       owed.set(stream, { stream, position, since: at, partOf });
@@ -85,4 +94,5 @@ async function project(events: LoggedEvent[], query: SnapshotQuery): Promise<voi
   }
   if (owed.size > 0) await query(OWE, JSON.stringify([...owed.values()]));
   if (settled.size + erased.length > 0) await query(SETTLE, [...settled], erased);
+  if (mayBeRuledOn.length > 0) await query(RULE, mayBeRuledOn);
 }

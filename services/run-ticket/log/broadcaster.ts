@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { Counter, Registry } from 'prom-client';
-import { LOG_LIMITS, runIdOf, type Committed, type LoggedEvent, type Waiter } from '#contracts';
+import { Counter, Histogram, Registry } from 'prom-client';
+import {
+  FIRST_REQUEST,
+  isVerdict,
+  LOG_LIMITS,
+  runIdOf,
+  verdictWaitMs,
+  type Committed,
+  type LoggedEvent,
+  type Waiter,
+} from '#contracts';
 import { EventStore } from '#event-store';
 import { Bus, cutIntoBatches } from '#messaging';
 import { Log } from '#runtime';
@@ -18,6 +27,7 @@ const LEVELS: Partial<Record<LoggedEvent['type'], 'debug' | 'error'>> = {
 export class Broadcaster {
   private unsent: Committed[] = [];
   private readonly appended: Counter<'type'>;
+  private readonly waits: Histogram<'game'>;
   private readonly desyncs: Counter<'game' | 'rules_version'>;
 
   constructor(
@@ -39,14 +49,21 @@ export class Broadcaster {
       labelNames: ['game', 'rules_version'],
       registers: [registry],
     });
+    this.waits = new Histogram({
+      name: 'replayboard_verdict_wait_seconds',
+      help: 'From a run’s submission to its first verdict.',
+      labelNames: ['game'],
+      buckets: [0.005, 0.025, 0.1, 0.25, 1, 5, 30, 120, 600],
+      registers: [registry],
+    });
     store.on('committed', (events) => events.forEach((event) => this.take(event)));
   }
 
   /** Has a verdict that was committed in this turn carry its waiter. False if it has gone already. */
   attach(position: number, waiter: Waiter): boolean {
-    const index = this.unsent.findIndex((event) => event.position === position);
-    if (index >= 0) this.unsent[index] = Object.assign({ waiter }, this.unsent[index]);
-    return index >= 0;
+    const verdict = this.unsent.findLast((event) => event.position === position);
+    if (verdict) verdict.waiter = waiter;
+    return verdict !== undefined;
   }
 
   private take(event: LoggedEvent): void {
@@ -66,6 +83,8 @@ export class Broadcaster {
   private note(event: LoggedEvent): void {
     const { type, position, stream, metadata } = event;
     this.appended.inc({ type });
+    if (isVerdict(event) && event.data.request === FIRST_REQUEST)
+      this.waits.observe({ game: event.data.submission.game }, verdictWaitMs(event) / 1000);
     if (type === 'RunVerified' && event.version === 3 && event.data.flags.includes('desync')) {
       const { game, rulesVersion } = event.data.submission;
       this.desyncs.inc({ game, rules_version: rulesVersion });
