@@ -46,7 +46,8 @@ export function toBatches(changes: DatedChange[]): string | null {
     const isDated = table === 'entries' && action !== 'erase';
     if (!batches.has(shape)) {
       // A result stays in the log, as it is a quarter of an entry's size and is seldom read.
-      const fields = Object.keys(row).filter((field) => field !== 'result');
+      // An entry that was read from the table has its old date.
+      const fields = Object.keys(row).filter((field) => field !== 'result' && field !== 'asOf');
       const columns = [...fields.map(columnOf), ...(isDated ? ['as_of'] : [])];
       const key = PRIMARY_KEYS[table].map(columnOf);
       const blank = Object.fromEntries(columns.map((column) => [column, undefined]));
