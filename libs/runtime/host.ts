@@ -1,6 +1,6 @@
 import 'reflect-metadata';
 import { randomInt } from 'node:crypto';
-import type { DynamicModule, ValueProvider } from '@nestjs/common';
+import type { DynamicModule, INestApplicationContext, ValueProvider } from '@nestjs/common';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { inboxPrefix, type ServiceName } from '#contracts';
 import { Bus } from '#messaging';
@@ -19,7 +19,9 @@ import { Tracer } from './tracing/tracer';
 export interface Substitutes {
   /** Domain time, in milliseconds since 1970. Time-outs keep to the real clock. */
   now?: () => number;
-  newSeed?: () => number;
+  newSeed?: Seeds['next'];
+  /** Is given a service that answers over NATS, once it is ready. */
+  booted?: (app: INestApplicationContext) => void;
 }
 
 export interface Running {
@@ -30,21 +32,29 @@ export interface Running {
 /** What every service's index exports. It resolves once the service is ready. */
 export type Start = (settings: Settings, substitutes?: Substitutes) => Promise<Running>;
 
+let ofProcess: Registry | undefined;
+
+/** Their timers cannot be stopped, and the test kit starts a service many times in one process. */
+function processMetrics(): Registry {
+  if (!ofProcess) collectDefaultMetrics({ register: (ofProcess = new Registry()) });
+  return ofProcess;
+}
+
 /** Makes what a service gets from the process that it runs in. A class injects only its own part. */
 export class Host {
   readonly log: Logger;
-  readonly metrics = new Registry();
+  readonly metrics = Registry.merge([processMetrics()]);
   readonly bus: Bus;
   readonly dependencies: Dependencies;
   readonly now: () => number;
-  readonly newSeed: () => number;
+  readonly newSeed: Seeds['next'];
   readonly lifecycle = new Lifecycle();
   readonly tracer = new Tracer();
 
   constructor(
     readonly service: ServiceName,
     readonly settings: Settings,
-    substitutes: Substitutes,
+    readonly substitutes: Substitutes,
   ) {
     this.log = createLogger(service, settings);
     this.now = substitutes.now ?? (() => steadyClock.now());
@@ -56,7 +66,6 @@ export class Host {
       this.log,
     );
     this.metrics.setDefaultLabels({ service });
-    collectDefaultMetrics({ register: this.metrics });
     new Gauge({
       name: 'replayboard_release_info',
       help: 'Always 1. Its label is the release that this process runs.',

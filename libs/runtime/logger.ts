@@ -6,12 +6,11 @@ import type { Settings } from './settings';
 
 export type { Logger };
 
-export function createLogger(
-  service: string,
-  settings: Pick<Settings, 'logLevel' | 'logFormat'>,
-): Logger {
+/** The process's one way out, however many loggers it makes. */
+let output: ((text: string) => void) | undefined;
+
+function openOutput(): (text: string) => void {
   const stdout = destination({ dest: 1, sync: false, maxLength: RUNTIME_LIMITS.bufferedLogBytes });
-  const format = settings.logFormat === 'text' ? asText : (line: string): string => line;
   let lines = '';
   const flush = (): void => {
     if (lines) stdout.write(lines);
@@ -19,7 +18,17 @@ export function createLogger(
   };
   // Ahead of pino's own listener, which empties `stdout`.
   process.prependListener('exit', flush);
+  return (text) => {
+    if (!lines) setTimeout(flush, RUNTIME_LIMITS.logFlushMs).unref();
+    lines += text;
+  };
+}
 
+export function createLogger(
+  service: string,
+  settings: Pick<Settings, 'logLevel' | 'logFormat'>,
+): Logger {
+  const write = (output ??= openOutput());
   return pino(
     {
       level: settings.logLevel,
@@ -27,12 +36,7 @@ export function createLogger(
       timestamp,
       formatters: { level: (level) => ({ level }) },
     },
-    {
-      write(line: string): void {
-        if (!lines) setTimeout(flush, RUNTIME_LIMITS.logFlushMs).unref();
-        lines += format(line);
-      },
-    },
+    { write: settings.logFormat === 'text' ? (line) => write(asText(line)) : write },
   );
 }
 

@@ -44,6 +44,7 @@ export function startMicroservice(host: Host, module: DynamicModule['module']): 
     app.useGlobalFilters(new PassErrorsOn());
     if (host.tracer.spans) app.useGlobalInterceptors(tracedRequests(host.tracer, host.service));
     await app.listen();
+    host.substitutes.booted?.(app);
     return { stop: () => app.close() };
   });
 }

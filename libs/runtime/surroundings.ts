@@ -16,7 +16,8 @@ export abstract class Clock {
 }
 
 export abstract class Seeds {
-  abstract next(): number;
+  /** For the ticket that this request asks for. */
+  abstract next(requestId: string): number;
 }
 
 /** Whether this replica should be given work. */

@@ -1,17 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { builtFile } from '../../tools/stack/built-file';
 import { succeed } from '../../tools/stack/fixtures/commands';
-import { startStack } from '../../tools/stack/testing';
 import { call, expectProblem } from './fixtures/gateway-calls';
+import { sharedStack, tokenOf } from './fixtures/shared-stack';
 
 const ROLES = ['viewer', 'moderator', 'owner'];
-const tokenOf = (word) => word.padEnd(16, '-');
-const ADMIN_TOKENS = [
-  `qa:viewer:${tokenOf('viewer')}`,
-  `night shift:moderator:${tokenOf('moderator')}`,
-  `night shift:moderator:${tokenOf('next')}`,
-  `ops:owner:${tokenOf('owner')}`,
-].join();
 /** Written out apart from the routes' own declarations. Any other GET is a viewer's, and the rest an owner's. */
 const LEAST_ROLES = {
   viewer: ['resolveSubjects'],
@@ -25,7 +18,7 @@ const reason = 'test';
 
 let stack, operations;
 beforeAll(async () => {
-  stack = await startStack({ env: { ADMIN_TOKENS, WEBHOOK_ALLOW_PRIVATE: 'on' } });
+  stack = await sharedStack();
   const { paths } = (await call(`${stack.url}/api/openapi.json`)).body;
   operations = Object.entries(paths)
     .filter(([path]) => path.startsWith('/api/admin'))

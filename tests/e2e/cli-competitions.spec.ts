@@ -1,21 +1,19 @@
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { waitFor } from '../../tools/harness/waiting';
-import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
 import { begin, CLI } from '../../tools/stack/fixtures/commands';
-import { startRig } from '../../tools/stack/rig';
 import { startReceiver } from './fixtures/receiver';
+import { sharedStack } from './fixtures/shared-stack';
 
-const STROKES = join(PACKAGE_ROOT, 'tests/e2e/fixtures/strokes-game.cjs');
+const STROKES = 'tests/e2e/fixtures/strokes-game.cjs';
 const HOUR_MS = 3_600_000;
 let stack;
 /** Each competition has days of its own, later than all before it. */
 let now = Date.parse('2031-05-01T12:00:00Z');
 
 beforeAll(async () => {
-  stack = await startRig({ env: { GAME_MODULES: STROKES, WEBHOOK_ALLOW_PRIVATE: 'on' } });
+  stack = await sharedStack();
 });
 afterAll(() => stack?.stop());
 

@@ -1,13 +1,11 @@
 import { createClient } from '#client';
 import { waitFor } from '../../tools/harness/waiting';
-import { startStack } from '../../tools/stack/testing';
+import { sharedStack } from './fixtures/shared-stack';
 
 let stack;
 let client;
 beforeAll(async () => {
-  stack = await startStack({
-    env: { GAME_MODULES: 'examples/golf/game.mjs, examples/python/game.json' },
-  });
+  stack = await sharedStack();
   client = stack.client;
 });
 afterAll(() => stack?.stop());

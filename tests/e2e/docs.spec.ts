@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
 import { succeed } from '../../tools/stack/fixtures/commands';
-import { startStack } from '../../tools/stack/testing';
+import { sharedStack } from './fixtures/shared-stack';
 
 const PAGES = ['client', 'testing', 'adding-a-game'];
 const TSC = join(PACKAGE_ROOT, 'node_modules/typescript/bin/tsc');
@@ -27,7 +27,7 @@ describe('the examples', () => {
     );
     const flags = '--module node20 --strict --skipLibCheck --rootDir examples'.split(' ');
     await node([TSC, ...flags, '--types', 'node', '--outDir', '.cache/examples', ...sources]);
-    stack = await startStack();
+    stack = await sharedStack();
     env = { REPLAYBOARD_URL: stack.url };
   });
   afterAll(() => stack?.stop());

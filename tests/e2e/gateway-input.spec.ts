@@ -1,15 +1,15 @@
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { tidehook } from '#games';
-import { startStack } from '../../tools/stack/testing';
 import { call, callRaw, expectProblem, socketTo } from './fixtures/gateway-calls';
+import { sharedStack } from './fixtures/shared-stack';
 
 const MIB = 1024 * 1024;
 const START = { type: 'start' };
 const HOLD = { type: 'tick', hold: true };
 
 let stack;
-beforeAll(async () => void (stack = await startStack()));
+beforeAll(async () => void (stack = await sharedStack()));
 afterAll(() => stack?.stop());
 
 const api = (path, init?) => call(`${stack.url}/api${path}`, init);

@@ -134,19 +134,9 @@ export class Child extends EventEmitter<{ exit: [Exit] }> {
     this.signalFamily('SIGCONT');
   }
 
-  /** The lines of the last 4 MiB that it wrote, over all its starts. */
+  /** Over all its starts. */
   logs(): string[] {
-    if (this.launch.inheritOutput || !existsSync(this.logFile)) return [];
-    const fd = openSync(this.logFile, 'r');
-    const { size } = fstatSync(fd);
-    const tail = Buffer.alloc(Math.min(size, LOG_TAIL_BYTES));
-    readSync(fd, tail, 0, tail.length, size - tail.length);
-    closeSync(fd);
-    // The first and last pieces may be parts of lines.
-    return tail
-      .toString()
-      .split('\n')
-      .slice(size > tail.length ? 1 : 0, -1);
+    return this.launch.inheritOutput ? [] : lastLines(this.logFile);
   }
 
   private signalFamily(name: NodeJS.Signals): void {
@@ -158,6 +148,21 @@ export class Child extends EventEmitter<{ exit: [Exit] }> {
   private failure(what: string): StartError {
     return new StartError([`${this.name} ${what}`, ...this.logs().slice(-10)].join('\n  '));
   }
+}
+
+/** The lines of a log's last 4 MiB. */
+export function lastLines(file: string): string[] {
+  if (!existsSync(file)) return [];
+  const fd = openSync(file, 'r');
+  const { size } = fstatSync(fd);
+  const tail = Buffer.alloc(Math.min(size, LOG_TAIL_BYTES));
+  readSync(fd, tail, 0, tail.length, size - tail.length);
+  closeSync(fd);
+  // The first and last pieces may be parts of lines.
+  return tail
+    .toString()
+    .split('\n')
+    .slice(size > tail.length ? 1 : 0, -1);
 }
 
 export function describeExit({ code, signal }: Exit): string {

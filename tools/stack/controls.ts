@@ -2,6 +2,7 @@
  * How a test sets the clock and the seeds. Both live in files that services read at each use, so a
  * change holds at once for every replica, whether it is running, paused or started later.
  */
+import { randomInt, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 
@@ -15,49 +16,68 @@ const seedFile = (dir: string, index: number): string => join(dir, `seed-${index
 const timeIn = (state: Float64Array, realTime: number): number =>
   (Number.isNaN(state[FROZEN_AT]) ? realTime : state[FROZEN_AT]) + state[OFFSET_MS];
 
-/** The test's side. */
-export class Controls {
-  private readonly state = Float64Array.of(NaN, 0, 0);
+function checkedSeed(seed: number): string {
+  if (Number.isInteger(seed) && seed >= 0 && seed <= MAX_SEED) return String(seed);
+  throw new RangeError(`A seed is a whole number from 0 to ${MAX_SEED}, not ${seed}`);
+}
 
-  constructor(readonly dir: string) {
+export function msOf(time: Date | string | number): number {
+  const ms = new Date(time).getTime();
+  if (Number.isNaN(ms)) throw new RangeError(`${String(time)} is not a time`);
+  return ms;
+}
+
+/** The id for a request whose ticket is to have this seed. No other ticket can then get it. */
+export const requestIdFor = (seed: number): string => `seed-${checkedSeed(seed)}-${randomUUID()}`;
+
+/** The test's side. It keeps nothing in memory, since several processes may have one. */
+export class Controls {
+  constructor(readonly dir: string) {}
+
+  static create(dir: string): Controls {
     fs.rmSync(dir, { recursive: true, force: true });
     fs.mkdirSync(dir, { mode: 0o700 });
-    fs.writeFileSync(stateFile(dir), this.state);
+    fs.writeFileSync(stateFile(dir), Float64Array.of(NaN, 0, 0));
+    return new Controls(dir);
   }
 
   queueSeed(seed: number): void {
-    if (!Number.isInteger(seed) || seed < 0 || seed > MAX_SEED) {
-      throw new RangeError(`A seed is a whole number from 0 to ${MAX_SEED}, not ${seed}`);
-    }
-    fs.writeFileSync(seedFile(this.dir, this.state[SEEDS_QUEUED]++), String(seed));
-    this.publish();
+    this.change((state) =>
+      fs.writeFileSync(seedFile(this.dir, state[SEEDS_QUEUED]++), checkedSeed(seed)),
+    );
+  }
+
+  dropSeeds(): void {
+    for (const name of fs.readdirSync(this.dir))
+      if (name.startsWith('seed-')) fs.rmSync(join(this.dir, name), { force: true });
   }
 
   now(): number {
-    return timeIn(this.state, Date.now());
+    return timeIn(this.read(), Date.now());
   }
 
   freeze(time: Date | string | number): void {
-    const ms = new Date(time).getTime();
-    if (Number.isNaN(ms)) throw new RangeError(`${String(time)} is not a time`);
-    this.state.set([ms, 0]);
-    this.publish();
+    this.change((state) => state.set([msOf(time), 0]));
   }
 
   advance(ms: number): void {
     if (!Number.isSafeInteger(ms)) throw new RangeError(`${ms} is not a whole number of ms`);
-    this.state[OFFSET_MS] += ms;
-    this.publish();
+    this.change((state) => (state[OFFSET_MS] += ms));
   }
 
-  reset(): void {
-    this.state.set([NaN, 0]);
-    this.publish();
+  resetClock(): void {
+    this.change((state) => state.set([NaN, 0]));
   }
 
-  private publish(): void {
+  private read(): Float64Array {
+    return new Float64Array(Uint8Array.from(fs.readFileSync(stateFile(this.dir))).buffer);
+  }
+
+  private change(edit: (state: Float64Array) => unknown): void {
+    const state = this.read();
+    edit(state);
     // In place and without truncating, since readers keep the file open.
-    fs.writeFileSync(stateFile(this.dir), this.state, { flag: 'r+' });
+    fs.writeFileSync(stateFile(this.dir), state, { flag: 'r+' });
   }
 }
 
@@ -65,7 +85,7 @@ export class Controls {
 export function obeyControls(
   dir: string,
   realTime: () => number,
-): { now(): number; takeSeed(): number | undefined } {
+): { now(): number; newSeed(requestId: string): number } {
   const fd = fs.openSync(stateFile(dir), 'r');
   const state = new Float64Array(3);
   const refresh = (): number => fs.readSync(fd, state, 0, state.byteLength, 0);
@@ -75,7 +95,9 @@ export function obeyControls(
       refresh();
       return timeIn(state, realTime());
     },
-    takeSeed() {
+    newSeed(requestId) {
+      const own = /^seed-(\d+)-/.exec(requestId);
+      if (own) return Number(own[1]) % (MAX_SEED + 1);
       refresh();
       while (seedsSeen < state[SEEDS_QUEUED]) {
         const file = seedFile(dir, seedsSeen++);
@@ -88,7 +110,7 @@ export function obeyControls(
           if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
         }
       }
-      return undefined;
+      return randomInt(MAX_SEED + 1);
     },
   };
 }

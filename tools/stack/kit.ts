@@ -1,4 +1,5 @@
-import type { Client, FinishedRun, Ticket } from '#client';
+import type { Client, FinishedRun, Ticket, WebhookEvent, WebhookMessage } from '#client';
+import type { ServiceName } from '#contracts';
 
 export interface StackOptions {
   /** Settings for the services, such as `GAME_MODULES`. They inherit none from this process. */
@@ -57,12 +58,39 @@ export interface PreparedRun {
   score: number;
 }
 
+/** A verified run that nobody played. */
+export interface SeededScore extends Pick<RunOptions, 'game' | 'mode' | 'name'> {
+  /** An account from `createPlayer`, in place of a name. */
+  player?: { playerId: string };
+  score: number;
+  /** Default 0. */
+  tieBreak?: number;
+  /** Default the stack's present time. */
+  at?: Date | string | number;
+}
+
+/** A webhook whose receiver is in this process. */
+export interface WebhookCapture<Type extends WebhookMessage['type'] = WebhookEvent> {
+  /** The hook's id. */
+  id: string;
+  /** The oldest message not yet taken. It throws if none comes in time, by default 10 s. */
+  next(options?: { timeoutMs?: number }): Promise<WebhookMessage & { type: Type }>;
+  /** Removes the hook. A `reset` does that too. */
+  stop(): Promise<void>;
+}
+
 /** A real Replayboard of its own, for a test suite. */
 export interface TestStack {
   url: string;
   adminToken: string;
   /** Carries the admin token. */
   client: Client;
+  /** NATS's URL for the user `feed`, with its password. */
+  feedUrl: string;
+  /** Lets another process on this machine use the stack, through `attachStack`. */
+  handle: string;
+  /** Empties it, and returns to the real time. Settings and replicas stay. */
+  reset(): Promise<void>;
   /** Chooses the seed of the next ticket. Several calls queue up. */
   nextSeed(seed: number): Promise<void>;
   /** Stops the clock at exactly this time. */
@@ -77,6 +105,16 @@ export interface TestStack {
   prepareRun(options?: RunOptions): Promise<PreparedRun>;
   /** Prepares a run and finishes it. */
   playRun(options?: RunOptions): Promise<FinishedRun>;
-  /** Ends every process and removes every file. */
+  /** Puts these scores on the boards, and gives their runs in the same order. */
+  seedScores(scores: readonly SeededScore[]): Promise<{ runId: string }[]>;
+  /** Makes a webhook for these events, by default for all. */
+  captureWebhooks<Type extends WebhookEvent>(
+    events?: readonly Type[],
+  ): Promise<WebhookCapture<Type>>;
+  /** Resolves once so many serve. 0 is an outage. */
+  setReplicas(service: ServiceName, count: number): Promise<void>;
+  /** What the services, or one of them, have logged since the last `reset`, as lines of JSON. */
+  logs(service?: ServiceName): string;
+  /** Ends every process and removes every file. A stack that was attached to goes on running. */
   stop(): Promise<void>;
 }

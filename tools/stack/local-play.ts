@@ -89,6 +89,14 @@ export async function scoreOf({
     .replay({ ...parsed.value, game, rulesVersion, seed, mode, ticketAgeMs: 0 })
     .finally(() => engines.close());
   if ('outcome' in finding) return finding.outcome.score;
-  const reason = 'rejected' in finding ? finding.rejected : finding.error;
-  throw new RangeError(`This play has no score: ${reason}`);
+  if ('rejected' in finding) throw new RangeError(`This play has no score: ${finding.rejected}`);
+  throw withEngineFailure(new RangeError('This play has no score'), finding);
+}
+
+/** Puts what an engine threw ahead of the frames that only lead to the kit. */
+export function withEngineFailure(own: Error, engine: { error?: string; stack?: string }): Error {
+  const ownStack = own.stack;
+  own.message += `: ${engine.error}`;
+  own.stack = `${own.name}: ${own.message}\n${engine.stack ?? ownStack}`;
+  return own;
 }

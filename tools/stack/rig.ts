@@ -4,18 +4,19 @@
  */
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createClient } from '#client';
 import { SERVICES, type ServiceName } from '#contracts';
 import { readSettings } from '../../libs/runtime/settings';
+import { attach, describeStack, type Owner } from './attach';
 import { builtFile } from './built-file';
 import { checkGames } from './check-games';
 import { answersOk } from './child';
 import type { Containers } from './containers';
+import { answerCalls } from './control-calls';
 import { Controls } from './controls';
 import type { StackOptions, TestStack } from './kit';
 import type { NatsServer } from './nats-servers';
+import { oneAtATime } from './one-at-a-time';
 import { preparePostgres, type PostgresServer } from './postgres-server';
-import { runMaker } from './run-maker';
 import { newSecret } from './secrets';
 import { Site } from './site';
 import { externalBroker, Stack, type DatabaseUrls, type Replica, type StackPlan } from './stack';
@@ -71,14 +72,14 @@ const READY_LIMIT_MS = 60_000;
 export async function startRig(options: RigOptions = {}, containers?: Containers): Promise<Rig> {
   const site = await Site.open(options);
   return closingOnFailure(site, async () => {
-    const controls = new Controls(join(site.dir, 'controls'));
+    const controls = Controls.create(join(site.dir, 'controls'));
     const plan = planFor(options, controls, containers);
     await checkGames(plan.env);
     const stack = await Stack.prepare(site, plan);
     await stack.startServers();
 
     const firstPort = options.env?.PORT ?? String(await site.ports.take());
-    const rig = assemble(site, stack, controls, plan, firstPort);
+    const rig = await assemble(site, stack, controls, plan, firstPort);
     const add = async (...services: ServiceName[]): Promise<void> => {
       for (const service of services) {
         for (let made = 0; made < (options.replicas?.[service] ?? 1); made++) {
@@ -137,28 +138,38 @@ function planFor(options: RigOptions, controls: Controls, containers?: Container
   };
 }
 
-function assemble(
+async function assemble(
   site: Site,
   stack: Stack,
   controls: Controls,
   plan: StackPlan,
   firstPort: string,
-): Rig {
+): Promise<Rig> {
   const url = `http://127.0.0.1:${firstPort}`;
-  const { adminToken } = plan;
-  const client = createClient(url, { adminToken });
+  describeStack(controls.dir, {
+    url,
+    adminToken: plan.adminToken,
+    env: plan.env,
+    logDir: site.logDir,
+    ownDatabaseUrl: plan.database?.roles === false ? undefined : stack.databaseUrls.owner,
+    feedUrl: stack.broker.urlFor('feed'),
+    natsUrl: stack.broker.urlFor('admin'),
+    feedAdminUrl: stack.broker.urlFor('feed-admin'),
+  });
+  const kit = attach(controls.dir);
+  const inTurn = oneAtATime();
+  const owner = await answerCalls<Owner>(controls.dir, 'owner', {
+    setReplicas: (service, count) => inTurn(() => setReplicas(rig, service, count)),
+  });
+  // A start that fails must not keep this process alive.
+  owner.unref();
   const replicas: Rig['replicas'] = (service) =>
     stack.replicas.filter((each) => !service || each.service === service);
-  return {
-    url,
-    adminToken,
-    client,
-    ...runMaker(client, controls, plan.env),
-    nextSeed: async (seed) => controls.queueSeed(seed),
-    setClock: async (time) => controls.freeze(time),
-    advanceClock: async (ms) => controls.advance(ms),
-    resetClock: async () => controls.reset(),
+  const rig: Rig = {
+    ...kit,
     async stop() {
+      await kit.stop();
+      owner.close();
       if (!site.temporary) await stack.drain();
       await site.close();
     },
@@ -189,6 +200,16 @@ function assemble(
     migrate: () => stack.migration().run(),
     ready: () => allReady(stack),
   };
+  return rig;
+}
+
+/** The first gateway is the last to stop, since `url` is its address. */
+async function setReplicas(rig: Rig, service: ServiceName, count: number): Promise<void> {
+  while (rig.replicas(service).length < count) await rig.addReplica(service, { wait: false });
+  await Promise.all(
+    rig.replicas(service).map(async (each, index) => (index < count ? each.start() : each.stop())),
+  );
+  await rig.ready();
 }
 
 async function allReady(stack: Stack): Promise<void> {

@@ -1,13 +1,14 @@
 import { Piscina } from 'piscina';
-import type { Client, Ticket } from '#client';
+import { createClient, ReplayboardError, type Client, type Ticket } from '#client';
 import { DEFAULT_GAME } from '#contracts';
 import { findGame } from '#games';
 import { commaSeparated } from '../../libs/runtime/setting-values';
 import { builtFile } from './built-file';
 import type { TimedCheckpoint } from './checkpoint-plan';
-import type { Controls } from './controls';
+import { requestIdFor, type Controls } from './controls';
 import type { PreparedRun, RunOptions, TestStack } from './kit';
 import * as local from './local-play';
+import { oneAtATime } from './one-at-a-time';
 import { createPlayer } from './test-players';
 
 type LocalPlay = Pick<typeof local, 'firstMode' | 'botPlay' | 'checkpointsOf' | 'scoreOf'>;
@@ -23,14 +24,8 @@ export function runMaker(
 ): Pick<TestStack, 'prepareRun' | 'playRun' | 'createPlayer'> {
   const outside = { entries: commaSeparated(env.GAME_MODULES ?? ''), runner: inWorkerThread() };
   const sourceOf = (game: string) => (findGame(game) ? { entries: [], runner: local } : outside);
-  let queue: Promise<unknown> = Promise.resolve();
-
-  /** Runs that are made at once could otherwise take each other's seeds, or move each other's time. */
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const turn = queue.then(work);
-    queue = turn.catch(() => undefined);
-    return turn;
-  }
+  // Runs that are made at once could otherwise move each other's time.
+  const inTurn = oneAtATime();
 
   async function open(options: RunOptions): Promise<Ticket> {
     const { competition, rulesVersion, seed, player } = options;
@@ -40,8 +35,9 @@ export function runMaker(
       const { entries, runner } = sourceOf(game);
       mode ??= await runner.firstMode({ entries, game });
     }
-    if (seed !== undefined) controls.queueSeed(seed);
-    return client.as(player?.token).openRun({ game, mode, rulesVersion, competition });
+    const fetch = seed === undefined ? undefined : fetchWithId(requestIdFor(seed));
+    const opener = createClient(client.url, { playerToken: player?.token, fetch });
+    return opener.openRun({ game, mode, rulesVersion, competition });
   }
 
   async function playOut(ticket: Ticket, options: RunOptions): Promise<Played> {
@@ -71,11 +67,21 @@ export function runMaker(
     },
     async playRun(options) {
       const { ticket, submission } = await openAndPlay(options);
-      return client.finish(ticket.runId, submission);
+      return client.finish(ticket.runId, submission).catch(async (error: unknown) => {
+        if (!(error instanceof ReplayboardError && error.code === 'verification_failed'))
+          throw error;
+        throw local.withEngineFailure(error, await client.admin.run(ticket.runId));
+      });
     },
     createPlayer: (options) => createPlayer(client, env, options, controls.now()),
   };
 }
+
+const fetchWithId = (requestId: string) => (url: string, init: RequestInit) => {
+  const headers = new Headers(init.headers);
+  headers.set('x-request-id', requestId);
+  return fetch(url, { ...init, headers });
+};
 
 /** Moves the clock to each checkpoint's time, so that a live run takes no real time. */
 async function sendOnTheClock(

@@ -1,8 +1,12 @@
 import type { ServiceName } from '#contracts';
-import { runAsProcess, type Start, type Substitutes } from '#runtime';
+import { runAsProcess, type Start } from '#runtime';
 
-/** Turns this process into one service, and loads no other's code. */
-export async function runService(service: ServiceName, substitutes?: Substitutes): Promise<void> {
-  const { start } = (await import(`../../services/${service}/index.js`)) as { start: Start };
-  await runAsProcess(start, substitutes);
+/** Loads no other service's code. */
+export async function loadService(service: ServiceName): Promise<Start> {
+  return ((await import(`../../services/${service}/index.js`)) as { start: Start }).start;
+}
+
+/** Turns this process into one service. */
+export async function runService(service: ServiceName): Promise<void> {
+  await runAsProcess(await loadService(service));
 }

@@ -1,13 +1,46 @@
-/** Runs a service for a test stack. Nothing else substitutes the clock or the seeds. */
-import { randomInt } from 'node:crypto';
+/** Runs a service for a test stack. Nothing else can set its clock or seeds, or make up a score. */
+import type { INestApplicationContext } from '@nestjs/common';
 import type { ServiceName } from '#contracts';
-import { steadyClock } from '#runtime';
+import { runAsProcess, steadyClock, type Running, type Settings } from '#runtime';
+import { answerCalls } from './control-calls';
 import { obeyControls } from './controls';
-import { runService } from './run-service';
+import { oneAtATime } from './one-at-a-time';
+import { loadService } from './run-service';
+import type { DatedScore } from './seeded-scores';
 
-const { now, takeSeed } = obeyControls(process.env.TEST_CONTROLS_DIR as string, () =>
-  steadyClock.now(),
-);
-const newSeed = (): number => takeSeed() ?? randomInt(2 ** 32);
+export type ServiceCalls = {
+  /** Stops the service but not its process, which keeps its code loaded. */
+  halt(): Promise<void>;
+  /** Starts it anew, with nothing in its memory. */
+  resume(): Promise<void>;
+  /** For run-ticket. */
+  seedScores(scores: DatedScore[]): Promise<{ runId: string }[]>;
+};
 
-void runService(process.argv[2] as ServiceName, { now, newSeed });
+const service = process.argv[2] as ServiceName;
+const dir = process.env.TEST_CONTROLS_DIR as string;
+const controls = obeyControls(dir, () => steadyClock.now());
+
+async function startControlled(settings: Settings): Promise<Running> {
+  const start = await loadService(service);
+  const inTurn = oneAtATime();
+  let app: INestApplicationContext;
+  let running: Running | undefined;
+  const resume = (): Promise<void> =>
+    inTurn(async () => {
+      running ??= await start(settings, { ...controls, booted: (booted) => (app = booted) });
+    });
+  const halt = (): Promise<void> =>
+    inTurn(async () => {
+      await running?.stop();
+      running = undefined;
+    });
+  const seedScores: ServiceCalls['seedScores'] = (scores) =>
+    inTurn(async () => (await import('./seeded-scores.js')).storeScores(app, scores));
+
+  await answerCalls<ServiceCalls>(dir, service, { halt, resume, seedScores });
+  await resume();
+  return { stop: halt };
+}
+
+void runAsProcess(startControlled);

@@ -69,7 +69,7 @@ export class Tickets {
       streams: () => [runStream(runId), ...(playerId ? [accountStream(playerId)] : [])],
       command: () => ({
         type: 'open' as const,
-        ticket: { seed: this.seeds.next(), ...ticket },
+        ticket: { seed: this.seeds.next(requestId), ...ticket },
         overloaded: this.isOverloaded(slug),
       }),
       metadata: { commandId: runId, requestId },
@@ -87,7 +87,7 @@ export class Tickets {
         dailies: this.settings.daily,
         currentVersion: terms && this.catalogue.find(terms.game)?.rulesVersion,
         offeredModes: terms && this.catalogue.find(terms.game)?.modes,
-        ownSeed: terms?.seed === 'per-run' ? this.seeds.next() : 0,
+        ownSeed: terms?.seed === 'per-run' ? this.seeds.next(opening.requestId) : 0,
         overloaded: terms !== undefined && this.isOverloaded(terms.game),
       }),
       metadata: { commandId: opening.runId, requestId: opening.requestId },
