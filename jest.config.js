@@ -1,6 +1,6 @@
 const shared = {
   transform: {
-    '\\.ts$|(unicode-case-folding|jose|@exodus).*\\.js$': [
+    '\\.m?ts$|(unicode-case-folding|jose|@exodus).*\\.js$': [
       '@swc/jest',
       {
         jsc: {

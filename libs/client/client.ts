@@ -25,11 +25,12 @@ import type {
   Run,
   RunResult,
   ScoresQuery,
+  SnapshotQuery,
   Step,
   StreamQuery,
   Ticket,
 } from '#contracts';
-import { AccountClient } from './account';
+import { AccountClient, claimName } from './account';
 import { AdminClient } from './admin';
 import { allPages, pageCall, type CompetitionListing } from './competitions';
 import { ReplayboardError } from './error';
@@ -38,6 +39,7 @@ import { eventsNamed } from './lines';
 import { LiveRun } from './live-run';
 import type { Submission } from './queries';
 import { pauseOrThrow, type CallOptions } from './retries';
+import { readSnapshot, type Snapshot } from './snapshot';
 import { TidehookRun } from './tidehook-run';
 import { Transport, type ClientOptions } from './transport';
 
@@ -84,9 +86,12 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
     return createClient(this.url, { ...this.transport.options, playerToken });
   }
 
-  /** Claims a name. Keep the token, which the server cannot tell again, and pass it to `as`. */
+  /**
+   * Claims a name. Keep the token, and pass it to `as`. The same `secret` gives the same account again:
+   * to outlast a crash, make one with `newSecret` and save it first.
+   */
   createGuest(guest: NewGuest, options?: CallOptions): Promise<Guest> {
-    return this.transport.json('/api/players', { ...options, body: guest });
+    return claimName(this.transport, guest, options);
   }
 
   /**
@@ -161,19 +166,25 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
     return this.transport.json('/api/scores', { ...options, query });
   }
 
-  /** Every row of a board from the top down, fetched a page at a time. */
+  /** Every row of a board from the top down, as of one moment. A search is fetched a page at a time. */
   async *allScores(
     query: ScoresQuery = {},
     options?: CallOptions,
   ): AsyncGenerator<Row & OwnRow, void> {
-    let next: ScoresQuery = { ...query, limit: query.limit ?? FULL_PAGE };
-    for (;;) {
-      const { scores, nextCursor, period, round } = await this.scores(next, options);
+    if (!query.q && !query.cursor)
+      return yield* (await this.snapshot({ ...query, keys: false }, options)).rows;
+    for (let next: ScoresQuery = { limit: FULL_PAGE, ...query }; ;) {
+      const { scores, nextCursor } = await this.scores(next, options);
       yield* scores;
       if (nextCursor === null) return;
-      // Naming the period and the round keeps a walk that crosses midnight on one board.
-      next = { ...next, cursor: nextCursor, period: period ?? undefined, round };
+      next = { ...next, cursor: nextCursor };
     }
+  }
+
+  /** A whole board as of one position of the feed. Its rows arrive as you read them, so do not dawdle. */
+  async snapshot(query: SnapshotQuery = {}, options?: CallOptions): Promise<Snapshot<OwnRow>> {
+    const call = { ...options, query, silentForMs: STREAM_SILENCE_MS };
+    return readSnapshot(this.transport.text('/api/scores/snapshot', call));
   }
 
   /** The part of the per-player board that a player is in the middle of. */

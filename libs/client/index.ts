@@ -15,6 +15,7 @@ export { checkpointOf, type LiveRun } from './live-run';
 export type * from './queries';
 export type { CallOptions } from './retries';
 export { sha256Hex } from './sha256';
+export type { Snapshot } from './snapshot';
 export type { TidehookAction, TidehookObservation, TidehookRun } from './tidehook-run';
 export type { ClientOptions } from './transport';
 export type * from './webhooks';

@@ -2,6 +2,7 @@
 import type {
   ActivitySample,
   AdminRun,
+  Board,
   BoardWindow,
   Entry,
   Overview,
@@ -11,6 +12,7 @@ import type {
   RunPage,
   RunResult,
   RunStatus,
+  SnapshotHead,
 } from './index';
 import type { Answer } from './errors';
 import type { Course, RoundRef, RoundStandings } from './events';
@@ -47,6 +49,19 @@ export interface BoardQuery extends BoardScope {
 export interface AroundQuery extends BoardScope {
   player: string;
   size: number;
+}
+
+/** Some rows of a snapshot, as NDJSON, and the offset of the next. */
+export interface SnapshotPiece {
+  lines: string;
+  next: number;
+}
+
+/** A snapshot with its first rows. The replica `holder` keeps the rest under `id`. */
+export interface OpenedSnapshot extends SnapshotHead, SnapshotPiece {
+  holder: string;
+  id: number;
+  board: Course & Pick<Board, 'per' | 'window' | 'period'>;
 }
 
 /** A reply body as JSON text, with a quoted hash of it. */
@@ -116,6 +131,15 @@ export interface RunToReview extends AdminRun, Partial<RoundRef> {
 export interface BoardRequests {
   /** A `Board`; null when the query's `have` is still right. */
   'leaderboard.boards': { body: BoardQuery[]; reply: Packed<null> };
+  'leaderboard.snapshot': {
+    body: BoardScope & { per: Per; keys: boolean };
+    reply: Answer<OpenedSnapshot>;
+  };
+  /** Only the holder answers. It lets a snapshot go once it has been asked for the end. */
+  [holder: `leaderboard.snapshot-${string}`]: {
+    body: { id: number; from: number };
+    reply: Answer<SnapshotPiece>;
+  };
   /** An `Around`; `not_found` for a player who is not on that board. */
   'leaderboard.around': { body: AroundQuery[]; reply: Packed };
   /**

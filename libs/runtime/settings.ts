@@ -37,6 +37,8 @@ export abstract class Settings {
   abstract databaseUrl: string | undefined;
   /** Of the Postgres that `start` runs. Unset means a free one. */
   abstract postgresPort: number | undefined;
+  /** The same for its NATS. */
+  abstract natsPort: number | undefined;
   /** Comma-separated. Credentials are taken from the first. */
   abstract natsUrl: string | undefined;
   abstract natsReplicas: number;
@@ -147,6 +149,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     dataDir: read('DATA_DIR', values.anyText) ?? '.data',
     databaseUrl: read('DATABASE_URL', values.postgresUrl),
     postgresPort: read('POSTGRES_PORT', port),
+    natsPort: read('NATS_PORT', port),
     natsUrl: read('NATS_URL', values.natsUrls),
     natsReplicas: read('NATS_REPLICAS', values.whole(1, 5)) ?? 1,
     verifiers: read('VERIFIERS', values.whole(0, 256)) ?? 1,

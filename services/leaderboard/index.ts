@@ -5,6 +5,7 @@ import { Database, QueryDatabase } from '#postgres';
 import { Host, Log, startMicroservice, type Start } from '#runtime';
 import { CheckModule } from './check';
 import { FeedModule } from './feed';
+import { BoardSnapshots } from './feed/snapshots';
 import { FinishesController } from './finishes.controller';
 import { LeaderboardController } from './leaderboard.controller';
 import { Activity } from './projections/activity';
@@ -38,7 +39,7 @@ const READS = [PlayerPages, PodiumPages, BoardSummaries, RunSearch, ReviewQueue,
 
 @Module({
   imports: [CatalogueModule, FeedModule, WebhooksModule, CheckModule],
-  controllers: [LeaderboardController, FinishesController, ...READS],
+  controllers: [LeaderboardController, FinishesController, BoardSnapshots, ...READS],
   providers: [...STORAGE, ...PROJECTION, BoardPages, RunStandings],
 })
 class LeaderboardModule {}

@@ -3,9 +3,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Random } from '#games';
 import openapi from '../../docs/openapi.json';
+import { Mirror } from '../../examples/mirror.mts';
+import { servedEvents, streamedEvents } from '../../tools/harness/feed';
 import { startDialRig } from './fixtures/dial-rig';
 import { call } from './fixtures/gateway-calls';
-import { newModel, nowOf } from './fixtures/model/model';
+import { bests, board, newModel, nowOf } from './fixtures/model/model';
 import { MODERATOR_ACTS } from './fixtures/model/moderator-acts';
 import { OWNER_ACTS } from './fixtures/model/owner-acts';
 import { JWT_SECRET, PLAYER_ACTS } from './fixtures/model/player-acts';
@@ -135,6 +137,8 @@ test(
   async () => {
     const answered = [];
     const raced = ACTS.filter(({ alone }) => !alone);
+    const mirror = new Mirror(rig.client, { game: 'dial' });
+    const told = [];
     try {
       for (let taken = 0; taken < STEPS; taken++) {
         model.second++;
@@ -160,6 +164,16 @@ test(
         }
         await rig.setClock(nowOf(model));
         expect(await shownBy(rig.client, model)).toEqual(expectedOf(model));
+
+        const [news] = await Promise.all([
+          rig.client.admin.feed.page({ after: told.at(-1)?.position }),
+          mirror.update(),
+        ]);
+        told.push(...news.events);
+        const ranked = (runs) =>
+          runs.map(({ runId, score }, n) => ({ id: runId, score, rank: n + 1 }));
+        expect(mirror.rows()).toEqual(ranked(board(model)));
+        expect(mirror.rows('player')).toEqual(ranked(bests(board(model))));
       }
     } catch (error) {
       error.message += `\n\nThe last steps:\n${story.slice(-25).join('\n')}`;
@@ -167,6 +181,12 @@ test(
     }
 
     await settle(rig.client);
+    // No later act has changed an event, and the stream got each once.
+    const events = await servedEvents(rig.client);
+    expect(events.slice(0, told.length)).toEqual(told);
+    await until(async () =>
+      expect((await streamedEvents(rig.natsUrlOf('feed'))).slice(0, events.length)).toEqual(events),
+    );
     await rig.client.admin.check();
     await until(async () =>
       expect((await rig.client.admin.checks()).checks).toMatchObject([{ status: 'passed' }]),

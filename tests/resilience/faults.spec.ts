@@ -10,7 +10,7 @@ test('no run, account, act, round or delivery is lost, doubled or misjudged in a
   const trial = await runTrial({ ...SMALL, kinds, faults: kinds.length, replicas: 2 });
 
   const answers = wrongAnswers(trial.ledger);
-  const aftermath = Object.values(trial.aftermath).flat();
+  const aftermath = [...Object.values(trial.aftermath).flat(), ...trial.feed];
   expect({ ...trial.findings, ...trial.records, answers, aftermath }).toEqual({
     ...NO_FINDINGS,
     ...{ accounts: [], acts: [], podiums: [], traces: [], answers: [], aftermath: [] },

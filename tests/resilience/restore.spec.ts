@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { servedEvents, streamedEvents } from '../../tools/harness/feed';
 import { builtFile } from '../../tools/stack/built-file';
 import { startPostgres, startRig } from '../../tools/stack/rig';
 import { queuedRunIds } from '../e2e/fixtures/broker';
@@ -64,6 +65,12 @@ test('a dump restored into a new cluster is whole, and the old queue does it no 
   const oldJobs = await submitAll(rig, [unknown, resubmitted, unused]);
   await until(async () => expect(await queuedRunIds(rig)).toHaveLength(oldJobs.length));
   expect((await client.scores()).total).toBe(2);
+  const streamIsWhole = () =>
+    until(async () =>
+      expect(await streamedEvents(rig.natsUrlOf('feed'))).toEqual(await servedEvents(client)),
+    );
+  await streamIsWhole();
+  const fed = await client.admin.feed.page();
 
   await Promise.all(['run-ticket', 'leaderboard'].map((name) => rig.replicas(name)[0].stop()));
   await rig.postgres.process.kill();
@@ -87,4 +94,10 @@ test('a dump restored into a new cluster is whole, and the old queue does it no 
     [verified, pending].map(idOf).sort(),
   );
   await expectVerified(rig, await submitAll(rig, [unused]));
+
+  // By now other events have the positions that the restore undid.
+  expect((await client.admin.overview()).head).toBeGreaterThanOrEqual(parseInt(fed.next));
+  await expect(client.admin.feed.page({ after: fed.next })).rejects.toMatchObject({ status: 410 });
+  expect((await servedEvents(client))[0]).toEqual(fed.events[0]);
+  await streamIsWhole();
 });

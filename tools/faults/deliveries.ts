@@ -10,6 +10,12 @@ export interface WrongDeliveries {
   unstableIds: string[];
 }
 
+const RUN_NEWS = {
+  RunVerified: 'run.verified',
+  RunFlagged: 'run.flagged',
+  RunDisqualified: 'run.disqualified',
+  RunReinstated: 'run.reinstated',
+};
 const ROUND_NEWS = {
   RoundOpened: 'competition.opened',
   RoundFinalized: 'competition.final',
@@ -56,10 +62,12 @@ function newsOf(
   const { type, data, stream, at } = event;
   switch (type) {
     case 'RunVerified':
-    case 'RunFlagged': {
+    case 'RunFlagged':
+    case 'RunDisqualified':
+    case 'RunReinstated': {
       const run = runs.get(runIdOf(stream));
       if (run?.game !== hurdles.slug) return undefined;
-      const name = `${type === 'RunVerified' ? 'run.verified' : 'run.flagged'} ${run.runId} ${at}`;
+      const name = `${RUN_NEWS[type]} ${run.runId} ${at}`;
       return { name, mayBeDropped: run.player.erased };
     }
     case 'RoundOpened':
@@ -68,6 +76,10 @@ function newsOf(
       return { name: `${ROUND_NEWS[type]} ${data.competition} ${at}` };
     case 'PlayerBanned':
       return { name: `player.banned ${data.name} ${at}` };
+    case 'PlayerUnbanned':
+      return { name: `player.unbanned ${data.name} ${at}` };
+    case 'PlayerRenamed':
+      return { name: `player.renamed ${data.playerId} ${at}`, mayBeDropped: event.erased };
     case 'PlayerErased':
       // An erasure in parts is announced once, when it is whole.
       if (data.part) return undefined;

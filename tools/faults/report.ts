@@ -7,7 +7,7 @@ const EXAMPLES = 5;
 
 /** The figures as text, and whether they keep the promise. */
 export function report(result: TrialResult): { text: string; passed: boolean } {
-  const { faults, ledger, findings, records, aftermath, posts, recoveryMs } = result;
+  const { faults, ledger, findings, records, aftermath, feed, posts, recoveryMs } = result;
   const breaches = (kind: Breach['kind']): string[] =>
     ledger.breaches.filter((each) => each.kind === kind).map(({ detail }) => detail);
   const checks = Object.entries({
@@ -28,6 +28,7 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     'missing deliveries': aftermath.missingDeliveries,
     'false deliveries': aftermath.falseDeliveries,
     'unstable webhook ids': aftermath.unstableIds,
+    'wrong in the feed': feed,
     'stale reads': breaches('stale'),
     'reads that went backwards': breaches('backwards'),
     'answered 500': breaches('serverError'),

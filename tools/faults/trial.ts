@@ -5,6 +5,7 @@ import { builtFile } from '../stack/built-file';
 import { startRig, type Replica, type RigOptions } from '../stack/rig';
 import { checkAftermath, type Aftermath } from './aftermath';
 import { audit } from './audit';
+import { checkFeed } from './feed';
 import type { Findings } from './findings';
 import type { Stage } from './kinds/fault';
 import { Lab } from './lab/lab';
@@ -28,6 +29,7 @@ export interface TrialResult {
   findings: Findings;
   records: WrongRecords;
   aftermath: Aftermath;
+  feed: string[];
   posts: Post[];
   /** From the last heal to complete boards; undefined if they never were. */
   recoveryMs: number | undefined;
@@ -95,6 +97,7 @@ async function loadAndBreak(
       aftermath: await checkAftermath(rig.client, load.ledger, subscriber, {
         waits: findings.lost.length === 0,
       }),
+      feed: await checkFeed(rig),
       posts: subscriber.posts,
       recoveryMs: completeAt && completeAt - siege.lastHealAt,
     };

@@ -44,6 +44,8 @@ export class Caller {
     if (request.body !== undefined && !staysHome(request.body, this.around.receiver)) {
       throw new Error(`A request for ${operationId} would have named another host`);
     }
+    // The feed would wait as it is told, and nothing happens meanwhile.
+    request.target = request.target.replace(/(?<=[?&]wait=)\d+/, '0');
     this.sent++;
     const reply = await this.gateway.send(request).catch((error: Error) => {
       this.fault(`${operationId}: ${error.message}`, request);

@@ -19,6 +19,7 @@ export interface StackPlan {
   forTests: boolean;
   natsNodes: number;
   postgresPort?: number;
+  natsPort?: number;
   /** Servers that run elsewhere. With `roles`, the database is ours to make roles in. */
   database?: { url: string; roles: boolean };
   broker?: Broker;
@@ -86,7 +87,8 @@ export class Stack {
 
   /** Finds or fetches the programs and lays out their files. No server is started yet. */
   static async prepare(site: Site, plan: StackPlan): Promise<Stack> {
-    const broker = plan.broker ?? (await prepareNats(site, plan.natsNodes, plan.forTests));
+    const broker =
+      plan.broker ?? (await prepareNats(site, plan.natsNodes, plan.forTests, plan.natsPort));
     const postgres = plan.database
       ? undefined
       : await preparePostgres(site, { port: plan.postgresPort });

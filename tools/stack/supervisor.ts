@@ -77,6 +77,9 @@ export class Supervisor {
     const dashboardUrlFile = join(site.dir, 'sql-dashboard-url');
     if (stack.postgres)
       writeFileSync(dashboardUrlFile, `${stack.databaseUrls.dashboard}\n`, { mode: 0o600 });
+    const feedUrlFile = join(site.dir, 'feed-url');
+    if (!settings.natsUrl)
+      writeFileSync(feedUrlFile, `${stack.broker.urlFor('feed')}\n`, { mode: 0o600 });
 
     if (stack.servers.length > 0) {
       say(`Starting ${stack.servers.map(({ name }) => name).join(' and ')}; logs: ${site.logDir}`);
@@ -100,12 +103,18 @@ export class Supervisor {
     say(`The dashboard is at ${gateway.url}/admin`);
     say(`The admin token is in ${settings.adminToken ? 'ADMIN_TOKEN' : adminTokenFile(site.dir)}`);
     if (stack.postgres) say(`SQL dashboards connect with the URL in ${dashboardUrlFile}`);
+    if (!settings.natsUrl) say(`Readers of the feed connect with the URL in ${feedUrlFile}`);
     for (const { name, metricsUrl } of stack.replicas) say(`Metrics of ${name}: ${metricsUrl}`);
   }
 
   private async openSite(metricsPorts: number[]): Promise<Site> {
     const { settings, say } = this;
-    const reservedPorts = [settings.port, settings.postgresPort ?? [], metricsPorts].flat();
+    const reservedPorts = [
+      settings.port,
+      settings.postgresPort ?? [],
+      settings.natsPort ?? [],
+      metricsPorts,
+    ].flat();
     try {
       return (this.site = await Site.open({ dataDir: settings.dataDir, reservedPorts, say }));
     } finally {
@@ -130,6 +139,7 @@ export class Supervisor {
       forTests: false,
       natsNodes: 1,
       postgresPort: this.settings.postgresPort,
+      natsPort: this.settings.natsPort,
       database: databaseUrl ? { url: databaseUrl, roles: false } : undefined,
       broker: natsUrl ? externalBroker(natsUrl) : undefined,
     });
@@ -178,10 +188,15 @@ async function checkPorts(settings: Settings, metricsPorts: number[]): Promise<v
   await check('', settings.host, settings.port);
   for (const port of metricsPorts) await check('METRICS_', settings.metricsHost, port);
 
-  const { databaseUrl, postgresPort } = settings;
-  if (databaseUrl || !postgresPort) return;
-  const taken = [settings.port, ...metricsPorts].includes(postgresPort);
-  if (taken || (await listenError(LOOPBACK, postgresPort))) {
-    throw new SettingError(`POSTGRES_PORT ${postgresPort} is not free on ${LOOPBACK}`);
+  const taken = [settings.port, ...metricsPorts];
+  const servers = {
+    POSTGRES_PORT: !settings.databaseUrl && settings.postgresPort,
+    NATS_PORT: !settings.natsUrl && settings.natsPort,
+  };
+  for (const [name, port] of Object.entries(servers)) {
+    if (!port) continue;
+    if (taken.includes(port) || (await listenError(LOOPBACK, port)))
+      throw new SettingError(`${name} ${port} is not free on ${LOOPBACK}`);
+    taken.push(port);
   }
 }

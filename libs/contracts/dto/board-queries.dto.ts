@@ -1,7 +1,8 @@
-import { ArrayMaxSize, IsArray, IsIn, IsString, MaxLength } from 'class-validator';
+import { ArrayMaxSize, IsArray, IsBoolean, IsIn, IsString, MaxLength } from 'class-validator';
 import { LIMITS } from '../limits';
 import { PACES, type Pace } from '../pace';
 import { DEFAULT_GAME, PERS, WINDOWS, type BoardWindow, type Per } from '../vocabulary';
+import { ToBoolean } from './conversions';
 import {
   IsCode,
   IsCountry,
@@ -44,6 +45,15 @@ export class ExportQuery extends BoardFilter {
   @ArrayMaxSize(LIMITS.friends)
   @IsPlayerId({ each: true })
   players?: readonly string[];
+}
+
+export class SnapshotQuery extends ExportQuery {
+  @Optional('False gives the rows as a page has them, without what a mirror needs.', {
+    default: true,
+  })
+  @ToBoolean
+  @IsBoolean()
+  keys?: boolean;
 }
 
 export class StreamQuery extends ExportQuery {}

@@ -13,6 +13,7 @@ import {
   TIME,
   UUID,
 } from './output';
+import { PLAYER_KEY, SUBMITTED, TIE_BREAK } from './public-events.dto';
 
 class UnrankedRow {
   @Is('string', 'The run’s id.', UUID) id!: string;
@@ -36,6 +37,20 @@ class UnrankedRow {
 export class Row extends UnrankedRow {
   @Is('integer', 'From 1. No two rows share one.') rank!: number;
   @Is('integer', 'With `players`: the rank among all players.', OPTIONAL) globalRank?: number;
+}
+
+/** The first line of a snapshot. */
+export class SnapshotHead {
+  @Is('integer', 'The board is as of this position. Read the feed after it.') position!: number;
+  @Is('integer', 'The rows that follow.') total!: number;
+}
+
+/** Each later line. Its own fields are those of the feed's events. */
+export class SnapshotRow extends Row {
+  @Is('string', PLAYER_KEY) playerKey!: string;
+  @Is('integer', TIE_BREAK) tieBreak!: number;
+  @Is('integer', SUBMITTED) submittedPosition!: number;
+  @Is('boolean', 'True, since it is on this board.') listed!: true;
 }
 
 /** A verified run, listed or not. */

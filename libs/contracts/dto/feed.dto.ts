@@ -1,11 +1,13 @@
 import { ApiExtraModels, ApiProperty, getSchemaPath } from '@nestjs/swagger';
-import { IsArray, IsIn, IsString, Matches } from 'class-validator';
+import { IsArray, IsIn, IsInt, IsString, Matches, Min } from 'class-validator';
 import { FEED_LIMITS, LIMITS } from '../limits';
 import { FEED_TYPES, type FeedEvent, type FeedType } from '../public-events';
-import { IsIntBetween, mustBe, Optional, PageSize } from './fields';
+import { ToIntAtMost } from './conversions';
+import { mustBe, Optional, PageSize } from './fields';
 import { Is } from './output';
 import { FEED_DATA } from './public-events.dto';
 
+const { longestWaitS } = FEED_LIMITS;
 /** A position, and in a `next` also the fingerprint of the event that was there. */
 const PLACE = /^\d{1,15}(-\d{1,10})?$/;
 
@@ -21,8 +23,13 @@ export class FeedQuery {
   @IsArray()
   @IsIn(FEED_TYPES, { each: true })
   types?: readonly FeedType[];
-  @Optional('Seconds to wait for an event, if there is none yet.', { default: 0 })
-  @IsIntBetween(0, FEED_LIMITS.longestWaitS)
+  @Optional(
+    `Seconds to wait for an event, if there is none yet. More than ${longestWaitS} means ${longestWaitS}.`,
+    { default: 0 },
+  )
+  @ToIntAtMost(longestWaitS)
+  @IsInt()
+  @Min(0)
   wait?: number;
   @PageSize(
     'Events on the page, which may go over so as to end with a whole position.',

@@ -17,7 +17,7 @@ import {
 export const PLAYER_KEY =
   'Opaque, and the same for all that one player does. An account’s is its id. A name that is used again after an erasure gets another.';
 export const TIE_BREAK = 'Of two equal scores, the one with the higher tie-break leads.';
-export const ORDER = 'The position of the run’s submission. The lower one wins the last tie.';
+export const SUBMITTED = 'Of the run’s submission, in the log. The lower one wins the last tie.';
 const NO_SCORE = ['Null if it has none.', NULLABLE];
 const RESULT = ['The game’s own numbers.', { additionalProperties: { type: 'number' } }] as const;
 const NEWEST_RUNS =
@@ -72,7 +72,7 @@ export class FeedFlag extends FeedRun {
 
 /** With the score and the tie-break, all that a run's rank depends on, as the event leaves it. */
 class FeedPlace extends FeedRun {
-  @Is('integer', ORDER) order!: number;
+  @Is('integer', SUBMITTED) submittedPosition!: number;
   @Is('string', { enum: PACES }) pace!: Pace;
   @Is('boolean', 'It is on its game’s boards, bans and disqualifications considered.')
   listed!: boolean;

@@ -143,6 +143,8 @@ export const COSTS = {
   listMsPerMib: 45,
   /** For taking in, or inflating, a body whose length was not known. */
   arrivalMsPerMib: 8,
+  /** An estimate for a piece of a snapshot, which is then charged the time that it took. */
+  snapshotPieceMs: 5,
   /** For setting up to inflate a body. */
   inflateMs: 0.3,
   /** For writing a large reply to its socket. */
@@ -184,6 +186,7 @@ export const QUEUE_SLOTS = {
   'large bodies': 4,
   replays: 4,
   'lists of competitions': 4,
+  'pieces of snapshots': 4,
   /** Pages of players' exports. */
   exports: 2,
 } as const;

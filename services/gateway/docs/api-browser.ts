@@ -28,7 +28,7 @@ export const BROWSER_PAGE = `<!doctype html>
 
 /** Without `validatorUrl: null`, the page would send the document's address to swagger.io. */
 export const BROWSER_SCRIPT = `SwaggerUIBundle({
-  url: '/api/openapi.json',
+  url: new URL('../../api/openapi.json', document.currentScript.src).href,
   dom_id: '#api',
   deepLinking: true,
   validatorUrl: null,

@@ -1,11 +1,13 @@
 import { Controller, Get, NotFoundException, Param } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import type { Game } from '#games';
+import { Settings } from '#runtime';
 import { Access } from '../admission/access';
 import { staticFile, text } from '../http/files';
-import { constant, type CustomReply } from '../http/replies';
+import { tagged, type CustomReply } from '../http/replies';
 import { GamePipe } from '../routes/games/game.pipe';
 import { Games } from '../routes/games/games';
+import { describeEvents } from './asyncapi';
 import { BROWSER_FILES, BROWSER_PAGE, BROWSER_SCRIPT, browserFolder } from './api-browser';
 import { llmsText, plainGuide } from './guides';
 import { describeApi } from './openapi';
@@ -13,18 +15,25 @@ import { describeApi } from './openapi';
 @Controller()
 export class DocsController {
   /** Made when first asked for: most gateways never are. */
-  private document: Promise<CustomReply> | undefined;
+  private documents: Promise<Record<'api' | 'events', CustomReply>> | undefined;
   private llmsFile: CustomReply | undefined;
 
   constructor(
     private readonly catalogue: Catalogue,
     private readonly games: Games,
+    private readonly settings: Settings,
   ) {}
 
   @Get('api/openapi.json')
   @Access('reads', { expensive: true })
-  openApi(): Promise<CustomReply> {
-    return (this.document ??= describeApi(this.catalogue.games).then(constant));
+  async openApi(): Promise<CustomReply> {
+    return (await this.describe()).api;
+  }
+
+  @Get('api/asyncapi.json')
+  @Access('reads', { expensive: true })
+  async asyncApi(): Promise<CustomReply> {
+    return (await this.describe()).events;
   }
 
   @Get('docs/api')
@@ -50,6 +59,15 @@ export class DocsController {
   @Get('llms.txt')
   @Access('reads')
   llms(): CustomReply {
-    return (this.llmsFile ??= text('text/plain', llmsText(this.games.list())));
+    return (this.llmsFile ??= text(
+      'text/plain',
+      llmsText(this.games.list(), this.settings.publicUrl),
+    ));
+  }
+
+  private describe(): Promise<Record<'api' | 'events', CustomReply>> {
+    return (this.documents ??= describeApi(this.catalogue.games, this.settings.publicUrl).then(
+      (api) => ({ api: tagged(api), events: tagged(describeEvents(api)) }),
+    ));
   }
 }

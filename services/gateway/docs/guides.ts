@@ -6,7 +6,10 @@ import { guidePath } from '../routes/games/game-list';
 type Listed = Pick<Game, 'slug' | 'name' | 'description' | 'modes' | 'lowerIsBetter'>;
 
 /** The site in brief, in the form that llmstxt.org proposes. */
-export function llmsText({ service, description, accounts, games }: GameList): string {
+export function llmsText(
+  { service, description, accounts, games }: GameList,
+  publicUrl = '',
+): string {
   const signUp = accounts.required
     ? 'A ticket needs a player’s token, sent as `Authorization: Bearer <token>`.'
     : 'No sign-up is needed.';
@@ -17,7 +20,7 @@ export function llmsText({ service, description, accounts, games }: GameList): s
 
 > ${description}
 
-Bots are welcome on the boards. ${signUp}${guests} All paths below are on this host.
+Bots are welcome on the boards. ${signUp}${guests} All paths below are ${publicUrl ? `under ${publicUrl}` : 'on this host'}.
 
 To be ranked:
 
@@ -42,13 +45,14 @@ ${gameLines(games)}
 
 - [Games](/api/games): each game's slug, modes and URLs, as JSON
 - [OpenAPI](/api/openapi.json): every route, field and error
+- [AsyncAPI](/api/asyncapi.json): the events of the feed and of webhooks
 `;
 }
 
 /** A Markdown list. */
-export function gameLines(games: readonly Listed[]): string {
+export function gameLines(games: readonly Listed[], publicUrl = ''): string {
   const line = (game: Listed): string =>
-    `- [${game.name}](${guidePath(game)}): \`${game.slug}\`. ${summary(game)}`;
+    `- [${game.name}](${publicUrl}${guidePath(game)}): \`${game.slug}\`. ${summary(game)}`;
   return games.map(line).join('\n');
 }
 

@@ -5,12 +5,13 @@ import { FastifyAdapter } from '@nestjs/platform-fastify';
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import { Registry } from 'prom-client';
 import { Catalogue } from '#catalogue';
-import { Problem } from '#dto';
+import { Problem, WEBHOOK_DATA } from '#dto';
 import type { Game } from '#games';
 import { Bus } from '#messaging';
 import { Clock, Throttle, Lifecycle, Log, PACKAGE_ROOT, Settings } from '#runtime';
 import { ApiModule } from '../routes/api.module';
 import { addExamples } from './examples';
+import { fitForGenerators } from './generators';
 import { gameLines } from './guides';
 import { completeOperations } from './operations';
 import { HEADER_COMPONENTS } from './reply-headers';
@@ -23,14 +24,14 @@ A body is read as JSON whatever its \`Content-Type\`, and unknown fields in it a
 class Preview {}
 
 /** The OpenAPI document, from the controllers' decorators. It starts nothing and needs no server. */
-export async function describeApi(games: readonly Game[]): Promise<OpenAPIObject> {
+export async function describeApi(games: readonly Game[], publicUrl = ''): Promise<OpenAPIObject> {
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
   const outline = new DocumentBuilder()
     .setOpenAPIVersion('3.1.0')
     .setTitle('Replayboard')
     .setVersion(version)
-    .setDescription(`${INTRODUCTION}\n\n${gameLines(games)}`)
-    .addServer('/')
+    .setDescription(`${INTRODUCTION}\n\n${gameLines(games, publicUrl)}`)
+    .addServer(publicUrl || '/')
     .addTag('Runs', 'From a ticket to a verified score.')
     .addTag('Boards', 'Ranks by day, week, month and for all time.')
     .addTag('Competitions', 'Daily challenges and tournaments that anyone can audit.')
@@ -73,12 +74,13 @@ export async function describeApi(games: readonly Game[]): Promise<OpenAPIObject
   });
   describeValidators();
   const document = SwaggerModule.createDocument(app, outline, {
-    extraModels: [Problem],
+    extraModels: [Problem, ...Object.values(WEBHOOK_DATA)],
     autoTagControllers: false,
     operationIdFactory: (_controller, method) => method,
   });
   addExamples(document);
   const responses = completeOperations(document, games);
+  fitForGenerators(document, games);
   document.components = { ...document.components, headers: HEADER_COMPONENTS, responses };
   return JSON.parse(JSON.stringify({ ...outline, ...document }), (key, value) =>
     key === 'x-enum' ? undefined : spellNullable(value),

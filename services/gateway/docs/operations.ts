@@ -13,6 +13,7 @@ import { replyHeaders } from './reply-headers';
 type Schema = {
   $ref?: string;
   enum?: string[];
+  default?: unknown;
   required?: string[];
   properties?: Record<string, Schema>;
 };
@@ -79,7 +80,10 @@ function describeParameters(operation: Operation, path: string, slugs: string[])
   operation.parameters = [...inPath, ...operation.parameters.filter((each) => each.in !== 'path')];
   for (const parameter of operation.parameters) {
     parameter.schema.enum ??= parameter.name === 'game' ? slugs : parameter['x-enum'];
-    if (parameter.name === 'players') Object.assign(parameter, { style: 'form', explode: false });
+    // The API browser would fill it in, against a body that says otherwise.
+    if (operation.requestBody) delete parameter.schema.default;
+    if (['players', 'types'].includes(parameter.name))
+      Object.assign(parameter, { style: 'form', explode: false });
   }
 }
 
@@ -92,6 +96,13 @@ function describeBody(
   const json = requestBody.content['application/json'];
   const { required, properties } = schemas[json.schema.$ref?.split('/').pop() as string];
   if (properties?.game) properties.game.enum = slugs;
+  if (operationId === 'openRun') {
+    const ofGames = slugs.map((game) => [game, { summary: game, value: { game } }]);
+    json.examples = {
+      empty: { summary: 'As the query says', value: {} },
+      ...Object.fromEntries(ofGames),
+    };
+  }
   if (operationId === 'finishRun') json.examples = finishExamples();
   // An empty body counts as {}.
   else requestBody.required = required !== undefined;

@@ -1,13 +1,15 @@
 /** What a controller returns when the reply is more than an object to be sent as JSON. */
 import { hash } from 'node:crypto';
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
+import { constants, createGzip, gzip } from 'node:zlib';
 import type { FastifyReply } from 'fastify';
 import type { Log } from '#runtime';
 
 /** With its charset, or Fastify would parse the header to add one. */
 export const JSON_TYPE = 'application/json; charset=utf-8';
+
+export const NDJSON = 'application/x-ndjson';
 
 /** For an `Endpoint` whose reply has an ETag. */
 export const NOT_MODIFIED = { description: 'The copy named in `If-None-Match` is still right.' };
@@ -20,6 +22,8 @@ export class CustomReply {
 export interface TaggedBody {
   etag: string;
   body: Buffer | string;
+  /** Made for the first reader who takes gzip, and kept for the others. */
+  zipped?: Buffer;
 }
 
 /** JSON that is ready to be sent any number of times, to clients that take gzip and those that do not. */
@@ -29,12 +33,15 @@ export interface Compressed {
   zipped: Buffer;
 }
 
+/** Weak, because plain and compressed bytes share it. */
+function etagOf(json: Buffer | string): string {
+  return `W/"${hash('sha1', json, 'base64url')}"`;
+}
+
 export async function compress(value: object): Promise<Compressed> {
   const plain = Buffer.from(JSON.stringify(value));
-  // Weak, because the plain and the compressed bytes share it.
-  const etag = `W/"${hash('sha1', plain, 'base64url')}"`;
   // A copy, since zlib's result holds on to a whole working buffer.
-  return { etag, plain, zipped: Buffer.from(await promisify(gzip)(plain)) };
+  return { etag: etagOf(plain), plain, zipped: Buffer.from(await promisify(gzip)(plain)) };
 }
 
 export function compressed({ etag, plain, zipped }: Compressed, cacheControl: string): CustomReply {
@@ -47,16 +54,22 @@ export function compressed({ etag, plain, zipped }: Compressed, cacheControl: st
   });
 }
 
-/** JSON that never changes, and so is serialised once. */
-export function constant(value: object): CustomReply {
+/** JSON with an ETag, by default of all of it. It is serialised once, however often it is sent. */
+export function tagged(value: object, { of = value, cacheControl = 'no-cache' } = {}): CustomReply {
   const json = Buffer.from(JSON.stringify(value));
-  return new CustomReply((reply) => reply.type(JSON_TYPE).send(json));
+  const etag = etagOf(of === value ? json : JSON.stringify(of));
+  return new CustomReply(
+    (reply) => answeredNotModified(reply, etag, cacheControl) || reply.type(JSON_TYPE).send(json),
+  );
 }
 
 export interface Download {
   mediaType: string;
-  fileName: string;
+  /** With one, a browser saves it. */
+  fileName?: string;
   pieces: AsyncGenerator<string>;
+  /** For those who take gzip. */
+  compress?: boolean;
 }
 
 /**
@@ -66,17 +79,25 @@ export interface Download {
 export async function download(file: Download, log: Log): Promise<CustomReply> {
   const first = await file.pieces.next();
   return new CustomReply((reply) => {
-    const { id: requestId, method } = reply.request;
+    const { id: requestId, method, headers } = reply.request;
     async function* all(): AsyncGenerator<string> {
-      if (first.done || method === 'HEAD') return;
-      yield first.value;
-      yield* file.pieces;
+      try {
+        if (first.done || method === 'HEAD') return;
+        yield first.value;
+        yield* file.pieces;
+      } finally {
+        await file.pieces.return(undefined);
+      }
     }
     const body = Readable.from(all(), { objectMode: false }).on('error', (err) =>
       log.warn({ requestId, err }, 'an export was broken off'),
     );
-    reply.header('content-disposition', `attachment; filename="${file.fileName}"`);
-    return reply.type(`${file.mediaType}; charset=utf-8`).send(body);
+    if (file.fileName)
+      reply.header('content-disposition', `attachment; filename="${file.fileName}"`);
+    reply.type(`${file.mediaType}; charset=utf-8`);
+    if (!file.compress || !takesGzip(headers['accept-encoding'])) return reply.send(body);
+    const zipping = createGzip({ level: constants.Z_BEST_SPEED, flush: constants.Z_SYNC_FLUSH });
+    return reply.header('content-encoding', 'gzip').send(pipeline(body, zipping, () => undefined));
   });
 }
 
@@ -93,6 +114,6 @@ export function holds(ifNoneMatch: string | undefined, etag: string): boolean {
   return ifNoneMatch === '*' || ifNoneMatch.includes(etag.slice(etag.indexOf('"')));
 }
 
-function takesGzip(acceptEncoding = ''): boolean {
+export function takesGzip(acceptEncoding = ''): boolean {
   return /(^|,)\s*gzip\s*(?!\s*;\s*q=0(\.0*)?\s*(,|$))($|[,;])/i.test(acceptEncoding);
 }

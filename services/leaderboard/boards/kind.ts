@@ -33,8 +33,9 @@ export interface View {
   rankOf(player: string): number | null;
   /** Of a row's player. That of an anonymous one is their key. */
   nameOf(row: number): string;
-  /** A row as JSON. */
-  print(row: number, rank: number): string;
+  playerOf(row: number): string;
+  /** A row as JSON. A snapshot gives the score that it had. */
+  print(row: number, rank: number, score?: number): string;
 }
 
 /** The JSON of each row between two offsets. */

@@ -17,7 +17,7 @@ import { PublicEvents } from './public-events';
 const STRETCH = {
   name: 'log-of-types',
   text: `
-    SELECT * FROM run_ticket.read_types($1, least(run_ticket.head(), $1 + ${FEED_LIMITS.scannedEvents}), $2, $3)`,
+    SELECT * FROM run_ticket.read_types($1::bigint, least(run_ticket.head(), $1 + ${FEED_LIMITS.scannedEvents}), $2, $3)`,
 };
 
 /** The feed over HTTP. It reads the log itself, so it needs no stream and lacks no act that was answered. */

@@ -170,7 +170,7 @@ export class PublicEvents {
     return Object.assign(runOf(event, key), {
       score: verdict?.score ?? null,
       tieBreak: verdict?.tieBreak ?? null,
-      order: position,
+      submittedPosition: position,
       pace: verdict?.pace ?? 'open',
       listed: counts && !sharedSeed,
       placed: competition ? counts && !verdict.unplaced : undefined,

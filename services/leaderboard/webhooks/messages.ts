@@ -52,6 +52,8 @@ export class Messages {
       case 'RunRejected':
       case 'RunFailed': {
         const verdict = event.type === 'RunVerified' && event;
+        if (verdict && delivery.type === 'run.flagged')
+          return { ...(await this.run(event)), flags: verdict.data.flags };
         if (verdict && delivery.type !== 'run.rescored') return this.verdict(verdict, delivery);
         const past = (await this.history.pasts([event])).get(event.position)!;
         const score = verdict ? verdict.data.score : null;

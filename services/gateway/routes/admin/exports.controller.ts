@@ -1,10 +1,12 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { ExportQuery, LogQuery } from '#dto';
+import { ClientShare } from '../../admission/access';
 import { Endpoint } from '../../admission/endpoint';
+import type { Share } from '../../admission/share';
 import { Caller, type Admin } from '../../auth/admins';
-import type { CustomReply } from '../../http/replies';
-import { CSV, Exports, NDJSON } from './exports';
+import { NDJSON, type CustomReply } from '../../http/replies';
+import { CSV, Exports } from './exports';
 
 const BROKEN_OFF = 'A failure midway breaks the connection, so a cut file never looks whole.';
 
@@ -15,7 +17,7 @@ export class ExportsController {
 
   @Get('board.csv')
   @Endpoint('viewer', 'Export a whole board as CSV', {
-    description: `A name that a spreadsheet would run as a formula gets a leading apostrophe. ${BROKEN_OFF}`,
+    description: `As of one moment. A name that a spreadsheet would run as a formula gets a leading apostrophe. ${BROKEN_OFF}`,
     replies: {
       200: {
         description: 'The board, best first.',
@@ -28,8 +30,8 @@ export class ExportsController {
     },
     errors: ['not_found'],
   })
-  exportBoard(@Query() query: ExportQuery): Promise<CustomReply> {
-    return this.exports.board(query);
+  exportBoard(@Query() query: ExportQuery, @ClientShare() share: Share): Promise<CustomReply> {
+    return this.exports.board(query, share);
   }
 
   @Get('events.ndjson')

@@ -4,25 +4,24 @@ import { stringify, type Options } from 'csv-stringify/sync';
 import {
   GATEWAY_LIMITS,
   LIMITS,
-  type Board,
-  type BoardQuery,
   type EventPage,
   type EventQuery,
   type ExportQuery,
   type LogQuery,
+  type OpenedSnapshot,
+  type Row,
 } from '#contracts';
-import { Bus, unpackDocuments } from '#messaging';
+import { Bus } from '#messaging';
 import { Clock, Throttle, Log } from '#runtime';
+import type { Share } from '../../admission/share';
 import type { Admin } from '../../auth/admins';
 import { Deadlines, within } from '../../http/deadline';
-import { orRefuse } from '../../http/refused';
-import { download, type CustomReply } from '../../http/replies';
-import { Boards } from '../boards/boards';
+import { download, NDJSON, type CustomReply } from '../../http/replies';
+import { Snapshots } from '../boards/snapshots';
 import { Games } from '../games/games';
 import { OwnerSecrets } from './owner-secrets';
 
 export const CSV = 'text/csv';
-export const NDJSON = 'application/x-ndjson';
 
 const FOR_SPREADSHEETS: Options = {
   escape_formulas: true,
@@ -38,20 +37,17 @@ export class Exports {
     private readonly bus: Bus,
     private readonly deadlines: Deadlines,
     private readonly games: Games,
-    private readonly boards: Boards,
+    private readonly snapshots: Snapshots,
     private readonly secrets: OwnerSecrets,
     private readonly clock: Clock,
     private readonly throttle: Throttle,
     private readonly log: Log,
   ) {}
 
-  async board(given: ExportQuery): Promise<CustomReply> {
-    const { query } = this.boards.pageQuery({ ...given, limit: LIMITS.pageRows });
-    const first = await this.boardPage(query);
-    // The period and the round are pinned, in case the current one ends during the export.
-    const pinned = { ...query, period: first.period ?? undefined, round: first.round };
-    const fileName = `${nameOf(first, query)}-${stamp(this.clock.now())}.csv`;
-    return download({ mediaType: CSV, fileName, pieces: this.csv(pinned, first) }, this.log);
+  async board(query: ExportQuery, share: Share): Promise<CustomReply> {
+    const opened = await this.snapshots.open({ ...query, keys: false }, share);
+    const fileName = `${nameOf(opened, query)}-${stamp(this.clock.now())}.csv`;
+    return download({ mediaType: CSV, fileName, pieces: this.csv(opened, share) }, this.log);
   }
 
   /** Up to where the log ended when the export began: a busy log has no other end. */
@@ -94,39 +90,35 @@ export class Exports {
     return this.secrets.eventsFor(admin, await this.bus.request('run-ticket.events', page));
   }
 
-  private async *csv(query: BoardQuery, first: Board): AsyncGenerator<string> {
+  private async *csv(opened: OpenedSnapshot, share: Share): AsyncGenerator<string> {
     const columns = [
-      ...['rank', 'name', 'score', ...this.games.require(first.game).rowFields],
+      ...['rank', 'name', 'score', ...this.games.require(opened.board.game).rowFields],
       ...['durationMs', 'createdAt', 'flags', 'id', 'playerId'],
     ];
-    const pageAt = (cursor: string): Promise<Board> =>
-      this.throttle.piece(() => this.boardPage({ ...query, cursor }));
-    for (let page = first; ; page = await pageAt(page.nextCursor)) {
-      const rows = page.scores.map((row) => ({ ...row, flags: row.flags.join(' ') }));
-      const header = page === first;
+    let header = true;
+    for await (const lines of this.snapshots.linesOf(opened, share)) {
+      const rows = lines
+        .split('\n')
+        .slice(0, -1)
+        .map((line) => JSON.parse(line) as Row);
+      const records = rows.map((row) => ({ ...row, flags: row.flags.join(' ') }));
       // Without a byte order mark, Excel does not read the file as UTF-8.
-      yield stringify(rows, { ...FOR_SPREADSHEETS, columns, header, bom: header });
-      if (page.nextCursor === null) return;
+      yield stringify(records, { ...FOR_SPREADSHEETS, columns, header, bom: header });
+      header = false;
     }
-  }
-
-  /** It bypasses the cache, from which an export would evict every other board. */
-  private async boardPage(query: BoardQuery): Promise<Board> {
-    const [answer] = unpackDocuments(await this.bus.request('leaderboard.boards', [query]));
-    return JSON.parse(orRefuse(answer)!.body.toString()) as Board;
   }
 }
 
 /** Different boards get different names, of characters that any file system and header takes. */
-function nameOf(board: Board, { country, players }: BoardQuery): string {
-  const { game, mode, rulesVersion, window, period, per, competition, round, pace } = board;
+function nameOf({ board }: OpenedSnapshot, { country, players, pace }: ExportQuery): string {
+  const { game, mode, rulesVersion, window, period, per, competition, round } = board;
   const short = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 6);
   const plain = (text: string): string =>
     /^[\w.-]+$/.test(text) ? text : `${text.replace(/[^\w.-]+/g, '_')}-${short(text)}`;
   const friends = players && `friends-${short(players.join())}`;
   const parts = [game, mode && plain(mode), `v${rulesVersion}`, window, period, `per-${per}`];
   const contest = competition && `${competition}-round-${round}`;
-  return [...parts, contest, pace, country, friends].filter(Boolean).join('-');
+  return [...parts, contest, pace === 'live' && pace, country, friends].filter(Boolean).join('-');
 }
 
 /** Such as 20261225T180000Z. */

@@ -15,7 +15,9 @@ import type { KeyedQuery } from './boards';
 export class BoardCache {
   private readonly copies = new LRUCache<string, ReceivedDocument>({
     maxSize: GATEWAY_LIMITS.boardCacheBytes,
-    sizeCalculation: ({ body }, key) => body.length + key.length + MESSAGE_BYTES.cacheEntry,
+    // With room for its compressed copy.
+    sizeCalculation: ({ body }, key) =>
+      body.length + (body.length >> 2) + key.length + MESSAGE_BYTES.cacheEntry,
   });
   /** Checks that have not left yet, and so may still be joined. */
   private readonly unsent = new Map<string, Promise<ReceivedDocument>>();

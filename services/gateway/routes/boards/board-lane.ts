@@ -1,5 +1,6 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { parse } from 'node:querystring';
+import { gzipSync } from 'node:zlib';
 import proxyAddress from '@fastify/proxy-addr';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -15,7 +16,7 @@ import { CORS_HEADERS } from '../../http/cors';
 import { Observation } from '../../http/observation';
 import { refusalFor, replyTo } from '../../http/problem';
 import type { Refused } from '../../http/refused';
-import { holds, JSON_TYPE, type TaggedBody } from '../../http/replies';
+import { holds, JSON_TYPE, takesGzip, type TaggedBody } from '../../http/replies';
 import { requestIdOf } from '../../http/request-id';
 import { readQuery } from '../../http/validation';
 import { AroundUrls } from './around-urls';
@@ -100,9 +101,17 @@ export class BoardLane {
       const refused = verdict instanceof Promise ? await verdict : verdict;
       if (refused) throw refused;
       const board = await read(message.url!);
-      headers.etag = board.etag;
+      // The rows around a player are few, and have one reader.
+      const isShared = route === PAGE;
+      headers.etag = isShared ? `W/${board.etag}` : board.etag;
+      if (isShared) headers.vary = 'Accept-Encoding';
       status = holds(message.headers['if-none-match'], board.etag) ? 304 : 200;
       if (status === 200) [body, headers['content-type']] = [board.body, JSON_TYPE];
+      if (body && isShared && takesGzip(message.headers['accept-encoding'])) {
+        // A copy, since zlib's result holds on to a whole working buffer.
+        body = board.zipped ??= Buffer.from(gzipSync(body));
+        headers['content-encoding'] = 'gzip';
+      }
     } catch (error) {
       const reply = replyTo(refusalFor(error, requestId, this.log));
       Object.assign(headers, reply.headers, { 'cache-control': 'no-store' });

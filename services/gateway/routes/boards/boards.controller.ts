@@ -1,5 +1,5 @@
 import { Controller, Get, Query, Res } from '@nestjs/common';
-import { ApiQuery, ApiTags } from '@nestjs/swagger';
+import { ApiExtraModels, ApiQuery, ApiTags } from '@nestjs/swagger';
 import type { FastifyReply } from 'fastify';
 import {
   Around,
@@ -10,13 +10,19 @@ import {
   PodiumPage,
   PodiumsQuery,
   ScoresQuery,
+  SnapshotHead,
+  SnapshotQuery,
+  SnapshotRow,
   StreamQuery,
 } from '#dto';
+import { ClientShare } from '../../admission/access';
 import { Endpoint } from '../../admission/endpoint';
-import { NOT_MODIFIED, type CustomReply } from '../../http/replies';
+import type { Share } from '../../admission/share';
+import { NDJSON, NOT_MODIFIED, tagged, type CustomReply } from '../../http/replies';
 import { BoardLane } from './board-lane';
 import { Boards } from './boards';
 import { LiveBoards } from './live-boards';
+import { Snapshots } from './snapshots';
 
 /** `BoardLane` answers the first two. A request comes to it this way if its path is spelled oddly. */
 @ApiTags('Boards')
@@ -26,6 +32,7 @@ export class BoardsController {
     private readonly boards: Boards,
     private readonly live: LiveBoards,
     private readonly lane: BoardLane,
+    private readonly snapshots: Snapshots,
   ) {}
 
   @Get('scores')
@@ -78,6 +85,27 @@ export class BoardsController {
     return this.live.stream(this.boards.pageQuery(query));
   }
 
+  @Get('scores/snapshot')
+  @ApiExtraModels(SnapshotHead, SnapshotRow)
+  @Endpoint('reads', 'Read a whole board as of one moment', {
+    expensive: true,
+    description:
+      'It includes every run whose finish was answered before this request began. A failure midway breaks the connection, so a cut board never looks whole.',
+    replies: {
+      200: {
+        description: 'One line of `SnapshotHead`, and then a `SnapshotRow` a line, best first.',
+        text: {
+          mediaType: NDJSON,
+          example: '{"position":812,"total":1}\n{"id":"0b9e6a52-…","rank":1,…}\n',
+        },
+      },
+    },
+    errors: ['not_found'],
+  })
+  getSnapshot(@Query() query: SnapshotQuery, @ClientShare() share: Share): Promise<CustomReply> {
+    return this.snapshots.stream(query, share);
+  }
+
   @Get('podiums')
   @Endpoint('reads', 'List the podiums of past and present periods', {
     replies: { 200: { description: 'One page.', type: PodiumPage } },
@@ -89,10 +117,13 @@ export class BoardsController {
 
   @Get('players')
   @Endpoint('reads', 'See a player’s bests, ranks and recent runs', {
-    replies: { 200: { description: 'The player.', type: PlayerPage } },
+    replies: {
+      200: { description: 'The player.', type: PlayerPage, headers: ['ETag'] },
+      304: NOT_MODIFIED,
+    },
     errors: ['not_found'],
   })
-  getPlayer(@Query() query: PlayerQuery): Promise<PlayerPage> {
-    return this.boards.playerPage(query);
+  getPlayer(@Query() query: PlayerQuery): Promise<CustomReply> {
+    return this.boards.playerPage(query).then(tagged);
   }
 }

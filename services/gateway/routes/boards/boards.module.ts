@@ -5,11 +5,12 @@ import { BoardLane } from './board-lane';
 import { Boards } from './boards';
 import { BoardsController } from './boards.controller';
 import { LiveBoards } from './live-boards';
+import { Snapshots } from './snapshots';
 
 @Module({
   imports: [GamesModule],
   controllers: [BoardsController],
-  providers: [BoardCache, BoardLane, Boards, LiveBoards],
-  exports: [Boards],
+  providers: [BoardCache, BoardLane, Boards, LiveBoards, Snapshots],
+  exports: [Boards, Snapshots],
 })
 export class BoardsModule {}

@@ -10,7 +10,7 @@ import { Endpoint } from '../../admission/endpoint';
 import type { Share } from '../../admission/share';
 import { parseFields } from '../../http/json-body';
 import { orRefuse } from '../../http/refused';
-import { constant, type CustomReply } from '../../http/replies';
+import { NOT_MODIFIED, tagged, type CustomReply } from '../../http/replies';
 import { GamePipe } from './game.pipe';
 import { Games } from './games';
 import { chargedStep, firstStep, nextStep } from './steps';
@@ -24,13 +24,16 @@ export class GamesController {
     private readonly games: Games,
     private readonly bodies: BodyReader,
   ) {
-    this.listed = constant(games.list());
+    this.listed = tagged(games.list());
   }
 
   @Get()
   @Endpoint('reads', 'List the games, with their modes', {
     expensive: true,
-    replies: { 200: { description: 'The games.', type: GameList } },
+    replies: {
+      200: { description: 'The games.', type: GameList, headers: ['ETag'] },
+      304: NOT_MODIFIED,
+    },
   })
   listGames(): CustomReply {
     return this.listed;

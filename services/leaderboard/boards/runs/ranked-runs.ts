@@ -97,7 +97,9 @@ export abstract class RankedRuns implements BoardKind {
       rows: board,
       rankOf: (key) => board.rankOfPlayer(this.facts.players.find(key)),
       nameOf: (row) => this.facts.nameOf(this.runs.player[row]),
-      print: (row, rank) => this.print(row, rank, everyone?.rankOfPlayer(this.runs.player[row])),
+      playerOf: (row) => this.facts.players.keyOf(this.runs.player[row]),
+      print: (row, rank, score = this.runs.score[row]) =>
+        this.print(row, rank, score, everyone?.rankOfPlayer(this.runs.player[row])),
     };
   }
 
@@ -142,7 +144,7 @@ export abstract class RankedRuns implements BoardKind {
   }
 
   /** The JSON is spliced from strings, as parsing the details to print them would double a read's cost. */
-  private print(row: number, rank: number, globalRank?: number | null): string {
+  private print(row: number, rank: number, score: number, globalRank?: number | null): string {
     const { runs, facts } = this;
     const key = facts.players.keyOf(runs.player[row]);
     const { runId, name, at, details } = runs.labelOf(row, key);
@@ -151,7 +153,7 @@ export abstract class RankedRuns implements BoardKind {
     const ranks = globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
     const who = `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
     const pace = runs.live[row] ? '"pace":"live",' : '';
-    return `{"id":"${runId}",${ranks},${pace}"score":${runs.score[row]},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
+    return `{"id":"${runId}",${ranks},${pace}"score":${score},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
   }
 
   private judge(entry: Entry): void {
