@@ -35,7 +35,7 @@ beforeAll(async () => {
   ({ client } = rig);
   ({ admin } = client);
   viewer = createClient(rig.url, { adminToken: VIEWER });
-  feedUrl = rig.natsUrlOf('feed');
+  feedUrl = rig.feedUrl;
 });
 afterAll(async () => {
   receiver?.stop();

@@ -408,6 +408,8 @@ describe('documents', () => {
       'listModeration',
       'exportBoard',
       'exportEvents',
+      'getSnapshot',
+      'readFeed',
     ]) {
       await check(id, 200);
     }

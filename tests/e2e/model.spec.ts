@@ -185,7 +185,7 @@ test(
     const events = await servedEvents(rig.client);
     expect(events.slice(0, told.length)).toEqual(told);
     await until(async () =>
-      expect((await streamedEvents(rig.natsUrlOf('feed'))).slice(0, events.length)).toEqual(events),
+      expect((await streamedEvents(rig.feedUrl)).slice(0, events.length)).toEqual(events),
     );
     await rig.client.admin.check();
     await until(async () =>

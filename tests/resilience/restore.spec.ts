@@ -67,7 +67,7 @@ test('a dump restored into a new cluster is whole, and the old queue does it no 
   expect((await client.scores()).total).toBe(2);
   const streamIsWhole = () =>
     until(async () =>
-      expect(await streamedEvents(rig.natsUrlOf('feed'))).toEqual(await servedEvents(client)),
+      expect(await streamedEvents(rig.feedUrl)).toEqual(await servedEvents(client)),
     );
   await streamIsWhole();
   const fed = await client.admin.feed.page();

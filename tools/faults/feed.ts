@@ -11,14 +11,14 @@ import { RETRYING } from './audit';
 const PATIENCE_MS = 30_000;
 
 /** One line for each thing that is wrong. */
-export async function checkFeed({ client, natsUrlOf }: Rig): Promise<string[]> {
+export async function checkFeed({ client, feedUrl }: Rig): Promise<string[]> {
   const log: PublishedEvent[] = [];
   for await (const event of client.admin.exportEvents({}, RETRYING)) log.push(event);
   const inLog = ({ position }: FeedEvent): boolean => position <= log.length;
   const served = (await servedEvents(client)).filter(inLog);
 
   const look = async (): Promise<string[]> => {
-    const streamed = (await streamedEvents(natsUrlOf('feed' as never))).filter(inLog);
+    const streamed = (await streamedEvents(feedUrl)).filter(inLog);
     const longer = streamed.length > served.length ? streamed : served;
     const at = longer.findIndex((_, n) => !isDeepStrictEqual(streamed[n], served[n]));
     return at < 0 ? [] : [`the stream has ${streamed[at]?.id} where ${served[at]?.id} belongs`];
