@@ -12,6 +12,10 @@ import type {
   ErasureReceipt,
   EventPage,
   EventQuery,
+  FoundPlayers,
+  PlayerSearch,
+  Stats,
+  StatsQuery,
   ExportQuery,
   Grounds,
   HistoryQuery,
@@ -64,6 +68,16 @@ export class AdminClient {
 
   overview(options?: CallOptions): Promise<Overview> {
     return this.call('overview', options);
+  }
+
+  /** Players and runs by the day, with retention, rejections, scores and times to a verdict. */
+  stats(query: StatsQuery = {}, options?: CallOptions): Promise<Stats> {
+    return this.call('stats', { ...options, query });
+  }
+
+  /** Also those without a run. */
+  players(search: PlayerSearch, options?: CallOptions): Promise<FoundPlayers> {
+    return this.call('players', { ...options, query: search });
   }
 
   runs(search: RunSearch = {}, options?: CallOptions): Promise<RunPage> {

@@ -7,4 +7,5 @@ export type * from './dto/organising.dto';
 export type * from './dto/overview.dto';
 export type * from './dto/public-events.dto';
 export type * from './dto/review.dto';
+export type * from './dto/stats.dto';
 export type * from './dto/webhooks.dto';

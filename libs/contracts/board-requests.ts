@@ -1,4 +1,5 @@
 /** What the gateway asks of the leaderboard. No answer lacks a run that the log held when it was asked. */
+import type { FoundPlayer, ReviewQuery, ReviewQueue, Stats, StatsQuery } from './admin';
 import type {
   ActivitySample,
   AdminRun,
@@ -112,6 +113,7 @@ export interface RunFilter {
   /** The start of a run's id, in lower case. */
   id?: string;
   runIds?: string[];
+  exceptRunIds?: readonly string[];
   flag?: string;
   rescored?: boolean;
   minScore?: number;
@@ -197,13 +199,14 @@ export interface BoardRequests {
     body: { filter: RunFilter; per: Per; most: number };
     reply: Answer<{ runIds: string[]; runs: number; players: number; namelessRuns?: number }>;
   };
-  /** The ids of the first few accounts that have this name, in any spelling. */
-  'leaderboard.accounts-named': { body: string; reply: string[] };
-  /** The first of the runs that wait for review: winners, then top runs, then flagged ones. */
+  /** By a tidied name, or by an account's key. */
+  'leaderboard.players': { body: { name?: string; player?: string }; reply: FoundPlayer[] };
+  /** A page of the runs that wait for review: winners, then top runs, then flagged ones. */
   'leaderboard.review': {
-    body: { game?: string; limit: number };
-    reply: { runs: RunToReview[]; total: number };
+    body: ReviewQuery & { limit: number };
+    reply: Answer<Omit<ReviewQueue, 'runs'> & { runs: RunToReview[] }>;
   };
+  'leaderboard.stats': { body: StatsQuery; reply: Answer<Stats> };
   /** For run-ticket: each round's board as it stands. Null if its game is not loaded. */
   'leaderboard.rounds': { body: RoundRef[]; reply: (RoundStandings | null)[] };
   /**

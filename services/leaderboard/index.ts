@@ -19,10 +19,12 @@ import { BoardPages } from './reads/board-pages';
 import { BoardSummaries } from './reads/board-summaries';
 import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
+import { PlayerSearch } from './reads/player-search';
 import { PodiumPages } from './reads/podium-pages';
 import { ReviewQueue } from './reads/review-queue';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
+import { StatsReader } from './reads/stats';
 import { WebhooksModule } from './webhooks';
 
 /** Nest awaits a factory before it starts any provider, so nothing is ranked in a wrong order first. */
@@ -35,11 +37,12 @@ const OrderCheck: Provider = {
 
 const STORAGE = [Database, QueryDatabase, Tables, AdminTables, LogReader, Store, OrderCheck];
 const PROJECTION = [Projector, Activity, Generations, Rebuilder, Snapshotter];
-const READS = [PlayerPages, PodiumPages, BoardSummaries, RunSearch, ReviewQueue, Overview];
+const READS = [PlayerPages, PodiumPages, BoardSummaries, BoardSnapshots];
+const ADMIN_READS = [RunSearch, PlayerSearch, ReviewQueue, Overview, StatsReader];
 
 @Module({
   imports: [CatalogueModule, FeedModule, WebhooksModule, CheckModule],
-  controllers: [LeaderboardController, FinishesController, BoardSnapshots, ...READS],
+  controllers: [LeaderboardController, FinishesController, ...READS, ...ADMIN_READS],
   providers: [...STORAGE, ...PROJECTION, BoardPages, RunStandings],
 })
 class LeaderboardModule {}

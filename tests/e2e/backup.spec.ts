@@ -83,7 +83,10 @@ describe('a SQL dashboard', () => {
     expect(await view('runs')).toMatchObject([
       { run_id: id, score: String(score), status: 'verified', ...player },
     ]);
-    expect(await view('accounts')).toEqual([player]);
+    const [{ player_key, submitted_at }] = await view('runs');
+    const accounts = await view('accounts');
+    expect(accounts).toEqual([{ ...player, player_key, created_at: expect.any(Date) }]);
+    expect(+accounts[0].created_at).toBeLessThanOrEqual(+submitted_at);
     await until(async () =>
       expect(await view('podiums')).toMatchObject(Array(4).fill({ run_id: id, place: 1 })),
     );

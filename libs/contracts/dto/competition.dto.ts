@@ -45,6 +45,8 @@ export class Competition {
   @Is('string', 'Present if only live runs count.', { enum: ['live'] }, OPTIONAL) pace?: 'live';
   @Is('boolean', 'It is one of the arcade’s own daily challenges.') daily!: boolean;
 
+  @Is('integer', 'The first rounds that wait for an admin, if any do.', LIST, OPTIONAL)
+  heldRounds?: number[];
   @Is('integer', 'From 1. This field and those after it are the round’s.') round!: number;
   @Is('string', { enum: STATUSES }) status!: CompetitionStatus;
   @Is('string', TIME) opensAt!: string;

@@ -18,4 +18,5 @@ export * from './problem.dto';
 export { FEED_DATA, WEBHOOK_DATA } from './public-events.dto';
 export * from './review.dto';
 export * from './runs.dto';
+export * from './stats.dto';
 export * from './webhooks.dto';

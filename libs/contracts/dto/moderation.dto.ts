@@ -87,6 +87,12 @@ export class BulkAct extends Grounds {
   @ToLowerCase
   @IsUUID('loose', { each: true })
   runIds?: readonly string[];
+  @Optional('Leaves these runs out.')
+  @IsArray()
+  @ArrayMaxSize(LIMITS.bulkItems)
+  @ToLowerCase
+  @IsUUID('loose', { each: true })
+  exceptRunIds?: readonly string[];
   @Optional(DRY_RUN, { default: false }) @ToBoolean @IsBoolean() dryRun?: boolean;
 }
 
@@ -120,6 +126,28 @@ export class BulkReceipt extends ModerationReceipt {
   @Is('integer', 'Their players.') players!: number;
   @Is('integer', 'Matches that a ban left out, since they have no name.', OPTIONAL)
   namelessRuns?: number;
+}
+
+/** Players, chosen by exactly one field. */
+export class PlayerSearch {
+  @Optional('The anonymous player of this name, and the accounts that have it in theirs.')
+  @IsString()
+  name?: string;
+  @Optional('An account.') @IsPlayerId() playerId?: string;
+  @Optional('An account, by the `sub` of a studio’s JWT.') @IsSubject() subject?: string;
+}
+
+export class FoundPlayer {
+  @Is('string') name!: string;
+  @Is('string', 'Null for the anonymous player, who need not have played.', NULLABLE)
+  playerId!: string | null;
+  @Is('integer', 'Submitted runs, of any status.') runs!: number;
+  @Is('boolean') banned!: boolean;
+}
+
+export class FoundPlayers {
+  @Is(FoundPlayer, `The anonymous one, then the ${LIMITS.listItems} closest accounts.`, LIST)
+  players!: FoundPlayer[];
 }
 
 export class SubjectList {

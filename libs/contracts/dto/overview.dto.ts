@@ -94,6 +94,7 @@ export class DesyncCount {
 export class Overview {
   @Is('string', TIME) at!: string;
   @Is('string', { enum: PART_STATES }) postgres!: PartState;
+  @Is('boolean', 'Whether a studio’s players can sign in, by a JWT.') studioSignIn!: boolean;
   @Is(Rates, 'Per second, over the last ten seconds.', NULLABLE) rates!: Rates | null;
   @Is(ActivitySample, 'The last two minutes, oldest first.', LIST, NULLABLE)
   activity!: ActivitySample[] | null;

@@ -1,6 +1,6 @@
 import { IsString } from 'class-validator';
 import { LIMITS } from '../limits';
-import { Optional, PageSize } from './fields';
+import { IsCode, IsIntBetween, IsRound, Optional, PageSize } from './fields';
 import { AdminRun } from './inspection.dto';
 import { Is, LIST, NULLABLE, OPTIONAL } from './output';
 
@@ -8,6 +8,11 @@ const CAUSES = ['winner', 'top', 'flagged'] as const;
 
 export class ReviewQuery {
   @Optional('Only this game’s runs.') @IsString() game?: string;
+  @Optional('Only the entries of one of its rounds.') @IsCode(64) competition?: string;
+  @Optional('That round. By default the last that has opened.') @IsRound() round?: number;
+  @Optional('How many runs of the queue to pass over.', { default: 0 })
+  @IsIntBetween(0, 2 ** 31 - 1)
+  offset?: number;
   @PageSize('Runs to give.', LIMITS.listItems) limit?: number;
 }
 
@@ -27,7 +32,13 @@ export class ReviewRun extends AdminRun {
   tickets!: TicketCount | null;
 }
 
+export class RoundLeader extends AdminRun {
+  @Is('boolean', 'A moderator has reviewed it.') approved!: boolean;
+}
+
 export class ReviewQueue {
   @Is(ReviewRun, 'Provisional winners, then top runs, then flagged ones.', LIST) runs!: ReviewRun[];
   @Is('integer', 'All that wait for a review.') total!: number;
+  @Is(RoundLeader, 'With `competition`: the round’s top three, reviewed or not.', LIST, OPTIONAL)
+  podium?: RoundLeader[];
 }

@@ -8,5 +8,6 @@ export * from './gateway';
 export * from './live';
 export * from './log';
 export * from './platforms';
+export * from './stats';
 export * from './webhooks';
 export * from './runtime';

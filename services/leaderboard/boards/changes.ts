@@ -27,6 +27,8 @@ export interface Entry extends Entered {
   flags: string[];
   pace?: 'live';
   previousScore?: number;
+  /** Only its first verdict gives this, and later ones leave the column as it is. */
+  waitMs?: number;
   /** These four are there when it is verified. */
   score?: number;
   tieBreak?: number;

@@ -1,6 +1,6 @@
 /** The one fold: the rows that each event stores and deletes, for memory, the tables and rebuilds. */
 import { faultInFieldNames } from '#catalogue';
-import { accountKey, playerIdOf, runIdOf } from '#contracts';
+import { accountKey, FIRST_REQUEST, playerIdOf, runIdOf, verdictWaitMs } from '#contracts';
 import type { LoggedEvent, RunResult, RunSubmitted, RunVerified, VerdictEvent } from '#contracts';
 import { searchKey } from '#names';
 import type { Change, CompetitionStep, Details, Entry, Rulings } from '../boards/changes';
@@ -156,6 +156,7 @@ function entryFrom(event: LoggedEvent<RunSubmitted | VerdictEvent>): Change {
     details: verified && detailsOf(verified),
     result: verified && (inKeyOrder(verified.result) as unknown as RunResult),
   };
+  if (!submitted && event.data.request === FIRST_REQUEST) row.waitMs = verdictWaitMs(event);
   return { action: 'store', table: 'entries', row };
 }
 

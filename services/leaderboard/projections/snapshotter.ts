@@ -9,7 +9,8 @@ import { Tables } from './tables';
 const DUE = {
   name: 'snapshot-due',
   text: `
-    SELECT due.*, leaderboard.snapshot_entries(generation, first) AS entries FROM (
+    SELECT due.*, leaderboard.snapshot_entries(generation, first) AS entries,
+      leaderboard.tally(generation, first) AS tally FROM (
       SELECT generation, first_position AS first, revision
       FROM leaderboard.snapshots JOIN leaderboard.generations ON id = generation
       WHERE bytes IS NULL AND state <> 'retired' AND last_position <= checkpoint_position
@@ -17,9 +18,15 @@ const DUE = {
       ORDER BY random() LIMIT 1) due`,
 };
 
-type Due = { generation: number; first: number; revision: number; entries: SnapshotEntry[] };
+type Due = {
+  generation: number;
+  first: number;
+  revision: number;
+  entries: SnapshotEntry[];
+  tally: Buffer;
+};
 
-/** Makes a snapshot of each stretch of entries once it is whole and at rest, for the next start. */
+/** Makes a snapshot of each stretch of entries once it is whole and at rest, for starts and stats. */
 @Injectable()
 export class Snapshotter implements OnApplicationBootstrap, OnModuleDestroy {
   private loop: Running | undefined;
@@ -45,8 +52,8 @@ export class Snapshotter implements OnApplicationBootstrap, OnModuleDestroy {
   async step(): Promise<boolean> {
     const [due] = await this.database.query<Due>(DUE);
     if (!due) return false;
-    const { entries, ...unchanged } = due;
-    const data = { bytes: new Uint8Array(writeSnapshot(entries)) };
+    const { entries, tally, ...unchanged } = due;
+    const data = { bytes: new Uint8Array(writeSnapshot(entries)), tally: new Uint8Array(tally) };
     await this.tables.query(({ snapshot }) => snapshot.updateMany({ where: unchanged, data }));
     return true;
   }

@@ -1,5 +1,6 @@
 import { Controller } from '@nestjs/common';
-import { BOARD_LIMITS, LIMITS, type BodyOf, type ReplyOf, type RunToReview } from '#contracts';
+import { accept, BOARD_LIMITS, LIMITS } from '#contracts';
+import type { BodyOf, Course, ReplyOf, RunToReview } from '#contracts';
 import { Answers } from '#messaging';
 import type { RankedRuns } from '../boards/runs/ranked-runs';
 import type { Run } from '../generated/client';
@@ -28,40 +29,58 @@ export class ReviewQueue {
 
   @Answers('leaderboard.review')
   async read(asked: BodyOf<'leaderboard.review'>): Promise<ReplyOf<'leaderboard.review'>> {
-    const { game, limit } = asked;
+    const { game, competition, limit, offset = 0 } = asked;
     const projection = await this.projector.fresh();
     const { rankings } = projection;
-    const leaders = await leadersIn(rankings, game);
-    const first = [...leaders.keys()].slice(0, limit);
+    const chosen = competition ? rankings.rounds.roundOf(competition, asked.round) : undefined;
+    if (chosen?.ok === false) return chosen;
+    const round = chosen?.value;
+    const leaders = await leadersIn(rankings, game, round);
+    const { runs } = rankings.rounds;
+    const podium = round && podiumOf(rankings, round).map((row) => runs.keyOf(row).position);
     await projection.flush();
 
-    const flagged = {
-      game,
-      NOT: { flags: { equals: [] } },
-      approved: false,
-      disqualified: false,
-      banned: false,
-    };
     return this.tables.query(async ({ run }) => {
-      const found = await run.findMany({ where: { position: { in: first } } });
-      found.sort((a, b) => first.indexOf(Number(a.position)) - first.indexOf(Number(b.position)));
+      const runsAt = async (positions: number[]): Promise<Run[]> => {
+        const place = ({ position }: Run): number => positions.indexOf(Number(position));
+        const found = await run.findMany({ where: { position: { in: positions } } });
+        return found.sort((a, b) => place(a) - place(b));
+      };
+      const found = await runsAt([...leaders.keys()].slice(offset, offset + limit));
+      const flaggedLeaders = [...leaders].flatMap(([at, { isFlagged }]) => (isFlagged ? at : []));
+      const flagged = {
+        ...{ game, competition, round: round?.round, NOT: { flags: { equals: [] } } },
+        ...{ approved: false, disqualified: false, banned: false },
+        // A game's modes may have more flagged leaders than one statement can name.
+        position: { notIn: flaggedLeaders.slice(0, LIMITS.bulkItems) },
+      };
+      let total = leaders.size;
       // Copies come first, as bots may have flagged runs by the thousand.
       for (const copiedFrom of [{ not: null }, null]) {
-        const where = { ...flagged, copiedFrom, position: { notIn: first } };
-        const take = limit - found.length;
-        found.push(...(await run.findMany({ where, orderBy: { position: 'desc' }, take })));
+        const where = { ...flagged, copiedFrom };
+        const [skip, take] = [Math.max(0, offset - total), limit - found.length];
+        found.push(...(await run.findMany({ where, orderBy: { position: 'desc' }, skip, take })));
+        total += await run.count({ where });
       }
-      const unflagged = [...leaders.values()].filter(({ isFlagged }) => !isFlagged);
-      return {
+      const top = podium && (await runsAt(podium));
+      return accept({
         runs: found.map((each) => toReview(rankings, each, leaders.get(Number(each.position)))),
-        total: unflagged.length + (await run.count({ where: flagged })),
-      };
+        total,
+        podium: top?.map((each) => ({ ...toAdminRun(each), approved: each.approved })),
+      });
     });
   }
 }
 
+const podiumOf = ({ rounds }: Rankings, round: Course): number[] =>
+  rounds.ladders.find(round).allTime.player.slice(0, LIMITS.podiumRows);
+
 /** By the position of their submission: winners, then the rest, each with the best rank first. */
-async function leadersIn(rankings: Rankings, game?: string): Promise<Map<number, Leader>> {
+async function leadersIn(
+  rankings: Rankings,
+  game?: string,
+  round?: Course,
+): Promise<Map<number, Leader>> {
   const { facts, ordinary, rounds } = rankings;
   const leaders = new Map<number, Leader>();
   const note = ({ runs }: RankedRuns, rows: number[], why: 'place' | 'top'): void =>
@@ -73,12 +92,12 @@ async function leadersIn(rankings: Rankings, game?: string): Promise<Map<number,
       leaders.set(position, leader);
     });
 
-  for (const course of rounds.heldRounds()) {
+  for (const course of round ? [round] : rounds.heldRounds()) {
     if (game && game !== course.game) continue;
-    note(rounds, rounds.ladders.find(course).allTime.player.slice(0, LIMITS.podiumRows), 'place');
+    note(rounds, podiumOf(rankings, course), 'place');
   }
   let visited = 0;
-  for (const { course } of ordinary.ladders.all) {
+  for (const { course } of round ? [] : ordinary.ladders.all) {
     if (game && game !== course.game) continue;
     for (const rows of await ordinary.leaders(course, BOARD_LIMITS.reviewedRows))
       note(ordinary, rows, 'top');

@@ -19,6 +19,7 @@ export function conditionsOf(filter: RunFilter): Prisma.RunWhereInput {
     exactName && { searchKey: searchKey(exactName) },
     id && { runId: idsStartingWith(id) },
     runIds && { runId: { in: runIds } },
+    filter.exceptRunIds && { runId: { notIn: [...filter.exceptRunIds] } },
     flag && { flags: { has: flag } },
     rescored !== undefined && { previousScore: rescored ? { not: null } : null },
   ];

@@ -1,8 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
-import { accept, LIMITS, playerIdOf, refuse, type BodyOf, type ReplyOf } from '#contracts';
+import { accept, refuse, type BodyOf, type ReplyOf } from '#contracts';
 import { Answers } from '#messaging';
-import { ANONYMOUS, searchKey } from '#names';
+import { ANONYMOUS } from '#names';
 import type { Prisma } from '../generated/client';
 import { Projector } from '../projections/projector';
 import { toAdminRun } from './run-rows';
@@ -87,18 +87,6 @@ export class RunSearch {
       const nameless = await run.count({ where: { ...matching, player: ANONYMOUS } });
       return accept({ ...reach, runs, namelessRuns: nameless || undefined });
     });
-  }
-
-  @Answers('leaderboard.accounts-named')
-  async accountsNamed(name: string): Promise<string[]> {
-    await this.projector.freshTables();
-    const where = {
-      generation: (await this.tables.liveGeneration()).id,
-      searchKey: searchKey(name),
-    };
-    const take = LIMITS.podiumRows;
-    const accounts = await this.tables.query(({ account }) => account.findMany({ where, take }));
-    return accounts.map(({ player }) => playerIdOf(player)!);
   }
 }
 

@@ -3,6 +3,7 @@ import {
   accept,
   attemptsStream,
   competitionStream,
+  LIMITS,
   refuse,
   roundStream,
   type Answer,
@@ -28,6 +29,7 @@ import { CommandHandler } from '#event-store';
 import { Clock, Settings } from '#runtime';
 import { Agenda } from './agenda';
 import { pageOf } from './competition-paging';
+import type { Timetable } from './timetable';
 
 /** What anyone may ask about competitions, answered from their own events. */
 @Injectable()
@@ -40,11 +42,14 @@ export class Competitions {
   ) {}
 
   async list(asked: BodyOf<'run-ticket.competitions'>): Promise<Answer<CompetitionList>> {
-    const page = pageOf((await this.agenda.fresh()).values(), asked, this.clock.now());
+    const timetables = await this.agenda.fresh();
+    const page = pageOf(timetables.values(), asked, this.clock.now());
     if (!page.ok) return page;
     const { slugs, nextCursor } = page.value;
     const answers = await Promise.all(
-      slugs.map((competition) => this.describe({ competition, playerId: asked.playerId })),
+      slugs.map((competition) =>
+        this.describe({ competition, playerId: asked.playerId }, timetables),
+      ),
     );
     // Whatever can grow without bound is left to each competition's own route.
     const competitions = answers.flatMap((answer) =>
@@ -55,7 +60,10 @@ export class Competitions {
     return accept({ now: new Date(this.clock.now()).toISOString(), competitions, nextCursor });
   }
 
-  async describe(asked: BodyOf<'run-ticket.competition'>): Promise<Answer<Competition>> {
+  async describe(
+    asked: BodyOf<'run-ticket.competition'>,
+    timetables?: Map<string, Timetable>,
+  ): Promise<Answer<Competition>> {
     const { competition, playerId } = asked;
     const now = this.clock.now();
     const { state } = await this.handler.load(
@@ -81,7 +89,13 @@ export class Competitions {
     const { round = currentRound(terms, now) } = asked;
     if (round > last) return refuse('not_found', `${competition} has rounds 1 to ${last} so far.`);
     const spent = playerId ? state.attemptsSpent : undefined;
-    return accept(toCompetition(state.competition, competition, round, now, spent));
+    const described = toCompetition(state.competition, competition, round, now, spent);
+    if (terms.finalize !== 'manual') return accept(described);
+    const held = (timetables ?? (await this.agenda.fresh())).get(competition)?.heldRounds() ?? [];
+    return accept({
+      ...described,
+      heldRounds: held.length ? held.slice(0, LIMITS.pageRows) : undefined,
+    });
   }
 }
 

@@ -68,6 +68,12 @@ export class Timetable {
     return Math.min(...this.unfinished.keys(), ...this.dueRounds(now));
   }
 
+  /** Earliest first. */
+  heldRounds(): number[] {
+    const held = [...this.unfinished].flatMap(([round, at]) => (at === Infinity ? round : []));
+    return this.cancelled ? [] : held.sort((a, b) => a - b);
+  }
+
   phaseAt(time: number): 'open' | 'upcoming' | 'over' {
     if (this.cancelled) return 'over';
     let cycle = this.cycles.find(({ from, until }) => time >= from && time < until);

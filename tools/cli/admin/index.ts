@@ -10,12 +10,14 @@ import { addMaintenanceCommands } from './maintenance';
 import { addPlayerCommands } from './players';
 import { addReviewCommands } from './review';
 import { addRunCommands } from './runs';
+import { addStatsCommand } from './stats';
 
 export function addAdminCommands(program: Command): void {
   const admin = program
     .command('admin')
     .description('watch and moderate a server, with ADMIN_TOKEN or the token in DATA_DIR');
   addLookupCommands(admin);
+  addStatsCommand(admin);
   addRunCommands(admin);
   addReviewCommands(admin);
   addCompetitionCommands(admin);

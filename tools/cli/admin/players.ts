@@ -33,6 +33,18 @@ export function chosenPlayer<Choice = AccountChoice | { name: string }>(command:
 }
 
 export function addPlayerCommands(admin: Command): void {
+  withPlayerChoice(admin.command('players'))
+    .description('find players, also accounts by part of their name and those without a run')
+    .action(async (_name, _options, command: Command) => {
+      const { client, out } = sessionOf(command, 'admin');
+      out.result(await client.admin.players(chosenPlayer(command)), ({ players }) =>
+        table(
+          ['account', 'runs', 'banned', 'name'],
+          players.map((each) => [each.playerId, each.runs, each.banned ? 'yes' : 'no', each.name]),
+        ),
+      );
+    });
+
   for (const [name, description] of BAN_ACTS) {
     withPlayerChoice(actCommand(admin, name).description(description))
       .option('--dry-run', 'only count the runs that it would touch')

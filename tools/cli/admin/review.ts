@@ -16,6 +16,9 @@ export function addReviewCommands(admin: Command): void {
     .command('review')
     .description('show the runs that wait for review: winners, top runs and flagged ones')
     .option('--game <game>', 'of this game')
+    .option('--competition <slug>', 'of one round of this competition')
+    .option('--round <n>', 'that round; by default the last that has opened', wholeFrom(1))
+    .option('--offset <n>', 'pass over so many', wholeFrom(0))
     .option('--limit <n>', 'how many at most', wholeFrom(1, LIMITS.pageRows))
     .action(async (query: ReviewQuery, command: Command) => {
       const { client, out } = sessionOf(command, 'admin');

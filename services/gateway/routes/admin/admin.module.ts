@@ -18,6 +18,7 @@ import { PlayersController } from './players.controller';
 import { ReviewController } from './review.controller';
 import { Reviews } from './reviews';
 import { RunFinder } from './run-finder';
+import { StatsController } from './stats.controller';
 
 @Module({
   imports: [BoardsModule, GamesModule, HealthModule, RunsModule],
@@ -29,6 +30,7 @@ import { RunFinder } from './run-finder';
     ModerationController,
     PlayersController,
     ReviewController,
+    StatsController,
   ],
   providers: [
     BulkActs,

@@ -38,7 +38,7 @@ export class BulkActs {
       }
       return { action: 'bulk', act: bulk.action, runIds, reach };
     };
-    const asked = [bulk.action, bulk.search, bulk.runIds];
+    const asked = [bulk.action, bulk.search, bulk.runIds, ...(bulk.exceptRunIds ?? [])];
     return (await this.moderator.carryOut({ asked, aim }, bulk, request)) as BulkReceipt;
   }
 
@@ -47,12 +47,12 @@ export class BulkActs {
   }
 
   private async matches(bulk: BulkAct): Promise<Matches> {
-    const { action, search, runIds = [] } = bulk;
+    const { action, search, runIds = [], exceptRunIds } = bulk;
     const filter = search ? await this.finder.filterOf(search) : { runIds: [...runIds] };
     if (!filter || filter.runIds?.length === 0) return { runIds: [], runs: 0, players: 0 };
     requireNarrow(filter);
     const per = action === 'ban' ? 'player' : 'run';
-    const query = { filter, per, most: LIMITS.bulkItems } as const;
+    const query = { filter: { ...filter, exceptRunIds }, per, most: LIMITS.bulkItems } as const;
     return orRefuse(await this.bus.request('leaderboard.matches', query));
   }
 }

@@ -7,7 +7,7 @@ import {
   type VerifierStatus,
 } from '#contracts';
 import { Bus } from '#messaging';
-import { Clock } from '#runtime';
+import { Clock, Settings } from '#runtime';
 import { nullIfUnavailable } from '../../http/deadline';
 import { ReadinessCheck } from '../health/readiness-check';
 
@@ -19,6 +19,7 @@ export class Overviews {
   constructor(
     private readonly bus: Bus,
     private readonly clock: Clock,
+    private readonly settings: Settings,
     private readonly readiness: ReadinessCheck,
   ) {}
 
@@ -33,6 +34,7 @@ export class Overviews {
     return {
       at: new Date(this.clock.now()).toISOString(),
       postgres: parts.postgres,
+      studioSignIn: this.settings.auth !== undefined,
       rates: boards && ratesOf(boards.activity),
       activity: boards && boards.activity,
       backlog: log && log.backlog,

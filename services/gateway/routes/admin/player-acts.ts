@@ -9,12 +9,13 @@ import {
   type ErasureReceipt,
   type Me,
   type ModerationReceipt,
-  type PlayerAct,
+  type FoundPlayers,
+  type PlayerSearch,
   type ResolvedSubjects,
   type SubjectList,
 } from '#contracts';
 import { Bus } from '#messaging';
-import { playerKey, tidyName, visibleName } from '#names';
+import { playerKey, searchKey, tidyName, visibleName } from '#names';
 import { nullIfUnavailable } from '../../http/deadline';
 import { Refused } from '../../http/refused';
 import { requireOneOf } from '../../http/validation';
@@ -64,19 +65,25 @@ export class PlayerActs {
     return this.moderator.carryOut(act, OWN_WISH, { requestId });
   }
 
+  async find(search: PlayerSearch): Promise<FoundPlayers> {
+    requireOneOf(search, ['name', 'playerId', 'subject']);
+    const { name, player } = await this.playerOf(search);
+    return { players: await this.bus.request('leaderboard.players', { name, player }) };
+  }
+
   async resolve({ subjects }: SubjectList): Promise<ResolvedSubjects> {
     const ids = await this.bus.request('run-ticket.resolve', [...subjects]);
     return { players: subjects.map((subject, index) => ({ subject, playerId: ids[index] })) };
   }
 
-  private async playerOf(body: PlayerAct): Promise<{ player: string; name?: string }> {
+  private async playerOf(body: PlayerSearch): Promise<{ player: string; name?: string }> {
     if (body.name === undefined) return { player: accountKey(await this.accountOf(body)) };
     const name = visibleName(body.name);
     if (name) return { player: playerKey(name), name };
     throw new Refused('invalid_request', 'name is blank');
   }
 
-  private async accountOf({ playerId, subject }: AccountAct): Promise<string> {
+  private async accountOf({ playerId, subject }: PlayerSearch): Promise<string> {
     const [id] = subject ? await this.bus.request('run-ticket.resolve', [subject]) : [playerId];
     if (id) return id;
     throw new Refused('not_found', 'No account has this subject');
@@ -85,9 +92,13 @@ export class PlayerActs {
   /** `name` selects only anonymous players, so the refusal says if an account has that name. */
   private async pointToAccounts(error: unknown, { name }: EraseAct): Promise<never> {
     if (!(name && error instanceof Refused && error.code === 'not_found')) throw error;
-    const ids = await this.bus
-      .request('leaderboard.accounts-named', tidyName(name), { withinMs: GATEWAY_WAITS.effectMs })
+    const tidied = tidyName(name);
+    const found = await this.bus
+      .request('leaderboard.players', { name: tidied }, { withinMs: GATEWAY_WAITS.effectMs })
       .catch(nullIfUnavailable);
+    const ids = found?.flatMap((each) =>
+      each.playerId && searchKey(each.name) === searchKey(tidied) ? each.playerId : [],
+    );
     if (!ids?.length) throw error;
     const hint = `An account has that name; to erase it, send its playerId: ${ids.join(' or ')}`;
     throw new Refused('not_found', `${error.message} ${hint}`);

@@ -1,4 +1,4 @@
-import { Body, Controller, Post } from '@nestjs/common';
+import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import {
   AccountAct,
@@ -6,7 +6,9 @@ import {
   BanReceipt,
   EraseAct,
   ErasureReceipt,
+  FoundPlayers,
   ModerationReceipt,
+  PlayerSearch,
   ResolvedSubjects,
   SubjectList,
 } from '#dto';
@@ -18,6 +20,15 @@ import { PlayerActs } from './player-acts';
 @Controller('api/admin/players')
 export class PlayersController {
   constructor(private readonly acts: PlayerActs) {}
+
+  @Get()
+  @Endpoint('viewer', 'Find players, with or without runs', {
+    replies: { 200: { description: 'The players found.', type: FoundPlayers } },
+    errors: ['not_found'],
+  })
+  findPlayers(@Query() search: PlayerSearch): Promise<FoundPlayers> {
+    return this.acts.find(search);
+  }
 
   @Post('ban')
   @Endpoint('moderator', 'Hide a player’s runs and refuse new ones', {

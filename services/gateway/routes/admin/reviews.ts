@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { LIMITS, type ReviewQuery, type ReviewQueue } from '#contracts';
 import { Bus } from '#messaging';
 import { Deadlines, within } from '../../http/deadline';
+import { orRefuse, Refused } from '../../http/refused';
 import { Games } from '../games/games';
 
 /** The leaderboard knows which runs matter, and run-ticket what tickets their players opened. */
@@ -13,19 +14,20 @@ export class Reviews {
     private readonly games: Games,
   ) {}
 
-  async queue({ game, limit = LIMITS.listItems }: ReviewQuery): Promise<ReviewQueue> {
+  async queue(query: ReviewQuery): Promise<ReviewQueue> {
+    const { game, competition, round, limit = LIMITS.listItems } = query;
     this.games.filter({ game });
+    if (round && !competition) throw new Refused('invalid_request', 'round needs competition');
     const deadline = this.deadlines.start();
-    const { runs, total } = await within(
-      deadline,
-      this.bus.request('leaderboard.review', { game, limit }),
+    const { runs, ...queue } = orRefuse(
+      await within(deadline, this.bus.request('leaderboard.review', { ...query, limit })),
     );
     const owned = runs.filter((run) => run.playerId !== null);
     const owners = owned.map((run) => ({ playerId: run.playerId!, game: run.game }));
     const counts = await within(deadline, this.bus.request('run-ticket.tickets', owners));
     return {
       runs: runs.map((run) => ({ ...run, tickets: counts[owned.indexOf(run)] ?? null })),
-      total,
+      ...queue,
     };
   }
 }
