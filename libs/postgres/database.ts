@@ -7,6 +7,7 @@ import {
   TypeOverrides,
   types,
   type Client,
+  type PoolConfig,
   type QueryResultRow,
 } from 'pg';
 import { DELIVERY_LIMITS, LOG_LIMITS, PLATFORM_LIMITS } from '#contracts';
@@ -40,6 +41,9 @@ const SERVER = { name: 'server', text: 'SELECT pg_postmaster_start_time()::text 
  */
 @Injectable()
 export class Database implements OnApplicationShutdown {
+  /** The test kit's entry file replaces it. */
+  static openPool = (config: PoolConfig): Pool => new Pool(config);
+
   readonly pool: Pool;
   private readonly target: Target;
   /** Unknown until the first connection. Once a pooler has been met, it stays false. */
@@ -63,7 +67,7 @@ export class Database implements OnApplicationShutdown {
     const parsers = new TypeOverrides();
     parsers.setTypeParser(types.builtins.INT8, Number);
 
-    this.pool = new Pool({
+    this.pool = Database.openPool({
       Client: clientFor(this.target.url),
       connectionString: this.target.url,
       // `migrate` takes a bare name for that of an older service.

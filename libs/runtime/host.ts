@@ -49,6 +49,7 @@ export class Host {
   readonly now: () => number;
   readonly newSeed: Seeds['next'];
   readonly lifecycle = new Lifecycle();
+  readonly throttle = new Throttle();
   readonly tracer = new Tracer();
 
   constructor(
@@ -88,7 +89,7 @@ export class Host {
       { provide: Clock, useValue: { now: this.now } },
       { provide: Seeds, useValue: { next: this.newSeed } },
       { provide: Lifecycle, useValue: this.lifecycle },
-      { provide: Throttle, useValue: new Throttle() },
+      { provide: Throttle, useValue: this.throttle },
       { provide: Tracer, useValue: this.tracer },
     ];
     return {
@@ -131,6 +132,7 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
   return {
     async stop() {
       host.lifecycle.stopping = true;
+      host.throttle.stop();
       await Promise.all([service.stop(), clockWatch.stop()]);
       await host.bus.close();
       await host.tracer.spans?.close();

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { JOB_LIMITS } from '#contracts';
 import { Throttle } from './throttle';
 
-jest.mock('node:timers/promises');
+jest.mock('node:timers/promises', () => ({ setTimeout: jest.fn(async () => undefined) }));
+const rests = () => sleep.mock.calls.map(([ms]) => [ms]);
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());
 
@@ -14,7 +15,7 @@ test('a job rests in proportion to its work, and only while people play', async 
   await work(10);
   await work(5000);
   await work(JOB_LIMITS.playedWithinMs);
-  expect(sleep.mock.calls).toEqual([[10 * JOB_LIMITS.restFactor], [JOB_LIMITS.longestRestMs]]);
+  expect(rests()).toEqual([[10 * JOB_LIMITS.restFactor], [JOB_LIMITS.longestRestMs]]);
 });
 
 test('a rest ends by the time that it is given', async () => {
@@ -25,7 +26,7 @@ test('a rest ends by the time that it is given', async () => {
   jest.advanceTimersByTime(100);
   await throttle.restSince(startedAt, { until: startedAt + 150 });
   await throttle.restSince(startedAt, { until: startedAt + 100 });
-  expect(sleep.mock.calls).toEqual([[50]]);
+  expect(rests()).toEqual([[50]]);
 });
 
 test('a piece that causes work elsewhere rests for that too', async () => {
@@ -35,5 +36,5 @@ test('a piece that causes work elsewhere rests for that too', async () => {
   const startedAt = performance.now();
   jest.advanceTimersByTime(10);
   await throttle.restSince(startedAt, { weight: 2 });
-  expect(sleep.mock.calls).toEqual([[20 * JOB_LIMITS.restFactor]]);
+  expect(rests()).toEqual([[20 * JOB_LIMITS.restFactor]]);
 });

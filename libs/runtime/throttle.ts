@@ -11,10 +11,16 @@ interface Rest {
 /** Long jobs go at full speed while nobody plays, and otherwise leave most of the time to players. */
 export class Throttle {
   private playedAt = -Infinity;
+  private readonly stopping = new AbortController();
 
   /** To be called whenever this process learns of a new ticket. */
   notePlay(): void {
     this.playedAt = performance.now();
+  }
+
+  /** Ends every rest, so that a service need not wait for one to stop. */
+  stop(): void {
+    this.stopping.abort();
   }
 
   /** Does one piece of a job, and then rests in proportion. */
@@ -30,6 +36,7 @@ export class Throttle {
     const { playedWithinMs, restFactor, longestRestMs } = JOB_LIMITS;
     const now = performance.now();
     if (now - this.playedAt > playedWithinMs || now >= until) return;
-    await sleep(Math.min((now - startedAt) * weight * restFactor, longestRestMs, until - now));
+    const restMs = Math.min((now - startedAt) * weight * restFactor, longestRestMs, until - now);
+    await sleep(restMs, undefined, { signal: this.stopping.signal }).catch(() => undefined);
   }
 }

@@ -23,11 +23,14 @@ const controls = obeyControls(dir, () => steadyClock.now());
 
 async function startControlled(settings: Settings): Promise<Running> {
   const start = await loadService(service);
+  const hasPools = service === 'run-ticket' || service === 'leaderboard';
+  const reusePools = hasPools ? (await import('./kept-pools.js')).keepPools() : undefined;
   const inTurn = oneAtATime();
   let app: INestApplicationContext;
   let running: Running | undefined;
   const resume = (): Promise<void> =>
     inTurn(async () => {
+      reusePools?.();
       running ??= await start(settings, { ...controls, booted: (booted) => (app = booted) });
     });
   const halt = (): Promise<void> =>

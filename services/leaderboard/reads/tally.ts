@@ -1,7 +1,7 @@
 /** Adds up the runs that `leaderboard.tally` has packed. */
 import { STATS_LIMITS, type DayStats, type Percentiles, type Stats } from '#contracts';
 import { DAY_MS } from '../boards/periods';
-import { inSlices, KeyNumbers, Slicer } from '../index/index';
+import { inSlices, NumberMap, Slicer, withRoom } from '../index/index';
 
 /** A run's bytes. The first three are hashes, and `DAY` is eight times its day plus its status. */
 const [PLAYER, GAME, MODE, DAY, WAIT_MS, SCORE, RUN_BYTES] = [0, 8, 12, 16, 20, 24, 32];
@@ -24,10 +24,15 @@ export interface Scope {
 
 export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
 
+const viewOf = (bytes: Buffer): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
 export class Tally {
   private readonly days: DayStats[];
-  /** The banned are numbered first. */
-  private readonly players = new KeyNumbers();
+  /** Numbers players by the first half of their hash, from 1. The banned are numbered first. */
+  private readonly numbers = new NumberMap();
+  private secondHalves = new Uint32Array(64);
+  private players = 0;
   private readonly lastBanned: number;
   /** The player of each run, by day. The log is not in the order of time if a clock has gone back. */
   private readonly visits = new Map<number, number[]>();
@@ -44,18 +49,18 @@ export class Tally {
       newPlayers: 0,
       runs: { pending: 0, verified: 0, rejected: 0, failed: 0, disqualified: 0 },
     }));
-    for (let at = 0; at < banned.length; at += GAME) this.playerAt(banned, at);
-    this.lastBanned = this.players.count;
+    for (let at = 0; at < banned.length; at += GAME) this.playerAt(viewOf(banned), at);
+    this.lastBanned = this.players;
   }
 
   add(bytes: Buffer): void {
     const { from, to, game, mode } = this.scope;
-    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const view = viewOf(bytes);
     for (let at = 0; at < bytes.length; at += RUN_BYTES) {
       if (game !== null && view.getInt32(at + GAME) !== game) continue;
       if (mode !== null && view.getInt32(at + MODE) !== mode) continue;
       const day = view.getInt32(at + DAY) >> 3;
-      const player = this.playerAt(bytes, at + PLAYER);
+      const player = this.playerAt(view, at + PLAYER);
       if (!this.visits.get(day)?.push(player)) this.visits.set(day, [player]);
       if (day < from || day > to) continue;
 
@@ -81,14 +86,24 @@ export class Tally {
     };
   }
 
-  private playerAt(bytes: Buffer, start: number): number {
-    return this.players.intern({ bytes, start, end: start + GAME });
+  private playerAt(view: DataView, at: number): number {
+    const secondHalf = view.getUint32(at + 4);
+    // Of two players with the same first half, the later takes the next key.
+    for (let key = (view.getUint32(at) >>> 2) + 1; ; key++) {
+      const known = this.numbers.get(key);
+      if (known && this.secondHalves[known] === secondHalf) return known;
+      if (known) continue;
+      this.numbers.set(key, ++this.players);
+      this.secondHalves = withRoom(this.secondHalves, this.players + 1);
+      this.secondHalves[this.players] = secondHalf;
+      return this.players;
+    }
   }
 
   /** Goes through the days in order, and counts each one's players. */
   private async followPlayers(): Promise<Stats['retention']> {
     const { from, today } = this.scope;
-    const first = new Float64Array(this.players.count + 1).fill(NaN);
+    const first = new Float64Array(this.players + 1).fill(NaN);
     const last = first.slice();
     const returned = RETENTION_DAYS.map(() => 0);
     const slicer = new Slicer(SLICE);
