@@ -22,7 +22,7 @@ const shared = {
   moduleNameMapper: {
     '^#package$': '<rootDir>/package.json',
     '^#dto$': '<rootDir>/libs/contracts/dto',
-    '^#(catalogue|client|contracts|domain|event-store|games|messaging|names|postgres|runtime)$':
+    '^#(catalogue|client|contracts|domain|event-store|games|kit|messaging|names|postgres|runtime)$':
       '<rootDir>/libs/$1',
   },
   modulePathIgnorePatterns: ['<rootDir>/\\.data', '<rootDir>/\\.cache'],
@@ -40,8 +40,15 @@ module.exports = {
   maxWorkers: 2,
   projects: [
     project('unit', '{libs,services,tools}'),
-    ...['e2e', 'browser', 'engines', 'package', 'platforms', 'resilience', 'upgrade'].map((name) =>
-      project(name, `tests/${name}`),
-    ),
+    ...[
+      'e2e',
+      'browser',
+      'containers',
+      'engines',
+      'package',
+      'platforms',
+      'resilience',
+      'upgrade',
+    ].map((name) => project(name, `tests/${name}`)),
   ],
 };

@@ -1,6 +1,15 @@
 // Builds dist/: the Prisma clients, the services and tools, and the web pages.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -24,11 +33,28 @@ node([
   'node_modules/typescript/bin/tsc',
   ...['--noCheck', '--incremental', '--tsBuildInfoFile', 'dist/build.tsbuildinfo'],
 ]);
+
+const { imports, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+const entryPoints = Object.values(exports).map(({ types }) => types);
+/** For a project that has not asked for a newer library itself. */
+const LIBRARY = '/// <reference lib="es2020" />\n';
+
+/** With `"module": "commonjs"`, TypeScript knows nothing of package.json's `imports`. */
+function makePortable(file) {
+  const written = readFileSync(file, 'utf8');
+  const text = written.replace(/(?<=(?:from |import\()['"])#[\w-]+/g, (name) =>
+    `./${relative(dirname(file), imports[name]).replaceAll('\\', '/')}`.replace(/^\.\/(?=\.)/, ''),
+  );
+  const lead = entryPoints.includes(`./${file}`) && !text.startsWith(LIBRARY) ? LIBRARY : '';
+  if (lead + text !== written) writeFileSync(file, lead + text);
+}
+
 // tsc leaves the output of a source that is gone, and `events.js` would hide `events/index.js`.
 for (const path of readdirSync('dist', { recursive: true })) {
   const [, stem] = /^(.*)\.d\.ts$/.exec(path) ?? [];
-  if (!stem || existsSync(`${stem}.ts`)) continue;
-  for (const end of ['.js', '.js.map', '.d.ts']) rmSync(`dist/${stem}${end}`, { force: true });
+  if (!stem) continue;
+  if (existsSync(`${stem}.ts`)) makePortable(`dist/${path}`);
+  else for (const end of ['.js', '.js.map', '.d.ts']) rmSync(`dist/${stem}${end}`, { force: true });
 }
 if (existsSync('dist/tools/cli/main.js')) chmodSync('dist/tools/cli/main.js', 0o755);
 

@@ -72,7 +72,7 @@ async function listen(events, { host, tls, ...options } = {}) {
     async messages() {
       const { head } = await admin.overview();
       const caughtUp = `
-        SELECT FROM leaderboard.followers WHERE position >= $2 AND NOT EXISTS (
+        SELECT FROM leaderboard.followers WHERE name = 'webhooks' AND position >= $2 AND NOT EXISTS (
           SELECT FROM leaderboard.deliveries WHERE webhook_id = $1 AND status = 'pending')`;
       await until(async () =>
         expect((await owner.query(caughtUp, [hook.id, head])).rowCount).toBe(1),

@@ -16,12 +16,11 @@ afterAll(() => {
   fs.rmSync(work, { recursive: true });
 });
 
-async function tarball() {
-  await succeed('npm', ['pack', '--pack-destination', work]);
-  return join(
-    work,
-    fs.readdirSync(work).find((name) => name.endsWith('.tgz')),
-  );
+/** `command` is npm's. */
+async function tarball(...command) {
+  const folder = fs.mkdtempSync(join(work, 'packed-'));
+  await succeed('npm', [...command, '--pack-destination', folder]);
+  return join(folder, fs.readdirSync(folder)[0]);
 }
 
 /** A repository of the files as they are now, committed or not, and with nothing built. */
@@ -81,10 +80,59 @@ function consumerOf(source) {
 }
 
 describe('installed from npm pack', () => {
-  const cwd = consumerOf(tarball);
+  const cwd = consumerOf(() => tarball('pack'));
   describe('a game of your own', () => itRunsOutsideGames(cwd, ports));
   itHasEveryEntryPoint(cwd);
+
+  test('deploy/ makes its secrets there', async () => {
+    const env = await succeed(join(cwd, 'node_modules/replayboard/deploy/new-env.sh'), []);
+    expect(env).toMatch(/^NATS_FEED_PASSWORD='\w{48}'$/m);
+  });
 });
+
+describe('replayboard-client', () => {
+  const cwd = consumerOf(() => tarball('run', 'pack:client', '--'));
+  const node = (...args) => succeed(process.execPath, args, { cwd });
+
+  test('brings one other package', () => {
+    const { packages } = JSON.parse(fs.readFileSync(join(cwd, 'package-lock.json'), 'utf8'));
+    expect(Object.keys(packages)).toEqual([
+      '',
+      'node_modules/@noble/hashes',
+      'node_modules/replayboard-client',
+    ]);
+  });
+
+  test('loads and type-checks in every module system, as does the mirror', async () => {
+    const program = CONSUMER.replace("'replayboard/client'", "'replayboard-client'")
+      .replace("'replayboard/games'", "'replayboard-client/games'")
+      .replace(
+        /.*'replayboard\/testing';/,
+        'type TestStack = { playRun(): Promise<{ verifiedScore: number }> };',
+      )
+      .replace(', startStack]', ']');
+    await expectToCompileAndLoad(cwd, program, 5);
+    fs.cpSync(join(PACKAGE_ROOT, 'examples/mirror.mts'), join(cwd, 'mirror.mts'));
+    await node(TSC, '--strict', '--module', 'node16', '--noEmit', 'mirror.mts');
+  });
+});
+
+async function expectToCompileAndLoad(cwd, program, functions) {
+  const node = (...args) => succeed(process.execPath, args, { cwd });
+  const projects = [
+    [{ module: 'node16', target: 'es2022' }, ['use.mts', 'use.cts']],
+    [{ module: 'commonjs' }, ['use.ts']],
+  ];
+  for (const [options, files] of projects) {
+    for (const name of files) fs.writeFileSync(join(cwd, name), program);
+    const compilerOptions = { strict: true, types: [], ...options };
+    fs.writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions, files }));
+    await node(TSC);
+  }
+  for (const name of ['use.mjs', 'use.cjs', 'use.js']) {
+    expect((await node(name)).trim().split(',')).toEqual(Array(functions).fill('function'));
+  }
+}
 
 describe('installed from a git URL', () => itHasEveryEntryPoint(consumerOf(gitUrl)));
 
@@ -120,16 +168,8 @@ function itHasEveryEntryPoint(cwd) {
     }
   });
 
-  test('all three entry points load and type-check, from ESM and CommonJS', async () => {
-    for (const name of ['use.mts', 'use.cts']) fs.writeFileSync(join(cwd, name), CONSUMER);
-    const compilerOptions = { strict: true, module: 'node16', target: 'es2022', types: [] };
-    const project = { compilerOptions, files: ['use.mts', 'use.cts'] };
-    fs.writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify(project));
-    await node(TSC);
-    for (const name of ['use.mjs', 'use.cjs']) {
-      expect((await node(name)).trim().split(',')).toEqual(Array(6).fill('function'));
-    }
-  });
+  test('all three entry points load and type-check, from ESM and CommonJS', () =>
+    expectToCompileAndLoad(cwd, CONSUMER, 6));
 
   test.each([
     // The client keeps to those limits. Were their file to import anything, that would show.
