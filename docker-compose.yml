@@ -51,13 +51,14 @@ services:
   gateway:
     <<: *service
     command: [serve, gateway]
-    ports: ['${HOST:-127.0.0.1}:${PORT:-3000}:3000']
+    ports: ['${PUBLISH_IP:-127.0.0.1}:${PORT:-3000}:3000']
     networks: [public, broker]
     depends_on:
       nats: { condition: service_healthy }
     environment:
       <<: *settings
       NATS_URL: nats://gateway:${NATS_GATEWAY_PASSWORD:?see .env.example}@nats:4222
+      PUBLIC_URL: ${PUBLIC_URL:-}
       ADMIN_TOKEN: ${ADMIN_TOKEN:?see .env.example}
       ADMIN_TOKENS: ${ADMIN_TOKENS:-}
       API_KEYS: ${API_KEYS:-}
@@ -132,10 +133,11 @@ services:
       DATABASE_URL: postgres://replayboard_boards:${LEADERBOARD_DB_PASSWORD:?see .env.example}@postgres:5432/replayboard
       WEBHOOK_ALLOW_PRIVATE: ${WEBHOOK_ALLOW_PRIVATE:-}
 
-  # The only client that connects as the owner. It also makes the two services' roles.
+  # The only client that connects as the owner. It also makes the other roles, and serves deploy/restore.sh.
   migrate:
     <<: *image
     command: [migrate]
+    volumes: ['journal:/app/journal']
     networks: [database]
     depends_on:
       postgres: { condition: service_healthy }
@@ -143,6 +145,7 @@ services:
       DATABASE_URL: postgres://replayboard:${POSTGRES_PASSWORD:?see .env.example}@postgres:5432/replayboard
       RUN_TICKET_DB_PASSWORD: ${RUN_TICKET_DB_PASSWORD:?see .env.example}
       LEADERBOARD_DB_PASSWORD: ${LEADERBOARD_DB_PASSWORD:?see .env.example}
+      DASHBOARD_DB_PASSWORD: ${DASHBOARD_DB_PASSWORD:-}
       ERASURE_KEY: ${ERASURE_KEY:-}
 
   postgres:

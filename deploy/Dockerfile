@@ -22,14 +22,16 @@ FROM node:24-slim
 WORKDIR /app
 # Root owns the files, so a service cannot change its own code.
 COPY --from=dependencies /app/node_modules node_modules
+# It lies as an installed package would. So a game under /app can import replayboard/games, and no
+# package.json of ours decides which kind of module that game is.
+WORKDIR /app/node_modules/replayboard
 COPY --from=build /app/dist dist
 COPY package.json LICENSE ./
-# Lets a game under /app import replayboard/games without a copy of its own.
-RUN ln -s .. node_modules/replayboard
 COPY services/run-ticket/migrations services/run-ticket/migrations
 COPY services/run-ticket/grants.sql services/run-ticket/
 COPY services/leaderboard/migrations services/leaderboard/migrations
 COPY services/leaderboard/grants.sql services/leaderboard/
+WORKDIR /app
 # A new volume that is mounted here takes this owner.
 RUN install -d -o 1000 -g 1000 -m 700 journal
 ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 METRICS_HOST=0.0.0.0 METRICS_PORT=9464
@@ -37,5 +39,5 @@ EXPOSE 3000 9464
 # The base image's `node` user, by number so that Kubernetes can tell that it is not root.
 USER 1000:1000
 # One helper thread: the usual four take most of a CPU limit while a new process compiles its code.
-ENTRYPOINT ["node", "--v8-pool-size=1", "dist/tools/cli/main.js"]
+ENTRYPOINT ["node", "--v8-pool-size=1", "node_modules/replayboard/dist/tools/cli/main.js"]
 CMD ["serve", "gateway"]

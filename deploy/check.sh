@@ -14,7 +14,7 @@ fi
 
 node_major=$(sed -n 's/^FROM node:\([0-9]*\).*/\1/p' deploy/Dockerfile | sort -u)
 # Outside root's home, which the image's user cannot enter.
-tools=/var/cache/replayboard/deploy-tools-node$node_major-kubernetes
+tools=/var/cache/replayboard/deploy-tools-node$node_major-actionlint
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 chmod 755 "$WORK"
@@ -22,7 +22,8 @@ chmod 755 "$WORK"
 if [ ! -e "$tools/complete" ]; then
   rm -rf "$tools"
   micromamba create -qy -p "$tools" -c conda-forge \
-    "nodejs=$node_major" docker-compose kustomize shellcheck kubernetes-server kubernetes-client etcd
+    "nodejs=$node_major" docker-compose kustomize shellcheck actionlint \
+    kubernetes-server kubernetes-client etcd
   mkdir -p "$WORK/apt/lists/partial"
   (
     cd "$WORK/apt"
@@ -39,5 +40,6 @@ fi
 export WORK PATH="$tools/bin:$PATH"
 
 shellcheck deploy/*.sh
+actionlint .github/workflows/*.yml
 node deploy/checks/build-image.mjs
 node --test --test-reporter=spec deploy/checks/*.test.mjs

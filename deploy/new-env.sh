@@ -3,7 +3,7 @@
 set -eu
 while IFS= read -r line; do
   case $line in
-    [A-Z]*=) printf '%s%s\n' "$line" "$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')" ;;
+    [A-Z]*=\'\') printf "%s='%s'\n" "${line%=*}" "$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')" ;;
     *) printf '%s\n' "$line" ;;
   esac
 done <"$(dirname "$0")/../.env.example"

@@ -85,6 +85,7 @@ test('a Kubernetes API server', async (t) => {
     const missing = objects.filter((each) => !names.includes(nameOf(each))).map(nameOf);
     assert.deepEqual(missing, ['Namespace replayboard']);
     assertCanStart(workloads);
+    assert.match(atob(stored('secrets')[0].data.ADMIN_TOKEN), /^\w{48}$/);
   });
 
   await t.test('admits every pod at the restricted level, and would refuse one as root', () => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import {
   assertOptionalSecrets,
@@ -7,14 +8,16 @@ import {
   assertSettings,
   compose,
   fromBuild,
+  run,
   secrets,
+  WORK,
 } from './rendered.mjs';
 
 const { SERVICES } = fromBuild('#contracts');
 const { services, networks } = compose();
 
 test('Compose refuses to start without any one of its secrets', () => {
-  const optional = ['NATS_ROUTE_PASSWORD', 'RECEIPT_KEYS'];
+  const optional = ['NATS_ROUTE_PASSWORD', 'RECEIPT_KEYS', 'DASHBOARD_DB_PASSWORD'];
   for (const name of Object.keys(secrets).filter((each) => !optional.includes(each))) {
     assert.throws(() => compose({ ...secrets, [name]: '' }), new RegExp(`variable ${name}`));
   }
@@ -32,6 +35,38 @@ test('Compose sets only real settings, and gives each service its own credential
   for (const name of [...SERVICES, 'migrate']) assertSettings(services[name].environment, name);
   for (const name of SERVICES) assertOwnCredentials(name, services[name].environment);
   assertOptionalSecrets('migrate', services.migrate.environment);
+});
+
+test('Compose passes on the password of dashboards, and a secret with a $ as .env has room for it', () => {
+  const file = join(WORK, 'dollars.env');
+  const secret = 'abc$def${ghi}$$0123456789';
+  writeFileSync(
+    file,
+    run('deploy/new-env.sh').replace("#AUTH_JWT_SECRET='", () => `AUTH_JWT_SECRET='${secret}`),
+  );
+  const { gateway, migrate } = compose({}, ['--env-file', file]).services;
+  // `config` doubles each $, so that its output can be read again.
+  assert.equal(
+    gateway.environment.AUTH_JWT_SECRET.replaceAll('$$', () => '$'),
+    secret,
+  );
+  assert.match(migrate.environment.DASHBOARD_DB_PASSWORD, /^\w{48}$/);
+});
+
+test('Compose takes no address from the HOST of the shell', () => {
+  assert.deepEqual(
+    compose({ ...secrets, HOST: 'localhost' }).services.gateway.ports,
+    services.gateway.ports,
+  );
+});
+
+test('Compose can publish NATS and Postgres for their readers, on loopback', () => {
+  const files = ['-f', 'docker-compose.yml', '-f', 'deploy/compose.readers.yml'];
+  const shown = compose(secrets, ['--env-file', '/dev/null', ...files]);
+  for (const { ports, networks: joined } of [shown.services.nats, shown.services.postgres]) {
+    assert.equal(ports[0].host_ip, '127.0.0.1');
+    assert.ok(Object.keys(joined).some((name) => !shown.networks[name].internal));
+  }
 });
 
 test('Compose gives every service the games', () => {

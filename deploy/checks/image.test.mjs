@@ -23,17 +23,18 @@ test('the image has a user other than root, real settings and no development dep
   assert.deepEqual(tools.filter(installed), []);
 });
 
-/** Puts a game where Compose mounts GAMES_DIR, as a package with no dependencies installed. */
-function mountGame() {
-  const folder = join(image.cwd, 'games/echo');
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), '{"name": "echo", "type": "module"}');
-  writeFileSync(
-    join(folder, 'game.js'),
-    `import { surge } from 'replayboard/games';
-     export const game = { ...surge.game, slug: 'echo' };`,
-  );
-  return 'games/echo/game.js';
+/** Puts games where Compose mounts GAMES_DIR: a `game.js` of each kind of module, and nothing beside it. */
+function mountGames() {
+  const games = {
+    echo: `import { surge } from 'replayboard/games';
+      export const game = { ...surge.game, slug: 'echo' };`,
+    older: `exports.game = { ...require('replayboard/games').surge.game, slug: 'older' };`,
+  };
+  return Object.entries(games).map(([slug, source]) => {
+    mkdirSync(join(image.cwd, 'games', slug), { recursive: true });
+    writeFileSync(join(image.cwd, 'games', slug, 'game.js'), source);
+    return `games/${slug}/game.js`;
+  });
 }
 
 /** Postgres and NATS, and a way to make a process of each Compose service that uses the image. */
@@ -43,7 +44,7 @@ async function composeOnLoopback(site) {
   const { services } = compose({
     ...secrets,
     POSTGRES_PASSWORD: password,
-    GAME_MODULES: mountGame(),
+    GAME_MODULES: mountGames().join(),
   });
   const places = { 'postgres:5432': host, 'nats:4222': await freeAddress(site) };
   const nats = await startNats(site, 'nats', services.nats.command, services.nats.environment, {
@@ -51,7 +52,8 @@ async function composeOnLoopback(site) {
   });
   await Promise.all([postgres.process.start().ready(), nats.ready()]);
 
-  return async (service, number = 1) => {
+  const feedUrl = `nats://feed:${secrets.NATS_FEED_PASSWORD}@${places['nats:4222']}`;
+  const container = async (service, number = 1) => {
     const { command, environment, healthcheck } = services[service];
     const env = {
       ...relocateAll({ ...image.env, ...environment }, { ...places, '0.0.0.0': '127.0.0.1' }),
@@ -71,10 +73,11 @@ async function composeOnLoopback(site) {
     const checkHealth = () => run(healthcheck.test[1], healthcheck.test.slice(2), env);
     return Object.assign(child, { url: `http://127.0.0.1:${env.PORT}`, probes, checkHealth });
   };
+  return { container, feedUrl };
 }
 
 test("the image's files, run as its user with Compose's settings", async (t) => {
-  const container = await composeOnLoopback(await openSite(t));
+  const { container, feedUrl } = await composeOnLoopback(await openSite(t));
   await (await container('migrate')).run();
   const replicas = [];
   for (const service of SERVICES) replicas.push(await container(service));
@@ -104,6 +107,17 @@ test("the image's files, run as its user with Compose's settings", async (t) => 
     await t.waitFor(async () => assert.equal((await client.admin.overview()).verifiers.length, 2), {
       timeout: 30_000,
     });
+  });
+
+  await t.test('publish the feed to its own user', async () => {
+    const { streamedEvents } = fromBuild('./dist/tools/harness/feed.js');
+    const isVerdict = ({ type }) => type === 'run.verified';
+    await t.waitFor(
+      async () => assert.equal((await streamedEvents(feedUrl)).filter(isVerdict).length, 3),
+      {
+        timeout: 30_000,
+      },
+    );
   });
 
   await t.test('serve the pages', async () => {

@@ -9,6 +9,7 @@ import {
   image,
   manifests,
   podEnvironment,
+  yaml,
 } from './rendered.mjs';
 
 const { SERVICES, JOB_QUEUE, rulesetName } = fromBuild('#contracts');
@@ -92,4 +93,25 @@ test('KEDA scales the verifiers on the real queue, and nothing else sets their n
     ]),
   );
   assert.equal(find('Deployment', scaleTargetRef.name).spec.replicas, undefined);
+  const { accounts } = yaml.parse(readFileSync('deploy/nats/users.conf', 'utf8'));
+  for (const { metadata } of triggers)
+    assert.ok(accounts[metadata.account].users.some(({ user }) => user === 'run-ticket'));
+});
+
+test("the PodMonitor finds each service's metrics", () => {
+  const { metadata, spec } = yaml.parse(readFileSync('deploy/monitoring/pod-monitor.yaml', 'utf8'));
+  const [[{ key, values }], [{ port }]] = [
+    spec.selector.matchExpressions,
+    spec.podMetricsEndpoints,
+  ];
+  for (const service of SERVICES) {
+    const {
+      metadata: own,
+      spec: { template },
+    } = find('Deployment', service);
+    assert.equal(own.namespace, metadata.namespace);
+    assert.ok(values.includes(template.metadata.labels[key]), service);
+    const { containerPort } = template.spec.containers[0].ports.find(({ name }) => name === port);
+    assert.equal(String(containerPort), image.env.METRICS_PORT);
+  }
 });

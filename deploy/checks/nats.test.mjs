@@ -52,6 +52,8 @@ test("the StatefulSet's three nodes form a cluster that takes a queue of three r
     inboxPrefix: inboxPrefix('run-ticket'),
   });
   t.after(() => connection.close());
+  // KEDA would take these for the nodes' hosts.
+  assert.equal(connection.info.connect_urls, undefined);
   const { streams } = await fromBuild('@nats-io/jetstream').jetstreamManager(connection, {
     checkAPI: false,
   });

@@ -30,8 +30,8 @@ export const secrets = {
   NATS_GATEWAY_PASSWORD: '1234567890',
 };
 
-export function compose(env = secrets) {
-  const options = ['--env-file', '/dev/null', '--profile', '*', 'config', '--format', 'json'];
+export function compose(env = secrets, files = ['--env-file', '/dev/null']) {
+  const options = [...files, '--profile', '*', 'config', '--format', 'json'];
   return JSON.parse(run('docker-compose', options, env));
 }
 

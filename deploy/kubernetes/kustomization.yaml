@@ -15,6 +15,8 @@ configMapGenerator:
       - NATS_REPLICAS=3
       - LOG_LEVEL=info
       - DAILY=on
+      # Where users reach the gateway, if that has a path, such as https://example.com/boards.
+      - PUBLIC_URL=
       - RATE_LIMIT_CHECKPOINTS=6000
       # The ranges in which clusters put their pods. Narrow them to your ingress's.
       - TRUSTED_PROXIES=10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7

@@ -1,5 +1,6 @@
-# From outside the namespace: anyone reaches the gateway, `monitoring` the metrics, and `keda`
-# the broker's monitoring port. Inside it, only NATS takes connections.
+# From outside the namespace: anyone reaches the gateway, `monitoring` the metrics, `keda` the broker's
+# monitoring port, and a namespace with the label replayboard/feed=reader the broker itself.
+# Inside it, only NATS takes connections.
 # Nothing limits the way out. A policy that does must let the leaderboard reach webhooks' receivers.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -27,6 +28,8 @@ spec:
     - ports: [{ port: 4222 }]
       from:
         - podSelector: {}
+        - namespaceSelector:
+            matchLabels: { replayboard/feed: reader }
     - ports: [{ port: 6222 }]
       from:
         - podSelector:

@@ -65,12 +65,12 @@ spec:
         account: REPLAYBOARD
         stream: REPLAYBOARD_JOBS
         consumer: surge-v1
-        # In messages for each verifier. One holds up to 64 jobs, so this is up to 512 runs.
-        lagThreshold: '8'
+        # Waiting runs for each verifier, since a message of the queue is one run.
+        lagThreshold: '50'
     - type: nats-jetstream
       metadata:
         natsServerMonitoringEndpoint: nats.replayboard.svc.cluster.local:8222
         account: REPLAYBOARD
         stream: REPLAYBOARD_JOBS
         consumer: tidehook-v1
-        lagThreshold: '8'
+        lagThreshold: '50'

@@ -24,6 +24,36 @@ tests:
             exp_annotations:
               summary: No replica of replay-verifier is running.
 
+  - name: nobody plays, and Postgres misses one scrape and then stops answering
+    interval: 1m
+    input_series:
+      - series: replayboard_dependency_up{service="run-ticket",dependency="postgres"}
+        values: 1 0 1 1 0x5
+      - series: replayboard_dependency_up{service="run-ticket",dependency="nats"}
+        values: 1x9
+    alert_rule_test:
+      - { alertname: ReplayboardDependencyDown, eval_time: 2m }
+      - alertname: ReplayboardDependencyDown
+        eval_time: 5m
+        exp_alerts:
+          - exp_labels: { severity: critical, service: run-ticket, dependency: postgres }
+            exp_annotations:
+              summary: A replica of run-ticket cannot reach postgres.
+
+  - name: the feed is filled again, and then sticks
+    interval: 1m
+    input_series:
+      - series: replayboard_feed_lag_events
+        values: 900000-50000x15 150000x15
+    alert_rule_test:
+      - { alertname: ReplayboardFeedLag, eval_time: 14m }
+      - alertname: ReplayboardFeedLag
+        eval_time: 28m
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations:
+              summary: The feed's stream is behind the log, and not catching up.
+
   - name: a spike passes, then a run stays pending
     interval: 1m
     input_series:

@@ -13,6 +13,14 @@ groups:
         annotations:
           summary: 'No replica of {{ $labels.service }} is running.'
 
+      - alert: ReplayboardDependencyDown
+        # Each scrape asks, so this needs no traffic.
+        expr: min by (service, dependency) (replayboard_dependency_up) == 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: 'A replica of {{ $labels.service }} cannot reach {{ $labels.dependency }}.'
+
       - alert: ReplayboardRunsStuck
         expr: max(replayboard_oldest_pending_age_seconds) > 60
         for: 2m
@@ -67,6 +75,14 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: 'The leaderboard at {{ $labels.instance }} is behind the log.'
+
+      - alert: ReplayboardFeedLag
+        # A stream that is being filled again is far behind too, but gains.
+        expr: max(replayboard_feed_lag_events > 5000 and delta(replayboard_feed_lag_events[5m]) >= 0)
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The feed's stream is behind the log, and not catching up.
 
       - alert: ReplayboardServiceErrors
         expr: sum by (service) (rate(replayboard_nats_request_duration_seconds_count{outcome="error"}[2m])) > 0
