@@ -22,6 +22,8 @@ FROM node:24-slim
 WORKDIR /app
 # Root owns the files, so a service cannot change its own code.
 COPY --from=dependencies /app/node_modules node_modules
+# esbuild's own program is an optional package too.
+COPY --from=build /app/node_modules/@esbuild node_modules/@esbuild
 # It lies as an installed package would. So a game under /app can import replayboard/games, and no
 # package.json of ours decides which kind of module that game is.
 WORKDIR /app/node_modules/replayboard

@@ -23,6 +23,14 @@ test('the image has a user other than root, real settings and no development dep
   assert.deepEqual(tools.filter(installed), []);
 });
 
+test("the image has esbuild's program, with which the gateway bundles a game's page", () => {
+  const esbuild = JSON.stringify(join(image.cwd, 'node_modules/esbuild'));
+  assert.equal(
+    run('node', ['-p', `require(${esbuild}).transformSync('1 + a').code`]).trim(),
+    '1 + a;',
+  );
+});
+
 /** Puts games where Compose mounts GAMES_DIR: a `game.js` of each kind of module, and nothing beside it. */
 function mountGames() {
   const games = {
