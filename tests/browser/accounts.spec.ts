@@ -2,16 +2,18 @@ import { createHmac } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import {
   inPhase,
+  loseReplies,
   newTab,
   numberIn,
   playSurge,
-  postAs,
   press,
+  refusal,
   shows,
+  signedInAs,
+  until,
   useArcade,
 } from './fixtures/arcade';
 
-const signedInAs = (page, name) => page.waitForSelector(`#account-link bdi:text-is("${name}")`);
 const unfold = (page, title) => page.locator('summary', { hasText: title }).click();
 
 async function claim(page, name) {
@@ -19,11 +21,28 @@ async function claim(page, name) {
   await press(page, 'Claim');
 }
 
+async function replaceKey(page) {
+  page.once('dialog', (dialog) => dialog.accept());
+  await press(page, 'Replace the key');
+}
+
+const storedToken = (page) =>
+  page.evaluate('JSON.parse(localStorage["replayboard.account"]).token');
+
+/** A tab that hears nothing of the others, as one does that the browser has frozen. */
+async function deafTab(page, path) {
+  const tab = await page.context().newPage();
+  await tab.addInitScript(() =>
+    addEventListener('storage', (event) => event.stopImmediatePropagation()),
+  );
+  await tab.goto(path);
+  return tab;
+}
+
 async function playAndPost(page) {
   await page.goto('/surge');
   const score = await playSurge(page);
   await page.click('#end');
-  await press(page, 'Post score');
   expect(await numberIn(page, '.verified-score')).toBe(score);
 }
 
@@ -47,7 +66,6 @@ describe('a guest', () => {
     await playAndPost(page);
     await signedInAs(page, 'Mara');
 
-    await press(page, 'Open');
     const maras = page.locator('.rows li:has(bdi:text-is("Mara"))');
     await page.waitForSelector('.rows .you .mark.account');
     await page.waitForSelector('.neighbours .you .mark.account');
@@ -58,6 +76,9 @@ describe('a guest', () => {
     expect(new URL(page.url()).search).toBe(`?playerId=${playerId}`);
     await page.getByRole('row', { name: /All time #\d+ of/ }).waitFor();
     const board = await newTab(page, '/surge');
+    await unfold(page, 'Erase my account');
+    await shows(page, 'See those of Mara.');
+    await unfold(page, 'Erase my account');
     await page.getByLabel('Name', { exact: true }).fill('Marit');
     await press(page, 'Rename');
     await shows(page, 'Renamed.');
@@ -79,19 +100,124 @@ describe('a guest', () => {
     expect(scores.filter((row) => /^Mar/.test(row.name))).toMatchObject([{ playerId: null }]);
   });
 
-  it('claims the name that they have just posted under, in one step', async () => {
+  it('claims a name before posting, so that an erasure takes that run too', async () => {
     const { page } = await arcade.open('/surge');
     await playSurge(page);
     await page.click('#end');
-    await postAs(page, 'Quick');
-    await press(page, 'Claim this name');
-    await signedInAs(page, 'Quick');
+    await page.getByLabel('Your name').fill('Quick');
+    await press(page, 'Claim name and post');
+    await page.waitForSelector('.rows .you .mark.account');
+    await page.goto('/players');
+    await unfold(page, 'Erase my account');
+    await press(page, 'Erase for good');
+    await shows(page, 'have been erased');
+    expect((await arcade.stack.client.scores({ q: 'Quick' })).total).toBe(0);
+  });
 
+  it('is told that runs from before the claim outlast an erasure', async () => {
+    const { page } = await arcade.open('/surge');
     await playSurge(page);
-    expect(await page.evaluate('surge.post("ignored")')).toMatchObject({
-      playerId: expect.any(String),
-      entry: { name: 'Quick' },
+    await page.evaluate('surge.post("Early")');
+    await page.goto('/players');
+    await claim(page, 'Later');
+    await unfold(page, 'Erase my account');
+    await shows(page, 'See those of Early.');
+    await press(page, 'Erase for good');
+    await shows(page, 'have been erased. Runs that were posted anonymously');
+  });
+
+  it('keeps their key through a claim and a sign-out that were left open in other tabs', async () => {
+    const { page } = await arcade.open('/players');
+    const claiming = await deafTab(page, '/players');
+    await claiming.getByLabel('Name', { exact: true }).fill('Usurper');
+    await claim(page, 'First');
+    await signedInAs(page, 'First');
+    const leaving = await deafTab(page, '/players');
+    await unfold(leaving, 'Sign out');
+    await unfold(page, 'Sign out');
+    await press(page, 'Sign out here');
+    await claim(page, 'Second');
+    await signedInAs(page, 'Second');
+    const token = await storedToken(page);
+
+    await press(claiming, 'Claim');
+    await shows(claiming, 'Another tab has signed in or out');
+    await press(leaving, 'Sign out here');
+    await shows(leaving, 'Another tab has signed in or out');
+    expect(await storedToken(page)).toBe(token);
+  });
+
+  it('has the same key in every tab, and leaves the next person nothing', async () => {
+    const { page, link } = await claimed('Sharer');
+    const other = await newTab(page, '/players');
+    await press(page, 'Replace the key');
+    expect(await page.getByLabel('Your sign-in link').inputValue()).toBe(link);
+    await replaceKey(page);
+    await shows(page, 'This is your new link.');
+    const token = await storedToken(page);
+    expect(link).not.toContain(token);
+    await until(other, `document.querySelector('[readonly]')?.value.endsWith('${token}')`);
+
+    const game = await newTab(page, '/surge');
+    await game.route('**/finish', (route) => route.abort());
+    await playSurge(game);
+    await game.click('#end');
+    await shows(game, 'Your run is kept.');
+    await page.evaluate(() => {
+      const run = { runId: 'earlier', gameName: 'Surge', play: {}, score: 5 };
+      localStorage.setItem('replayboard.run.earlier', JSON.stringify(run));
     });
+    await shows(game, '1 run to post');
+    await unfold(page, 'Sign out');
+    await press(page, 'Sign out here');
+    await shows(other, 'Claim a name');
+    expect(await other.locator('[readonly]').count()).toBe(0);
+    await shows(game, 'has been signed out');
+    await game.reload();
+    await game.waitForSelector('.board.live');
+    expect(await game.locator('.tray section').count()).toBe(0);
+  });
+
+  it('loses nothing with the replies to a claim and to a new key', async () => {
+    const { client } = arcade.stack;
+    const { page } = await arcade.open('/players');
+    const lost = async (url, act) => {
+      await loseReplies(page, url);
+      await Promise.all([
+        page.waitForEvent('requestfailed', (request) => request.method() === 'POST'),
+        act(),
+      ]);
+      await page.goto('about:blank');
+      await page.unrouteAll({ behavior: 'ignoreErrors' });
+      await page.goto('/players');
+    };
+    await lost('**/api/players', () => claim(page, 'Unlucky'));
+    await signedInAs(page, 'Unlucky');
+    const old = await storedToken(page);
+
+    await unfold(page, 'Move to another device');
+    await lost('**/api/me/token', () => replaceKey(page));
+    await until(page, `document.querySelector('[readonly]')?.value`);
+    await expect(client.as(old).me.get()).rejects.toMatchObject({ code: 'unauthorized' });
+    expect((await client.as(await storedToken(page)).me.get()).name).toBe('Unlucky');
+  });
+
+  it('who erases the account on one device leaves its name on no other', async () => {
+    const { page, token } = await claimed('Vanisher');
+    await arcade.stack.client.as(token).me.erase();
+    await page.goto('/surge');
+    await signedInAs(page, 'Signed out');
+    expect(await page.evaluate('JSON.stringify(localStorage)')).not.toContain('Vanisher');
+  });
+
+  it('has the account’s controls while the boards are down', async () => {
+    const { page } = await claimed('Patient');
+    await page.route('**/api/players?*', (route) => route.fulfill(refusal(503, 'unavailable')));
+    await page.reload();
+    await shows(page, 'The server is busy or restarting.');
+    await page.getByLabel('Name', { exact: true }).fill('Impatient');
+    await press(page, 'Rename');
+    await signedInAs(page, 'Impatient');
   });
 
   it('is told when a name looks like one that is taken', async () => {
@@ -131,7 +257,7 @@ describe('a guest', () => {
     const { page } = await arcade.open('/surge', {
       storageState: await first.context().storageState(),
     });
-    await press(first, 'Replace the key');
+    await replaceKey(first);
     await shows(first, 'This is your new link.');
 
     await page.click('#play');
@@ -140,28 +266,33 @@ describe('a guest', () => {
     await page.click('#play');
     await inPhase(page, 'playing');
     await page.goto('/players');
-    await shows(page, 'You are no longer signed in as Moved.');
+    await shows(page, 'You are no longer signed in.');
     await playAndPost(first);
     await signedInAs(first, 'Moved');
   });
 
-  it('pages through their own runs, while others see the latest', async () => {
-    const { page, token } = await claimed('Busy');
-    const own = arcade.stack.client.as(token);
-    const finish = async () =>
-      own.finish((await own.openRun()).runId, { log: 'D0L0R0D0L0R0', durationMs: 1 });
-    const [{ playerId }] = await Promise.all(Array.from({ length: 22 }, finish));
-    await page.reload();
-    await press(page, 'Show older runs');
-    await page.getByRole('button', { name: 'Show older runs' }).waitFor({ state: 'hidden' });
-    expect(await page.locator('[aria-label=Runs] .run').count()).toBe(22);
-
-    const stranger = (await arcade.open(`/players?playerId=${playerId}`)).page;
-    await shows(stranger, 'An account: only its owner');
-    expect(await stranger.locator('[aria-label=Runs] .run').count()).toBe(20);
-    expect(await stranger.locator('input').count()).toBe(0);
-    await stranger.goto('/players?name=Busy');
-    await shows(stranger, 'No anonymous player of that name');
+  it('has runs that anyone can page through, and controls that only they see', async () => {
+    const player = await arcade.stack.createPlayer({ name: 'Busy' });
+    const finish = async (client) =>
+      client.finish((await client.openRun()).runId, {
+        name: 'Busy',
+        log: 'D0L0R0D0L0R0',
+        durationMs: 1,
+      });
+    const { page } = await arcade.visit();
+    for (const [client, query] of [
+      [player.client, `playerId=${player.playerId}`],
+      [arcade.stack.client, 'name=Busy'],
+    ]) {
+      await Promise.all(Array.from({ length: 22 }, () => finish(client)));
+      await page.goto(`/players?${query}`);
+      await press(page, 'Older');
+      await page.reload();
+      await until(page, 'document.querySelectorAll("[aria-label=Runs] .run").length === 2');
+      expect(await page.locator('input').count()).toBe(0);
+    }
+    await page.goto('/players?name=Nobody');
+    await shows(page, 'No anonymous player of that name');
   });
 });
 

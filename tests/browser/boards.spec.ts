@@ -1,12 +1,21 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { cutOff, numberIn, phone, press, setHidden, shows, useArcade } from './fixtures/arcade';
+import {
+  cutOff,
+  namesIn,
+  numberIn,
+  phone,
+  press,
+  setHidden,
+  shows,
+  signIn,
+  useArcade,
+} from './fixtures/arcade';
 
 const arcade = useArcade({ GAME_MODULES: join(__dirname, 'fixtures', 'putt-game.cjs') });
 
 const rowOf = (page, run) => page.locator(`.rows li:has(a[href="/runs/${run.runId}"])`);
 const isStream = (request) => request.url().includes('/stream');
-const namesIn = (page, list) => page.locator(`${list} bdi`).allTextContents();
 
 /** Each test has a hole of its own, and so a board of its own. */
 async function putt(hole, name, strokes, client = arcade.stack.client) {
@@ -24,18 +33,18 @@ describe('boards', () => {
   it('show runs finished elsewhere without a reload, with names as text', async () => {
     const { page, problems, requests } = await arcade.visit();
     await page.goto('/');
-    await page.waitForSelector('#surge-board.live');
-    await page.waitForSelector('#tidehook-board.live');
+    await page.waitForSelector('#surge-standings .live');
+    await page.waitForSelector('#tidehook-standings .live');
     const name = '<img src=x>';
     for (const game of ['surge', 'tidehook']) {
       const run = await arcade.stack.playRun({ game, name, seed: 7, maxActions: 200 });
       expect(await rowOf(page, run).locator('bdi').textContent()).toBe(name);
-      expect(await page.textContent(`#${game}-board .podium`)).toContain(name);
+      expect(await page.textContent(`#${game}-standings .podium`)).toContain(name);
     }
     expect(await page.locator('main img').count()).toBe(0);
     expect(requests.filter((request) => request === 'GET /')).toHaveLength(1);
 
-    await page.click('#surge-board .rows li:has-text("<img") .run');
+    await page.click('#surge-standings .rows li:has-text("<img") .run');
     expect(await page.textContent('#player:not(:empty)')).toBe(name);
     expect(problems).toEqual([]);
   });
@@ -68,8 +77,8 @@ describe('boards', () => {
     while (tabs.length < 4) tabs.push(await page.context().newPage());
     for (const tab of tabs) {
       await tab.goto('/');
-      await tab.waitForSelector('#surge-board.live');
-      await tab.waitForSelector('#tidehook-board.live');
+      await tab.waitForSelector('#surge-standings .live');
+      await tab.waitForSelector('#tidehook-standings .live');
     }
     const run = await arcade.stack.playRun({ name: 'crowded', maxActions: 50 });
     for (const tab of tabs) await rowOf(tab, run).waitFor();
@@ -79,11 +88,11 @@ describe('boards', () => {
   it('show each player once by default, and every run on request', async () => {
     await Promise.all([putt(1, 'keen', 1), putt(1, 'keen', 2), putt(1, 'idle', 3)]);
     const { page } = await arcade.open('/games/putt?mode=hole-1');
-    await shows(page, 'Live · 2 players');
+    await shows(page, '2 players');
     expect(await namesIn(page, '.rows')).toEqual(['keen', 'idle']);
 
-    await press(page, 'All runs');
-    await shows(page, 'Live · 3 runs');
+    await press(page, 'Every run');
+    await shows(page, '3 runs');
     expect(await namesIn(page, '.rows')).toEqual(['keen', 'keen', 'idle']);
   });
 
@@ -99,7 +108,7 @@ describe('boards', () => {
     expect(await namesIn(page, '.rows')).toEqual(['p26', 'p27', 'P27 Senior']);
     expect(await page.textContent('.board-note')).toBe('28 players');
     await press(page, 'Previous');
-    await shows(page, 'Live · 28 players');
+    await rowOf(page, runs[0]).waitFor();
 
     await page.getByLabel('Find a player').fill(' p27');
     await press(page, 'Find');
@@ -109,7 +118,7 @@ describe('boards', () => {
     await rowOf(page, runs[26]).locator('.who').click();
     await shows(page, 'An anonymous player');
     await page.getByRole('row', { name: 'All time #27 of 28 27' }).waitFor();
-    expect(await page.getByLabel('Runs').getByRole('link').first().getAttribute('href')).toMatch(
+    expect(await page.getByLabel('Runs').locator('.run').first().getAttribute('href')).toMatch(
       /^\/runs\//,
     );
   });
@@ -124,7 +133,66 @@ describe('boards', () => {
     expect(await namesIn(page, '.you')).toEqual(['p28']);
   });
 
-  it('stop saying Live when their stream falls silent, and recover', async () => {
+  it('find a whole name first, and keep the podium and your place moving meanwhile', async () => {
+    await Promise.all(Array.from({ length: 30 }, (_, n) => putt(8, `Samuel ${n}`, n + 2)));
+    const player = await arcade.stack.createPlayer({ name: 'Sám' });
+    await putt(8, undefined, 40, player.client);
+    const { page } = await arcade.visit();
+    await signIn(page, player);
+    await page.goto('/games/putt?mode=hole-8');
+    await page.getByLabel('Find a player').fill('sam');
+    await press(page, 'Find');
+    await shows(page, 'Found 31 players.');
+    expect(await page.locator('.rows .you:first-child .rank').textContent()).toBe('31');
+
+    await press(page, 'Next');
+    await page.waitForSelector('.rows bdi:text-is("Samuel 29")');
+    await putt(8, 'Newcomer', 1);
+    await page.waitForSelector('.podium li:first-child bdi:text-is("Newcomer")');
+    await page.waitForSelector('.neighbours .you .rank:text-is("32")');
+    await page.waitForSelector('.rows li:last-child .rank:text-is("31")');
+  });
+
+  it('keep their tab, period and page through Back and a reload', async () => {
+    const runs = await fillBoard(9, 26);
+    const { page } = await arcade.open('/games/putt?mode=hole-9');
+    for (const choice of ['Month', 'Every run', 'Next']) await press(page, choice);
+    const pressed = () => page.locator('.choices [aria-pressed=true]').allTextContents();
+    await rowOf(page, runs[25]).locator('.run').click();
+    await shows(page, 'cannot be watched');
+    await page.goBack();
+    await page.reload();
+    await rowOf(page, runs[25]).waitFor();
+    expect(await pressed()).toEqual(['Month', 'Every run']);
+    await page.goBack();
+    await page.goBack();
+    await rowOf(page, runs[0]).waitFor();
+    expect(await pressed()).toEqual(['Month', 'Players']);
+  });
+
+  it('are named by every rank, which opens its own, under older rules too', async () => {
+    const { client } = arcade.stack;
+    await putt(4321, 'veteran', 5);
+    const { runId } = await client.openRun({ game: 'putt', mode: 'hole-4321', rulesVersion: 1 });
+    const old = await client.finish(runId, { name: 'veteran', log: 'pp' });
+    // These push the holes out of the latest runs.
+    for (let n = 0; n < 20; n++)
+      await client.finish((await client.openRun()).runId, {
+        name: 'veteran',
+        log: '',
+        durationMs: 1,
+      });
+    const { page } = await arcade.open('/players?name=veteran');
+    await page.waitForSelector('.modes [aria-pressed=true]:text-is("hole-4321")');
+    await page.getByRole('row', { name: 'All time #1 of 1 5' }).getByRole('link').first().click();
+    await page.waitForSelector('#board-title:text-is("Putt · hole-4321")');
+
+    await page.goto(`/runs/${runId}`);
+    await page.getByText('#1 of all runs of Putt · hole-4321 · rules version 1').click();
+    await rowOf(page, old).waitFor();
+  });
+
+  it('say so when their stream falls silent, and recover', async () => {
     const { page } = await arcade.visit();
     await page.clock.install();
     // A connection that is cut in silence: its first piece comes, and then nothing, not even an end.
@@ -144,16 +212,16 @@ describe('boards', () => {
     });
     await putt(4, 'before', 2);
     await page.goto('/games/putt?mode=hole-4');
-    await shows(page, 'Live · 1 player');
+    await shows(page, '1 player');
     const missed = await putt(4, 'after', 1);
     await page.clock.pauseAt((await page.evaluate('Date.now()')) + 41_000);
-    await shows(page, 'Reconnecting…');
+    await shows(page, 'Trying again…');
     expect(await page.locator('.board.live').count()).toBe(0);
 
     await page.evaluate('window.mended = true');
     await page.clock.resume();
     await rowOf(page, missed).waitFor();
-    await shows(page, 'Live · 2 players');
+    await shows(page, '2 players');
   });
 
   it('show no rows under a period whose request hangs', async () => {
@@ -174,7 +242,7 @@ describe('a game with no page of its own', () => {
     await shows(page, '10,000 modes · lowest score wins');
     expect(await cutOff(page)).toEqual([]);
     await page.getByRole('link', { name: 'hole-7', exact: true }).click();
-    await page.waitForSelector('#board-title:text-is("hole-7")');
+    await page.waitForSelector('#board-title:text-is("Putt · hole-7")');
     expect(await page.locator('.modes button').count()).toBe(12);
 
     await page.getByLabel('Find a mode').fill('HOLE-9999');
@@ -190,19 +258,19 @@ describe('a game with no page of its own', () => {
   it('says so when it has no such mode', async () => {
     const { page } = await arcade.open('/games/putt?mode=<b>');
     await shows(page, 'This game has no mode “<b>”.');
-    expect(await page.textContent('#board-title')).toBe('hole-1');
+    expect(await page.textContent('#board-title')).toBe('Putt · hole-1');
   });
 
   it('shows a run’s facts and offers its log', async () => {
     const { runId } = await putt(6, 'golfer', 4);
     const { page, problems } = await arcade.open(`/runs/${runId}`);
     await shows(page, 'cannot be watched');
-    expect((await page.locator('#facts dd').allTextContents()).slice(0, 4)).toEqual([
+    expect((await page.locator('#facts dd').allTextContents()).slice(0, 3)).toEqual([
       'Putt',
       'hole-6',
       '4',
-      'rank #1',
     ]);
+    await shows(page, '#1 of all runs of Putt · hole-6');
 
     const [file] = await Promise.all([
       page.waitForEvent('download'),

@@ -2,6 +2,7 @@ import {
   cutOff,
   inPhase,
   MINUTE,
+  namesIn,
   newTab,
   numberIn,
   phone,
@@ -10,6 +11,9 @@ import {
   press,
   setHidden,
   shows,
+  signIn,
+  stopClock,
+  until,
   useArcade,
 } from './fixtures/arcade';
 
@@ -18,8 +22,8 @@ const { open } = arcade;
 const HOUR = 60 * MINUTE;
 
 const nextReceipt = (page) => page.waitForResponse('**/checkpoint');
-const namesIn = (page, list) => page.locator(`${list} bdi`).allTextContents();
-const slide = (page) => page.evaluate('surge.move(surge.legalMoves()[0])');
+const slide = (page) =>
+  page.evaluate('surge.move(surge.legalMoves().find((way) => way !== "up") ?? "down")');
 
 /** A phone's two seconds of latency, half of them on the way to the server. */
 async function throttle(page) {
@@ -64,7 +68,7 @@ async function playLive(page, game) {
 }
 
 describe.each(['surge', 'tidehook'])('a run of %s', (game) => {
-  it('is live when posted later from the tray, and its board is then shown first', async () => {
+  it('is live when posted later from the tray, and is marked among all runs', async () => {
     await arcade.stack.playRun({ game, name: 'untimed', seed: 7, maxActions: 200 });
     const { page, problems } = await open(`/${game}`);
     await playLive(page, game);
@@ -73,12 +77,23 @@ describe.each(['surge', 'tidehook'])('a run of %s', (game) => {
     expect(await page.textContent('.tray .pace-line')).toBe('Live run: played in real time.');
 
     await page.reload();
-    await page.waitForSelector('.rows bdi:text-is("punctual")');
-    expect(await page.textContent('[aria-label=Pace] [aria-pressed=true]')).toBe('Live');
-    expect(await namesIn(page, '.rows')).not.toContain('untimed');
-    await press(page, 'Open');
+    await page.waitForSelector('.podium bdi:text-is("untimed")');
+    expect(await namesIn(page, '.rows li:has(.live-mark)')).toEqual(['punctual']);
+    await press(page, 'Live only');
+    await page.goto('/');
+    await page.waitForSelector(`#${game}-standings .rows bdi:text-is("punctual")`);
+    expect(await namesIn(page, `#${game}-standings .rows`)).toEqual(['punctual']);
+
+    await page.goto('/players?name=untimed');
+    await page
+      .getByRole('row', { name: /^All time #/ })
+      .last()
+      .getByRole('link')
+      .first()
+      .click();
     await page.waitForSelector('.rows bdi:text-is("untimed")');
-    expect(problems).toEqual([]);
+    // A player who is not on a board gets 404 for their place.
+    expect(problems.filter((problem) => !problem.includes('404'))).toEqual([]);
   });
 
   it('is live on a slow network', async () => {
@@ -93,37 +108,95 @@ describe.each(['surge', 'tidehook'])('a run of %s', (game) => {
 describe('a pause', () => {
   it('that is long makes a run open, and the page says so before and after', async () => {
     const { page } = await open('/surge', { ...phone(568, 320), time: Date.now() });
-    await shows(page, 'Over 2 s of pauses or hidden tab makes a run open');
+    await page.waitForSelector('[aria-label=Pace]');
     await playSurge(page);
     await Promise.all([nextReceipt(page), pass(page, 5000)]);
-    await setHidden(page, true);
-    await Promise.all([nextReceipt(page), pass(page, 20_000)]);
-    expect(await page.title()).toMatch(/^That is a long pause/);
+    await Promise.all([nextReceipt(page), setHidden(page, true)]);
+    await pass(page, 20_000);
+    await until(page, 'document.title.startsWith("If you go on")');
 
-    await setHidden(page, false);
+    await Promise.all([nextReceipt(page), setHidden(page, false)]);
+    await shows(page, 'After a long pause');
     expect(await page.title()).toBe('Surge · Replayboard');
     await slide(page);
     await pass(page, 100);
     await page.click('#end');
     await postAs(page, 'dawdler');
     expect(await page.textContent('.pace-line')).toMatch(/^Open run, not live: a long pause/);
-    await shows(page, 'Claim this name');
-    expect(await cutOff(page, ['.verified-rank', '.pace-line', '.claim-offer'])).toEqual([]);
+    expect(await cutOff(page, ['.verified-rank', '.pace-line'])).toEqual([]);
   });
 
-  it('counts down the time that a run can spare', async () => {
+  it('is counted down, and costs nothing if the player only ends the run', async () => {
     const { page } = await open('/tidehook', { time: Date.now() });
-    await page.waitForSelector('#pace-note:not(:empty)');
     await page.keyboard.down('Space');
     await inPhase(page, 'playing');
     await page.clock.runFor(1200);
-    // In one task, so that no time passes before the note is read.
-    const note = await page.evaluate(
-      'document.getElementById("pause").click(); document.getElementById("pace-note").textContent',
-    );
-    expect(note).toBe('Go on within 2 s. A longer pause makes this run open, not live.');
-    await page.clock.fastForward(2500);
-    await shows(page, 'so this run may be open, not live. It still counts.');
+    await Promise.all([nextReceipt(page), page.keyboard.press('Escape')]);
+    await shows(page, 'Go on within');
+    for (let turn = 0; turn < 4; turn++) await pass(page, 5000);
+    await shows(page, 'If you go on, this run may not be live.');
+    await page.click('#end');
+    await postAs(page, 'quitter');
+    expect(await page.textContent('.pace-line')).toBe('Live run: played in real time.');
+  });
+});
+
+describe('an honest run', () => {
+  /** Lets 5 s pass, with a move just before their checkpoint. */
+  async function playOn(page) {
+    await pass(page, 4900);
+    await slide(page);
+    await pass(page, 100);
+  }
+
+  it('stays live when one checkpoint is 4.65 s late, and warns when none gets through', async () => {
+    const { page } = await open('/surge', { time: Date.now() });
+    await stopClock(page);
+    await arcade.stack.setClock((await arcade.stack.client.competitions()).now);
+    await arcade.stack.nextSeed(7);
+    await page.evaluate('surge.newGame()');
+    await inPhase(page, 'playing');
+    await Promise.all([nextReceipt(page), playOn(page)]);
+    const held = new Promise((resolve) => page.route('**/checkpoint', resolve, { times: 1 }));
+    await playOn(page);
+    for (const ms of [100, 4550]) await pass(page, ms).then(() => slide(page));
+    await Promise.all([nextReceipt(page), held.then((route) => route.continue())]);
+    await Promise.all([nextReceipt(page), pass(page, 350)]);
+    expect(await page.evaluate('surge.post("unlucky")')).toMatchObject({ pace: 'live' });
+
+    await arcade.stack.resetClock();
+    await page.route('**/checkpoint', (route) => route.abort());
+    await page.clock.resume();
+    await playSurge(page);
+    await pass(page, 10_500);
+    await shows(page, 'No connection, so this run may not be live.');
+  });
+
+  it('gets a fresh ticket after 38 s of reading, but an entry is warned and told why', async () => {
+    const { page, requests } = await open('/tidehook', { time: Date.now() });
+    const holdAndEnd = async () => {
+      await page.keyboard.down('Space');
+      await page.waitForSelector('[data-phase=playing] #prompt:empty', { state: 'attached' });
+      await Promise.all([page.clock.runFor(1200), arcade.stack.advanceClock(1200)]);
+      await page.click('#end');
+      await page.keyboard.up('Space');
+    };
+    await signIn(page, await arcade.stack.createPlayer({ name: 'Reader' }));
+    await page.goto('/tidehook');
+    await page.click('#play');
+    await shows(page, 'Hold to swing. Let go when');
+    await pass(page, 38_000);
+    await holdAndEnd();
+    expect(await page.textContent('.pace-line')).toBe('Live run: played in real time.');
+
+    await press(page, 'Play the Daily');
+    await shows(page, 'Hold to swing. Let go when');
+    await pass(page, 20_000);
+    await shows(page, 'Start within');
+    await pass(page, 30_000);
+    await holdAndEnd();
+    expect(await page.textContent('.pace-line')).toMatch(/^Open run, not live: a late start/);
+    expect(requests.filter((request) => request === 'POST /api/runs')).toHaveLength(3);
   });
 });
 
@@ -138,11 +211,18 @@ describe('the Daily', () => {
     const competition = 'daily-surge';
     const player = await arcade.stack.createPlayer({ name: 'Champion' });
     const best = await arcade.stack.playRun({ competition, player, maxActions: 400 });
+    // A rank that counted attempts would be 3.
+    await arcade.stack.playRun({ competition, player, maxActions: 300 });
 
-    const { page } = await open('/', { time: new Date('2020-01-01T03:00:00Z') });
-    await page.waitForSelector('#tidehook-daily .round-caption:has-text("no entries yet")');
-    expect(await page.textContent('#surge-daily .countdown')).toMatch(/^Ends in 11:5\d:\d\d$/);
-    await page.click('#surge-daily a.button');
+    const { page } = await open('/', {
+      ...phone(390, 664),
+      time: new Date('2020-01-01T03:00:00Z'),
+    });
+    await page.waitForSelector('#tidehook-standings .round-caption:has-text("no entries yet")');
+    expect(await page.textContent('#surge-standings .countdown')).toMatch(/^Ends in 11:5\d:\d\d$/);
+    await page.click('#surge-standings .daily a.button');
+    await page.waitForSelector('.way-in button');
+    while ((await cutOff(page, ['.way-in button'])).length > 0) await page.waitForTimeout(50);
     await page.click('#play-daily');
     await page.getByLabel('A name for the Daily').fill('champion');
     await press(page, 'Claim and play');
@@ -154,12 +234,16 @@ describe('the Daily', () => {
       'for (let n = 0; n < 20; n++) surge.move(["left", "down", "right"][n % 3])',
     );
     await page.click('#end');
-    await press(page, 'Post score');
     expect(await numberIn(page, '.verified-rank')).toBe(2);
+    expect(await page.textContent('.next-to-beat')).toMatch(/Champion with .*#1 in the Daily/);
     await page.waitForSelector('.round-rows .you');
 
     const own = await newTab(page, await page.getAttribute('.round-rows .you .run', 'href'));
     await shows(own, 'The scores match');
+    await own.getByText('Player #2 in Daily Surge').click();
+    await own.waitForSelector('.rows .you .rank:text-is("2")');
+    await own.click('#account-link');
+    await own.getByRole('row', { name: /^Daily Surge, .* entry/ }).waitFor();
     await own.goto(`/runs/${best.runId}`);
     await shows(own, 'only its player can watch it until the round closes');
     await own.close();
@@ -172,16 +256,27 @@ describe('the Daily', () => {
     await shows(page, 'No attempts left');
     expect(await page.getByRole('button', { name: /Daily/ }).count()).toBe(0);
 
+    // The page sees the round as it is just after its close, until `closing` is false.
+    let closing = true;
+    await page.route(`**/${competition}?round=${best.round}`, async (route) => {
+      const json = await (await route.fetch()).json();
+      await route.fulfill({ json: closing ? { ...json, status: 'closed' } : json });
+    });
     await pass(page, 12 * HOUR);
     await shows(page, '3 attempts left');
-    const { round } = best;
-    while ((await client.competition(competition, { round })).status !== 'final')
-      await page.waitForTimeout(200);
     await page.click('summary:text-is("Past winners")');
-    await page.waitForSelector('.winners li:first-child bdi:text-is("Champion")');
     await page.click('.winners li:first-child button');
+    await shows(page, 'not yet final · 2 players');
+    closing = false;
     await shows(page, 'final standings · 2 players');
     expect(await namesIn(page, '.round-rows')).toEqual(['Champion', 'Challenger']);
+    await page.waitForSelector('.winners li:first-child bdi:text-is("Champion")');
+
+    await player.client.me.erase();
+    await page.clock.fastForward(10_000);
+    await page.waitForSelector('.winners li:first-child bdi:text-is("Challenger")');
+    await page.reload();
+    await shows(page, 'final standings · 1 player');
     await page.click('.winners .run');
     await shows(page, 'The scores match');
   });

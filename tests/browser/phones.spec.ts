@@ -1,11 +1,14 @@
 import {
   cutOff,
+  fingersOn,
   inPhase,
   phone,
   playSurge,
   postAs,
   press,
+  setHidden,
   shows,
+  stopClock,
   surgeState,
   swipe,
   until,
@@ -46,9 +49,15 @@ async function frozenSurge(options) {
 async function expectUsableResult(page) {
   await page.click('#end');
   await page.getByLabel('Your name').first().fill('A name that is much too long to keep');
-  expect(await allInView(page, ['#result', '#result input', '#result .primary', '#again'])).toEqual(
-    {},
-  );
+  expect(
+    await allInView(page, [
+      '#result',
+      '#result input',
+      '#result .primary',
+      '[name=claim]',
+      '#again',
+    ]),
+  ).toEqual({});
   const narrowField = async () =>
     (await page.locator('#result input').boundingBox()).width < 120 ? ['narrow'] : [];
   expect(await atEverySize(page, narrowField)).toEqual({});
@@ -57,15 +66,15 @@ async function expectUsableResult(page) {
 describe('Surge on a phone', () => {
   it('is wholly in view either way up, and so is its result', async () => {
     const page = await frozenSurge(phone(320, 568));
-    expect(await allInView(page, ['.pit', '.readouts', '.meter.rise', '.vent', '#end'])).toEqual(
-      {},
-    );
+    expect(
+      await allInView(page, ['.pit', '.readouts', '.meter.rise', '.vent', '#end', '#mute']),
+    ).toEqual({});
     await expectUsableResult(page);
     await postAs(page, 'WWWWWWWWWWWWWWWWWW');
-    await shows(page, 'Claim this name');
-    expect(await allInView(page, ['.verified-rank', '.claim-offer', '#again'])).toEqual({});
+    await page.waitForSelector('.pace-line');
+    expect(await allInView(page, ['.verified-rank', '.pace-line', '#again'])).toEqual({});
     // This stack has the Dailies off.
-    expect(await page.locator('#daily:visible, #play-daily:visible').count()).toBe(0);
+    expect(await page.locator('.daily, #play-daily').count()).toBe(0);
   });
 
   it('keeps the well still as its labels and figures change', async () => {
@@ -103,6 +112,64 @@ describe('Surge on a phone', () => {
     await until(page, 'scrollY > 0');
   });
 
+  it('takes two thumbs', async () => {
+    await arcade.stack.nextSeed(7);
+    const page = await frozenSurge(phone(390, 664));
+    const { moves } = await surgeState(page);
+    const thumbs = await fingersOn(page);
+    await thumbs.down(0, { x: 40, y: 300 });
+    await thumbs.down(1, '.pit');
+    await thumbs.lift(0);
+    await thumbs.drag(1, -80);
+    await until(page, `surge.getState().moves === ${moves + 1}`);
+
+    expect((await surgeState(page)).canVent).toBe(true);
+    await thumbs.tap(0, '.vent');
+    await until(page, 'surge.getState().charge === 0');
+    await thumbs.tap(0, '#end');
+    await inPhase(page, 'over');
+  });
+
+  it('speaks of no keys, stays in view when turned, and asks before the header leaves', async () => {
+    const { page } = await open('/surge', phone(390, 664));
+    await page.waitForSelector('.board.live');
+    expect(await page.innerText('main')).not.toMatch(/arrow|Space/);
+    await page.evaluate('scrollTo(0, 40)');
+    await page.tap('#play');
+    await inPhase(page, 'playing');
+    await page.evaluate('scrollTo(0, 40)');
+    await page.setViewportSize({ width: 664, height: 390 });
+    await until(page, 'scrollY === 0');
+    await page.setViewportSize({ width: 390, height: 664 });
+
+    const asked = [];
+    page.on('dialog', (dialog) =>
+      asked.push(dialog.message()) > 1 ? dialog.accept() : dialog.dismiss(),
+    );
+    await page.tap('.brand');
+    expect([asked, (await surgeState(page)).status]).toEqual([
+      ['Leave this page and end your run?'],
+      'playing',
+    ]);
+    await page.tap('.brand');
+    await shows(page, 'really happened');
+  });
+
+  it('has its note on pauses clear of the tiles', async () => {
+    const { page } = await open('/surge', phone(320, 568));
+    await playSurge(page);
+    await setHidden(page, true);
+    await page.waitForSelector('#pace-note:not(:empty)');
+    const covered = async () => {
+      const [note, well] = await Promise.all(
+        ['#pace-note', '#screen'].map((part) => page.locator(part).boundingBox()),
+      );
+      const isClear = note.y + note.height <= well.y || note.x + note.width <= well.x;
+      return isClear ? cutOff(page, ['#pace-note']) : ['covered'];
+    };
+    expect(await atEverySize(page, covered)).toEqual({});
+  });
+
   it('brings the game into view when a run starts, with the tray clear of it', async () => {
     const { page } = await open('/surge', phone(390, 664));
     await playSurge(page);
@@ -126,7 +193,7 @@ describe('Tidehook on a phone', () => {
     await inPhase(page, 'playing');
     const { width, height } = await page.locator('#screen').boundingBox();
     expect([width > 300, height > 360]).toEqual([true, true]);
-    expect(await allInView(page, ['#screen', '#pause', '#end'])).toEqual({});
+    expect(await allInView(page, ['#screen', '#pause', '#end', '#mute'])).toEqual({});
 
     const crowded = () =>
       page.evaluate(() => {
@@ -146,20 +213,44 @@ describe('Tidehook on a phone', () => {
     await expectUsableResult(page);
   });
 
-  it('has a pause', async () => {
+  it('pauses and ends under a second thumb, and keeps the rope through each way of going on', async () => {
     const { page } = await open('/tidehook', { ...phone(390, 664), time: Date.now() });
-    await page.keyboard.down('Space');
+    await arcade.stack.nextSeed(7);
+    await page.tap('#play');
     await inPhase(page, 'playing');
+    await stopClock(page);
+    const thumbs = await fingersOn(page);
+    const isMoving = async () => {
+      const readings = new Set();
+      for (let step = 0; step < 4; step++) {
+        await page.clock.runFor(200);
+        readings.add(await page.textContent('.hud'));
+      }
+      return readings.size > 1;
+    };
+    await thumbs.down(0, '#screen');
     await page.clock.runFor(1200);
-    await press(page, 'Pause');
-    await page.clock.runFor(50);
-    const water = await page.textContent('.water');
-    await page.clock.runFor(2000);
-    expect(await page.textContent('#prompt')).toBe('Paused. Hold to go on.');
-    expect(await page.textContent('.water')).toBe(water);
+    await thumbs.tap(1, '#pause');
+    await thumbs.lift(0);
+    expect([await isMoving(), await page.textContent('#pause')]).toEqual([false, 'Resume']);
 
-    await page.tap('#screen');
-    expect(await page.textContent('#prompt')).toBe('');
+    for (const goOn of [
+      () => thumbs.tap(0, '#screen'),
+      () => thumbs.tap(0, '#pause'),
+      () => page.keyboard.press('Escape'),
+    ]) {
+      await goOn();
+      await shows(page, 'Still on the rope');
+      expect(await isMoving()).toBe(true);
+      await page.keyboard.press('Escape');
+    }
+    await thumbs.down(0, '#screen');
+    expect(await isMoving()).toBe(true);
+    await thumbs.tap(1, '#end');
+    await inPhase(page, 'over');
+    await page.clock.resume();
+    const [finish] = await Promise.all([page.waitForRequest('**/finish'), postAs(page, 'steady')]);
+    expect(finish.postDataJSON().log).toMatch(/^SH[0-9a-z]+E$/);
   });
 });
 
@@ -180,7 +271,7 @@ describe('on a phone', () => {
   });
 
   it.each([
-    ['/', '#surge-board.live'],
+    ['/', '#surge-standings .live'],
     ['/tidehook', '.board.live'],
     [`/players?name=${'M'.repeat(18)}`, 'table'],
     ['/players', 'form'],

@@ -1,13 +1,16 @@
+import { tidehook } from '#games';
 import {
   inPhase,
   MINUTE,
   numberIn,
+  phone,
   playSurge,
   postAs,
-  phone,
   posts,
+  press,
   setHidden,
   shows,
+  stopClock,
   surgeState,
   until,
   useArcade,
@@ -136,6 +139,7 @@ describe('Surge', () => {
     const served = await (await page.request.get('/docs/surge.md')).text();
     expect(await page.evaluate('surge.docs')).toBe(served);
     expect(served).toMatch(/"Overcharge", a charge cap of 40/);
+    expect(served).toMatch(/## Live runs/);
     expect(served).toMatch(/A vent can empty the board/);
   });
 
@@ -169,6 +173,70 @@ describe('Surge', () => {
     expect(Number.isInteger(elapsedMs)).toBe(true);
     expect(elapsedMs - before.elapsedMs).toBeGreaterThanOrEqual(100);
     expect(elapsedMs).toBeLessThan(MINUTE);
+  });
+
+  it('starts its clock again at a move in a hidden tab, so that the well still rises', async () => {
+    const { page } = await open('/surge', { time: Date.now() });
+    await playSurge(page);
+    await setHidden(page, true);
+    await page.evaluate('surge.up(); void (window.ending = surge.waitForGameOver())');
+    await page.clock.fastForward(2 * MINUTE);
+    expect(await page.evaluate('ending')).toMatchObject({ status: 'over' });
+  });
+
+  it('can be cancelled without a connection, and waits for a move if its ticket is slow', async () => {
+    const { page } = await open('/surge', { time: Date.now() });
+    await page.route('**/api/runs', (route) => route.abort());
+    await page.click('#play');
+    await shows(page, 'The server cannot be reached.');
+    expect(await page.evaluate('getComputedStyle(document.documentElement).touchAction')).toBe(
+      'auto',
+    );
+    await press(page, 'Cancel');
+    await inPhase(page, 'attract');
+
+    await page.click('#play');
+    await shows(page, 'The server cannot be reached.');
+    await page.clock.fastForward(10_000);
+    await page.unrouteAll();
+    await shows(page, 'Your first move starts the clock.');
+    await page.clock.fastForward(20 * MINUTE);
+    expect(await surgeState(page)).toMatchObject({ status: 'playing', elapsedMs: 0 });
+    await page.keyboard.press('ArrowUp');
+    await until(
+      page,
+      'document.querySelector("[data-phase=playing]") && surge.getState().elapsedMs > 0',
+    );
+  });
+
+  it('has sound with a mute, shows whom to beat next, and plays again at one key', async () => {
+    await arcade.stack.playRun({ name: 'Far ahead', seed: 7, maxActions: 600 });
+    const { page } = await arcade.visit();
+    await page.addInitScript(() => {
+      const { start } = OscillatorNode.prototype;
+      window.tones = 0;
+      OscillatorNode.prototype.start = function () {
+        window.tones++;
+        start.call(this);
+      };
+    });
+    await page.goto('/surge');
+    await page.click('#play');
+    await inPhase(page, 'playing');
+    const score = await playSurge(page);
+    expect(await page.evaluate('tones')).toBeGreaterThan(0);
+    await page.click('#end');
+    const { scores } = await arcade.stack.client.scores({ per: 'player' });
+    const next = scores.findLast((row) => row.score >= score);
+    expect(await page.textContent('.next-to-beat bdi')).toBe(next.name);
+    await page.keyboard.press('r');
+    await inPhase(page, 'playing');
+
+    await press(page, 'Mute');
+    await page.reload();
+    await page.click('#play');
+    await playSurge(page);
+    expect([await page.evaluate('tones'), await page.textContent('#mute')]).toEqual([0, 'Unmute']);
   });
 });
 
@@ -214,6 +282,30 @@ describe('Tidehook', () => {
     const finish = page.waitForRequest('**/finish');
     await postAs(page, 'beginner');
     expect((await finish).postDataJSON().log).toMatch(/^SH[0-9a-z]+E$/);
+  });
+
+  it('lets a beginner fly once the fan is lit, however short the presses', async () => {
+    const { page } = await open('/tidehook', {
+      viewport: { width: 500, height: 600 },
+      time: Date.now(),
+    });
+    const engine = new tidehook.Engine(7);
+    engine.act({ type: 'start' });
+    await arcade.stack.nextSeed(7);
+    await page.click('#play');
+    await inPhase(page, 'playing');
+    await stopClock(page);
+    await page.keyboard.press('ArrowDown');
+    while (!tidehook.observe(engine).releaseWouldBeClean) engine.step(true);
+
+    // None of them is near a second long, and the last ends just inside the fan.
+    for (let press = 0; press < 3; press++) {
+      await page.keyboard.down('Space');
+      await page.clock.runFor(((engine.tick + 2) / 3) * (1000 / tidehook.TICKS_PER_SECOND));
+      await page.keyboard.up('Space');
+      await page.clock.runFor(100);
+    }
+    expect([await page.textContent('#prompt'), await page.evaluate('scrollY')]).toEqual(['', 0]);
   });
 
   it('starts on a touch, and waits for a press after the tab has been hidden', async () => {

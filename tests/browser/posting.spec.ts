@@ -69,7 +69,7 @@ describe('posting', () => {
     await shows(page, 'too many requests');
     await page.unrouteAll();
     await inPhase(page, 'playing');
-    expect(await page.textContent('#prompt')).toBe('');
+    expect(await page.textContent('#prompt')).not.toContain('too many');
   });
 
   it.each([
@@ -107,13 +107,16 @@ describe('posting', () => {
   });
 
   it('explains an expired ticket, and does not keep its run', async () => {
-    const { page } = await open('/surge');
+    const { page } = await open('/surge', { time: Date.now() });
     await playSurge(page);
-    await page.click('#end');
+    await setHidden(page, true);
+    await page.clock.fastForward(176 * MINUTE);
+    await shows(page, 'Post it now');
     await arcade.stack.advanceClock(181 * MINUTE);
     try {
       await postAs(page, 'too late');
       await shows(page, 'ticket has expired');
+      expect(await page.textContent('#result')).not.toContain('Post it now');
     } finally {
       await arcade.stack.resetClock();
     }
@@ -141,7 +144,7 @@ describe('a run that has not been posted', () => {
     const { page } = await open('/surge');
     const score = await endedRun(page);
     const tab = await newTab(page, '/');
-    await until(tab, 'document.querySelector("#surge-board.live")');
+    await until(tab, 'document.querySelector("#surge-standings .live")');
     expect(await tab.locator('.tray section').count()).toBe(0);
 
     await page.close();

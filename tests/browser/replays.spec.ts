@@ -1,6 +1,61 @@
-import { numberIn, press, shows, until, useArcade } from './fixtures/arcade';
+import { numberIn, playSurge, press, shows, until, useArcade } from './fixtures/arcade';
+import { startProxy } from './fixtures/proxy';
 
-const arcade = useArcade();
+/** The stack has a public address, so the other tests show that its own still works. */
+const env = {};
+let proxy;
+beforeAll(async () => {
+  proxy = await startProxy(() => arcade.stack.url);
+  env.PUBLIC_URL = proxy.url;
+});
+afterAll(() => proxy?.stop());
+const arcade = useArcade(env);
+
+it('every page works behind a proxy that adds a path', async () => {
+  const { page, problems, requests } = await arcade.visit({ url: proxy.url });
+  const strays = [];
+  const seen = async (loaded) => {
+    await page.waitForSelector(loaded);
+    const links = await page.locator('a[href]').evaluateAll((all) => all.map(({ href }) => href));
+    strays.push(...links.filter((link) => !link.startsWith(proxy.url)));
+  };
+  await page.goto(proxy.url);
+  await seen('.board.live');
+  await page.getByRole('link', { name: 'Play Surge' }).click();
+  await seen('.board.live');
+  await playSurge(page);
+  await page.click('#end');
+  await page.getByLabel('Your name').fill('Proxied');
+  await press(page, 'Claim name and post');
+  await seen('.verified-rank');
+  await page.getByText('Watch the replay').click();
+  await seen('#standing a');
+  await page.click('#standing a');
+  await seen('.rows .you');
+  await page.click('#account-link');
+  await seen('td .run');
+  expect(await page.getByLabel('Your sign-in link').inputValue()).toContain(
+    `${proxy.url}/players#`,
+  );
+  await page.goto(`${proxy.url}/admin`);
+  await seen('input');
+  await page.goto(`${proxy.url}/docs/api`);
+  await seen('.opblock');
+  expect([strays, requests.filter((request) => !request.includes(' /boards'))]).toEqual([[], []]);
+  expect(problems.filter((problem) => !problem.includes('404'))).toEqual([]);
+});
+
+it('the API’s browser opens a ticket for the game that is chosen', async () => {
+  const { page } = await arcade.visit({ url: proxy.url });
+  await page.goto(`${proxy.url}/docs/api#/Runs/openRun`);
+  await press(page, 'Try it out');
+  await page.locator('[data-param-name=game] select').selectOption('tidehook');
+  const [reply] = await Promise.all([
+    page.waitForResponse('**/api/runs?*'),
+    press(page, 'Execute'),
+  ]);
+  expect(await reply.json()).toMatchObject({ game: 'tidehook' });
+});
 
 describe('replays', () => {
   it.each([
@@ -85,6 +140,18 @@ describe('replays', () => {
     await shows(page, 'This run has been disqualified.');
   });
 
+  it('have their date, their live mark and Share', async () => {
+    const { runId, entry } = await arcade.stack.playRun({ live: true, seed: 7, maxActions: 60 });
+    const { page } = await arcade.open(`/runs/${runId}`, {
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    await page.waitForSelector('#standing .live-mark');
+    expect(await page.getAttribute('#standing time', 'datetime')).toBe(entry.createdAt);
+    await press(page, 'Share');
+    await shows(page, 'The link is copied.');
+    expect(await page.evaluate('navigator.clipboard.readText()')).toBe(page.url());
+  });
+
   it('play and pause with Space, without scrolling', async () => {
     const { runId } = await arcade.stack.playRun({ seed: 7, maxActions: 300 });
     const { page } = await arcade.open(`/runs/${runId}`, { viewport: { width: 390, height: 664 } });
@@ -109,7 +176,7 @@ describe('replays', () => {
     expect(await numberIn(page, '#browser-score:not(:empty)')).toBe(score);
   });
 
-  it.each(['/runs/', '/runs/a/b', '/nowhere'])(
+  it.each(['/runs/', '/runs/a/b', '/runs/%E0%A4%A', '/nowhere'])(
     'give way to a page, not JSON, at %s',
     async (path) => {
       const { page } = await arcade.visit();

@@ -51,13 +51,14 @@ test('a run goes from open to verified, and can then be replayed', async () => {
   expect(await client.run(ticket.runId)).toEqual({ ...ticket, playerId: null, status: 'open' });
   await expect(client.replay(ticket.runId)).rejects.toMatchObject({ code: 'not_found' });
 
-  const { rank, playerRank, result, flags } = await client.finish(ticket.runId, submission);
+  const { rank, playerRank, result, flags, entry } = await client.finish(ticket.runId, submission);
   expect(flags).toContain('ahead-of-clock');
   expect(await client.run(ticket.runId)).toEqual({
     ...ticket,
     playerId: null,
     status: 'verified',
     name: 'Ann',
+    createdAt: entry.createdAt,
     verifiedScore: score,
     ...{ rank, playerRank, result, flags },
     ...{ pace: 'open', paceReason: 'no-receipts' },

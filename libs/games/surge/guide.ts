@@ -25,7 +25,8 @@ Row 0 is the top and row 4 the bottom. A run opens with four tiles in rows 1 to 
 
 Keep merging, since a live combo multiplies everything by up to 9. Keep row 0 empty: follow any
 \`up\` with a \`down\` before the next rise. Only one vent fits between two rises, so a full meter
-is best spent. The clock runs while you think, but the page pauses it while its tab is hidden.
+is best spent. The clock runs while you think, but the page pauses it when its tab is hidden,
+until the tab is shown or a move is made.
 
 A vent can empty the board, if every tile is in the bottom row. No move is then legal until the next
 rise brings new tiles. The run is not over, so wait when \`legalMoves()\` is empty.
@@ -93,9 +94,11 @@ while (game.getState().status === 'playing') {
 }
 \`\`\`
 
+If the ticket was slow to come, or the tab is hidden, the clock starts with the first move.
+
 A run is not ranked until it is posted, by the form on the game-over screen or by \`post\`. The page
 sends the log that it recorded, and tries again through outages. If the visitor has claimed a name,
-the run is that account's and \`name\` is ignored.
+the run is that account's and posts itself, and \`name\` is ignored.
 
 \`\`\`js
 const { verifiedScore, rank } = await window.surge.post('my bot');
@@ -125,6 +128,17 @@ right at 190 ms and a vent at 984 ms. After the last action, time runs on to \`d
   actions in any 10 s is flagged \`superhuman-pace\`, and a run over 5 s longer than its ticket's age
   \`ahead-of-clock\`. Flagged runs are ranked like any other, and bots are welcome.
 - Equal scores are ordered by \`bestTile\`, then by who submitted first.
+
+## Live runs
+
+A run that is played in real time is \`live\`, and any other is \`open\`, as the finish's \`pace\` and
+\`paceReason\` say. Both kinds rank and take podium places alike. A live run's row has \`pace: "live"\`,
+and \`GET /api/scores?pace=live\` ranks only those.
+
+The page does this for you. Without it, start within 30 s of the ticket. Every 5 s, send
+\`POST /api/runs/:runId/checkpoint\` with \`{length, sha256}\` of the log so far, and give each reply's
+\`receipt\` in the finish's \`receipts\`. Over 2 s of pauses can make a run open, and the flag
+\`superhuman-pace\` always does.
 
 ## Simulating a run
 

@@ -1,3 +1,3 @@
-import { showAccountLink } from '../account/account-link';
+import { followVisitor } from '../account/masthead';
 
-showAccountLink();
+followVisitor();

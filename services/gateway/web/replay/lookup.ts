@@ -5,9 +5,8 @@ import {
   type Run,
   type RunStatus,
 } from '#client';
-import { currentAccount } from '../account/visitor';
-import { formatNumber } from '../shell/format';
-import type { Who } from '../shell/links';
+import { currentAccount } from '../play/visitor';
+import { SITE, type Who } from '../shell/links';
 import { client, hasCode, ifFound, patiently } from '../shell/server';
 
 /** Where the admin dashboard keeps a signed-in moderator's token. */
@@ -29,13 +28,13 @@ const HIDDEN_ENTRY =
 const HIDDEN_BY_GAME = 'This game shows a replay only to the player who made it, when signed in.';
 
 export interface FoundRun {
-  runId: string;
+  run: Run;
   replay: AdminReplay;
   player: Who;
-  standing: string;
+  /** Set if only a moderator may see it: why. */
+  withheld?: string;
   /** What the game reported, or why it rejected the run. */
   details: object;
-  moderatorsOnly: boolean;
 }
 
 /** Gives the run, or why there is none to show. It waits for a verdict that is still to come. */
@@ -60,7 +59,7 @@ export async function lookUp(
 
 /** Gives the run as its visitor may see it, or why it is hidden from them. */
 async function rankedRun(run: Run, options: CallOptions): Promise<FoundRun | string | undefined> {
-  const { runId, status, name = 'anon', playerId, rank, result } = run;
+  const { runId, status, name = 'anon', playerId, result } = run;
   if (status !== 'verified') return undefined;
   const viewer = client.as(currentAccount()?.token);
   const replay = await ifFound(viewer.replay(runId, options)).catch((error: unknown) => {
@@ -68,24 +67,14 @@ async function rankedRun(run: Run, options: CallOptions): Promise<FoundRun | str
     return run.competition ? HIDDEN_ENTRY : HIDDEN_BY_GAME;
   });
   if (typeof replay !== 'object') return replay;
-  const standing = rank ? `rank #${formatNumber(rank)}` : 'unranked';
-  return {
-    runId,
-    replay,
-    player: { name, playerId },
-    standing,
-    details: { ...result },
-    moderatorsOnly: false,
-  };
+  return { run, replay, player: { name, playerId }, details: { ...result } };
 }
 
-async function moderatedRun(
-  { runId, status, rejection }: Run,
-  options: CallOptions,
-): Promise<FoundRun | undefined> {
+async function moderatedRun(run: Run, options: CallOptions): Promise<FoundRun | undefined> {
+  const { runId, status, rejection } = run;
   const adminToken = moderatorToken();
   if (!adminToken || status === 'open') return undefined;
-  const { admin } = createClient(location.origin, {
+  const { admin } = createClient(SITE.href, {
     adminToken,
     fetch: (url, init) => fetch(url, { ...init, cache: 'no-store' }),
   });
@@ -95,12 +84,11 @@ async function moderatedRun(
       admin.replay(runId, options),
     ]);
     return {
-      runId,
+      run,
       replay,
       player: { name: detail.name ?? 'anon', playerId: detail.playerId },
-      standing: `${detail.banned ? 'banned' : detail.status}, shown to moderators only`,
+      withheld: `${detail.banned ? 'banned' : detail.status}, shown to moderators only`,
       details: rejection ? { rejection } : {},
-      moderatorsOnly: true,
     };
   } catch (error) {
     if (hasCode(error, 'not_found', 'unauthorized', 'replay_hidden')) return undefined;

@@ -1,14 +1,14 @@
 import { MAX_SEED, tidehook } from '#games';
+import { Ticker } from '../play/ticker';
 import { prefersStillness } from '../shell/frames';
-import type { Shaft } from './shaft';
-import { Ticker } from './ticker';
+import { type Shaft, TICK_MS } from './shaft';
 
 /** Ticks played before it is shown, so that it opens in mid-climb. */
 const HEAD_START = 600;
 
 /** Tidehook playing itself on a local seed. It has no ticket, so it cannot be posted. */
 export class TidehookDemo {
-  private readonly ticker = new Ticker();
+  private readonly ticker = new Ticker(TICK_MS);
   private engine: tidehook.Engine;
 
   constructor(private readonly shaft: Shaft) {

@@ -1,3 +1,6 @@
+import type { ExportQuery } from '#client';
+import type { Who } from '../play/visitor';
+
 /** Every script is in `assets/`, so this is right behind a proxy that adds a path. */
 export const SITE = new URL('..', import.meta.url);
 
@@ -6,11 +9,7 @@ export function siteUrl(path: string): string {
   return SITE.pathname + path.slice(1);
 }
 
-/** An account by its id, or else the anonymous player of a name. */
-export interface Who {
-  name: string;
-  playerId?: string | null;
-}
+export type { Who };
 
 export function playerQuery({ name, playerId }: Who): { playerId: string } | { name: string } {
   return playerId ? { playerId } : { name };
@@ -24,8 +23,21 @@ export function runUrl(runId: string): string {
   return siteUrl(`/runs/${encodeURIComponent(runId)}`);
 }
 
-/** The board of a game that has no page of its own. */
-export function boardUrl(game: string, mode?: string): string {
-  const query = mode === undefined ? '' : `?${new URLSearchParams({ mode })}`;
-  return siteUrl(`/games/${encodeURIComponent(game)}${query}`);
+/** The page of any board. It names its pace, or the visitor's own choice would show another. */
+export function boardUrl({ game = '', pace = 'open', ...rest }: ExportQuery): string {
+  const { mode, rulesVersion, window, per, competition, round } = rest;
+  const board = competition ? { competition, round } : { mode, rulesVersion, window, per, pace };
+  const given = Object.entries(board).flatMap(([name, value]) =>
+    value ? [[name, `${value}`]] : [],
+  );
+  return `${gameUrl(game)}?${new URLSearchParams(given)}`;
+}
+
+export function gameUrl(game: string): string {
+  return siteUrl(`/games/${encodeURIComponent(game)}`);
+}
+
+/** The id or the slug that ends the page's path. */
+export function pathEnd(): string {
+  return location.pathname.split('/').findLast(Boolean) ?? '';
 }

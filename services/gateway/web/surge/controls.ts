@@ -1,4 +1,5 @@
 import type { surge } from '#games';
+import { takesKey, takesPointer } from '../cabinet/input';
 import type { SurgeMachine } from './machine';
 
 /** By position, so that WASD keeps its shape on any layout. */
@@ -19,28 +20,29 @@ const SWIPE_PX = 22;
 export function listenForKeys(machine: SurgeMachine): void {
   document.addEventListener('keydown', (event) => {
     const action = KEYS[event.code];
-    if (!action || !machine.cabinet.takesKey(event)) return;
+    if (!action || !takesKey(machine.cabinet, event)) return;
     event.preventDefault();
-    if (!event.repeat) machine.act(action);
+    if (!event.repeat) machine.press(action);
   });
 }
 
 /** A swipe counts as soon as it is long enough, without waiting for the finger to lift. */
 export function listenForSwipes(machine: SurgeMachine): void {
-  let start: PointerEvent | undefined;
+  const starts = new Map<number, PointerEvent>();
   document.addEventListener('pointerdown', (event) => {
-    start = machine.cabinet.takesPointer(event) ? event : undefined;
+    if (takesPointer(machine.cabinet, event)) starts.set(event.pointerId, event);
   });
   for (const type of ['pointerup', 'pointercancel'] as const) {
-    document.addEventListener(type, () => (start = undefined));
+    document.addEventListener(type, ({ pointerId }) => starts.delete(pointerId));
   }
   document.addEventListener('pointermove', (event) => {
-    if (event.pointerId !== start?.pointerId) return;
+    const start = starts.get(event.pointerId);
+    if (!start) return;
     const dx = event.clientX - start.clientX;
     const dy = event.clientY - start.clientY;
     if (Math.hypot(dx, dy) < SWIPE_PX) return;
-    start = undefined;
-    if (Math.abs(dx) > Math.abs(dy)) machine.act(dx > 0 ? 'right' : 'left');
-    else machine.act(dy > 0 ? 'down' : 'up');
+    starts.delete(event.pointerId);
+    if (Math.abs(dx) > Math.abs(dy)) machine.press(dx > 0 ? 'right' : 'left');
+    else machine.press(dy > 0 ? 'down' : 'up');
   });
 }

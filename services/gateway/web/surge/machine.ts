@@ -1,8 +1,17 @@
 import { surge } from '#games';
 import { AT_LIMIT, Cabinet, type Machine, type RunSoFar } from '../cabinet/cabinet';
+import { sound, type Tone } from '../cabinet/sound';
+import { PlayClock } from '../play/play-clock';
 import { formatProgress } from '../shell/format';
 import { SurgeDemo } from '../well/demo';
-import { PlayClock } from './play-clock';
+
+/** A hidden tab draws no frames, but a bot's run in one must still meet its rises. */
+const HIDDEN_TICK_MS = 250;
+const SLIDE: Tone = [180, 140, 0.05];
+const VENT: Tone = [900, 90, 0.4, 'sawtooth'];
+const RISE: Tone = [70, 140, 0.3, 'square'];
+/** A whole tone higher for each step of the combo. */
+const merge = (combo: number): Tone => [330 * 1.122 ** combo, 440 * 1.122 ** combo, 0.15];
 
 export type Listener = (state: surge.GameState) => void;
 
@@ -10,14 +19,17 @@ export type Listener = (state: surge.GameState) => void;
 export class SurgeMachine implements Machine {
   readonly cabinet = new Cabinet(surge.game, this);
   private readonly demo = new SurgeDemo();
-  private readonly clock = new PlayClock();
+  private clock = new PlayClock();
+  /** The run's clock has yet to start, which takes a move. */
+  private waiting = false;
   private readonly listeners = new Set<Listener>();
   private readonly untold: surge.GameState[] = [];
   /** A stand-in until the ticket comes. */
   private run = new surge.Session(0);
 
   constructor() {
-    document.addEventListener('visibilitychange', () => this.tellPace());
+    document.addEventListener('visibilitychange', () => this.setClock(!document.hidden));
+    setInterval(() => document.hidden && this.catchUp(), HIDDEN_TICK_MS);
   }
 
   get session(): surge.Session {
@@ -35,10 +47,25 @@ export class SurgeMachine implements Machine {
     return this.state().status === 'over' || waiting ? [] : this.session.engine.legalMoves();
   }
 
+  /** A person's move. A bot's keeps its ticket, whose seed it may have planned for. */
+  press(action: surge.Action): void {
+    if (!this.cabinet.renewTicket()) this.act(action);
+  }
+
+  /** A move starts a clock that was stopped, so that a hidden tab is no way to play without rises. */
   act(action: surge.Action): surge.GameState {
     this.catchUp();
     if (this.cabinet.phase === 'attract') this.cabinet.claim();
-    else if (this.cabinet.phase === 'playing' && this.run.act(action)) this.changed();
+    else if (this.cabinet.phase === 'playing') {
+      this.waiting = false;
+      this.cabinet.prompt('');
+      this.setClock(true);
+      const { engine } = this.run;
+      const { score } = engine;
+      if (!this.run.act(action)) return this.snapshot();
+      sound(action === 'vent' ? VENT : engine.score > score ? merge(engine.combo) : SLIDE);
+      this.changed();
+    }
     return this.snapshot();
   }
 
@@ -52,10 +79,21 @@ export class SurgeMachine implements Machine {
     return () => void this.listeners.delete(listener);
   }
 
-  begin(seed: number): void {
+  begin(seed: number, attended: boolean): void {
     this.run = new surge.Session(seed);
-    this.clock.restart();
-    this.tellPace();
+    this.clock = new PlayClock();
+    this.waiting = !attended || document.hidden;
+    if (this.waiting) this.cabinet.prompt('Ready. Your first move starts the clock.');
+  }
+
+  interrupt(ask: () => void): void {
+    this.setClock(false);
+    ask();
+    this.setClock(true);
+  }
+
+  gameMs(): number {
+    return this.clock.now();
   }
 
   completedLog(): string {
@@ -69,12 +107,15 @@ export class SurgeMachine implements Machine {
 
   onPhase(): void {
     if (this.cabinet.phase === 'claiming') this.run = new surge.Session(0);
+    this.setClock(true);
     this.tell();
   }
 
-  private tellPace(): void {
-    if (document.hidden) this.cabinet.pace.pause();
-    else this.cabinet.pace.go();
+  private setClock(running: boolean): void {
+    const { phase, pace } = this.cabinet;
+    if (phase !== 'playing' || this.waiting) return;
+    this.clock[running ? 'go' : 'stop']();
+    pace![running ? 'go' : 'pause']();
   }
 
   private catchUp(): void {
@@ -82,6 +123,7 @@ export class SurgeMachine implements Machine {
     const { engine } = this.run;
     const { combo, riseDueAtMs } = engine;
     this.run.advance(this.clock.now());
+    if (engine.riseDueAtMs !== riseDueAtMs) sound(RISE);
     if (this.run.finished || engine.combo !== combo || engine.riseDueAtMs !== riseDueAtMs)
       this.changed();
   }

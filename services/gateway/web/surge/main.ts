@@ -1,7 +1,5 @@
-import { showAccountLink } from '../account/account-link';
-import { LiveBoard } from '../boards/live-board';
-import { offerDaily } from '../daily/cabinet-daily';
-import { byId } from '../shell/dom';
+import { hasOnlyTouch } from '../cabinet/input';
+import { showCabinet } from '../cabinet/page';
 import { everyFrame } from '../shell/frames';
 import { Well } from '../well/well';
 import { controlApi } from './control-api';
@@ -9,17 +7,16 @@ import { listenForKeys, listenForSwipes } from './controls';
 import { SurgeMachine } from './machine';
 
 const machine = new SurgeMachine();
-const well = new Well(machine.cabinet.screen);
+const { cabinet } = machine;
+const well = new Well(cabinet.screen);
 
-machine.cabinet.prompt('This is a demo. Press Play or an arrow key.');
+cabinet.prompt(`This is a demo. ${hasOnlyTouch ? 'Tap Play.' : 'Press Play or an arrow key.'}`);
 Object.assign(window, { surge: controlApi(machine) });
 listenForKeys(machine);
 listenForSwipes(machine);
 well.ventButton.hidden = false;
-well.ventButton.addEventListener('click', () => machine.act('vent'));
-new LiveBoard(byId('board'), { game: 'surge' });
-offerDaily(machine.cabinet);
-showAccountLink();
+well.ventButton.addEventListener('click', () => machine.press('vent'));
+showCabinet(cabinet, hasOnlyTouch ? 'Swipe to slide.' : 'Swipe or use the arrow keys.');
 
 everyFrame((frameMs) => {
   machine.advance(frameMs);

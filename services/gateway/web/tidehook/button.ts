@@ -1,4 +1,5 @@
 import type { Cabinet } from '../cabinet/cabinet';
+import { takesKey, takesPointer } from '../cabinet/input';
 
 const KEYS = ['Space', 'ArrowUp'];
 
@@ -10,17 +11,17 @@ export class Button {
 
   constructor(
     cabinet: Cabinet,
-    private readonly onPress: () => void,
+    private readonly onChange: (down: boolean) => void,
   ) {
     const { screen } = cabinet;
     document.addEventListener('keydown', (event) => {
-      if (!KEYS.includes(event.code) || !cabinet.takesKey(event)) return;
+      if (!KEYS.includes(event.code) || !takesKey(cabinet, event)) return;
       event.preventDefault();
-      this.set(event.code, true);
+      if (!event.repeat) this.set(event.code, true);
     });
     document.addEventListener('keyup', (event) => this.set(event.code, false));
     document.addEventListener('pointerdown', (event) => {
-      if (cabinet.takesPointer(event)) this.set(event.pointerId, true);
+      if (takesPointer(cabinet, event)) this.set(event.pointerId, true);
     });
     screen.addEventListener('click', () => cabinet.phase === 'attract' && cabinet.claim());
     for (const type of ['pointerup', 'pointercancel'] as const) {
@@ -44,7 +45,7 @@ export class Button {
     this.unseen = [this.down];
   }
 
-  /** For when the page loses focus, after which it hears of no release. */
+  /** For when the page loses focus, after which it hears of no release. It tells of no change. */
   letGo(): void {
     this.holders.clear();
   }
@@ -55,6 +56,6 @@ export class Button {
     else this.holders.delete(holder);
     if (this.down === wasDown) return;
     this.unseen.push(this.down);
-    if (this.down) this.onPress();
+    this.onChange(this.down);
   }
 }

@@ -1,0 +1,79 @@
+import type { VNode } from 'preact';
+import type { GameSummary } from '#client';
+import { followVisitor } from '../account/masthead';
+import { BoardView } from '../boards/board';
+import { DailyPanel } from '../daily/daily';
+import { watchOutbox } from '../play/post';
+import { Tray } from '../posting/tray';
+import { TidehookDemo } from '../shaft/demo';
+import { Shaft } from '../shaft/shaft';
+import { byId } from '../shell/dom';
+import { formatCount, formatNumber } from '../shell/format';
+import { everyFrame } from '../shell/frames';
+import { gameUrl, siteUrl } from '../shell/links';
+import { explain } from '../shell/server';
+import { show, useGames } from '../shell/view';
+import { SurgeDemo } from '../well/demo';
+import { Well } from '../well/well';
+
+const LISTED_MODES = 8;
+
+/** A card for each loaded game that the page's markup has no poster for. */
+function OtherGames(): VNode {
+  const { data, error } = useGames();
+  if (!data && error)
+    return <p class="muted">This server’s other games could not be listed. {explain(error)}</p>;
+  return <>{data?.games.filter(({ pageUrl }) => pageUrl === null).map(card)}</>;
+}
+
+function card({ slug, name, description, modes, lowerIsBetter }: GameSummary): VNode {
+  const unlisted = modes.length - LISTED_MODES;
+  return (
+    <section class="game other-game panel" aria-label={name}>
+      <h2>{name}</h2>
+      <p class="muted">{description}</p>
+      <p class="label">
+        {modes.length > 0 && `${formatCount(modes.length, 'mode')} · `}
+        {lowerIsBetter ? 'lowest' : 'highest'} score wins
+      </p>
+      <div class="modes">
+        {modes.slice(0, LISTED_MODES).map((mode) => (
+          <a class="button" href={`${gameUrl(slug)}?${new URLSearchParams({ mode })}`}>
+            {mode}
+          </a>
+        ))}
+      </div>
+      {unlisted > 0 && <p class="muted">And {formatNumber(unlisted)} more.</p>}
+      <a class="button primary" href={gameUrl(slug)}>
+        See the boards
+      </a>
+    </section>
+  );
+}
+
+followVisitor();
+watchOutbox();
+show('earlier', () => <Tray />);
+show('other-games', () => <OtherGames />);
+for (const game of ['surge', 'tidehook']) {
+  show(`${game}-standings`, () => (
+    <>
+      <DailyPanel game={game} prefix={`${game}.`}>
+        <a class="button" href={siteUrl(`/${game}#daily`)}>
+          Go to the Daily
+        </a>
+      </DailyPanel>
+      <BoardView course={{ game }} prefix={`${game}.`} />
+    </>
+  ));
+}
+
+const well = new Well(byId('surge-demo'));
+const surgeDemo = new SurgeDemo();
+const tidehookDemo = new TidehookDemo(new Shaft(byId('tidehook-demo')));
+
+everyFrame((frameMs) => {
+  surgeDemo.advance(frameMs);
+  well.draw(surgeDemo.session);
+  tidehookDemo.draw(frameMs);
+});

@@ -1,0 +1,158 @@
+import { useQuery, type UseQueryResult } from '@tanstack/preact-query';
+import type { VNode } from 'preact';
+import type { BoardWindow, GameSummary, Pace, PlayerPage, PlayerQuery, RecentRun } from '#client';
+import { ModePicker } from '../boards/mode-picker';
+import { courseName, roundName, useRound } from '../boards/names';
+import { RunLink, WINDOW_NAMES } from '../boards/rows';
+import { formatMoment, formatNumber } from '../shell/format';
+import { boardUrl, gameUrl, playerQuery } from '../shell/links';
+import { client, ifFound } from '../shell/server';
+import { address, Trouble, useGames } from '../shell/view';
+
+const REFRESH_MS = 10_000;
+
+/** Null for a player who is not on the boards. */
+export function usePlayer(query: PlayerQuery, enabled = true): UseQueryResult<PlayerPage | null> {
+  return useQuery({
+    queryKey: ['player', query],
+    queryFn: async ({ signal }) => (await ifFound(client.player(query, { signal }))) ?? null,
+    refetchInterval: REFRESH_MS,
+    enabled,
+  });
+}
+
+/** A player's ranks and bests in each game, and their runs. */
+export function Record({ page }: { page: PlayerPage }): VNode {
+  const games = useGames().data?.games ?? [];
+  const [{ cursor }, go] = address();
+  const { data, error } = usePlayer({ ...playerQuery(page), cursor });
+  return (
+    <>
+      {games.map((game) => (
+        <GameRanks key={game.slug} page={page} game={game} />
+      ))}
+      <section class="panel" aria-label="Runs">
+        <h2>{cursor ? 'Older runs' : 'Latest runs'}</h2>
+        <Table headings={['Game', 'Among all its runs', 'Score']}>
+          {data?.recentRuns.map((run) => (
+            <RunRow key={run.id} run={run} />
+          ))}
+        </Table>
+        <Trouble error={error} />
+        <div class="pager" hidden={!cursor && !data?.nextCursor}>
+          <button disabled={!cursor} onClick={() => go({ cursor: undefined })}>
+            Latest
+          </button>
+          <button disabled={!data?.nextCursor} onClick={() => go({ cursor: data?.nextCursor })}>
+            Older
+          </button>
+        </div>
+      </section>
+    </>
+  );
+}
+
+function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNode | null {
+  const { slug, name, modes, live, pageUrl } = game;
+  const [asked, go] = address(`${slug}.`);
+  const who = { ...playerQuery(page), game: slug };
+  // A game with modes has no placings until one is named, so only its runs tell what was played.
+  const { data: own } = usePlayer(who, modes.length > 0);
+  const played =
+    own?.recentRuns.flatMap(({ mode, rank }) =>
+      rank && mode && modes.includes(mode) ? mode : [],
+    ) ?? [];
+  const hasPlayed = modes.length > 0 ? played.length > 0 : !!page.games[slug]?.all;
+  const mode = modes.find((each) => each === asked.mode) ?? played.at(0);
+  const open = usePlayer({ ...who, mode }, hasPlayed);
+  const timed = usePlayer({ ...who, mode, pace: 'live' }, hasPlayed && live);
+  if (!hasPlayed) return null;
+
+  const row = ([window, label]: [BoardWindow, string]): VNode => {
+    const [best, bestLive] = [open, timed].map(({ data }) => data?.games[slug]?.[window]);
+    const rank = (placing: typeof best, pace: Pace): VNode | string =>
+      placing ? (
+        <a
+          href={boardUrl({ game: slug, mode, window, pace })}
+        >{`#${formatNumber(placing.rank)} of ${formatNumber(placing.total)}`}</a>
+      ) : (
+        '–'
+      );
+    return (
+      <tr>
+        <th scope="row">{label}</th>
+        <td>{rank(best, 'open')}</td>
+        {live && <td>{rank(bestLive, 'live')}</td>}
+        <td>{best ? <RunLink run={{ id: best.best.id, score: best.best.score }} /> : '–'}</td>
+      </tr>
+    );
+  };
+  return (
+    <section class="panel" aria-label={name}>
+      <h2>
+        <a href={pageUrl ?? gameUrl(slug)}>{name}</a>
+      </h2>
+      {mode && (
+        <ModePicker
+          modes={[...new Set([...played, ...modes])]}
+          chosen={mode}
+          choose={(chosen) => go({ mode: chosen })}
+        />
+      )}
+      <Table headings={[mode ?? 'Board', 'Among players', ...(live ? ['Live only'] : []), 'Best']}>
+        {(Object.entries(WINDOW_NAMES) as [BoardWindow, string][]).map(row)}
+      </Table>
+      <Trouble error={open.error} />
+    </section>
+  );
+}
+
+function RunRow({ run }: { run: RecentRun }): VNode {
+  const { game, mode, rulesVersion, competition, rank } = run;
+  const { data: round } = useRound(run);
+  const course = courseName(run, useGames().data);
+  return (
+    <tr>
+      <th scope="row">
+        {competition ? (
+          <a href={boardUrl(run)}>{round ? roundName(round) : competition}</a>
+        ) : (
+          course
+        )}
+        <small class="muted">{formatMoment(run.createdAt)}</small>
+      </th>
+      <td>
+        {rank ? (
+          <a
+            href={boardUrl({ game, mode, rulesVersion, per: 'run' })}
+            title={`${course}, all time`}
+          >
+            #{formatNumber(rank)}
+          </a>
+        ) : competition ? (
+          'entry'
+        ) : (
+          'unranked'
+        )}
+      </td>
+      <td>
+        <RunLink run={run} />
+      </td>
+    </tr>
+  );
+}
+
+function Table({ headings, children }: { headings: string[]; children?: VNode[] }): VNode {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {headings.map((heading) => (
+            <th scope="col">{heading}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  );
+}
