@@ -5,7 +5,6 @@ import {
   phone,
   playSurge,
   postAs,
-  press,
   setHidden,
   shows,
   stopClock,

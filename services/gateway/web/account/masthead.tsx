@@ -1,8 +1,13 @@
 import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
-import { keptIds } from '../play/outbox';
-import { checkAccount, currentAccount, hasLapsed, visitor } from '../play/visitor';
-import { onChange } from '../play/changes';
+import { keptIds } from '../../../../libs/kit/browser/outbox';
+import {
+  checkAccount,
+  currentAccount,
+  hasLapsed,
+  visitor,
+} from '../../../../libs/kit/browser/visitor';
+import { onChange } from '../../../../libs/kit/browser/changes';
 import { queries } from '../shell/queries';
 import { show } from '../shell/view';
 

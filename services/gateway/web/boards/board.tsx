@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Board, BoardFilter, ExportQuery } from '#client';
-import { visitor } from '../play/visitor';
+import { visitor } from '../../../../libs/kit/browser/visitor';
 import { formatCount, formatMoment } from '../shell/format';
 import { playerQuery } from '../shell/links';
 import { Mark } from '../shell/player-name';
 import { client, explain, ifFound } from '../shell/server';
-import { load, store } from '../play/storage';
+import { load, store } from '../../../../libs/kit/browser/storage';
 import { address, useGames } from '../shell/view';
 import { useBelow, useTop } from './follow-board';
 import { Podium, Rows, WINDOW_NAMES } from './rows';

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/preact-query';
 import { useEffect, useState } from 'preact/hooks';
 import type { Board, StreamQuery } from '#client';
-import { webLocks } from '../play/locks';
+import { webLocks } from '../../../../libs/kit/browser/locks';
 import { client } from '../shell/server';
 
 /** Over HTTP/1.1 a browser has six connections to a host for all its tabs. Two stay free. */

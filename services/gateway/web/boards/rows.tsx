@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { BoardWindow, Row } from '#client';
-import { visitor } from '../play/visitor';
+import { visitor } from '../../../../libs/kit/browser/visitor';
 import { formatNumber, formatProgress } from '../shell/format';
 import { playerUrl, runUrl } from '../shell/links';
 import { PlayerLink, PlayerName } from '../shell/player-name';

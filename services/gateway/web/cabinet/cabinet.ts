@@ -1,11 +1,11 @@
 import { type FinishedRun, newIdempotencyKey } from '#client';
 import type { Game, Play } from '#games';
-import { forget, keep, type KeptRun, reserve } from '../play/outbox';
-import { Pace, type Progress } from '../play/pace';
-import { Post, posts } from '../play/post';
-import { type HeldTicket, takeTicket } from '../play/ticket';
-import { takeNewsOfLapse } from '../play/visitor';
-import { announce } from '../play/changes';
+import { forget, keep, type KeptRun, reserve } from '../../../../libs/kit/browser/outbox';
+import { Pace, type Progress } from '../../../../libs/kit/browser/pace';
+import { Post, posts } from '../../../../libs/kit/browser/post';
+import { type HeldTicket, takeTicket } from '../../../../libs/kit/browser/ticket';
+import { takeNewsOfLapse } from '../../../../libs/kit/browser/visitor';
+import { announce } from '../../../../libs/kit/browser/changes';
 import { byId } from '../shell/dom';
 import { queries } from '../shell/queries';
 import { explain, hasCode, patiently } from '../shell/server';

@@ -1,4 +1,4 @@
-import { load, store } from '../play/storage';
+import { load, store } from '../../../../libs/kit/browser/storage';
 
 const MUTE_KEY = 'replayboard.muted';
 const VOLUME = 0.08;

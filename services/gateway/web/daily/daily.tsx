@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Competition, Row } from '#client';
 import { roundLabel, roundState, useRound } from '../boards/names';
 import { isYours, Rows, RunLink } from '../boards/rows';
-import { currentAccount } from '../play/visitor';
+import { currentAccount } from '../../../../libs/kit/browser/visitor';
 import { formatCount, formatTime } from '../shell/format';
 import { boardUrl } from '../shell/links';
 import { PlayerLink } from '../shell/player-name';

@@ -3,7 +3,7 @@ import type { GameSummary } from '#client';
 import { followVisitor } from '../account/masthead';
 import { BoardView } from '../boards/board';
 import { DailyPanel } from '../daily/daily';
-import { watchOutbox } from '../play/post';
+import { watchOutbox } from '../../../../libs/kit/browser/post';
 import { Tray } from '../posting/tray';
 import { TidehookDemo } from '../shaft/demo';
 import { Shaft } from '../shaft/shaft';

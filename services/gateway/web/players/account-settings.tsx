@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { NameField } from '../account/name-field';
-import * as visitor from '../play/visitor';
+import * as visitor from '../../../../libs/kit/browser/visitor';
 import { download } from '../shell/dom';
 import { playerUrl } from '../shell/links';
 import { Act, copy } from '../shell/view';

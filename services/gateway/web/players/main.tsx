@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { followVisitor } from '../account/masthead';
-import { type Account, currentAccount } from '../play/visitor';
-import { announce } from '../play/changes';
+import { type Account, currentAccount } from '../../../../libs/kit/browser/visitor';
+import { announce } from '../../../../libs/kit/browser/changes';
 import { PlayerName } from '../shell/player-name';
 import { address, show, Trouble } from '../shell/view';
 import { AccountSettings } from './account-settings';

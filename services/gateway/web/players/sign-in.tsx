@@ -1,6 +1,12 @@
 import type { VNode } from 'preact';
 import { NameField } from '../account/name-field';
-import { anonymousName, claimName, currentAccount, hasLapsed, signIn } from '../play/visitor';
+import {
+  anonymousName,
+  claimName,
+  currentAccount,
+  hasLapsed,
+  signIn,
+} from '../../../../libs/kit/browser/visitor';
 import { playerUrl, SITE } from '../shell/links';
 import { hasCode } from '../shell/server';
 import { Act, Trouble, useGames } from '../shell/view';

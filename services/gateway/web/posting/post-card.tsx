@@ -1,9 +1,14 @@
 import type { VNode } from 'preact';
 import { type FinishedRun, LIVE_LIMITS, type PaceReason } from '#client';
 import { NameField } from '../account/name-field';
-import type { Delay } from '../play/pace';
-import type { Post } from '../play/post';
-import { anonymousName, claimName, currentAccount, keyLasts } from '../play/visitor';
+import type { Delay } from '../../../../libs/kit/browser/pace';
+import type { Post } from '../../../../libs/kit/browser/post';
+import {
+  anonymousName,
+  claimName,
+  currentAccount,
+  keyLasts,
+} from '../../../../libs/kit/browser/visitor';
 import { formatNumber } from '../shell/format';
 import { boardUrl, playerUrl, runUrl } from '../shell/links';
 import { Act, useGames } from '../shell/view';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { type Post, posts } from '../play/post';
+import { type Post, posts } from '../../../../libs/kit/browser/post';
 import { formatNumber } from '../shell/format';
 import { PostCard } from './post-card';
 

@@ -5,7 +5,7 @@ import {
   type Run,
   type RunStatus,
 } from '#client';
-import { currentAccount } from '../play/visitor';
+import { currentAccount } from '../../../../libs/kit/browser/visitor';
 import { SITE, type Who } from '../shell/links';
 import { client, hasCode, ifFound, patiently } from '../shell/server';
 

@@ -1,5 +1,5 @@
 import { MAX_SEED, tidehook } from '#games';
-import { Ticker } from '../play/ticker';
+import { Ticker } from '../../../../libs/kit/browser/ticker';
 import { prefersStillness } from '../shell/frames';
 import { type Shaft, TICK_MS } from './shaft';
 

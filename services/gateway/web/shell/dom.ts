@@ -49,9 +49,9 @@ export function button(
   return element;
 }
 
-/** Hands the visitor `text` as a file. */
-export function download(fileName: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
+/** Hands the visitor `content` as a file. */
+export function download(fileName: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content]));
   el('a', { href, download: fileName }).click();
   // Safari reads the address only after the click has returned.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

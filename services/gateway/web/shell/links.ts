@@ -1,5 +1,5 @@
 import type { ExportQuery } from '#client';
-import type { Who } from '../play/visitor';
+import type { Who } from '../../../../libs/kit/browser/visitor';
 
 /** Every script is in `assets/`, so this is right behind a proxy that adds a path. */
 export const SITE = new URL('..', import.meta.url);

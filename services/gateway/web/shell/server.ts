@@ -1,6 +1,6 @@
-import { useServer } from '../play/server';
+import { useServer } from '../../../../libs/kit/browser/server';
 import { SITE } from './links';
 
 useServer(SITE.href);
 
-export { client, explain, hasCode, ifFound, patiently } from '../play/server';
+export { client, explain, hasCode, ifFound, patiently } from '../../../../libs/kit/browser/server';

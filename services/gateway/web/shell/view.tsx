@@ -2,7 +2,7 @@ import { useMutation, useQuery, type UseQueryResult } from '@tanstack/preact-que
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { GameList } from '#client';
-import { announce, onChange } from '../play/changes';
+import { announce, onChange } from '../../../../libs/kit/browser/changes';
 import { byId } from './dom';
 import { mount } from './queries';
 import { client, explain } from './server';

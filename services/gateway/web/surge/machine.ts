@@ -1,7 +1,7 @@
 import { surge } from '#games';
 import { AT_LIMIT, Cabinet, type Machine, type RunSoFar } from '../cabinet/cabinet';
 import { sound, type Tone } from '../cabinet/sound';
-import { PlayClock } from '../play/play-clock';
+import { PlayClock } from '../../../../libs/kit/browser/play-clock';
 import { formatProgress } from '../shell/format';
 import { SurgeDemo } from '../well/demo';
 

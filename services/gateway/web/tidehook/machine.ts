@@ -2,7 +2,7 @@ import { tidehook } from '#games';
 import { AT_LIMIT, Cabinet, type Machine, type RunSoFar } from '../cabinet/cabinet';
 import { bringIntoView } from '../cabinet/input';
 import { sound, type Tone } from '../cabinet/sound';
-import { Ticker } from '../play/ticker';
+import { Ticker } from '../../../../libs/kit/browser/ticker';
 import { TidehookDemo } from '../shaft/demo';
 import { Shaft, TICK_MS } from '../shaft/shaft';
 import { formatProgress } from '../shell/format';

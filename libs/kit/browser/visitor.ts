@@ -3,7 +3,7 @@
  * account, so a new one is saved before it is sent, and an act names the account that it means.
  */
 import { type Client, newSecret, ReplayboardError } from '#client';
-import { GUEST_TOKEN_PREFIX } from '../../../../libs/contracts/vocabulary';
+import { GUEST_TOKEN_PREFIX } from '../../contracts/vocabulary';
 import { client, hasCode } from './server';
 import { lasts, load, loadJson, remove, store } from './storage';
 import { forget, keptRuns } from './outbox';
