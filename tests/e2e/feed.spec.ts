@@ -6,10 +6,11 @@ import { createClient } from '#client';
 import { ERASURE_LIMITS, FEED_STREAM, FEED_TYPES, WEBHOOK_EVENTS } from '#contracts';
 import { Bus } from '#messaging';
 import { Mirror } from '../../examples/mirror.mts';
-import { servedEvents, streamedEvents } from '../../tools/harness/feed';
+import { servedEvents } from '../../tools/harness/feed';
 import { CLI, succeed } from '../../tools/stack/fixtures/commands';
 import { withNats } from './fixtures/broker';
 import { startDialRig } from './fixtures/dial-rig';
+import { streamIsWhole } from './fixtures/feed';
 import { call, expectProblem } from './fixtures/gateway-calls';
 import { collect, pagedRows } from './fixtures/plain-sort';
 import { startReceiver } from './fixtures/receiver';
@@ -20,7 +21,7 @@ const { stream } = FEED_STREAM;
 const VIEWER = 'a-viewer-token-0123456789';
 const HOUR_MS = 3_600_000;
 const why = { reason: 'Classified grounds', actor: 'Moderatrix' };
-let rig, client, admin, viewer, receiver, feedUrl;
+let rig, client, admin, viewer, receiver;
 
 beforeAll(async () => {
   const env = {
@@ -35,7 +36,6 @@ beforeAll(async () => {
   ({ client } = rig);
   ({ admin } = client);
   viewer = createClient(rig.url, { adminToken: VIEWER });
-  feedUrl = rig.feedUrl;
 });
 afterAll(async () => {
   receiver?.stop();
@@ -49,8 +49,6 @@ async function eventsOf(acts) {
   await acts();
   return (await servedEvents(viewer, after)).map(({ type, data }) => ({ type, ...data }));
 }
-const streamIsWhole = () =>
-  until(async () => expect(await streamedEvents(feedUrl)).toEqual(await servedEvents(viewer)));
 const withStreams = (use) =>
   withNats(rig.natsUrlOf('feed-admin'), async (nats) =>
     use((await jetstreamManager(nats)).streams),
@@ -127,7 +125,7 @@ test('every type is told, as the AsyncAPI document says, and only webhooks have 
     'player.unbanned': { name: 'Xenophon', playerId: null, ...why },
     'player.renamed': { name: 'Bartimaeus', playerId: guest.playerId },
   });
-  await streamIsWhole();
+  await streamIsWhole(rig);
 
   const { document, diagnostics } = await new Parser().parse(
     (await call(`${rig.url}/api/asyncapi.json`)).body,
@@ -258,7 +256,7 @@ describe('over HTTP', () => {
 
 describe('on NATS', () => {
   test('the feed user has a durable consumer, and can neither change the stream nor hear the services', () =>
-    withNats(feedUrl, async (nats) => {
+    withNats(rig.feedUrl, async (nats) => {
       const manager = await jetstreamManager(nats);
       expect(await collect(manager.streams.names())).toEqual([stream]);
       expect((await manager.streams.info(stream)).config).toMatchObject({
@@ -285,14 +283,14 @@ describe('on NATS', () => {
   test('a stream that is lost is filled again with the same events', async () => {
     await withStreams((streams) => streams.delete(stream));
     await rig.score('Meanwhile', 4);
-    await streamIsWhole();
+    await streamIsWhole(rig);
   });
 
   test('a message that is not ours is swept out', async () => {
     await withNats(rig.natsUrlOf('feed-admin'), (nats) =>
       jetstream(nats).publish('replayboard.feed.run.verified', 'stray'),
     );
-    await streamIsWhole();
+    await streamIsWhole(rig);
   });
 });
 
@@ -379,7 +377,7 @@ describe('a snapshot', () => {
     ]);
     await expectMirrored();
     expect(await servedEvents(viewer)).toEqual([...before, ...events]);
-    await streamIsWhole();
+    await streamIsWhole(rig);
   });
 });
 

@@ -2,7 +2,9 @@ import { jetstreamManager } from '@nats-io/jetstream';
 import { JOB_QUEUE } from '#contracts';
 import { Bus, JobQueue } from '#messaging';
 import { begin, CLI } from '../../tools/stack/fixtures/commands';
+import { startPostgres, startRig } from '../../tools/stack/rig';
 import { Site } from '../../tools/stack/site';
+import { until } from '../e2e/fixtures/until';
 import { newAuthority } from './fixtures/certificates';
 import { startNewestNats } from './fixtures/newest-nats';
 import { INSTALL_MS, newestNats } from './fixtures/programs';
@@ -74,3 +76,37 @@ test.each([
     await bus.close();
   }
 });
+
+test.each([
+  ['may', (subjects) => subjects],
+  ['may not', (subjects) => subjects.filter((subject) => !subject.includes('feed'))],
+])(
+  'without the feed’s account, a leaderboard that %s use its subjects says so and runs',
+  async (_, allowed) => {
+    const amend = ({ accounts, ...config }) => {
+      const { users } = accounts.REPLAYBOARD;
+      const { publish } = users.find(({ user }) => user === 'leaderboard').permissions;
+      publish.allow = allowed(publish.allow);
+      return { ...config, authorization: { users } };
+    };
+    const nats = await startNewestNats(site, { amend });
+    const postgres = await startPostgres();
+    const rig = await startRig(
+      {},
+      { broker: { nodes: [], urlFor: nats.urlFor }, databaseUrl: postgres.url },
+    );
+    try {
+      const { runId } = await rig.playRun({ maxActions: 20 });
+      expect((await rig.client.admin.feed.page()).events[0].data.runId).toBe(runId);
+      const said = () =>
+        rig
+          .replicas('leaderboard')[0]
+          .logs()
+          .filter((line) => line.includes('no account for the feed'));
+      await until(() => expect(said()).toHaveLength(1));
+    } finally {
+      await rig.stop();
+      await postgres.stop();
+    }
+  },
+);

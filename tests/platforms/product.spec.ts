@@ -1,6 +1,7 @@
 /** The whole product on every platform at once: each Node, a managed Postgres behind PgBouncer, and a NATS cluster. */
 import { startRig } from '../../tools/stack/rig';
 import { Site } from '../../tools/stack/site';
+import { streamIsWhole } from '../e2e/fixtures/feed';
 import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
 import { startReceiver } from '../e2e/fixtures/receiver';
 import { settle } from '../e2e/fixtures/settle';
@@ -113,6 +114,9 @@ describe.each(NODES)('on Node %d', (major) => {
       ]),
     );
   });
+
+  test('the feed’s stream has every event', () =>
+    streamIsWhole(rig, { tls: { caFile: authority.file } }));
 
   test('no service has logged an error, or a warning from Node', async () => {
     await Promise.all(rig.replicas().map((replica) => replica.stop()));

@@ -1,5 +1,6 @@
 import { startRig } from '../../tools/stack/rig';
 import { queueInfo } from '../e2e/fixtures/broker';
+import { streamIsWhole } from '../e2e/fixtures/feed';
 import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
 import { underLoad } from '../e2e/fixtures/under-load';
 import { until } from '../e2e/fixtures/until';
@@ -30,4 +31,5 @@ test('killing the queue’s leader in a cluster of three loses nothing, and work
   const queued = await submitAll(rig, await prepareRuns(rig, 5));
   verifier.start();
   await expectVerified(rig, queued);
+  await streamIsWhole(rig);
 });

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { servedEvents, streamedEvents } from '../../tools/harness/feed';
+import { servedEvents } from '../../tools/harness/feed';
 import { builtFile } from '../../tools/stack/built-file';
 import { startPostgres, startRig } from '../../tools/stack/rig';
 import { queuedRunIds } from '../e2e/fixtures/broker';
+import { streamIsWhole } from '../e2e/fixtures/feed';
 import { metric } from '../e2e/fixtures/metric';
 import { expectVerified, prepareRuns, submitAll } from '../e2e/fixtures/pending-runs';
 import { until } from '../e2e/fixtures/until';
@@ -65,11 +66,7 @@ test('a dump restored into a new cluster is whole, and the old queue does it no 
   const oldJobs = await submitAll(rig, [unknown, resubmitted, unused]);
   await until(async () => expect(await queuedRunIds(rig)).toHaveLength(oldJobs.length));
   expect((await client.scores()).total).toBe(2);
-  const streamIsWhole = () =>
-    until(async () =>
-      expect(await streamedEvents(rig.feedUrl)).toEqual(await servedEvents(client)),
-    );
-  await streamIsWhole();
+  await streamIsWhole(rig);
   const fed = await client.admin.feed.page();
 
   await Promise.all(['run-ticket', 'leaderboard'].map((name) => rig.replicas(name)[0].stop()));
@@ -99,5 +96,5 @@ test('a dump restored into a new cluster is whole, and the old queue does it no 
   expect((await client.admin.overview()).head).toBeGreaterThanOrEqual(parseInt(fed.next));
   await expect(client.admin.feed.page({ after: fed.next })).rejects.toMatchObject({ status: 410 });
   expect((await servedEvents(client))[0]).toEqual(fed.events[0]);
-  await streamIsWhole();
+  await streamIsWhole(rig);
 });

@@ -9,6 +9,7 @@ import { withClient } from '../../tools/stack/sql';
 import { tracesInDump } from '../../tools/faults/dump';
 import { wrongPodiums } from '../../tools/faults/podiums';
 import { startRig } from '../../tools/stack/rig';
+import { expectFeedToExplain } from '../e2e/fixtures/feed';
 import { collect } from '../e2e/fixtures/plain-sort';
 import { overviewWhen, settle } from '../e2e/fixtures/settle';
 import { until } from '../e2e/fixtures/until';
@@ -235,4 +236,8 @@ test('erasing a player leaves no trace of what the release stored about them', a
   expect(shown.boards).toEqual(others);
   expect(await play(spellings[0])).toMatchObject({ status: 'verified' });
   expect((await client.player(spellings[0])).recentRuns).toHaveLength(1);
+});
+
+test('the feed reaches back through the old log', async () => {
+  await expectFeedToExplain(rig.client, { game: 'surge' });
 });

@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Webhook } from 'standardwebhooks';
 import { startRig } from '../../tools/stack/rig';
+import { expectFeedToExplain } from '../e2e/fixtures/feed';
 import { collect } from '../e2e/fixtures/plain-sort';
 import { startReceiver } from '../e2e/fixtures/receiver';
 import { overviewWhen, settle } from '../e2e/fixtures/settle';
@@ -138,6 +139,14 @@ test('all that the release showed is shown again, but for added fields and event
 
 test('a game’s order was known before the first start, from its podiums', () => {
   expect(refusal).toContain('version 1 of strokes ranks the lowest score first');
+});
+
+test('the feed reaches back through the old log, erasures included', async () => {
+  const events = await expectFeedToExplain(rig.client, { game: 'strokes' });
+  const { playerId } = players.Gone;
+  expect(events.filter(({ data }) => data.playerKey === playerId).map(({ type }) => type)).toEqual(
+    expect.arrayContaining(['run.verified', 'player.erased']),
+  );
 });
 
 test('a rebuild gives the same boards', async () => {

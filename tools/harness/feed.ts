@@ -1,13 +1,16 @@
 /** Reading the feed as an outside team would. */
 import { jetstream } from '@nats-io/jetstream';
-import { connect } from '@nats-io/transport-node';
+import { connect, type ConnectionOptions } from '@nats-io/transport-node';
 import type { Client, FeedEvent } from '#client';
 import { FEED_STREAM } from '#contracts';
 import { serverOptions } from '../../libs/messaging/connection';
 
 /** All that the stream holds now, through an ordered consumer. */
-export async function streamedEvents(feedUrl: string): Promise<FeedEvent[]> {
-  const connection = await connect(serverOptions(feedUrl));
+export async function streamedEvents(
+  feedUrl: string,
+  options?: ConnectionOptions,
+): Promise<FeedEvent[]> {
+  const connection = await connect({ ...serverOptions(feedUrl), ...options });
   try {
     const consumer = await jetstream(connection).consumers.get(FEED_STREAM.stream);
     const { num_pending: count } = await consumer.info();
