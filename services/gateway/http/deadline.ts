@@ -53,14 +53,23 @@ export class Deadlines {
   }
 }
 
+/** A signal looks through all its listeners to add or remove one, so each gets a single listener. */
+const waiters = new WeakMap<AbortSignal, Set<(reason: unknown) => void>>();
+
 /** Stops waiting for `work` at the deadline, with `Unavailable`. The work itself goes on. */
 export function within<T>(deadline: AbortSignal, work: Promise<T>): Promise<T> {
+  let waiting = waiters.get(deadline);
+  if (!waiting) {
+    waiters.set(deadline, (waiting = new Set()));
+    deadline.addEventListener('abort', () => waiting!.forEach((reject) => reject(deadline.reason)));
+  }
   return new Promise((resolve, reject) => {
-    const expire = (): void => reject(deadline.reason);
-    if (deadline.aborted) expire();
-    else deadline.addEventListener('abort', expire);
-    const forget = (): void => deadline.removeEventListener('abort', expire);
-    work.then(resolve, reject).then(forget, forget);
+    if (deadline.aborted) reject(deadline.reason);
+    else waiting.add(reject);
+    work.then(
+      (value) => (waiting.delete(reject), resolve(value)),
+      (error) => (waiting.delete(reject), reject(error)),
+    );
   });
 }
 
