@@ -38,6 +38,12 @@ export class Catalogue {
     return this.includes((typeof game === 'string' ? this.find(game) : game)?.modes, mode);
   }
 
+  /** Of a mode that always has the same one. */
+  seedOf(slug: string, rulesVersion: number, mode?: string): number | undefined {
+    const { seeds = {} } = this.rules(slug, rulesVersion) ?? {};
+    return mode !== undefined && Object.hasOwn(seeds, mode) ? seeds[mode] : undefined;
+  }
+
   /** The oldest rules version whose boards this mode still shares, through `unchangedModes`. */
   boardVersion(slug: string, rulesVersion: number, mode?: string | null): number {
     const rules = this.find(slug)?.rules;

@@ -1,8 +1,10 @@
 import { GAME_LIMITS } from '#contracts';
-import { isRecord, quote, type Game } from '#games';
+import { isRecord, isSeed, MAX_SEED, quote, type Game } from '#games';
 import { faultInFieldNames } from './field-names';
 
 const SLUG = new RegExp(`^[a-z0-9][a-z0-9_-]{0,${GAME_LIMITS.slugLength - 1}}$`);
+/** It becomes part of a Content-Security-Policy. */
+const WEB_ORIGIN = /^https?:\/\/[\w.-]+(:\d+)?$/;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
 /** For the fields that a module or manifest leaves out. */
@@ -44,6 +46,18 @@ export function checkGame(game: Record<string, unknown>): asserts game is typeof
   demand(typeof lowerIsBetter === 'boolean', 'lowerIsBetter must be true or false');
   const { replays = 'public' } = game;
   demand(replays === 'public' || replays === 'owner', 'replays must be "public" or "owner"');
+  const [leastMs, mostMs] = GAME_LIMITS.timeLimitsMs;
+  demand(
+    isWhole(game.replayTimeLimitMs ?? leastMs, leastMs, mostMs),
+    `replayTimeLimitMs must be a whole number from ${leastMs} to ${mostMs}`,
+  );
+  const { viewerUrl = 'https://viewer.example' } = game;
+  demand(
+    typeof viewerUrl === 'string' &&
+      URL.canParse(viewerUrl) &&
+      WEB_ORIGIN.test(new URL(viewerUrl).origin),
+    'viewerUrl must be a whole http or https URL',
+  );
   demand(isTextList(rowFields), 'rowFields must be a list of names');
   const fault = faultInFieldNames('row', rowFields);
   if (fault) throw new Error(fault);
@@ -99,16 +113,22 @@ function checkVersions(game: Record<string, unknown>): void {
       demand(fits, `${method} of rules ${version} must be a function`);
     }
     demand(!each.timeline || each.gameTimeMs, `rules ${version} has a timeline but no gameTimeMs`);
-    const { unchangedModes = [] } = each;
+    const { unchangedModes = [], seeds = {} } = each;
+    demand(
+      isRecord(seeds) && Object.values(seeds).every(isSeed),
+      `seeds of rules ${version} must give modes whole numbers from 0 to ${MAX_SEED}`,
+    );
     demand(isTextList(unchangedModes), `unchangedModes of rules ${version} must list names`);
     demand(
       index > 0 || unchangedModes.length === 0,
       `rules ${version} has unchangedModes, but there is no earlier version`,
     );
     // An older version may name a mode that the game has since dropped.
-    const unknown = Number(version) >= rulesVersion && unchangedModes.find((m) => !modes.has(m));
-    if (unknown) {
-      throw new Error(`unchangedModes of rules ${version} has ${quote(unknown)}, which is no mode`);
+    if (Number(version) < rulesVersion) continue;
+    for (const [field, named] of Object.entries({ unchangedModes, seeds: Object.keys(seeds) })) {
+      const unknown = named.find((mode) => !modes.has(mode));
+      if (unknown)
+        throw new Error(`${field} of rules ${version} has ${quote(unknown)}, which is no mode`);
     }
   }
 }

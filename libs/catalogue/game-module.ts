@@ -45,5 +45,6 @@ function guarded(rules: Rules): Rules {
     timeline: rules.timeline?.bind(rules),
     stepping: rules.stepping,
     unchangedModes: rules.unchangedModes,
+    seeds: rules.seeds,
   };
 }

@@ -9,7 +9,8 @@ import { storablePlay } from './storable-play';
 
 const FIELDS = [
   ...['$schema', 'slug', 'name', 'rulesVersion', 'minRulesVersion', 'rules', 'modes'],
-  ...['lowerIsBetter', 'maxLogBytes', 'guide', 'replays', ...Object.keys(GAME_DEFAULTS)],
+  ...['lowerIsBetter', 'maxLogBytes', 'guide', 'replays', 'replayTimeLimitMs', 'viewerUrl'],
+  ...Object.keys(GAME_DEFAULTS),
 ];
 
 /** Reads the manifest of a game whose runs are replayed by a program. */
@@ -31,7 +32,7 @@ export async function readManifest(file: string): Promise<LoadedGame> {
       isRecord(each) && isTextList(each.command) && each.command[0],
       `the command of rules ${version} must be a list such as ["python3", "engine.py"]`,
     );
-    refuseUnknownFields(each, ['command', 'unchangedModes'], `rules ${version}`);
+    refuseUnknownFields(each, ['command', 'unchangedModes', 'seeds'], `rules ${version}`);
     programs[version] = { command: each.command, folder: dirname(file) };
     rules[version] = {
       parse: (fields: Record<string, unknown>) => parseOpaqueLog(fields, maxLogBytes),
@@ -40,6 +41,7 @@ export async function readManifest(file: string): Promise<LoadedGame> {
       },
       flags: () => [],
       unchangedModes: each.unchangedModes,
+      seeds: each.seeds,
     };
   }
   const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...facts, rules };

@@ -82,6 +82,8 @@ export interface Rules<Result extends Replayed = Replayed> {
   stepping?: Stepping;
   /** The modes that score as they did in the version before, and so keep their boards. */
   unchangedModes?: readonly string[];
+  /** The modes whose tickets all have the same seed, so that rivals race the same track. */
+  seeds?: Readonly<Record<string, number>>;
 }
 
 export interface Bot {
@@ -112,6 +114,10 @@ export interface Game {
   replays?: 'public' | 'owner';
   /** For times and strokes. */
   lowerIsBetter?: boolean;
+  /** The CPU time that one replay may take. By default, `REPLAY_TIME_LIMIT_MS`. */
+  replayTimeLimitMs?: number;
+  /** A page that shows a run. It is framed, and is sent the replay by `postMessage`. */
+  viewerUrl?: string;
   /** Every version there has ever been, since stored runs must stay replayable. */
   rules: Readonly<Record<number, Rules>>;
   /** Names of the fields in `Outcome.row`, in column order. */

@@ -35,52 +35,53 @@ export class Verifier {
     const [{ game, rulesVersion }] = finishes;
     // run-ticket takes a finish's word for the rules that replayed it.
     if (finishes.some((each) => each.game !== game || each.rulesVersion !== rulesVersion)) return;
+    const passed = finishes.map((finish): Passed => ({ finish }));
     if (this.engines.line(finishes[0]).expectedMs(finishes.length) > expectedMs) {
       this.tally.asked(game, 'declined', finishes.length);
-      return this.bus.emit(
-        'replayed',
-        finishes.map((finish) => ({ finish })),
-      );
+      return this.passOn(passed);
     }
 
+    const open = (): Passed[] => passed.filter(({ replayed }) => !replayed);
     let isLate = false;
     let timer = setTimeout(() => {
       isLate = true;
-      this.bus.emit(
-        'replayed',
-        finishes.map((finish) => ({ finish, replaying: true })),
-      );
-      const runIds = finishes.map(({ runId }) => runId);
-      timer = setInterval(() => this.bus.emit('replaying', runIds), replayingMs);
+      this.passOn(passed.map((each) => (each.replayed ? each : { replaying: true, ...each })));
+      const runIds = (): string[] => open().map(({ finish }) => finish.runId);
+      timer = setInterval(() => this.bus.emit('replaying', runIds()), replayingMs);
     }, slowReplayMs);
-    const replays = await this.replay(finishes).finally(() => clearTimeout(timer));
+    const replays = passed.map(async (each) => {
+      each.replayed = await this.replay(each.finish);
+      if (isLate) this.passOn([each]);
+    });
+    await Promise.all(replays).finally(() => clearTimeout(timer));
     this.tally.asked(game, isLate ? 'late' : 'answered', finishes.length);
-    const passed = finishes.map((finish, index) => ({ finish, replayed: replays[index] }));
-    for (const batch of cutIntoBatches<Passed>(passed, { weigh: bytesOf }))
-      this.bus.emit('replayed', batch);
+    if (!isLate) this.passOn(passed);
   }
 
   /** For jobs from the queue, which are acknowledged only once their verdicts are committed. */
   async judge(jobs: Job[]): Promise<void> {
     const runIds = jobs.map(({ runId }) => runId);
     const timer = setInterval(() => this.bus.emit('replaying', runIds), ackWaitMs / 3);
-    const replays = await this.replay(jobs).finally(() => clearInterval(timer));
-    await Promise.all(
-      jobs.map(({ runId, request, hash, trace }, index) =>
-        this.verdicts.add({ runId, request, hash, trace, ...replays[index] }),
-      ),
-    );
+    const verdicts = jobs.map(async (job) => {
+      const { runId, request, hash, trace } = job;
+      await this.verdicts.add({ runId, request, hash, trace, ...(await this.replay(job)) });
+    });
+    await Promise.all(verdicts).finally(() => clearInterval(timer));
   }
 
-  private async replay(runs: (Job | Finish)[]): Promise<Replayed[]> {
-    const inputs = runs.map(({ game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs }) => {
-      return { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs };
-    });
+  private passOn(passed: Passed[]): void {
+    for (const batch of cutIntoBatches(passed, { weigh: bytesOf }))
+      this.bus.emit('replayed', batch);
+  }
+
+  private async replay(run: Job | Finish): Promise<Replayed> {
+    const { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs } = run;
     const start = performance.now();
-    const replayed = await this.engines.line(runs[0]).replay(inputs);
-    runs.forEach((run, index) => this.tally.replayed(run, replayed[index]));
+    const input = { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs };
+    const timed = await this.engines.line(run).replay(input);
+    this.tally.replayed(run, timed);
     const replayMs = Math.ceil(performance.now() - start);
-    return replayed.map(({ finding }) => ({ verifier: this.tally.verifierId, finding, replayMs }));
+    return { verifier: this.tally.verifierId, finding: timed.finding, replayMs };
   }
 }
 

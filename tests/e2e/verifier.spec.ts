@@ -126,13 +126,27 @@ test('of a batch, only the runs that break a module by themselves are blamed', a
 });
 
 test('good runs that together pass the time limit of one are each replayed once', async () => {
-  const failures = () => verifier.logs().filter((line) => line.includes('a batch failed'));
+  const failures = () => verifier.logs().filter((line) => line.includes('replacing an engine'));
   // These teach the verifier that the game is quick, so that it takes all the next ones together.
   for (let taught = 0; taught < 20; taught++) await throughQueue(puppet({ score: 0 }));
   const before = failures();
   const jobs = Array.from({ length: 10 }, (_, score) => puppet({ score, ms: 150 }));
   expect(await throughQueue(...jobs)).toMatchObject(jobs.map((_, score) => scored(score)));
   expect(failures()).toEqual(before);
+});
+
+test('a run that hangs is passed by those behind it', async () => {
+  const [hung, behind] = [puppet({ order: 'hang' }), puppet({ score: 4 })];
+  const failed = throughQueue(hung);
+  expect(await throughQueue(behind)).toMatchObject([scored(4)]);
+  expect(verdicts.has(hung.runId)).toBe(false);
+  await failed;
+});
+
+test('the time limit is of CPU time, and three times that by the wall clock', async () => {
+  expect(
+    await throughQueue(puppet({ score: 1, ms: 1500 }), puppet({ score: 1, ms: 9000 })),
+  ).toMatchObject([scored(1), { error: 'the engine did not finish within 1000 ms' }]);
 });
 
 describe('a program', () => {
@@ -178,7 +192,7 @@ describe('a program', () => {
 
 test('the time that a verifier spends frozen fails no run', async () => {
   const job = await begin(puppet({ score: 9, ms: 600 }));
-  const failures = () => verifier.logs().filter((line) => line.includes('a batch failed'));
+  const failures = () => verifier.logs().filter((line) => line.includes('replacing an engine'));
   const before = failures();
   verifier.pause();
   await new Promise((resolve) => setTimeout(resolve, 1500));

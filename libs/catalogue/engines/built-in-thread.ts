@@ -4,13 +4,13 @@ import { ENGINE_LIMITS, type EngineInput } from '#contracts';
 import { findGame } from '#games';
 import { PACKAGE_ROOT } from '#runtime';
 import type { EngineOptions, TimedFinding } from './engine';
-import { judgeSome } from './judge';
+import { judgeTimed } from './judge';
 import type { Worker } from './module-engine';
 
 /** A built-in game's memory is bounded, so a thread will do. So is its time, and a short run needs not even that. */
 export class BuiltInThread implements Worker {
   private pool: Piscina | undefined;
-  isLoaded = false;
+  pid: number | undefined;
 
   constructor(
     private readonly slug: string,
@@ -19,17 +19,20 @@ export class BuiltInThread implements Worker {
 
   async load(): Promise<void> {
     this.pool ??= this.openPool();
-    await this.pool.run([]);
-    this.isLoaded = true;
+    await this.pool.run(null);
+    this.pid = process.pid;
   }
 
-  async replay(inputs: EngineInput[], signal: AbortSignal): Promise<TimedFinding[]> {
-    if (inputs.every(({ log }) => log.length <= ENGINE_LIMITS.inlineLog))
-      return judgeSome(findGame(this.slug)!, inputs);
+  replayHere(input: EngineInput): TimedFinding | undefined {
+    const isShort = input.log.length <= ENGINE_LIMITS.inlineLog;
+    return isShort ? judgeTimed(findGame(this.slug)!, input) : undefined;
+  }
+
+  async replay(input: EngineInput, signal: AbortSignal): Promise<TimedFinding> {
     try {
-      return await this.pool!.run(inputs, { signal });
+      return await this.pool!.run(input, { signal });
     } catch (error) {
-      this.isLoaded = false;
+      this.pid = undefined;
       throw error;
     }
   }
@@ -50,7 +53,7 @@ export class BuiltInThread implements Worker {
       recordTiming: false,
     });
     return pool.on('error', (error: unknown) => {
-      this.isLoaded = false;
+      this.pid = undefined;
       this.log?.warn({ game: this.slug, err: error }, 'an idle engine failed');
     });
   }

@@ -3,8 +3,9 @@ import { workerData } from 'piscina';
 import type { EngineInput } from '#contracts';
 import { findGame } from '#games';
 import type { TimedFinding } from './engine';
-import { judgeSome } from './judge';
+import { judgeTimed } from './judge';
 
-export default function replay(inputs: EngineInput[]): TimedFinding[] {
-  return judgeSome(findGame(workerData as string)!, inputs);
+/** Without an input, this only shows that the thread has loaded. */
+export default function replay(input: EngineInput | null): TimedFinding | null {
+  return input && judgeTimed(findGame(workerData as string)!, input);
 }

@@ -1,56 +1,95 @@
-import { DELIVERY_LIMITS, type EngineInput } from '#contracts';
+import { DELIVERY_LIMITS, ENGINE_LIMITS, type EngineInput } from '#contracts';
 import type { Engine, TimedFinding } from './engine';
 
-/** How much the newest batch counts in the mean time of a run. */
-const NEWEST_WEIGHT = 0.25;
 const { expectedMs, jobsPerPull } = DELIVERY_LIMITS;
+const { enginesPerRuleset, holdUpMs, tickMs } = ENGINE_LIMITS;
+
+/** How much the newest run counts in the mean time of one. */
+const NEWEST_WEIGHT = 0.2;
 /** Until a run has been timed, so that a new verifier takes two and not all that there are. */
 const UNTIMED_RUN_MS = expectedMs / 2;
 
-/** The runs that wait for one engine. It gives them their turns, and knows how long they take. */
+/**
+ * The runs that wait for one ruleset, and how long they take. They go one at a time, but one that
+ * drags on is passed in a further engine, since it may hang.
+ */
 export class EngineLine {
-  private turn: Promise<unknown> = Promise.resolve();
-  private runsInLine = 0;
+  private readonly engines: Engine[];
+  /** With the time at which each began its run, the oldest first. */
+  private readonly busy = new Map<Engine, number>();
+  private readonly waiting: (() => void)[] = [];
   private meanRunMs: number | undefined;
-  private busySince: number | undefined;
+  private watching: NodeJS.Timeout | undefined;
 
-  constructor(readonly engine: Engine) {}
-
-  replay(inputs: EngineInput[]): Promise<TimedFinding[]> {
-    this.runsInLine += inputs.length;
-    const findings = this.turn.then(() => this.takeTurn(inputs));
-    this.turn = findings.catch(() => undefined);
-    return findings;
+  constructor(private readonly newEngine: () => Engine) {
+    this.engines = [newEngine()];
   }
 
-  /** How long these further runs would take. A batch that drags on is expected to go on so. */
-  expectedMs(runs: number): number {
-    const busyMs = this.busySince === undefined ? 0 : performance.now() - this.busySince;
-    return Math.max(busyMs, (this.runsInLine + runs) * (this.meanRunMs ?? UNTIMED_RUN_MS));
+  start(): Promise<void> {
+    return this.engines[0].start();
+  }
+
+  replay(input: EngineInput): Promise<TimedFinding> {
+    return new Promise((resolve, reject) =>
+      this.join(() => this.take(input).then(resolve, reject)),
+    );
   }
 
   /** Waits for the runs that are in line now, and then says how many more it could soon be done with. */
   async room(): Promise<number> {
-    await this.turn;
+    await new Promise<void>((resolve) => this.join(resolve));
     const runs = Math.floor(expectedMs / (this.meanRunMs ?? UNTIMED_RUN_MS));
     return Math.max(1, Math.min(runs, jobsPerPull));
   }
 
-  private async takeTurn(inputs: EngineInput[]): Promise<TimedFinding[]> {
-    this.busySince = performance.now();
+  /** How long these further runs would take. One that drags on is expected to go on so. */
+  expectedMs(runs: number): number {
+    const now = performance.now();
+    const [since = now] = this.busy.values();
+    const inLine = this.busy.size + this.waiting.length + runs;
+    return Math.max(now - since, inLine * (this.meanRunMs ?? UNTIMED_RUN_MS));
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.engines.map((engine) => engine.close()));
+  }
+
+  private join(begin: () => unknown): void {
+    this.waiting.push(begin);
+    this.moveUp();
+  }
+
+  private moveUp(): void {
+    while (this.waiting.length > 0 && this.mayBegin()) this.waiting.shift()!();
+    if (this.waiting.length === 0) return;
+    this.watching ??= setTimeout(() => {
+      this.watching = undefined;
+      this.moveUp();
+    }, tickMs).unref();
+  }
+
+  private mayBegin(): boolean {
+    if (this.busy.size === 0) return true;
+    const latest = Math.max(...this.busy.values());
+    return this.busy.size < enginesPerRuleset && performance.now() - latest >= holdUpMs;
+  }
+
+  private async take(input: EngineInput): Promise<TimedFinding> {
+    const { engines, busy } = this;
+    if (busy.size === engines.length) engines.push(this.newEngine());
+    const engine = engines.find((each) => !busy.has(each))!;
+    busy.set(engine, performance.now());
     try {
-      const findings = await this.engine.replay(inputs);
+      const timed = await engine.replay(input);
       // One run that hung says nothing about the next.
-      const sound = findings.filter(({ finding }) => !('error' in finding));
-      if (sound.length > 0) {
-        const runMs = (1000 * sound.reduce((sum, { seconds }) => sum + seconds, 0)) / sound.length;
-        this.meanRunMs ??= runMs;
-        this.meanRunMs += NEWEST_WEIGHT * (runMs - this.meanRunMs);
+      if (!('error' in timed.finding)) {
+        this.meanRunMs ??= 1000 * timed.seconds;
+        this.meanRunMs += NEWEST_WEIGHT * (1000 * timed.seconds - this.meanRunMs);
       }
-      return findings;
+      return timed;
     } finally {
-      this.runsInLine -= inputs.length;
-      this.busySince = undefined;
+      busy.delete(engine);
+      this.moveUp();
     }
   }
 }

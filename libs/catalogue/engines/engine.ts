@@ -1,4 +1,4 @@
-import { ENGINE_LIMITS, type EngineInput, type Finding } from '#contracts';
+import type { EngineInput, Finding } from '#contracts';
 import type { Log } from '#runtime';
 
 export interface TimedFinding {
@@ -7,7 +7,7 @@ export interface TimedFinding {
 }
 
 export interface EngineOptions {
-  /** For one run. */
+  /** Of CPU time, for one run of a game that sets none. */
   timeLimitMs: number;
   log?: Pick<Log, 'info' | 'warn'>;
 }
@@ -17,20 +17,6 @@ export interface Engine {
   /** Rejects if the engine cannot be started. */
   start(): Promise<void>;
   /** One call at a time. It rejects only as `start` does: a run that fails gets a finding. */
-  replay(inputs: EngineInput[]): Promise<TimedFinding[]>;
+  replay(input: EngineInput): Promise<TimedFinding>;
   close(): Promise<void>;
-}
-
-/**
- * A time-out that is counted in ticks, not read off a clock, since the time that this process
- * spends frozen must not fail an honest run. Gives the function that cancels it.
- */
-export function afterRunningFor(ms: number, expire: () => void): () => void {
-  let ticks = 0;
-  const timer = setInterval(() => {
-    if (++ticks * ENGINE_LIMITS.tickMs < ms) return;
-    clearInterval(timer);
-    expire();
-  }, ENGINE_LIMITS.tickMs);
-  return () => clearInterval(timer);
 }

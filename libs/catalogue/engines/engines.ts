@@ -10,7 +10,7 @@ import type { Catalogue } from '../catalogue';
 import { loadCatalogue } from '../load';
 import type { PinnedFiles } from '../pinned-files';
 import { BuiltInThread } from './built-in-thread';
-import type { EngineOptions } from './engine';
+import type { Engine, EngineOptions } from './engine';
 import { EngineLine } from './engine-line';
 import { assertGoldenRuns } from './golden-check';
 import { ModuleEngine, type Worker } from './module-engine';
@@ -18,29 +18,31 @@ import { ModuleProcess } from './module-process';
 import { ProgramEngine } from './program-engine';
 import { ProgramFiles } from './program-files';
 
-/** An engine for each ruleset of a catalogue, so that no game waits for another. */
+/** A line of engines for each ruleset of a catalogue, so that no game waits for another. */
 export class Engines {
   readonly rulesets: Ruleset[] = [];
   private readonly lines = new Map<string, EngineLine>();
 
   constructor(
     readonly catalogue: Catalogue,
-    options: EngineOptions,
+    { timeLimitMs, log }: EngineOptions,
   ) {
     for (const { game, file, programs } of catalogue.loaded) {
       // Shared by a game's versions, so that an old one that starts late is as it was too.
       const pinned: PinnedFiles = { bytes: new Map() };
       const programFiles = new ProgramFiles(Object.values(programs ?? {}));
+      const options = { timeLimitMs: game.replayTimeLimitMs ?? timeLimitMs, log };
       const worker = (): Worker =>
-        file ? new ModuleProcess(file, pinned) : new BuiltInThread(game.slug, options.log);
+        file ? new ModuleProcess(file, pinned) : new BuiltInThread(game.slug, log);
       for (const rulesVersion of Object.keys(game.rules).map(Number)) {
         const ruleset = { game: game.slug, rulesVersion };
         const name = rulesetName(ruleset);
-        const engine = programs
-          ? new ProgramEngine(name, programs[rulesVersion], programFiles, options)
-          : new ModuleEngine(game.slug, worker(), options);
+        const newEngine = (): Engine =>
+          programs
+            ? new ProgramEngine(name, programs[rulesVersion], programFiles, options)
+            : new ModuleEngine(game.slug, worker(), options);
         this.rulesets.push(ruleset);
-        this.lines.set(name, new EngineLine(engine));
+        this.lines.set(name, new EngineLine(newEngine));
       }
     }
   }
@@ -56,7 +58,7 @@ export class Engines {
     });
     const start = (ruleset: Ruleset): Promise<void> =>
       this.line(ruleset)
-        .engine.start()
+        .start()
         .catch((error: Error) => {
           const cause = error.message.split('\n')[0];
           throw new SettingError(`GAME_MODULES: ${rulesetName(ruleset)} cannot start: ${cause}`);
@@ -78,12 +80,11 @@ export class Engines {
 
   /** Rejects only if the engine is missing or cannot be started. */
   async replay(input: EngineInput): Promise<Finding> {
-    const [{ finding }] = await this.line(input).replay([input]);
-    return finding;
+    return (await this.line(input).replay(input)).finding;
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.lines.values()].map(({ engine }) => engine.close()));
+    await Promise.all([...this.lines.values()].map((line) => line.close()));
   }
 }
 

@@ -1,20 +1,12 @@
-import { ENGINE_LIMITS, type EngineInput, type Finding } from '#contracts';
+import type { EngineInput, Finding } from '#contracts';
 import { isRecord, type Game } from '#games';
 import type { TimedFinding } from './engine';
 import { checkedFinding, failure, rejection } from './finding';
 
-/** Replays the first runs of a batch: at least one, and as many more as it can begin within a slice. */
-export function judgeSome(game: Game, inputs: EngineInput[]): TimedFinding[] {
-  const findings: TimedFinding[] = [];
-  let now = performance.now();
-  const until = now + ENGINE_LIMITS.sliceMs;
-  for (const input of inputs) {
-    const [start, finding] = [now, judge(game, input)];
-    now = performance.now();
-    findings.push({ finding, seconds: (now - start) / 1000 });
-    if (now >= until) break;
-  }
-  return findings;
+/** For an engine's own thread or process, where a game may throw, hang or run out of memory. */
+export function judgeTimed(game: Game, input: EngineInput): TimedFinding {
+  const start = performance.now();
+  return { finding: judge(game, input), seconds: (performance.now() - start) / 1000 };
 }
 
 function judge(game: Game, input: EngineInput): Finding {

@@ -21,8 +21,8 @@ export class ModuleProcess implements Worker {
     private readonly pinned: PinnedFiles,
   ) {}
 
-  get isLoaded(): boolean {
-    return this.child !== undefined;
+  get pid(): number | undefined {
+    return this.child?.pid;
   }
 
   async load(): Promise<void> {
@@ -50,11 +50,11 @@ export class ModuleProcess implements Worker {
     await this.ask({ file: this.file, pinned: this.pinned });
   }
 
-  async replay(inputs: EngineInput[], signal: AbortSignal): Promise<TimedFinding[]> {
+  async replay(input: EngineInput, signal: AbortSignal): Promise<TimedFinding> {
     const end = (): void => void this.child?.kill('SIGKILL');
     signal.addEventListener('abort', end);
     try {
-      return await this.ask(inputs);
+      return (await this.ask(input))!;
     } finally {
       signal.removeEventListener('abort', end);
       // An answer may have crossed the signal.
@@ -67,18 +67,18 @@ export class ModuleProcess implements Worker {
     if (this.child?.kill('SIGKILL')) await once(this.child, 'exit');
   }
 
-  private async ask(order: Order): Promise<TimedFinding[]> {
-    const { findings, pinned, error } = await new Promise<Report>((resolve) => {
+  private async ask(order: Order): Promise<TimedFinding | undefined> {
+    const { timed, pinned, error } = await new Promise<Report>((resolve) => {
       this.settle = resolve;
       // Sending to a process that has gone fails, and `exit` reports that.
       this.child!.send(order, () => undefined);
     });
-    if (!findings) throw new Error(error);
+    if (error !== undefined) throw new Error(error);
     this.pinned.since ??= pinned?.since;
     for (const [file, bytes] of pinned?.bytes ?? []) {
       if (!this.pinned.bytes.has(file)) this.pinned.bytes.set(file, bytes);
     }
-    return findings;
+    return timed;
   }
 
   private discard(): void {

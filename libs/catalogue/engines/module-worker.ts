@@ -5,13 +5,13 @@ import type { EngineInput } from '#contracts';
 import type { Game } from '#games';
 import { importGame } from '../game-module';
 import type { TimedFinding } from './engine';
-import { judgeSome } from './judge';
+import { judgeTimed } from './judge';
 
-export type Order = { file: string; pinned: PinnedFiles } | EngineInput[];
+export type Order = { file: string; pinned: PinnedFiles } | EngineInput;
 
 /** `pinned` comes whenever it has grown. */
 export interface Report {
-  findings?: TimedFinding[];
+  timed?: TimedFinding;
   pinned?: PinnedFiles;
   error?: string;
 }
@@ -25,15 +25,15 @@ let pinned: PinnedFiles;
 let reported = 0;
 
 async function obey(order: Order): Promise<Report> {
-  if (!Array.isArray(order)) {
+  if ('file' in order) {
     ({ pinned } = order);
     reported = pinned.bytes.size;
     ({ game } = await loadPinned(pinned, () => importGame(order.file)));
   }
-  const findings = Array.isArray(order) ? judgeSome(game, order) : [];
-  if (pinned.bytes.size === reported) return { findings };
+  const timed = 'file' in order ? undefined : judgeTimed(game, order);
+  if (pinned.bytes.size === reported) return { timed };
   reported = pinned.bytes.size;
-  return { findings, pinned };
+  return { timed, pinned };
 }
 
 process.on('message', (order: Order) => {

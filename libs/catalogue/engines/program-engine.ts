@@ -28,14 +28,9 @@ export class ProgramEngine implements Engine {
     this.running = next;
   }
 
-  async replay(inputs: EngineInput[]): Promise<TimedFinding[]> {
-    const findings: TimedFinding[] = [];
-    for (const input of inputs) {
-      const start = performance.now();
-      const finding = await this.judge(input);
-      findings.push({ finding, seconds: (performance.now() - start) / 1000 });
-    }
-    return findings;
+  async replay(input: EngineInput): Promise<TimedFinding> {
+    const start = performance.now();
+    return { finding: await this.judge(input), seconds: (performance.now() - start) / 1000 };
   }
 
   async close(): Promise<void> {

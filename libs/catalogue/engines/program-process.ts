@@ -4,7 +4,7 @@ import type { Readable } from 'node:stream';
 import { ENGINE_LIMITS, GAME_LIMITS } from '#contracts';
 import { isRecord } from '#games';
 import type { ProgramCommand } from '../catalogue';
-import { afterRunningFor } from './engine';
+import { afterWorkingFor } from './time-limit';
 import { describeEnd, guardGroup } from './process-group';
 
 /** What a runtime needs to find itself. Nothing else is passed on, so no secret is. */
@@ -58,7 +58,7 @@ export class ProgramProcess {
   ask(question: { id: string }, limitMs: number): Promise<Answer | Breakdown> {
     if (this.breakdown) return Promise.resolve(this.breakdown);
     return new Promise((resolve) => {
-      const cancel = afterRunningFor(limitMs, () =>
+      const cancel = afterWorkingFor(limitMs, this.child.pid!, () =>
         this.end('hang', `did not answer within ${limitMs} ms`),
       );
       const settle = (answer: Answer | Breakdown): void => {

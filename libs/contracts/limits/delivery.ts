@@ -12,6 +12,9 @@ export const GAME_LIMITS = {
   /** For a manifest that names none: a day, so that a paused game can still be finished. */
   defaultTicketTtlMs: 24 * 60 * 60 * 1000,
 
+  /** The least and the most of `replayTimeLimitMs`. */
+  timeLimitsMs: [100, 600_000],
+
   /** For a manifest that names no `maxLogBytes`. */
   defaultLogBytes: 256 * KIB,
   /** Counted as JSON. A log travels in one NATS message, which holds 1 MiB. */
@@ -35,15 +38,19 @@ export const ENGINE_LIMITS = {
   keptProgramBytes: 32 * MIB,
   /** A larger folder is a whole project's, and its deeper files are not looked at. */
   keptProgramFiles: 10_000,
-  /** An engine begins no further run of a batch after this long, so a time limit is about one run. */
-  sliceMs: 50,
+  /** A run that has taken this long is passed by those behind it, in a further engine… */
+  holdUpMs: 300,
+  /** …of which there are no more than one core could keep within `wallClockLimits`. */
+  enginesPerRuleset: 3,
+  /** A run's time limit is of CPU time. By the wall clock it gets this many. */
+  wallClockLimits: 3,
   /** A built-in game replays a log of up to this length sooner than a thread could be asked to. */
   inlineLog: 4 * KIB,
   /** The step in which an engine's time is counted. */
   tickMs: 100,
   /** A program that has not answered yet may still be loading, so it gets this many time limits. */
   firstRunTimeLimits: 2,
-  /** A program may be killed from outside, so only a run that ends it this often is blamed. */
+  /** An engine may be killed from outside, so only a run that ends it this often is blamed. */
   crashesPerRun: 3,
   /** More output than this without an answer is a flood. */
   outputBytesPerRun: MIB,

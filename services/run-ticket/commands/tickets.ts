@@ -63,13 +63,14 @@ export class Tickets {
     const now = this.clock.now();
     const expiresAt = new Date(now + (this.settings.ticketTtlMs ?? game.ticketTtlMs)).toISOString();
     const ticket = { runId, game: slug, rulesVersion, mode, playerId, expiresAt };
+    const fixedSeed = this.catalogue.seedOf(slug, rulesVersion, mode);
     // A guess takes the run to be new, which it nearly always is unless its id follows from a key.
     const how = opening.idempotencyKey === undefined ? 'handleOnAGuess' : 'handle';
     return this.handler[how](whileSignedIn(runDecider, opening), {
       streams: () => [runStream(runId), ...(playerId ? [accountStream(playerId)] : [])],
       command: () => ({
         type: 'open' as const,
-        ticket: { seed: this.seeds.next(requestId), ...ticket },
+        ticket: { seed: fixedSeed ?? this.seeds.next(requestId), ...ticket },
         overloaded: this.isOverloaded(slug),
       }),
       metadata: { commandId: runId, requestId },

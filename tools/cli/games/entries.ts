@@ -36,14 +36,13 @@ export async function timedReplay(
 ): Promise<TimedFinding> {
   // As if the run had been submitted the moment that it ended.
   const input = { ...run, ticketAgeMs: run.durationMs };
-  const [timed] = await engines
+  return engines
     .line(run)
-    .replay([input])
+    .replay(input)
     .catch(({ message }: Error) => {
       throw new Failure(
         'bad_input',
         `Rules ${run.rulesVersion} of ${run.game} cannot start: ${message}`,
       );
     });
-  return timed;
 }
