@@ -12,13 +12,13 @@ const folders = (parent) =>
 
 const SPECS = ['**/*.spec.ts', '**/fixtures/**', 'tests/**'];
 const PAGES = 'services/gateway/web';
-const BROWSER_LIBS = ['./contracts', './games', './client'];
+const BROWSER_LIBS = ['./contracts', './games', './client', './kit'];
 const EXACT_MATH = 'sqrt|abs|min|max|floor|round|trunc|sign|imul|clz32';
 const gameFolders = folders('libs/games').filter((name) => name !== 'fixtures');
 
 /** A folder may import only those before it in its list, so that none is in a circle. */
 const LAYERS = {
-  libs: 'games contracts client names messaging runtime catalogue postgres domain event-store',
+  libs: 'games contracts client kit names messaging runtime catalogue postgres domain event-store',
   'libs/domain': 'ruling round player run competition moderation rules webhook',
   'services/leaderboard': 'index boards projections reads feed webhooks check',
   'services/run-ticket': 'health log queries delivery journal commands processes controllers',
@@ -50,7 +50,11 @@ const directions = [
   })),
   { target: ['services', 'libs'], from: 'tools' },
   { target: 'libs', from: 'services' },
-  { target: ['libs/client', 'libs/contracts', PAGES], from: 'libs', except: BROWSER_LIBS },
+  {
+    target: ['libs/client', 'libs/contracts', 'libs/kit', PAGES],
+    from: 'libs',
+    except: BROWSER_LIBS,
+  },
   { target: PAGES, from: 'services/gateway', except: ['./web'] },
   { target: 'libs/games', from: 'libs', except: ['./games'] },
   ...gameFolders.flatMap((name) =>
@@ -65,7 +69,7 @@ const importsOnly = (allowed, message) => ({
 });
 
 export default ts.config(
-  { ignores: ['dist', '.data', '.cache', 'coverage', 'services/*/generated'] },
+  { ignores: ['dist', '.data', '.cache', 'coverage', '{libs,services}/*/generated'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
@@ -101,7 +105,7 @@ export default ts.config(
     },
   },
   {
-    files: ['libs/{client,contracts}/**/*.ts'],
+    files: ['libs/{client,contracts,kit}/**/*.ts'],
     // Only the types of the API's classes leave through #contracts.
     ignores: [...SPECS, 'libs/contracts/dto/**'],
     rules: importsOnly('\\.|#|@noble/hashes/', 'This code runs in browsers.'),

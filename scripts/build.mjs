@@ -28,11 +28,15 @@ for (const service of ['run-ticket', 'leaderboard']) {
   });
 }
 
+await import('./build-math.mjs');
+
 // Types are checked by `npm run typecheck`; leaving that out keeps a start after an edit quick.
-node([
-  'node_modules/typescript/bin/tsc',
-  ...['--noCheck', '--incremental', '--tsBuildInfoFile', 'dist/build.tsbuildinfo'],
-]);
+for (const [name, project] of Object.entries({ build: '.', kit: 'libs/kit' })) {
+  node([
+    ...['node_modules/typescript/bin/tsc', '--project', project, '--noCheck'],
+    ...['--incremental', '--tsBuildInfoFile', `dist/${name}.tsbuildinfo`],
+  ]);
+}
 
 const { imports, exports } = JSON.parse(readFileSync('package.json', 'utf8'));
 const entryPoints = Object.values(exports).map(({ types }) => types);
@@ -58,4 +62,5 @@ for (const path of readdirSync('dist', { recursive: true })) {
 }
 if (existsSync('dist/tools/cli/main.js')) chmodSync('dist/tools/cli/main.js', 0o755);
 
-if (existsSync('scripts/build-web.mjs')) await import('./build-web.mjs');
+await import('./build-web.mjs');
+await import('./build-kit.mjs');

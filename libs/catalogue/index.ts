@@ -5,3 +5,4 @@ export * from './engines/engines';
 export * from './field-names';
 export * from './load';
 export * from './pin-games';
+export * from './game-bundle';

@@ -96,6 +96,12 @@ describe('check-game', () => {
       /^(?!.*replayed again).*in a second process/s,
     ],
     [
+      'a replay that reaches what engines disagree on',
+      'replay: () => (Math.sin(1), Math.random(), Date.now(), new Date(), performance.now(), { score: 1 })',
+      'portability',
+      /own Math.sin, at faulty.cjs:\d+.*Math.random.*Date.now.*new Date.*performance.now/s,
+    ],
+    [
       'a parse that throws on garbage',
       'parse: ({ log }) => ({ ok: true, value: { log: log.slice(0, 9), durationMs: 0 } })',
       'parse',
@@ -117,6 +123,35 @@ describe('check-game', () => {
     expect(await problemsOf(writeGame('faulty', rules))).toEqual({
       [check]: expect.stringMatching(problem),
     });
+  });
+
+  test('finds a function that was kept before the kit had loaded, and passes one kept after', async () => {
+    const [keep, load] = [
+      'const { sin } = Math;',
+      "const { portable } = require('replayboard/kit');",
+    ];
+    const rules = 'replay: portable(() => ({ score: Math.round(99 * (sin(1) + Math.random())) }))';
+    const source = read(writeGame('order', rules));
+    write('order.cjs', keep + load + source);
+    expect(await problemsOf('order.cjs')).toEqual({
+      portability: expect.stringMatching(/own Math.sin.*import replayboard.kit first/s),
+    });
+    write('order.cjs', load + keep + source);
+    expect(await cli(['check-game', 'order.cjs'])).toMatchObject({ code: 0 });
+  });
+
+  test('only warns of **, and of what an older version reaches', async () => {
+    const source = read(
+      writeGame('older', 'replay: () => ({ score: Math.ceil(Math.cos(1)) ** 2 })'),
+    );
+    const patch = `const { game } = exports;
+      game.rulesVersion = 2;
+      game.rules[2] = { ...game.rules[1], replay: () => ({ score: 1 }) };`;
+    write('older.cjs', source + patch);
+    write('old-run.json', JSON.stringify(replayOf('older', { verifiedScore: 1 })));
+    const { code, stdout } = await cli(['check-game', 'older.cjs', 'old-run.json']);
+    expect(stdout).toMatch(/warn {2}portability.*Rules 1 reach.*Math\.cos.*older\.cjs uses \*\*/s);
+    expect(code).toBe(0);
   });
 
   test('finds a replay that only the longest log makes too slow', async () => {

@@ -18,6 +18,10 @@ export class GameSummary {
   @Is('integer', 'The oldest version that a ticket may ask for.') minRulesVersion!: number;
   @Is('string', 'Where to play it in a browser, if this server has a page for it.', NULLABLE)
   pageUrl!: string | null;
+  @Is('string', 'The sandboxed frame in which a game with `draw` is played and watched.', NULLABLE)
+  frameUrl!: string | null;
+  @Is('string', 'The game’s own page for watching a run, if it has one.', NULLABLE)
+  viewerUrl!: string | null;
   @Is('string', 'Null for a game without a step API.', NULLABLE) initUrl!: string | null;
   @Is('string', NULLABLE) actionUrl!: string | null;
   @Is('string', 'The game’s guide, in Markdown.') docsUrl!: string;

@@ -12,6 +12,7 @@ import { checkOutcomes } from './checks/outcomes';
 import { checkParse } from './checks/parse';
 import { playBots } from './checks/bots';
 import { replayAll, type Check } from './checks/check';
+import { checkPortability } from './checks/portability';
 import { checkWorstCase } from './checks/worst-case';
 import { withEngines } from './entries';
 
@@ -60,6 +61,7 @@ async function checkGame(
     bots.check,
     checkOutcomes(all),
     await checkDeterminism(engines, file!, all),
+    await checkPortability(engines.catalogue, all),
     await checkWorstCase(engines, game, all),
     checkGoldenRuns(played.slice(0, golden.runs.length), golden.refused),
   ];
@@ -79,9 +81,12 @@ async function checkGame(
   }
 }
 
-function describe({ name, summary, problems }: Check): string {
+function describe({ name, summary, problems, warnings = [] }: Check): string {
   const more = problems.length - SHOWN_PROBLEMS;
   const shown = [...problems.slice(0, SHOWN_PROBLEMS), ...(more > 0 ? [`…and ${more} more.`] : [])];
-  const details = shown.map((problem) => `\n${problem}`.replaceAll('\n', '\n        ')).join('');
-  return printableLines(`${problems.length > 0 ? 'FAIL' : 'ok  '}  ${name}: ${summary}${details}`);
+  const details = [...shown, ...warnings]
+    .map((problem) => `\n${problem}`.replaceAll('\n', '\n        '))
+    .join('');
+  const verdict = problems.length > 0 ? 'FAIL' : warnings.length > 0 ? 'warn' : 'ok  ';
+  return printableLines(`${verdict}  ${name}: ${summary}${details}`);
 }

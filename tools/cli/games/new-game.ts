@@ -9,7 +9,7 @@ import { Failure } from '../failure';
 import { systemReason } from '../input-file';
 import { outputOf } from '../session';
 
-const TEMPLATE = join(PACKAGE_ROOT, 'examples/streak');
+const TEMPLATE = join(PACKAGE_ROOT, 'examples/starter');
 
 export function addNewGameCommand(program: Command): void {
   program
@@ -27,7 +27,7 @@ export function addNewGameCommand(program: Command): void {
       out.result({ slug, entry, files }, () => nextSteps(slug, entry, files));
       if (!findsReplayboard(entry))
         out.note(
-          `The game imports replayboard/games: install replayboard in ${dir} or a folder above it.`,
+          `The game imports replayboard/kit: install replayboard in ${dir} or a folder above it.`,
         );
     });
 }
@@ -57,8 +57,8 @@ async function copyTemplate(dir: string, slug: string): Promise<string[]> {
   for (const name of names) {
     const text = await readFile(join(TEMPLATE, name), 'utf8');
     const renamed = text
-      .replace(/((?:slug|"game"): ['"])streak/g, (_, before: string) => before + slug)
-      .replace("'Streak'", `'${title}'`);
+      .replace(/((?:slug|"game"): ['"])starter/g, (_, before: string) => before + slug)
+      .replace("'Starter'", `'${title}'`);
     await writeFile(join(dir, name), renamed);
   }
   return names.map((name) => join(dir, name));
@@ -66,7 +66,7 @@ async function copyTemplate(dir: string, slug: string): Promise<string[]> {
 
 function findsReplayboard(entry: string): boolean {
   try {
-    return Boolean(createRequire(resolve(entry)).resolve('replayboard/games'));
+    return Boolean(createRequire(resolve(entry)).resolve('replayboard/kit'));
   } catch {
     return false;
   }
@@ -77,6 +77,5 @@ function nextSteps(slug: string, entry: string, files: string[]): string {
   return `Wrote ${files.join(', ')}. Next:
   npx replayboard check-game ${word}
   GAME_MODULES=${word} npx replayboard start
-and in another terminal:
-  GAME_MODULES=${word} npx replayboard play ${slug}`;
+and play it at http://127.0.0.1:3000/games/${slug}/play`;
 }

@@ -1,3 +1,4 @@
+import { draws } from '#catalogue';
 import type { GameList, GameSummary } from '#contracts';
 import type { Game } from '#games';
 import { GAME_PAGES } from '../../http/files';
@@ -34,6 +35,7 @@ export function listGames(
 
 function summarise(game: Game, signsReceipts: boolean, publicUrl: string): GameSummary {
   const { slug, name, genre, description, goal, rulesVersion } = game;
+  const page = GAME_PAGES.includes(slug) ? `/${slug}` : draws(game) && `/games/${slug}/play`;
   const stepUrl = (route: string): string | null =>
     canStep(game) ? `${publicUrl}/api/games/${slug}/${route}` : null;
   return {
@@ -48,7 +50,9 @@ function summarise(game: Game, signsReceipts: boolean, publicUrl: string): GameS
     replays: game.replays ?? 'public',
     rulesVersion,
     minRulesVersion: game.minRulesVersion ?? rulesVersion,
-    pageUrl: GAME_PAGES.includes(slug) ? `${publicUrl}/${slug}` : null,
+    pageUrl: page ? publicUrl + page : null,
+    frameUrl: draws(game) ? `${publicUrl}/games/${slug}/frame` : null,
+    viewerUrl: game.viewerUrl ?? null,
     initUrl: stepUrl('init'),
     actionUrl: stepUrl('action'),
     docsUrl: publicUrl + guidePath(game),

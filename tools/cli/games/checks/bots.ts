@@ -21,13 +21,15 @@ export function playBots(game: Game): { runs: AdminReplay[]; check: Check } {
     SEEDS.map((seed) => ({ game: slug, mode, rulesVersion, seed })),
   );
 
+  // A kit game has its own limit, and its whole runs are the worst case.
+  const maxActions = 'kit' in game ? undefined : MAX_ACTIONS;
   const runs: AdminReplay[] = [];
   const problems: string[] = [];
   for (const bot of bots) {
     try {
       for (const ticket of tickets) {
         const play = within(BOT_LIMIT_MS, () => {
-          const played = bot.play(ticket.seed, { mode: ticket.mode, maxActions: MAX_ACTIONS });
+          const played = bot.play(ticket.seed, { mode: ticket.mode, maxActions });
           return unwrap(parseStored(game.rules[rulesVersion], played));
         });
         runs.push({ ...ticket, ...play, verifiedScore: null });

@@ -1,12 +1,8 @@
-import { fork } from 'node:child_process';
 import { isDeepStrictEqual } from 'node:util';
 import type { Engines } from '#catalogue';
 import { nameOf, summaryOf } from '../../../../libs/catalogue/golden-runs';
-import { builtFile } from '../../../stack/built-file';
-import { Failure } from '../../failure';
 import { counted } from '../../output';
-import { replayAll, type Check, type Trial } from './check';
-import type { Order } from './second-process';
+import { inAnotherProcess, replayAll, type Check, type Trial } from './check';
 
 /** Another server may differ in these. Turkish has its own rules for case, numbers and sorting. */
 const ELSEWHERE = { TZ: 'Pacific/Chatham', LANG: 'tr_TR.UTF-8', LC_ALL: 'tr_TR.UTF-8' };
@@ -27,24 +23,15 @@ export async function checkDeterminism(
     });
 
   const problems = [
-    ...differences(await replayAll(engines, runs), 'when it is replayed again'),
-    ...differences(await inSecondProcess({ file, runs }), 'in a second process'),
+    ...differences(
+      await replayAll(engines, runs),
+      'when it is replayed again, as if state leaked from one run to the next',
+    ),
+    ...differences(
+      await inAnotherProcess<Trial[]>('second-process', { file, runs }, ELSEWHERE),
+      'in a second process',
+    ),
   ];
   const summary = `${counted(runs.length, 'run')} replayed again, here and in a second process with another time zone and language`;
   return { name: 'determinism', summary, problems };
-}
-
-function inSecondProcess(order: Order): Promise<Trial[]> {
-  const child = fork(builtFile('tools/cli/games/checks/second-process.js'), {
-    env: { ...process.env, ...ELSEWHERE },
-    stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-    serialization: 'advanced',
-  });
-  return new Promise((resolve, reject) => {
-    child.on('message', (trials: Trial[]) => resolve(trials));
-    child.on('close', (code) =>
-      reject(new Failure('failed', `The second process ended with code ${code}`)),
-    );
-    child.send(order);
-  });
 }

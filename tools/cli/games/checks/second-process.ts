@@ -1,12 +1,6 @@
 /** Replays runs for the determinism check, in a process that shares nothing with the first. */
-import type { AdminReplay } from '#contracts';
 import { withEngines } from '../entries';
-import { replayAll } from './check';
-
-export interface Order {
-  file: string;
-  runs: AdminReplay[];
-}
+import { replayAll, type Order } from './check';
 
 process.once('message', async ({ file, runs }: Order) => {
   const trials = await withEngines([file], (engines) => replayAll(engines, runs));

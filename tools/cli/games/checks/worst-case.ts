@@ -37,10 +37,13 @@ export async function checkWorstCase(
   const [slowest] = slowestOf([...long, ...again], 1);
   if (!slowest) return { name: 'worst case', summary: 'there is no run to time', problems };
 
-  const [ms, limitMs] = [Math.ceil(slowest.seconds * 1000), replayTimeLimitMs()];
+  const [ms, limitMs] = [
+    Math.ceil(slowest.seconds * 1000),
+    game.replayTimeLimitMs ?? replayTimeLimitMs(),
+  ];
   if (ms > limitMs * SHARE_OF_LIMIT && problems.length === 0) {
     problems.push(
-      `${nameOf(slowest.run)} takes over half the time limit. Let in shorter logs, or raise REPLAY_TIME_LIMIT_MS.`,
+      `${nameOf(slowest.run)} takes over half the time limit. Let in shorter logs, or give the game a higher replayTimeLimitMs.`,
     );
   }
   const length = Math.max(...[...long, ...again].map(({ run }) => run.log.length));
