@@ -3,6 +3,9 @@ import type { Client, FeedEvent, SnapshotRow } from 'replayboard-client';
 
 type Place = Pick<SnapshotRow, 'id' | 'playerKey' | 'score' | 'tieBreak' | 'submittedPosition'>;
 
+/** Outlasts a restart of the server, or a rate limit. */
+const PATIENTLY = { retryForMs: 120_000 };
+
 export class Mirror {
   #client: Client;
   #board: { game: string; mode?: string; rulesVersion?: number };
@@ -36,7 +39,10 @@ export class Mirror {
     for (; ; wait = 0) {
       if (this.#after === undefined) [this.#after, wait] = [await this.#takeSnapshot(), 0];
       try {
-        const { events, next } = await this.#client.admin.feed.page({ after: this.#after, wait });
+        const { events, next } = await this.#client.admin.feed.page(
+          { after: this.#after, wait },
+          PATIENTLY,
+        );
         this.#after = events.every((event) => this.#apply(event)) ? next : undefined;
         if (events.length === 0) return;
       } catch (error) {
@@ -47,11 +53,11 @@ export class Mirror {
   }
 
   async #takeSnapshot(): Promise<number> {
-    const { games } = await this.#client.games();
+    const { games } = await this.#client.games(PATIENTLY);
     const game = games.find(({ slug }) => slug === this.#board.game);
     this.#sign = game?.lowerIsBetter ? -1 : 1;
     this.#board.rulesVersion = game?.rulesVersion;
-    const { position, rows } = await this.#client.snapshot(this.#board);
+    const { position, rows } = await this.#client.snapshot(this.#board, PATIENTLY);
     const places = new Map<string, Place>();
     for await (const row of rows) places.set(row.id, row);
     this.#places = places;

@@ -1,52 +1,34 @@
 import type {
-  AcceptedRun,
   Around,
   Board,
-  Checkpoint,
   Competition,
   CompetitionList,
-  FinishedRun,
   FirstStep,
-  GameList,
-  Guest,
   Health,
   NeighboursQuery,
-  NewGuest,
-  OpenRun,
   PlayerPage,
   PlayerQuery,
   PodiumPage,
   PodiumsQuery,
   Readiness,
-  CheckpointReceipt,
-  Replay,
   RoundQuery,
   Row,
-  Run,
   RunResult,
   ScoresQuery,
   SnapshotQuery,
   Step,
   StreamQuery,
-  Ticket,
 } from '#contracts';
-import { AccountClient, claimName } from './account';
 import { AdminClient } from './admin';
 import { allPages, pageCall, type CompetitionListing } from './competitions';
 import { ReplayboardError } from './error';
-import { keyHeader, type ActOptions } from './idempotency';
 import { eventsNamed } from './lines';
-import { LiveRun } from './live-run';
-import type { Submission } from './queries';
+import { PlayerClient } from './player-client';
 import { pauseOrThrow, type CallOptions } from './retries';
 import { readSnapshot, type Snapshot } from './snapshot';
 import { TidehookRun } from './tidehook-run';
 import { Transport, type ClientOptions } from './transport';
 
-/** Longer than a rate limit's minute, so that a finish outlasts one. */
-const FINISH_RETRY_MS = 120_000;
-/** An entry whose answer was lost has spent an attempt, and only a retry gets its ticket. */
-const ENTRY_RETRY_MS = 10_000;
 const FULL_PAGE = 100;
 /** The server sends a heartbeat after 15 quiet seconds, so this is two missed ones and some slack. */
 const STREAM_SILENCE_MS = 40_000;
@@ -56,7 +38,6 @@ export interface WatchOptions extends CallOptions {
   silentForMs?: number;
 }
 
-const runPath = (runId: string): string => `/api/runs/${encodeURIComponent(runId)}`;
 const gamePath = (game: string): string => `/api/games/${encodeURIComponent(game)}`;
 
 /**
@@ -70,101 +51,11 @@ export function createClient<OwnRow = unknown, OwnResult = RunResult>(
   return new Client(new Transport(url, options));
 }
 
-export class Client<OwnRow = unknown, OwnResult = RunResult> {
-  readonly url: string;
-  readonly admin: AdminClient;
-  readonly me: AccountClient<OwnRow>;
-
-  constructor(private readonly transport: Transport) {
-    this.url = transport.url;
-    this.admin = new AdminClient(transport);
-    this.me = new AccountClient(transport);
-  }
-
-  /** A client like this one that plays as an account or, without a token, anonymously. */
-  as(playerToken: string | undefined): Client<OwnRow, OwnResult> {
-    return createClient(this.url, { ...this.transport.options, playerToken });
-  }
-
-  /**
-   * Claims a name. Keep the token, and pass it to `as`. The same `secret` gives the same account again:
-   * to outlast a crash, make one with `newSecret` and save it first.
-   */
-  createGuest(guest: NewGuest, options?: CallOptions): Promise<Guest> {
-    return claimName(this.transport, guest, options);
-  }
-
-  /**
-   * Gets a single-use ticket with the seed to play. With a player's token, it is that player's.
-   * With a `competition` it is an entry, which spends one attempt however often it must be sent.
-   */
-  openRun(game?: string | OpenRun, options: ActOptions = {}): Promise<Ticket> {
-    const body: OpenRun = typeof game === 'string' ? { game } : { ...game };
-    const { idempotencyKey, retryForMs = body.competition ? ENTRY_RETRY_MS : 0 } = options;
-    const headers = body.competition || idempotencyKey ? keyHeader(idempotencyKey) : {};
-    return this.transport.json('/api/runs', {
-      ...options,
-      retryForMs,
-      headers,
-      body,
-      as: 'player',
-    });
-  }
-
-  /** Has the server sign the time at which a log had got this far. `live` calls it for you. */
-  checkpoint(
-    runId: string,
-    checkpoint: Checkpoint,
-    options?: CallOptions,
-  ): Promise<CheckpointReceipt> {
-    return this.transport.json(`${runPath(runId)}/checkpoint`, {
-      ...options,
-      body: checkpoint,
-      as: 'player',
-    });
-  }
-
-  /**
-   * Sends checkpoints until it is stopped. Call it as the game's clock starts. `completedLog` gives
-   * the canonical log so far, without an entry that may still grow.
-   */
-  live(runId: string, completedLog: () => string): LiveRun {
-    return new LiveRun(
-      (checkpoint, signal) => this.checkpoint(runId, checkpoint, { signal }),
-      completedLog,
-    );
-  }
-
-  /**
-   * Submits a run and waits for its verified score. It tries again through rate limits, outages
-   * and dropped connections, which is safe: the server stores a repeated submission once.
-   */
-  finish(
-    runId: string,
-    submission: Submission,
-    options?: CallOptions,
-  ): Promise<FinishedRun<OwnRow, OwnResult>> {
-    return this.send(runId, submission, {}, options);
-  }
-
-  /** Like `finish`, but returns as soon as the run is stored. Ask `run` for the verdict. */
-  submit(runId: string, submission: Submission, options?: CallOptions): Promise<AcceptedRun> {
-    return this.send(runId, submission, { prefer: 'respond-async' }, options);
-  }
-
-  run(runId: string, options?: CallOptions): Promise<Run<OwnResult>> {
-    return this.transport.json(runPath(runId), { ...options, as: 'player' });
-  }
-
-  /** An entry's replay is its player's alone until the round closes. */
-  replay(runId: string, options?: CallOptions): Promise<Replay> {
-    return this.transport.json(`${runPath(runId)}/replay`, { ...options, as: 'player' });
-  }
-
-  /** One page of a board, with its podium. */
-  scores(query: ScoresQuery = {}, options?: CallOptions): Promise<Board<OwnRow>> {
-    return this.transport.json('/api/scores', { ...options, query });
-  }
+export class Client<OwnRow = unknown, OwnResult = RunResult> extends PlayerClient<
+  OwnRow,
+  OwnResult
+> {
+  readonly admin = new AdminClient(this.transport);
 
   /** Every row of a board from the top down, as of one moment. A search is fetched a page at a time. */
   async *allScores(
@@ -236,18 +127,14 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
     return this.transport.json('/api/competitions', { ...pageCall(asked), as: 'player' });
   }
 
-  /** Every one, fetched a page at a time. */
-  allCompetitions(asked?: CompetitionListing): AsyncGenerator<Competition, void> {
-    return allPages((page) => this.competitions(page), asked);
-  }
-
   competition(slug: string, query: RoundQuery = {}, options?: CallOptions): Promise<Competition> {
     const path = `/api/competitions/${encodeURIComponent(slug)}`;
     return this.transport.json(path, { ...options, query, as: 'player' });
   }
 
-  games(options?: CallOptions): Promise<GameList> {
-    return this.transport.json('/api/games', options);
+  /** Every one, fetched a page at a time. */
+  allCompetitions(asked?: CompetitionListing): AsyncGenerator<Competition, void> {
+    return allPages((page) => this.competitions(page), asked);
   }
 
   /** The opening position of a game that can be played step by step. */
@@ -289,21 +176,5 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> {
   /** A server that is not ready gives `ok: false`, and does not throw. */
   ready(options?: CallOptions): Promise<Readiness> {
     return this.transport.json('/api/ready', { ...options, alsoAccept: 503 });
-  }
-
-  private send<T>(
-    runId: string,
-    body: Submission,
-    headers: Record<string, string>,
-    options?: CallOptions,
-  ): Promise<T> {
-    const retryForMs = options?.retryForMs ?? FINISH_RETRY_MS;
-    return this.transport.json(`${runPath(runId)}/finish`, {
-      ...options,
-      retryForMs,
-      headers,
-      body,
-      as: 'player',
-    });
   }
 }

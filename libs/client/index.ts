@@ -12,6 +12,7 @@ export { ReplayboardError, type ClientErrorCode } from './error';
 export type { FeedClient, FeedEvent, FeedType } from './feed';
 export { newIdempotencyKey, type ActOptions } from './idempotency';
 export { checkpointOf, type LiveRun } from './live-run';
+export { createPlayerClient, type PlayerClient } from './player-client';
 export type * from './queries';
 export type { CallOptions } from './retries';
 export { sha256Hex } from './sha256';

@@ -69,6 +69,11 @@ describe('expensive work', () => {
     expect((await other(await finishPath(), large)).status).toBe(201);
   });
 
+  test('a snapshot is charged by the time that it takes', async () => {
+    const send = newClient();
+    expect(await statusesOf(2, () => send('/api/scores/snapshot'))).toEqual([200, 429]);
+  });
+
   test('a large reply is charged by its size', async () => {
     const send = newClient();
     expect(await statusesOf(2, () => send('/docs/api/swagger-ui-bundle.js'))).toEqual([200, 429]);

@@ -1,9 +1,12 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
 import { begin, succeed } from '../../tools/stack/fixtures/commands';
 import { Ports } from '../../tools/stack/ports';
+import { startStack } from '../../tools/stack/testing';
 import { itRunsOutsideGames } from './fixtures/outside-games';
 
 const INSTALL_LIMIT_MS = 300_000;
@@ -48,6 +51,7 @@ async function gitUrl() {
 const CONSUMER = `
   import { createClient, ReplayboardError } from 'replayboard/client';
   import { findGame, surge, tidehook } from 'replayboard/games';
+  import { defineGame } from 'replayboard/kit';
   import { startStack, type TestStack } from 'replayboard/testing';
 
   export async function misuse(stack: TestStack): Promise<void> {
@@ -62,6 +66,23 @@ const CONSUMER = `
     // @ts-expect-error
     golf.result.longest;
   }
+
+  export const game = defineGame({
+    slug: 'darts',
+    name: 'Darts',
+    inputs: { aim: [0, 9], fire: 'button' },
+    init: () => ({ hits: 0 }),
+    step(state, input) {
+      const known: [number, number, boolean] = [state.hits, input.aim, input.fire];
+      // @ts-expect-error
+      const fire: number = input.fire;
+      // @ts-expect-error
+      state.misses;
+      if (input.fire) state.hits += input.aim;
+    },
+    score: (state) => state.hits,
+    maxTicks: 20,
+  });
 
   const exported = [createClient, ReplayboardError, findGame, surge.Recorder, tidehook.Recorder, startStack];
   console.log(exported.map((each) => typeof each).join());
@@ -105,7 +126,7 @@ describe('replayboard-client', () => {
 
   test('loads and type-checks in every module system, as does the mirror', async () => {
     const program = CONSUMER.replace("'replayboard/client'", "'replayboard-client'")
-      .replace("'replayboard/games'", "'replayboard-client/games'")
+      .replace(/'replayboard\/(games|kit)'/g, "'replayboard-client/$1'")
       .replace(
         /.*'replayboard\/testing';/,
         'type TestStack = { playRun(): Promise<{ verifiedScore: number }> };',
@@ -114,6 +135,42 @@ describe('replayboard-client', () => {
     await expectToCompileAndLoad(cwd, program, 5);
     fs.cpSync(join(PACKAGE_ROOT, 'examples/mirror.mts'), join(cwd, 'mirror.mts'));
     await node(TSC, '--strict', '--module', 'node16', '--noEmit', 'mirror.mts');
+  });
+
+  test.each([
+    ['defineGame, play', 'kit', 25_000],
+    ['Random', 'kit', 2000],
+    ['Random', 'games', 2000],
+  ])('a bundle of {%s} from /%s is under %d bytes, gzipped', async (names, entry, bytes) => {
+    const stdin = {
+      contents: `export { ${names} } from 'replayboard-client/${entry}';`,
+      resolveDir: cwd,
+    };
+    const { outputFiles } = await build({
+      stdin,
+      bundle: true,
+      minify: true,
+      format: 'esm',
+      write: false,
+    });
+    expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(bytes);
+    // Whatever else is left out, the kit must take over Math before a game's libraries load.
+    expect(outputFiles[0].text.includes('replayboard.portable')).toBe(entry === 'kit');
+  });
+
+  test('has a kit whose games a server takes', async () => {
+    const source = fs.readFileSync(join(PACKAGE_ROOT, 'examples/starter/game.mjs'), 'utf8');
+    const file = join(cwd, 'game.mjs');
+    fs.writeFileSync(file, source.replace("'replayboard/kit'", "'replayboard-client/kit'"));
+    const stack = await startStack({ env: { GAME_MODULES: file } });
+    try {
+      expect(await stack.playRun({ game: 'starter', maxActions: 600 })).toMatchObject({
+        status: 'verified',
+      });
+      expect((await fetch(`${stack.url}/games/starter/frame.js`)).status).toBe(200);
+    } finally {
+      await stack.stop();
+    }
   });
 });
 
@@ -133,6 +190,12 @@ async function expectToCompileAndLoad(cwd, program, functions) {
     expect((await node(name)).trim().split(',')).toEqual(Array(functions).fill('function'));
   }
 }
+
+test('the kit that a gateway serves is under 25,000 bytes, gzipped', () => {
+  expect(gzipSync(fs.readFileSync(join(PACKAGE_ROOT, 'dist/web/kit.js'))).length).toBeLessThan(
+    25_000,
+  );
+});
 
 describe('installed from a git URL', () => itHasEveryEntryPoint(consumerOf(gitUrl)));
 
@@ -168,7 +231,7 @@ function itHasEveryEntryPoint(cwd) {
     }
   });
 
-  test('all three entry points load and type-check, from ESM and CommonJS', () =>
+  test('all four entry points load and type-check, from ESM and CommonJS', () =>
     expectToCompileAndLoad(cwd, CONSUMER, 6));
 
   test.each([

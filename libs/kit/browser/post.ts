@@ -1,4 +1,4 @@
-import type { ClientErrorCode, Client, FinishedRun, ReplayboardError } from '#client';
+import type { ClientErrorCode, PlayerClient, FinishedRun, ReplayboardError } from '#client';
 import { announce, onChange } from './changes';
 import { webLocks } from './locks';
 import { client, explain, explainRetry, hasCode } from './server';
@@ -105,7 +105,7 @@ export class Post {
     this.enter('sending', 'The server is replaying your run…');
     const onRetry = (error: ReplayboardError, pauseMs: number): void =>
       this.enter('sending', `${explainRetry(error, pauseMs)} Your run is kept.`);
-    const finish = (poster: Client): Promise<FinishedRun> =>
+    const finish = (poster: PlayerClient): Promise<FinishedRun> =>
       poster.finish(
         run.runId,
         { name, ...run.play, receipts: run.receipts, expectedScore: run.score },

@@ -1,16 +1,16 @@
 import {
   type CallOptions,
-  type Client,
+  type PlayerClient,
   type ClientErrorCode,
-  createClient,
+  createPlayerClient,
   ReplayboardError,
 } from '#client';
 
 /** For the one server that a page plays on. `useServer` must have been called. */
-export let client: Client;
+export let client: PlayerClient;
 
 export function useServer(url: string): void {
-  client = createClient(url);
+  client = createPlayerClient(url);
 }
 
 /** A failed call, in words for a player. */

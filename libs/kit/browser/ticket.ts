@@ -1,4 +1,10 @@
-import { type ActOptions, type Client, createClient, type OpenRun, type Ticket } from '#client';
+import {
+  type ActOptions,
+  type PlayerClient,
+  createPlayerClient,
+  type OpenRun,
+  type Ticket,
+} from '#client';
 import { client } from './server';
 import { asAccount, currentAccount } from './visitor';
 
@@ -22,8 +28,8 @@ export async function takeTicket(wanted: OpenRun, options: ActOptions): Promise<
     serverNow = Date.parse(response.headers.get('date') ?? '') + DATE_PRECISION_MS;
     return response;
   };
-  const dated = createClient(client.url, { fetch: noteDate });
-  const open = (opener: Client): Promise<Ticket> => opener.openRun(wanted, options);
+  const dated = createPlayerClient(client.url, { fetch: noteDate });
+  const open = (opener: PlayerClient): Promise<Ticket> => opener.openRun(wanted, options);
   const account = currentAccount();
   const ticket = await (account ? asAccount(account, open, dated) : open(dated));
 

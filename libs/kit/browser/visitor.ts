@@ -2,7 +2,7 @@
  * Who the visitor is, in storage that all tabs share. A guest's key is the only way into their
  * account, so a new one is saved before it is sent, and an act names the account that it means.
  */
-import { type Client, newSecret, ReplayboardError } from '#client';
+import { type PlayerClient, newSecret, ReplayboardError } from '#client';
 import { GUEST_TOKEN_PREFIX } from '../../contracts/vocabulary';
 import { client, hasCode } from './server';
 import { lasts, load, loadJson, remove, store } from './storage';
@@ -119,8 +119,8 @@ export async function checkAccount(): Promise<void> {
 /** Makes a call with the account's newest key. If the server refuses that, the account has lapsed. */
 export async function asAccount<T>(
   account: Stored,
-  call: (signedIn: Client) => Promise<T>,
-  base: Client = client,
+  call: (signedIn: PlayerClient) => Promise<T>,
+  base: PlayerClient = client,
 ): Promise<T> {
   const { playerId, token } = stored();
   if (playerId !== account.playerId) throw changedElsewhere();

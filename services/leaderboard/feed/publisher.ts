@@ -29,7 +29,7 @@ const SET_SEQUENCE = `
   INSERT INTO leaderboard.feed (sequence) VALUES ($1) ON CONFLICT (only_row) DO UPDATE SET sequence = $1`;
 const SET_DROPPED = {
   name: 'note-dropped-feed',
-  text: 'UPDATE leaderboard.feed SET dropped = $1 WHERE dropped < $1',
+  text: 'UPDATE leaderboard.feed SET dropped = $1 WHERE dropped <> $1',
 };
 
 /** Follows the log into the feed's stream, and fills that again if either has gone back. */

@@ -1,6 +1,9 @@
+import { createClient } from '#client';
 import { useServer } from '../../../../libs/kit/browser/server';
 import { SITE } from './links';
 
-useServer(SITE.href);
+/** The kit has a smaller one of its own. */
+export const client = createClient(SITE.href);
+useServer(client.url);
 
-export { client, explain, hasCode, ifFound, patiently } from '../../../../libs/kit/browser/server';
+export { explain, hasCode, ifFound, patiently } from '../../../../libs/kit/browser/server';
