@@ -3,9 +3,12 @@ import { surge } from '#games';
 import { startReceiver, withStatus } from '../e2e/fixtures/receiver';
 import { until } from '../e2e/fixtures/until';
 import {
+  card,
   column,
+  comesUp,
   confirm,
   download,
+  fact,
   follow,
   gone,
   press,
@@ -20,16 +23,8 @@ const dashboard = useDashboard({ WEBHOOK_ALLOW_PRIVATE: 'on' });
 const { open } = dashboard;
 
 const admin = () => dashboard.rig.client.admin;
-const card = (page) => region(page, 'Run under review');
-const fact = (within, name) => within.locator(`dt:text-is("${name}") + dd`);
 const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 const lastEventOf = async (runId) => (await admin().run(runId)).events.at(-1);
-
-/** Waits until a run is up and can be decided. */
-async function comesUp(page, { runId }) {
-  await fact(card(page), 'Run').getByText(runId.slice(0, 8)).waitFor();
-  await card(page).getByRole('button', { name: 'Approve', disabled: false }).waitFor();
-}
 
 afterEach(() => dashboard.rig.resetClock());
 
@@ -121,16 +116,16 @@ test('a competition is set up in a zone, changed, reviewed, finalized, exported 
   await page.getByLabel('Game').selectOption('dial');
   await page.getByLabel('Time zone').fill('America/New York');
   await page.getByLabel('Opens').fill('2031-03-09T02:30');
-  expect(await page.getByLabel('Opens').evaluate((input) => input.validationMessage)).toMatch(
-    /Daylight saving/,
-  );
+  await page.getByLabel('Closes').fill('2031-03-09T17:00');
+  await press(page, 'Create competition');
+  await shows(page, '“Opens” is a time that daylight saving skips in America/New_York.');
   await page.getByLabel('Opens').fill('2031-03-08T18:00');
   await page.getByLabel('Closes').fill('2031-03-08T17:00');
   await page.getByLabel('Repeats').selectOption('day');
   await page.getByLabel('Attempts').fill('3');
   await page.getByLabel('Hold for review').check();
   await press(page, 'Create competition');
-  await shows(page, 'closesAt must be after opensAt.');
+  await shows(page, '“Closes” must be after “Opens”.');
   await page.getByLabel('Closes').fill('2031-03-08T20:00');
   await press(page, 'Create competition');
   await shows(region(page, 'All competitions'), '2031-03-08 18:00 EST');
@@ -176,7 +171,7 @@ test('a competition is set up in a zone, changed, reviewed, finalized, exported 
   await confirm(page, 'Call off', 'No prizes left');
   await gone(page, 'Cancel competition');
   expect((await rig.client.competition('spring-cup')).status).toBe('cancelled');
-  expect(problems).toEqual([expect.stringContaining('400')]);
+  expect(problems).toEqual(Array(2).fill(expect.stringContaining('400')));
 });
 
 test('a webhook’s secret is shown once, and signs a test and its repeat', async () => {

@@ -199,7 +199,6 @@ describe('outages', () => {
       await page.getByRole('button', { name: 'Try again' }).waitFor();
     });
     await gone(banner(page), 'The leaderboard is down');
-    await press(page, 'Try again');
     await shows(page, 'No run matches.');
   });
 

@@ -1,6 +1,6 @@
+import { tokenOf } from '../e2e/fixtures/shared-stack';
 import { confirm, press, region, shows, useDashboard } from './fixtures/admin';
 
-const tokenOf = (word) => word.padEnd(16, '-');
 const ADMIN_TOKENS = [
   `qa:viewer:${tokenOf('viewer')}`,
   `night shift:moderator:${tokenOf('moderator')}`,

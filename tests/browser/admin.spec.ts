@@ -323,7 +323,7 @@ describe('acts on players', () => {
     await find(page, 'Account id', playerId);
     await shows(region(page, 'Player'), 'Forgotten');
     await find(page, 'Subject', 'steam|nobody');
-    await shows(page, 'No account has this subject.');
+    await shows(page, 'No account has this subject');
     await find(page, 'Subject', 'steam|7656 11');
     await shows(region(page, 'Player'), playerId);
 

@@ -1,16 +1,28 @@
-import type { RunSearch } from '#client';
+/** An address is a section with its query, such as `#runs?name=ann`, or `#runs/<id>`. */
+import { update } from './state';
 
-/** An anonymous player by their name, or an account by its id. */
-export type PlayerChoice = { name: string } | { playerId: string };
+export type Query = Record<string, string | undefined>;
 
-function addressOf(section: string, query: object): string {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  return given.length > 0 ? `#${section}?${new URLSearchParams(given)}` : `#${section}`;
+export function here(): { path: string; query: Query; pages: number } {
+  const [, path, search] = /^#?([^?]*)\??(.*)/.exec(location.hash)!;
+  const { pages, ...query } = Object.fromEntries(new URLSearchParams(search));
+  return { path, query, pages: Number(pages) || 1 };
 }
 
-export const runsAddress = (search: RunSearch): string => addressOf('runs', search);
+export function addressOf(path: string, query: object = {}): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return given.length > 0 ? `#${path}?${new URLSearchParams(given)}` : `#${path}`;
+}
 
-export const playerAddress = (player: PlayerChoice | { subject: string }): string =>
-  addressOf('players', player);
+/** Gives the present view another query. Unlike a link, it leaves the focus where it is. */
+export function refine(query: object): void {
+  const address = addressOf(here().path, query);
+  history[address === location.hash ? 'replaceState' : 'pushState'](null, '', address);
+  update();
+}
 
-export const reviewAddress = (game?: string): string => addressOf('review', { game });
+export function showPages(pages: number): void {
+  const { path, query } = here();
+  history.replaceState(history.state, '', addressOf(path, { ...query, pages }));
+  update();
+}

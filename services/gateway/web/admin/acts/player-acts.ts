@@ -1,105 +1,95 @@
 /** What a moderator can do to one player, and how the dashboard words it. */
-import type { Child } from '../../shell/dom';
-import { choiceOf, type Player } from '../players/player-labels';
-import { shortId } from '../runs/run-labels';
+import { formatCount } from '../../shell/format';
+import { choiceOf, type Player } from '../labels';
 import { admin } from '../session';
-import { countOf } from '../ui/layout';
-import { DRY_RUN, type Moderation, offer, outcomeOf } from './confirm';
+import type { Act } from '../state';
+import type { Children } from '../ui/layout';
+import { shortId } from '../ui/text';
+import { DRY_RUN, offer } from './dialog';
+import { outcomeOf } from './outcomes';
 
-function subjectOf({ name, playerId }: Player): string {
-  if (!playerId) return `the anonymous player ${name}`;
-  return `the account ${name || shortId(playerId)}`;
-}
+const about = (player: Player): Pick<Act, 'subject' | 'reach'> => ({
+  subject: player.playerId
+    ? `the account ${player.name || shortId(player.playerId)}`
+    : `the anonymous player ${player.name}`,
+  async reach() {
+    const { runs } = await admin().unban(choiceOf(player), DRY_RUN);
+    if (runs > 0) return `This touches ${formatCount(runs, 'run')}.`;
+    return player.playerId
+      ? 'This touches no runs: the account has none.'
+      : 'This matches nobody who has played. It takes a whole name, with no wildcards.';
+  },
+});
 
-export const runsOf = async (player: Player): Promise<number> =>
-  (await admin().unban(choiceOf(player), DRY_RUN)).runs;
-
-async function reachOf(player: Player): Promise<string> {
-  const runs = await runsOf(player);
-  if (runs > 0) return `This touches ${countOf(runs, 'run')}.`;
-  return player.playerId
-    ? 'This touches no runs: the account has none.'
-    : 'This matches nobody who has played. It takes a whole name, with no wildcards.';
-}
-
-const ban = (player: Player): Moderation => ({
+const ban = (player: Player): Act => ({
   verb: 'Ban',
-  subject: subjectOf(player),
-  reach: () => reachOf(player),
+  ...about(player),
   consequence: `Their runs leave the boards of every game, and new ones are refused, ${
     player.playerId ? 'whatever they rename themselves' : 'in any spelling of the name'
   }. You can unban them.`,
   danger: true,
   async send(grounds, options) {
     const receipt = await admin().ban(choiceOf(player), grounds, options);
-    const done =
-      receipt.runs === 0
-        ? 'No run matched, so the boards are as they were. The ban refuses runs from now on.'
-        : 'The player is banned.';
+    const idle =
+      'No run matched, so the boards are as they were. The ban refuses runs from now on.';
+    const done = receipt.runs === 0 ? idle : 'The player is banned.';
     return outcomeOf(receipt, done, 'The player was already banned.');
   },
 });
 
-export const unban = (player: Player): Moderation => ({
+export const unban = (player: Player): Act => ({
   verb: 'Unban',
-  subject: subjectOf(player),
-  reach: () => reachOf(player),
+  ...about(player),
   consequence: 'Their runs return to the boards, apart from any that are disqualified.',
-  async send(grounds, options) {
-    const receipt = await admin().unban(choiceOf(player), grounds, options);
-    return outcomeOf(receipt, 'The player is unbanned.', 'No such player is banned.');
-  },
+  send: (grounds, options) => admin().unban(choiceOf(player), grounds, options),
+  done: 'The player is unbanned.',
+  idle: 'No such player is banned.',
 });
 
-const resetName = (player: Player, playerId: string): Moderation => ({
+const resetName = (player: Player, playerId: string): Act => ({
   verb: 'Reset',
-  subject: `the name of ${subjectOf(player)}`,
-  reach: () => reachOf(player),
+  ...about(player),
+  subject: `the name of ${about(player).subject}`,
   consequence:
     'Every row of theirs shows a neutral name instead. They keep their ranks and can play on.',
-  send: async (grounds, options) =>
-    outcomeOf(await admin().resetName({ playerId }, grounds, options), 'The name is reset.'),
+  send: (grounds, options) => admin().resetName({ playerId }, grounds, options),
+  done: 'The name is reset.',
 });
 
-const erase = (player: Player): Moderation => ({
+const ERASURE = {
   verb: 'Erase',
-  subject: subjectOf(player),
-  reach: () => reachOf(player),
+  acknowledgement: 'I know that this cannot be undone',
+  role: 'owner',
+  danger: true,
+} as const;
+
+const erase = (player: Player): Act => ({
+  ...ERASURE,
+  ...about(player),
   consequence:
     'They leave every board, and their names and inputs are wiped from the log. Keep their name out of the reason.',
-  acknowledgement: 'I know that this cannot be undone',
-  ownersOnly: true,
-  danger: true,
-  async send(grounds, options) {
-    const receipt = await admin().erase(choiceOf(player), grounds, options);
-    return outcomeOf(receipt, 'The player is erased.', 'There was nothing left to erase.');
-  },
+  send: (grounds, options) => admin().erase(choiceOf(player), grounds, options),
+  done: 'The player is erased.',
+  idle: 'There was nothing left to erase.',
 });
 
-export const isNameless = ({ name, playerId }: Player): boolean =>
-  playerId === null && name?.toLowerCase() === 'anon';
+const eraseRun = (runId: string): Act => ({
+  ...ERASURE,
+  subject: `run ${shortId(runId)}`,
+  consequence: 'It leaves every board, and its inputs are wiped from the log.',
+  send: (grounds, options) => admin().erase({ runId }, grounds, options),
+  done: 'The run is erased.',
+});
 
-/** Nameless runs have no one player, so only the run itself can be erased. */
-export function namelessButtons(runId: string, banned: boolean): Child[] {
-  const player = { name: 'anon', playerId: null };
-  const eraseRun: Moderation = {
-    ...erase(player),
-    subject: `run ${shortId(runId)}`,
-    reach: undefined,
-    consequence: 'It leaves every board, and its inputs are wiped from the log.',
-    send: async (grounds, options) =>
-      outcomeOf(await admin().erase({ runId }, grounds, options), 'The run is erased.'),
-  };
-  return [banned && offer(unban(player), 'Unban player'), offer(eraseRun, 'Erase run')];
-}
-
-/** Where `banned` is not known, both a ban and an unban are offered. */
-export function playerButtons(player: Player, banned: boolean | undefined): Child[] {
-  const { playerId } = player;
+export function playerButtons(player: Player & { banned: boolean; runId?: string }): Children {
+  const { name, playerId, banned, runId } = player;
+  const pardon = banned && offer(unban(player), 'Unban player');
+  // Nameless runs have no one player, so only a run itself can be erased.
+  if (!playerId && name?.toLowerCase() === 'anon')
+    return [pardon, runId && offer(eraseRun(runId), 'Erase run')];
   return [
-    banned !== true && offer(ban(player), 'Ban player'),
-    banned !== false && offer(unban(player), 'Unban player'),
-    playerId !== null && offer(resetName(player, playerId), 'Reset name'),
+    banned ? pardon : offer(ban(player), 'Ban player'),
+    playerId && offer(resetName(player, playerId), 'Reset name'),
     offer(erase(player), 'Erase player'),
   ];
 }

@@ -1,56 +1,26 @@
 import type { LoggedEvent } from '#client';
-import { type Child, el } from '../../shell/dom';
-import { formatNumber, formatTime } from '../../shell/format';
-import { competitionLink } from '../competitions/competition-labels';
-import { runLink, scoreOf } from '../runs/run-labels';
-import { countOf, note, usersText } from '../ui/layout';
+import { formatCount, formatNumber, formatTime } from '../../shell/format';
+import { competitionLink, runLink, scoreOf } from '../labels';
+import type { Children } from '../ui/layout';
+import { usersText } from '../ui/text';
 
-export const EVENT_NAMES: Record<LoggedEvent['type'], string> = {
+/** Those that their type does not say well. */
+const NAMES: Partial<Record<LoggedEvent['type'], string>> = {
   RunOpened: 'Ticket opened',
-  RunSubmitted: 'Submitted',
-  RunVerified: 'Verified',
   RunFailed: 'Replay failed',
-  RunRejected: 'Rejected',
-  ReverificationRequested: 'Re-verification',
-  RunDisqualified: 'Disqualified',
-  RunReinstated: 'Reinstated',
-  RunFlagged: 'Flagged',
-  RunApproved: 'Approved',
   RunUnapproved: 'Approval undone',
-  PlayerBanned: 'Banned',
-  PlayerUnbanned: 'Unbanned',
-  AccountCreated: 'Account created',
-  PlayerRenamed: 'Renamed',
-  CountryChanged: 'Country changed',
-  TokenReplaced: 'Token replaced',
-  ClaimsNoted: 'Studio’s claims noted',
-  PlayerErased: 'Erased',
-  NameClaimed: 'Name claimed',
-  SubjectLinked: 'Subject linked',
-  ClaimReleased: 'Name or subject released',
-  ErasureAsked: 'Erasure asked for',
-  SubjectErased: 'Subject erased',
+  ReverificationRequested: 'Re-verification',
   GameReverificationRequested: 'Re-verification',
   GameReverificationStopped: 'Re-verification stopped',
-  BulkModerated: 'Bulk act',
   BulkUndone: 'Bulk act undone',
-  CompetitionCreated: 'Competition created',
-  CompetitionChanged: 'Competition changed',
-  CompetitionCancelled: 'Competition cancelled',
-  RoundOpened: 'Round opened',
-  RoundClosed: 'Round closed',
-  RoundHeld: 'Round held for review',
-  RoundFinalized: 'Round finalized',
-  RoundAmended: 'Standings amended',
-  RoundRecounted: 'Standings recounted',
-  RulesRecorded: 'Rules recorded',
   RulingSeconded: 'Already excluded',
   RulingWithdrawn: 'Still excluded',
-  WebhookAdded: 'Webhook added',
-  WebhookRotated: 'Webhook’s secret rotated',
-  WebhookRemoved: 'Webhook removed',
-  AttemptSpent: 'Attempt spent',
 };
+
+/** `RunVerified` is "Verified", and `RoundFinalized` "Round finalized". */
+export const eventName = (type: LoggedEvent['type']): string =>
+  NAMES[type] ??
+  type.replace(/^(Run|Player)/, '').replace(/\B[A-Z]/g, (next) => ` ${next.toLowerCase()}`);
 
 const UNPLACED = {
   late: 'the standings were final before this verdict',
@@ -58,43 +28,35 @@ const UNPLACED = {
 };
 
 /** What matters most of one of a run's events, in a line. */
-export function gistOf(event: LoggedEvent): HTMLElement {
-  return event.erased ? note('Erased with its player.') : el('p', {}, ...wordsFor(event));
-}
-
-function wordsFor({ type, data, withheld }: LoggedEvent): Child[] {
+export function gistOf({ type, data, withheld, erased }: LoggedEvent): Children {
+  if (erased) return 'Erased with its player.';
   switch (type) {
     case 'RunOpened':
       return [
         `Seed ${withheld ? 'withheld until the round closes' : data.seed}, rules version ${data.rulesVersion}`,
-        data.competition !== undefined && ', for ',
-        data.competition !== undefined && competitionLink(data.competition, data.round),
+        data.competition && [', for ', competitionLink(data.competition, data.round)],
       ];
     case 'RunSubmitted':
       return [
-        'As ',
-        usersText(data.name),
-        data.log !== undefined && `, with a log of ${countOf(data.log.length, 'character')}`,
+        ['As ', usersText(data.name)],
+        data.log !== undefined && `, with a log of ${formatCount(data.log.length, 'character')}`,
         data.expectedScore !== undefined && `, expecting ${formatNumber(data.expectedScore)}`,
       ];
     case 'RunVerified':
       return [
-        'Scored ',
-        scoreOf(data.score, data.previousScore),
-        ` in ${formatTime(data.durationMs)}, by ${data.verifier}`,
+        ['Scored ', scoreOf(data), ` in ${formatTime(data.durationMs)}, by ${data.verifier}`],
         data.unplaced && `. It is not on its round’s board: ${UNPLACED[data.unplaced]}.`,
       ];
     case 'RunFlagged':
       return ['Its log is the same, or nearly, as that of ', runLink(data.copiedFrom)];
     case 'RunFailed':
+    case 'RunRejected':
       return [
         `${data.verifier}: `,
         usersText(data.error),
-        data.kept && ' The earlier verdict stands.',
+        'kept' in data && ' The earlier verdict stands.',
       ];
-    case 'RunRejected':
-      return [`${data.verifier}: `, usersText(data.error)];
     default:
-      return 'actor' in data ? [usersText(data.actor), ': “', usersText(data.reason), '”'] : [];
+      return 'actor' in data && [usersText(data.actor), ': “', usersText(data.reason), '”'];
   }
 }
