@@ -5,7 +5,7 @@ import type { Delay } from './pace';
 
 /** A key for each run, so that two tabs never overwrite each other's. It also names its lock. */
 const RUN_PREFIX = 'replayboard.run.';
-/** A bot that never posts would otherwise fill the browser's storage. The lowest scores give way. */
+/** A bot that never posts would otherwise fill the browser's storage. The worst runs give way. */
 const MOST_UNPOSTED_RUNS = 20;
 
 /** A run that the server has not yet given a verdict on. */
@@ -14,6 +14,7 @@ export interface KeptRun {
   gameName: string;
   play: Play;
   score: number;
+  lowerIsBetter?: boolean;
   /** What shows that it was played in real time. */
   receipts?: string[];
   /** What the page saw that may make it an open run. */
@@ -22,6 +23,11 @@ export interface KeptRun {
   account?: { playerId: string };
   /** Set from the first try at posting. The server may have it by then, so it must not change. */
   name?: string;
+}
+
+/** Higher for a better run, and above 0 for any that a board would list. */
+export function worthOf({ score, lowerIsBetter }: KeptRun): number {
+  return lowerIsBetter ? Number.MAX_SAFE_INTEGER - score : score;
 }
 
 export function keep(run: KeptRun): void {
@@ -42,7 +48,7 @@ export function keptRun(runId: string): KeptRun | undefined {
 export function keptRuns(): KeptRun[] {
   return keysUnder(RUN_PREFIX)
     .flatMap((key) => loadJson<KeptRun>(key) ?? [])
-    .sort((a, b) => b.score - a.score);
+    .sort((a, b) => worthOf(b) - worthOf(a));
 }
 
 export function keptIds(): string[] {

@@ -39,15 +39,18 @@ export function staticFile(folder: string, path: string): CustomReply {
   return new CustomReply((reply) => reply.headers(PAGE_HEADERS).sendFile(path, folder));
 }
 
-export async function page(name: string): Promise<CustomReply> {
-  return text('text/html', await readFile(join(WEB_FOLDER, `${name}.html`), 'utf8'));
+/** `framed` are the other origins that it may show in a frame. */
+export async function page(name: string, framed: string[] = []): Promise<CustomReply> {
+  return text('text/html', await readFile(join(WEB_FOLDER, `${name}.html`), 'utf8'), framed);
 }
 
-export function text(mediaType: string, written: string): CustomReply {
+export function text(mediaType: string, written: string, framed: string[] = []): CustomReply {
+  const policy = `${PAGE_HEADERS['content-security-policy']}; frame-src 'self' ${framed.join(' ')}`;
   return new CustomReply((reply) => {
     const body = withLinks(mediaType, written, reply.request);
     const etag = `W/"${hash('sha1', body, 'base64url')}"`;
     reply.headers(PAGE_HEADERS).header('etag', etag);
+    if (framed.length > 0) reply.header('content-security-policy', policy);
     const isHeld = reply.statusCode === 200 && holds(reply.request.headers['if-none-match'], etag);
     return isHeld ? reply.code(304).send() : reply.type(`${mediaType}; charset=utf-8`).send(body);
   });

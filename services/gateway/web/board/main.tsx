@@ -21,7 +21,7 @@ function BoardPage(): VNode {
     return <p class="notice panel">{words}</p>;
   }
 
-  const { slug, name, description, modes, lowerIsBetter, docsUrl } = game;
+  const { slug, name, description, modes, lowerIsBetter, docsUrl, pageUrl } = game;
   const mode = modes.find((each) => each === asked.mode) ?? modes.at(0);
   const course = competition ? { competition, round } : { game: slug, mode, rulesVersion };
   const title = contest
@@ -41,6 +41,14 @@ function BoardPage(): VNode {
           chosen={mode}
           choose={(chosen) => go({ mode: chosen, cursor: undefined })}
         />
+      )}
+      {pageUrl && (
+        <a
+          class="button primary"
+          href={mode ? `${pageUrl}?${new URLSearchParams({ mode })}` : pageUrl}
+        >
+          Play {name}
+        </a>
       )}
       <section class="stack panel">
         <h2 id="board-title" class="label">

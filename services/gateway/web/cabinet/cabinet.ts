@@ -1,6 +1,6 @@
 import { type FinishedRun, newIdempotencyKey } from '#client';
 import type { Game, Play } from '#games';
-import { forget, keep, type KeptRun, reserve } from '../../../../libs/kit/browser/outbox';
+import { forget, keep, type KeptRun, reserve, worthOf } from '../../../../libs/kit/browser/outbox';
 import { Pace, type Progress } from '../../../../libs/kit/browser/pace';
 import { Post, posts } from '../../../../libs/kit/browser/post';
 import { type HeldTicket, takeTicket } from '../../../../libs/kit/browser/ticket';
@@ -70,8 +70,12 @@ export class Cabinet {
   private entryKey = newIdempotencyKey();
 
   constructor(
-    readonly game: Game,
+    readonly game: Pick<Game, 'slug' | 'name' | 'rulesVersion' | 'lowerIsBetter'> & {
+      live?: boolean;
+    },
     readonly machine: Machine,
+    /** That of the next run. */
+    readonly modeOf = (): string | undefined => undefined,
   ) {
     // Leaving mid-run ends it, which keeps it for posting at the next visit.
     addEventListener('pagehide', () => this.end(BY_CHOICE));
@@ -90,7 +94,7 @@ export class Cabinet {
     }
     const post = this.result?.post;
     const isDone =
-      post?.state === 'settled' || (post?.state === 'unposted' && post.run.score === 0);
+      post?.state === 'settled' || (post?.state === 'unposted' && worthOf(post.run) <= 0);
     if (isDone) posts.delete(post.run.runId);
     else post?.moveTo('tray');
     this.result = undefined;
@@ -126,10 +130,10 @@ export class Cabinet {
   end(ending: Ending): void {
     if (this.phase !== 'playing') return;
     this.machine.stop?.();
-    const receipts = this.pace!.stop();
+    const receipts = this.game.live === false ? undefined : this.pace!.stop();
     const post = new Post(this.runSoFar(), receipts);
     post.moveTo('screen');
-    if (post.run.score > 0) keep(post.run);
+    if (worthOf(post.run) > 0) keep(post.run);
     if (post.run.account) void post.send();
     else if (ending === NEAR_EXPIRY) void post.checkTicket();
     this.result = { ...ending, post, progress: this.machine.soFar().progress };
@@ -155,12 +159,13 @@ export class Cabinet {
     const { play, score } = this.machine.soFar();
     const gameName = competition ? `Daily ${this.game.name}` : this.game.name;
     const account = playerId ? { playerId } : undefined;
-    return { runId, gameName, play, score, account, receipts, delay };
+    const { lowerIsBetter } = this.game;
+    return { runId, gameName, play, score, lowerIsBetter, account, receipts, delay };
   }
 
   private save(): void {
     const run = this.phase === 'playing' && this.runSoFar();
-    if (run && run.score > 0) keep(run);
+    if (run && worthOf(run) > 0) keep(run);
   }
 
   private async open(competition?: string): Promise<void> {
@@ -172,7 +177,7 @@ export class Cabinet {
     try {
       this.ticket = await takeTicket(
         // A round with other rules than this page's then refuses before it spends an attempt.
-        competition ? { competition, rulesVersion } : { game },
+        competition ? { competition, rulesVersion } : { game, mode: this.modeOf() },
         {
           ...patiently((reason) => this.prompt(reason)),
           signal,

@@ -18,7 +18,6 @@ import { Result } from './result';
 import { isMuted, toggleMute } from './sound';
 
 const PACE_REDRAW_MS = 250;
-const PAGE_TITLE = document.title;
 
 type Props = { cabinet: Cabinet };
 
@@ -91,7 +90,7 @@ export function showCabinet(cabinet: Cabinet, hint: string, controls?: () => VNo
       </DailyPanel>
       <section class="stack panel">
         <h2 class="label">Leaderboard</h2>
-        <BoardView course={{ game }} />
+        <BoardView course={{ game, mode: cabinet.modeOf() }} />
       </section>
     </>
   ));
@@ -102,7 +101,7 @@ function PaceNote({ cabinet: { game, phase, pace } }: Props): VNode {
   const hasLive = useGames().data?.games.some(({ slug, live }) => live && slug === game.slug);
   const words = (hasLive && phase === 'playing' && pace?.warning()) || null;
   // The title is all that a hidden tab shows.
-  const title = (document.hidden && words) || PAGE_TITLE;
+  const title = (document.hidden && words) || `${game.name} · Replayboard`;
   if (document.title !== title) document.title = title;
   return (
     <p id="pace-note" role="status">

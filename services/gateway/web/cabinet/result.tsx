@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { BoardFilter, Row } from '#client';
 import { LIMITS } from '#contracts';
 import { isYours } from '../boards/rows';
+import { worthOf } from '../../../../libs/kit/browser/outbox';
 import type { Post } from '../../../../libs/kit/browser/post';
 import { visitor } from '../../../../libs/kit/browser/visitor';
 import { PostCard } from '../posting/post-card';
@@ -24,7 +25,7 @@ export function Result({
   children: ComponentChildren;
 }): VNode {
   const { post, title, reason, progress } = cabinet.result!;
-  const { game, competition, round } = cabinet.ticket!;
+  const { game, mode, competition, round } = cabinet.ticket!;
   const [settling, setSettling] = useState(true);
   const root = useRef<HTMLElement>(null);
   useLayoutEffect(() => void setTimeout(() => setSettling(false), SETTLE_MS), []);
@@ -54,7 +55,10 @@ export function Result({
         <p id="result-score">{formatNumber(post.run.score)}</p>
         <p class="muted">{(post.state === 'unposted' && reason) || progress}</p>
         {post.isVisitors && (
-          <NextToBeat post={post} board={competition ? { game, competition, round } : { game }} />
+          <NextToBeat
+            post={post}
+            board={competition ? { game, competition, round } : { game, mode }}
+          />
         )}
       </div>
       {post.isVisitors ? (
@@ -95,7 +99,8 @@ function NextToBeat({ post, board }: { post: Post; board: BoardFilter }): VNode 
     post.verdict ? row.rank === post.verdict.playerRank : isYours(row),
   );
   const isAhead = (row: Row): boolean =>
-    (!own || row.rank < own.rank) && (!!post.verdict || row.score >= post.run.score);
+    (!own || row.rank < own.rank) &&
+    (!!post.verdict || worthOf({ ...post.run, score: row.score }) >= worthOf(post.run));
   const next = rows.filter(isAhead).sort((a, b) => b.rank - a.rank)[0];
   if (!next || !(next.isLast || rows.some(({ rank }) => rank === next.rank + 1))) return null;
   return (

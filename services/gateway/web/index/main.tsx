@@ -16,6 +16,7 @@ import { show, useGames } from '../shell/view';
 import { SurgeDemo } from '../well/demo';
 import { Well } from '../well/well';
 
+const POSTERS = ['surge', 'tidehook'];
 const LISTED_MODES = 8;
 
 /** A card for each loaded game that the page's markup has no poster for. */
@@ -23,10 +24,10 @@ function OtherGames(): VNode {
   const { data, error } = useGames();
   if (!data && error)
     return <p class="muted">This server’s other games could not be listed. {explain(error)}</p>;
-  return <>{data?.games.filter(({ pageUrl }) => pageUrl === null).map(card)}</>;
+  return <>{data?.games.filter(({ slug }) => !POSTERS.includes(slug)).map(card)}</>;
 }
 
-function card({ slug, name, description, modes, lowerIsBetter }: GameSummary): VNode {
+function card({ slug, name, description, modes, lowerIsBetter, pageUrl }: GameSummary): VNode {
   const unlisted = modes.length - LISTED_MODES;
   return (
     <section class="game other-game panel" aria-label={name}>
@@ -44,9 +45,16 @@ function card({ slug, name, description, modes, lowerIsBetter }: GameSummary): V
         ))}
       </div>
       {unlisted > 0 && <p class="muted">And {formatNumber(unlisted)} more.</p>}
-      <a class="button primary" href={gameUrl(slug)}>
-        See the boards
-      </a>
+      <div class="actions">
+        {pageUrl && (
+          <a class="button primary" href={pageUrl}>
+            Play {name}
+          </a>
+        )}
+        <a class={pageUrl ? 'button' : 'button primary'} href={gameUrl(slug)}>
+          See the boards
+        </a>
+      </div>
     </section>
   );
 }
@@ -55,7 +63,7 @@ followVisitor();
 watchOutbox();
 show('earlier', () => <Tray />);
 show('other-games', () => <OtherGames />);
-for (const game of ['surge', 'tidehook']) {
+for (const game of POSTERS) {
   show(`${game}-standings`, () => (
     <>
       <DailyPanel game={game} prefix={`${game}.`}>

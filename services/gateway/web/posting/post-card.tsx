@@ -72,6 +72,7 @@ export function PostCard({ post }: { post: Post }): VNode {
 function Verdict({ finished, delay }: { finished: FinishedRun; delay?: Delay }): VNode {
   const { runId, verifiedScore, rank, playerRank, personalBest, wonPodium, entry } = finished;
   const { competition, pace, paceReason = 'no-receipts' } = finished;
+  const game = useGames().data?.games.find(({ slug }) => slug === finished.game);
   const isBehind = paceReason === 'too-slow' || (paceReason === 'gap' && delay === 'long pause');
   const whyOpen =
     delay && isBehind ? `a ${delay} put the game behind the clock.` : WHY_OPEN[paceReason];
@@ -101,7 +102,7 @@ function Verdict({ finished, delay }: { finished: FinishedRun; delay?: Delay }):
         . {rank ? news : 'The boards list only runs that score.'}{' '}
         <a href={runUrl(runId)}>Watch the replay</a>
       </p>
-      <p class="pace-line">
+      <p class="pace-line" hidden={game?.live === false}>
         {pace === 'live' ? <b class="good">Live run: </b> : <b>Open run, not live: </b>}
         {pace === 'live' ? 'played in real time.' : whyOpen}
       </p>

@@ -1,36 +1,54 @@
+import type { GameSummary } from '#client';
 import { findGame, findRules } from '#games';
 import { followVisitor } from '../account/masthead';
 import { byId, setText } from '../shell/dom';
-import { formatNumber, formatProgress } from '../shell/format';
-import { pathEnd, siteUrl } from '../shell/links';
-import { explain } from '../shell/server';
+import { formatNumber } from '../shell/format';
+import { gameUrl, pathEnd, siteUrl } from '../shell/links';
+import { client, explain, patiently } from '../shell/server';
 import { show } from '../shell/view';
 import { Deck } from './deck';
 import { Facts } from './facts';
 import { Heading, Share } from './heading';
 import { type FoundRun, lookUp } from './lookup';
+import { showViewer, watchOutside } from './outside';
 import { TAPES } from './tapes';
+
+type Watched = Awaited<ReturnType<typeof watchOutside>>;
 
 const say = (words: string): void => setText(byId('notice'), words);
 
-function play(found: FoundRun): void {
+/** Gives the run's tape with the score that it comes to here, or why it has none. */
+async function load({ replay }: FoundRun, game?: GameSummary): Promise<Watched | string> {
+  const { game: slug, rulesVersion, seed } = replay;
+  const screen = byId('screen');
+  const [rules, GameTape] = [findRules(slug, rulesVersion), TAPES[slug]?.[rulesVersion]];
+  if (replay.verifiedScore === null) return 'The server has not given this run a score.';
+  if (rules && GameTape)
+    return { score: rules.replay(seed, replay).score, tape: new GameTape(replay, screen) };
+  if (findGame(slug))
+    return `This page cannot play version ${rulesVersion} of the rules. Try reloading it.`;
+  if (game?.frameUrl)
+    return watchOutside(game, replay, screen).catch(({ message }: Error) => message);
+  if (!game?.viewerUrl) return 'This game has no page here, so the run cannot be watched.';
+  showViewer(game, replay, byId('viewer'));
+  return 'This is the game’s own viewer. The score is the server’s.';
+}
+
+async function play(found: FoundRun): Promise<void> {
   const { replay, player } = found;
-  const { game: slug, rulesVersion, seed, log, durationMs, verifiedScore } = replay;
-  const describe = (why: string): void => show('facts', () => <Facts found={found} why={why} />);
-  const [game, rules] = [findGame(slug), findRules(slug, rulesVersion)];
-  const GameTape = TAPES[slug]?.[rulesVersion];
+  const { game: slug, rulesVersion, seed, verifiedScore } = replay;
+  const game = findGame(slug)
+    ? undefined
+    : (await client.games(patiently(say))).games.find((each) => each.slug === slug);
+  const watched = await load(found, game);
   byId('waiting').hidden = true;
-  if (!game) return describe('This game has no page here, so the run cannot be watched.');
-  if (!rules || !GameTape) {
-    return describe(
-      `This page cannot play version ${rulesVersion} of the rules of ${game.name}. Try reloading it.`,
-    );
-  }
-  if (verifiedScore === null) return describe('The server has not given this run a score.');
-  const { score, row } = rules.replay(seed, { log, durationMs });
+  if (typeof watched === 'string')
+    return show('facts', () => <Facts found={found} why={watched} />);
+  const { score, tape } = watched;
+  const { name } = game ?? findGame(slug)!;
   const agreed = score === verifiedScore;
 
-  document.title = `${player.name} · ${game.name} replay · Replayboard`;
+  document.title = `${player.name} · ${name} replay · Replayboard`;
   document.body.dataset.game = slug;
   document.body.classList.add('stage');
   show('heading', () => <Heading found={found} />);
@@ -40,28 +58,28 @@ function play(found: FoundRun): void {
         <p>
           <span class="label">Server’s score</span>
           <strong id="server-score" class="figure">
-            {formatNumber(verifiedScore)}
+            {formatNumber(verifiedScore!)}
           </strong>
         </p>
         <p>
           <span class="label">Recomputed here</span>
           <strong id="browser-score" class="figure">
-            {formatNumber(score)}
+            {score === undefined ? 'Rejected' : formatNumber(score)}
           </strong>
         </p>
       </div>
       <strong class={agreed ? 'good' : 'bad'}>
         {agreed ? '✓ The scores match.' : '✗ The scores differ.'}
       </strong>
-      <p class="muted">{`Your browser has just replayed this run’s inputs on seed ${seed}, under version ${rulesVersion} of the rules, to ${formatProgress(row)}.`}</p>
+      <p class="muted">{`Your browser has just replayed this run’s inputs on seed ${seed}, under version ${rulesVersion} of the rules.`}</p>
       <Share />
-      <a class="button" href={siteUrl(`/${slug}`)}>
-        Play {game.name}
+      <a class="button" href={game ? `${gameUrl(slug)}/play` : siteUrl(`/${slug}`)}>
+        Play {name}
       </a>
     </>
   ));
   byId('theatre').hidden = false;
-  new Deck(new GameTape(replay, byId('screen')));
+  new Deck(tape);
 }
 
 /** Back and Forward can bring a page back from memory after its moderator has signed out. */
@@ -77,7 +95,7 @@ async function open(): Promise<void> {
   const found = await lookUp(pathEnd(), say);
   if (typeof found === 'string') return say(found);
   if (found.withheld) forgetOnLeaving();
-  play(found);
+  await play(found);
 }
 
 followVisitor();
