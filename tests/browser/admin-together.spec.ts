@@ -3,10 +3,16 @@ import { startReceiver, withStatus } from '../e2e/fixtures/receiver';
 import { tokenOf } from '../e2e/fixtures/shared-stack';
 import { until } from '../e2e/fixtures/until';
 import { card, column, comesUp, confirm, follow, gone, press } from './fixtures/admin';
-import { region, shows, signIn, useDashboard } from './fixtures/admin';
+import { GAME_MODULES as USUAL_GAMES, region, shows, signIn, useDashboard } from './fixtures/admin';
 
 const ADMIN_TOKENS = `Ada:moderator:${tokenOf('ada')},Ben:moderator:${tokenOf('ben')}`;
-const dashboard = useDashboard({ ADMIN_TOKENS, WEBHOOK_ALLOW_PRIVATE: 'on', AUTH_JWT_SECRET: '' });
+const GAME_MODULES = `${USUAL_GAMES},examples/starter/game.mjs`;
+const dashboard = useDashboard({
+  ADMIN_TOKENS,
+  GAME_MODULES,
+  WEBHOOK_ALLOW_PRIVATE: 'on',
+  AUTH_JWT_SECRET: '',
+});
 const { open, listed } = dashboard;
 
 const admin = () => dashboard.rig.client.admin;
@@ -108,6 +114,17 @@ test('Skip goes on past the first page of the queue', async () => {
       expect(await shown()).not.toBe(runId);
     });
   }
+});
+
+test('the run of a game that draws itself is played in Review', async () => {
+  const run = await dashboard.rig.playRun({ game: 'starter', seed: 7 });
+  const { page, problems } = await open('review');
+  await comesUp(page, run);
+  await card(page).frameLocator('iframe').locator('canvas').waitFor();
+  await shows(card(page).locator('#time'), / \/ \d+:\d\d/);
+  await press(page, 'Approve');
+  await shows(page, 'Nothing is waiting for review.');
+  expect(problems).toEqual([]);
 });
 
 describe('the search', () => {

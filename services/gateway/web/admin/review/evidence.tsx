@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import type { AdminReplay } from '#client';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { AdminReplay, GameSummary } from '#client';
 import { Deck } from '../../replay/deck';
+import { showViewer, watchOutside } from '../../replay/outside';
 import { TAPES } from '../../replay/tapes';
 import { download } from '../../shell/dom';
 import { formatCount } from '../../shell/format';
+import { useGames } from '../games/game-picker';
 import { Chart } from '../ui/chart';
 import { Button } from '../ui/forms';
 import { Actions, Note, type Children } from '../ui/layout';
@@ -17,41 +19,57 @@ const SHOWN_LOG_LENGTH = 600;
 /** Every run has the same scale, so that a moderator learns what a person's play looks like. */
 const [LEAST_MS, MOST_MS] = [1, 10_000];
 
-/** Plays a run, and plots its inputs beside it. */
+/** Plays a run if it can, and beside it plots its inputs or else shows its log. */
 export function Evidence({ runId, replay }: { runId: string; replay: AdminReplay }): Children {
   const { game, rulesVersion, log } = replay;
+  const own = useGames().find(({ slug }) => slug === game);
   // Once, since the deck keeps its own controls and a plot of every input is slow to draw.
-  const played = useMemo(() => {
+  const [player, plot] = useMemo(() => {
     const gapsMs = TAPES[game]?.[rulesVersion] && gapsBetweenInputs(replay);
-    return gapsMs && [<Player replay={replay} />, <GapPlot gapsMs={gapsMs} />];
+    const canPlay = gapsMs ?? own?.frameUrl ?? own?.viewerUrl;
+    return [
+      canPlay && <Player game={own!} replay={replay} />,
+      gapsMs && <GapPlot gapsMs={gapsMs} />,
+    ];
   }, [runId]);
   const shown = log.length > SHOWN_LOG_LENGTH ? `${log.slice(0, SHOWN_LOG_LENGTH)}…` : log;
   const save = (): void => download(`${game}-${shortId(runId)}.log`, log);
-  if (played) return played;
-  return (
+  const bareLog = (
     <div class="stack">
-      <Note>This page cannot read this game’s log, so it has no replay or plot to show.</Note>
+      <Note>
+        This page cannot read this game’s log, so it has no {!player && 'replay or '}plot to show.
+      </Note>
       {log && <pre tabIndex={0}>{shown}</pre>}
       <Actions>
         <Button label="Download the log" onClick={save} />
       </Actions>
     </div>
   );
+  return [player, plot ?? bareLog];
 }
 
-/** The deck finds its controls by their ids. */
-function Player({ replay }: { replay: AdminReplay }): VNode {
+/** The deck finds its controls by their ids. A game's own viewer has its own. */
+function Player({ game, replay }: { game: GameSummary; replay: AdminReplay }): VNode {
   const screen = useRef<HTMLDivElement>(null);
+  const [failure, setFailure] = useState<string>();
+  const Tape = TAPES[replay.game]?.[replay.rulesVersion];
   useLayoutEffect(() => {
     const leaving = new AbortController();
-    const Tape = TAPES[replay.game]![replay.rulesVersion]!;
-    new Deck(new Tape(replay, screen.current!), leaving.signal);
+    const { signal } = leaving;
+    if (Tape) new Deck(new Tape(replay, screen.current!), signal);
+    else if (!game.frameUrl) showViewer(game, replay, screen.current!);
+    else
+      watchOutside(game, replay, screen.current!, signal).then(
+        ({ tape }) => new Deck(tape, signal),
+        ({ message }: Error) => setFailure(message),
+      );
     return () => leaving.abort();
   }, []);
+  if (failure) return <p class="bad">{failure}</p>;
   return (
     <>
       <div class="screen" ref={screen} />
-      <div class="deck">
+      <div class="deck" hidden={!Tape && !game.frameUrl}>
         <input id="seek" type="range" min={0} step="any" aria-label="Position" />
         <button id="toggle" type="button" />
         <span id="time" />
