@@ -1,30 +1,19 @@
-/** Strings become text nodes, never markup. `false`, `null` and `undefined` are left out. */
-export type Child = Node | string | number | false | null | undefined;
-
 /** `true` sets an attribute with no value; `false` and `undefined` leave it out. */
 export type Attributes = Record<string, string | number | boolean | undefined>;
 
-/** `el('a', { class: 'row', href }, name)`. The CSP refuses a `style` attribute: use `.style`. */
+/** For what is drawn on every frame. Strings become text, never markup. The CSP refuses a `style` attribute: use `.style`. */
 export function el<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   attributes: Attributes = {},
-  ...children: Child[]
+  ...children: (Node | string)[]
 ): HTMLElementTagNameMap[Tag] {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value === undefined) continue;
     element.setAttribute(name, value === true ? '' : String(value));
   }
-  fill(element, ...children);
+  element.append(...children);
   return element;
-}
-
-/** Replaces everything in `parent`. */
-export function fill(parent: Element, ...children: Child[]): void {
-  const shown = children.filter(
-    (child) => child !== false && child !== null && child !== undefined,
-  );
-  parent.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
 }
 
 /** An element that the page's markup must have. */
@@ -37,16 +26,6 @@ export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found
 /** For text that is set on every frame: an unchanged value costs no layout. */
 export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
-}
-
-export function button(
-  label: string,
-  onClick: () => unknown,
-  attributes: Attributes = {},
-): HTMLButtonElement {
-  const element = el('button', { type: 'button', ...attributes }, label);
-  element.addEventListener('click', () => void onClick());
-  return element;
 }
 
 /** Hands the visitor `content` as a file. */
