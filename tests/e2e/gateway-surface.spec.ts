@@ -393,6 +393,8 @@ describe('documents', () => {
     await check('undoBulk', 200, { at: bulkId, body: reason });
     await check('resetName', 200, { body: { playerId, ...reason } });
     await check('resolveSubjects', 200, { body: { subjects: ['nobody'] } });
+    await check('getStats', 200);
+    await check('findPlayers', 200, { query: 'name=a' });
     await check('eraseMe', 200, await check('replaceToken', 200, { token }));
     await check('erasePlayer', 200, { body: { name: 'Doc', ...reason } });
     await check('listErasures', 200);

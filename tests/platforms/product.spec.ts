@@ -115,8 +115,7 @@ describe.each(NODES)('on Node %d', (major) => {
     );
   });
 
-  test('the feed’s stream has every event', () =>
-    streamIsWhole(rig, { tls: { caFile: authority.file } }));
+  test('the feed’s stream has every event', () => streamIsWhole(rig, authority.file));
 
   test('no service has logged an error, or a warning from Node', async () => {
     await Promise.all(rig.replicas().map((replica) => replica.stop()));

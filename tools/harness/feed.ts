@@ -1,16 +1,14 @@
 /** Reading the feed as an outside team would. */
 import { jetstream } from '@nats-io/jetstream';
-import { connect, type ConnectionOptions } from '@nats-io/transport-node';
+import { connect } from '@nats-io/transport-node';
 import type { Client, FeedEvent } from '#client';
 import { FEED_STREAM } from '#contracts';
 import { serverOptions } from '../../libs/messaging/connection';
 
 /** All that the stream holds now, through an ordered consumer. */
-export async function streamedEvents(
-  feedUrl: string,
-  options?: ConnectionOptions,
-): Promise<FeedEvent[]> {
-  const connection = await connect({ ...serverOptions(feedUrl), ...options });
+export async function streamedEvents(feedUrl: string, caFile?: string): Promise<FeedEvent[]> {
+  const options = serverOptions(feedUrl);
+  const connection = await connect({ ...options, tls: options.tls && { ...options.tls, caFile } });
   try {
     const consumer = await jetstream(connection).consumers.get(FEED_STREAM.stream);
     const { num_pending: count } = await consumer.info();
