@@ -43,7 +43,7 @@ export interface Definition<State = unknown, I extends Inputs = Inputs> extends 
   over?(state: State): boolean;
   /** Orders equal scores, higher first. */
   tieBreak?(state: State): number;
-  /** False keeps the run off the boards, as for a race that was not finished. */
+  /** False keeps the run off the boards. Where lower is better, by default only one that is `over` is listed. */
   listed?(state: State): boolean;
   /** The game's own whole numbers on a board's row and in a finish's reply. */
   row?: Record<string, Definition<State, I>['score']>;

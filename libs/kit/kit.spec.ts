@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import fc from 'fast-check';
 import vectors from '../../docs/vectors.json';
 import { checkpointOf } from '#client';
@@ -110,6 +111,13 @@ describe('a definition', () => {
     expect([outcomeOf('9').listed, outcomeOf('1').listed]).toEqual([true, false]);
   });
 
+  test('where lower is better lists no run that was given up', () => {
+    const race = defineGame(
+      definition({ lowerIsBetter: true, over: ({ seen }) => seen.length > 2 }),
+    );
+    expect(['2', '3'].map((log) => race.rules[1].replay(1, { log }).listed)).toEqual([false, true]);
+  });
+
   test('may reject an input, which its own bot and recorder then leave out', () => {
     const strict = defineGame(
       definition({ step: (_, { aim }, { reject }) => aim > 600 && reject('Too high.') }),
@@ -148,6 +156,7 @@ describe('a definition', () => {
 describe('while rules run', () => {
   const { random } = Math;
   const { now } = Date;
+  const { sinh } = Math;
 
   test('chance comes from the seed and time from the ticks, also for one who kept them', () => {
     const step = ({ seen }) => seen.push([random(), now(), +new Date(), performance.now()]);
@@ -162,6 +171,11 @@ describe('while rules run', () => {
     expect(Date).toBe(OwnDate);
     expect(Math.min(now(), +new Date())).toBeGreaterThan(Date.UTC(2020));
     expect(random()).not.toBe(new Random(1).draw());
+    const hundred = Array.from({ length: 100 }, (_, n) => n / 7);
+    expect(hundred.map((x) => sinh(x))).toEqual(
+      hundred.map(runInNewContext('(x) => Math.sinh(x)')),
+    );
+    expect(hundred.map((x) => sinh(x))).not.toEqual(portable(() => hundred.map((x) => sinh(x)))(0));
   });
 
   test.each(INEXACT)('Math.%s is as good as the engine’s own', (name) => {

@@ -61,7 +61,12 @@ export abstract class Simulation<State, I extends Inputs> {
     const fields = Object.entries(definition.row ?? {});
     const row = Object.fromEntries(fields.map(([name, of]) => [name, this.ask(() => of(state))]));
     const tieBreak = this.ask(() => definition.tieBreak?.(state) ?? 0);
-    const listed = this.ask(() => definition.listed?.(state) ?? true);
+    // Where lower is better, giving up would otherwise win.
+    const isFinished = (): boolean =>
+      definition.over?.(state) ?? this.tick >= maxTicksOf(definition);
+    const listed = this.ask(
+      () => definition.listed?.(state) ?? (!definition.lowerIsBetter || isFinished()),
+    );
     return { score: this.score, tieBreak, durationMs: this.ms, row, result: row, listed };
   }
 

@@ -17,8 +17,6 @@ export type FromFrame =
   | Progress
   /** The answer to `watch`. `lengthMs` is for a seek bar, and gives a turn-based run a length too. */
   | { type: 'recomputed'; outcome: Replayed; lengthMs: number }
-  /** A key that the game has no use for, or any key outside a run. */
-  | { type: 'key'; key: string; code: string }
   | { type: 'failed'; message: string };
 
 export interface Progress {

@@ -58,12 +58,6 @@ export function serveFrame(game: KitGame): void {
     if (data.type === 'seek') seek?.(data.ms);
   });
   addEventListener('error', ({ message }) => tell({ type: 'failed', message }));
-  // After the controls, which listen on the window later.
-  addEventListener('keydown', (event) => {
-    const { key, code, repeat, ctrlKey, metaKey, altKey } = event;
-    if (repeat || ctrlKey || metaKey || altKey) return;
-    setTimeout(() => event.defaultPrevented || tell({ type: 'key', key, code }));
-  });
 
   const opening = new Recorder(game, { seed: 0, mode: game.modes?.[0] });
   screen.draw(opening);
