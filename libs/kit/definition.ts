@@ -13,7 +13,7 @@ export interface StepContext<I extends Inputs> {
   mode: string | undefined;
   /** Counted from 0. */
   tick: number;
-  /** The input of the step before, by which to tell a press from a hold. */
+  /** The input of the step before, by which to tell a press from a hold. No button is held between turns. */
   previous: InputOf<I>;
   /** Ends the run as one that no honest client could have played. */
   reject(reason: string): never;

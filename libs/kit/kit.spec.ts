@@ -85,6 +85,9 @@ describe('a definition', () => {
     const turns = defineGame(definition({ hz: undefined }));
     const run = record([{ fire: true }, { fire: true }, {}], turns);
     expect(run.toPlay()).toEqual({ log: 'A2A1', durationMs: 0 });
+    const step = (state, { fire }, { previous }) => (state.sum += fire && !previous.fire);
+    const presses = defineGame(definition({ hz: undefined, step }));
+    expect(presses.rules[1].replay(1, run.toPlay()).score).toBe(2);
     expect(turns.rules[1].gameTimeMs).toBeUndefined();
   });
 

@@ -16,6 +16,12 @@ function reject(reason: string): never {
   throw new Rejected(reason);
 }
 
+/** Each turn is a press of its own, so no button is held from one to the next. */
+function released<Input extends object>(input: Input): Input {
+  const entries = Object.entries(input).map(([name, value]) => [name, value !== true && value]);
+  return Object.fromEntries(entries);
+}
+
 /** One run of a game's rules. Every call into them is made in its portable scope. */
 export abstract class Simulation<State, I extends Inputs> {
   readonly state: State;
@@ -72,8 +78,9 @@ export abstract class Simulation<State, I extends Inputs> {
 
   /** Takes one step with `values`. */
   protected advance(haveChanged: boolean): void {
-    const { definition, scope, state, mode, tick, input: previous } = this;
-    const input = (this.input = haveChanged ? this.named() : previous);
+    const { definition, scope, state, mode, tick } = this;
+    const previous = definition.hz ? this.input : released(this.input);
+    const input = (this.input = haveChanged ? this.named() : this.input);
     const { random } = scope;
     scope.nowMs = definition.hz ? (tick * 1000) / definition.hz : 0;
     try {

@@ -167,7 +167,7 @@ async function expectRounds(history) {
 async function expectReview(history) {
   const expected = history.toReview();
   for (const { review } of replicas) {
-    const { runs, total } = await review.read({ limit: 1000 });
+    const { runs, total } = (await review.read({ limit: 1000 })).value;
     const turns = runs.map(({ why }) => ['winner', 'top', 'flagged'].indexOf(why[0]));
     expect(turns).toEqual(turns.toSorted());
     expect(runs.toSorted((a, b) => b.runId.localeCompare(a.runId))).toMatchObject(expected);
