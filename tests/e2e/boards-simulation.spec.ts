@@ -173,7 +173,7 @@ async function expectReview(history) {
     expect(runs.toSorted((a, b) => b.runId.localeCompare(a.runId))).toMatchObject(expected);
     expect(total).toBe(expected.length);
     const tiles = runs.filter(({ game }) => game === 'tiles');
-    expect(await review.read({ game: 'tiles', limit: 1000 })).toEqual({
+    expect((await review.read({ game: 'tiles', limit: 1000 })).value).toEqual({
       runs: tiles,
       total: tiles.length,
     });

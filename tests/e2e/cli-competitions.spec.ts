@@ -151,9 +151,17 @@ describe('audit', () => {
   async function auditThrough(edit) {
     const proxy = createServer(async (request, response) => {
       const reply = await fetch(stack.url + request.url);
-      const body = await reply.json();
+      // A snapshot is a line for its head, and then one for each row.
+      const [body, ...scores] = (await reply.text()).trim().split('\n').map(JSON.parse);
+      const isSnapshot = request.url.includes('/snapshot');
+      if (isSnapshot) body.scores = scores;
       const { status = reply.status, problem } = edit(body, request.url) ?? {};
-      response.writeHead(status, { 'retry-after': '1' }).end(JSON.stringify(problem ?? body));
+      const lines =
+        isSnapshot && !problem
+          ? [{ ...body, total: body.scores.length, scores: undefined }, ...body.scores]
+          : [problem ?? body];
+      response.writeHead(status, { 'retry-after': '1' });
+      response.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
     });
     await once(proxy.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${proxy.address().port}`;

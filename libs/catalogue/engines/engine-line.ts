@@ -19,6 +19,7 @@ export class EngineLine {
   private readonly busy = new Map<Engine, number>();
   private readonly waiting: (() => void)[] = [];
   private meanRunMs: number | undefined;
+  private isClosed = false;
   private watching: NodeJS.Timeout | undefined;
 
   constructor(private readonly newEngine: () => Engine) {
@@ -51,6 +52,7 @@ export class EngineLine {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     await Promise.all(this.engines.map((engine) => engine.close()));
   }
 
@@ -76,6 +78,7 @@ export class EngineLine {
 
   private async take(input: EngineInput): Promise<TimedFinding> {
     const { engines, busy } = this;
+    if (this.isClosed) throw new Error('it has been stopped');
     if (busy.size === engines.length) engines.push(this.newEngine());
     const engine = engines.find((each) => !busy.has(each))!;
     busy.set(engine, performance.now());
