@@ -82,7 +82,9 @@ test.each([
       expect(await ask('/api/ready')).toMatchObject({ status: 503, retryAfter: true, parts }),
     );
 
-    for (const replica of part === 'nats' || part === 'postgres' ? ['run-ticket', 'leaderboard'] : [])
+    for (const replica of part === 'nats' || part === 'postgres'
+      ? ['run-ticket', 'leaderboard']
+      : [])
       expect(await metric(processOf(replica), 'replayboard_dependency_up', part)).toBe(0);
 
     const [open, finish, board, health, step, ...others] = await Promise.all([
