@@ -110,9 +110,12 @@ test('Skip goes on past the first page of the queue', async () => {
     seen.add(runId);
     await until(async () => {
       await page.clock.runFor(400);
-      await page.keyboard.press('s');
-      expect(await shown()).not.toBe(runId);
+      expect(await page.locator('[aria-keyshortcuts=s]').getAttribute('aria-disabled')).toBe(
+        'false',
+      );
     });
+    await page.keyboard.press('s');
+    await until(async () => expect(await shown()).not.toBe(runId));
   }
 });
 
