@@ -43,6 +43,7 @@ module.exports = {
     ...[
       'e2e',
       'browser',
+      'cli',
       'containers',
       'engines',
       'package',

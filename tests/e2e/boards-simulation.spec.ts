@@ -177,7 +177,7 @@ async function expectReview(history) {
       runs: tiles,
       total: tiles.length,
     });
-    expect(await review.read({ limit: 3 })).toEqual({ runs: runs.slice(0, 3), total });
+    expect((await review.read({ limit: 3 })).value).toEqual({ runs: runs.slice(0, 3), total });
   }
 }
 

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { waitFor } from '../../tools/harness/waiting';
 import { begin, CLI } from '../../tools/stack/fixtures/commands';
-import { startReceiver } from './fixtures/receiver';
-import { sharedStack } from './fixtures/shared-stack';
+import { startReceiver } from '../e2e/fixtures/receiver';
+import { sharedStack } from '../e2e/fixtures/shared-stack';
 
 const STROKES = 'tests/e2e/fixtures/strokes-game.cjs';
 const HOUR_MS = 3_600_000;
