@@ -20,9 +20,13 @@ storage.getTargetValidationMetadatas = (shape) => {
   return rulesByShape.get(shape)!;
 };
 
+const rulesByField = new Map<Type, Record<string, Rule[]>>();
+
 /** By field. */
 export function rulesOf(shape: Type): Record<string, Rule[]> {
-  return storage.groupByPropertyName(storage.getTargetValidationMetadatas(shape, '', false, false));
+  if (!rulesByField.has(shape))
+    rulesByField.set(shape, storage.groupByPropertyName(findRules(shape, '', false, false)));
+  return rulesByField.get(shape)!;
 }
 
 /** Unknown parameters, such as a cache-buster, are ignored, and an empty one counts as absent. */
