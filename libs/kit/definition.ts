@@ -88,3 +88,5 @@ export const maxTicksOf = ({ hz, maxTicks }: Definition): number =>
 /** A turn-based game has no clock. */
 export const msAt = ({ hz }: Definition, ticks: number): number =>
   hz ? Math.round((ticks * 1000) / hz) : 0;
+
+export const sizeOf = ({ size }: Definition): readonly [number, number] => size ?? [640, 480];

@@ -121,3 +121,12 @@ export function aroundRandomPlayer(runs: number): Exchange {
     },
   };
 }
+
+/** A finish that is answered as soon as it is stored. */
+export function submitting(runId: string, body: string): Exchange {
+  return {
+    request: post(`/api/runs/${runId}/finish`, body, 'Prefer: respond-async\r\n'),
+    status: 202,
+    check: (reply) => reply.includes(runId),
+  };
+}

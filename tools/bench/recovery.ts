@@ -12,8 +12,7 @@ import {
   whole,
   type Scenario,
 } from './bench';
-import { post } from './connection';
-import { openTickets } from './exchanges';
+import { openTickets, submitting } from './exchanges';
 import { drive, from } from './load';
 import { longRun } from './long-run';
 import { tidyUp, untilSnapshots } from './seed-log';
@@ -64,11 +63,7 @@ export const backlog: Scenario = async ({ rig }) => {
     for (let each = 0; each < LONG_RUNS; each++) await rig.nextSeed(seed);
     const tickets = await openTickets(rig.url, LONG_RUNS, tidehook.game.slug);
     for (const verifier of verifiers) verifier.pause();
-    const submissions = tickets.map(({ runId }) => ({
-      request: post(`/api/runs/${runId}/finish`, body, 'Prefer: respond-async\r\n'),
-      status: 202,
-      check: (reply: Buffer) => reply.includes(runId),
-    }));
+    const submissions = tickets.map(({ runId }) => submitting(runId, body));
     await drive(rig.url, { next: from(submissions), connections: 8 });
 
     for (const verifier of verifiers) verifier.resume();

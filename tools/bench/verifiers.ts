@@ -4,8 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startRig, type Rig } from '../stack/rig';
 import { isCaughtUp, report, secondsFor, untilOverview, whole } from './bench';
-import { post } from './connection';
-import { openTickets } from './exchanges';
+import { openTickets, submitting } from './exchanges';
 import { drive, from } from './load';
 
 const RUNS = 400;
@@ -23,11 +22,9 @@ async function replaysSoFar(rig: Rig): Promise<number> {
 async function drain(rig: Rig): Promise<number> {
   const verifiers = rig.replicas('replay-verifier');
   const before = await replaysSoFar(rig);
-  const submissions = (await openTickets(rig.url, RUNS, 'slow')).map(({ runId }) => ({
-    request: post(`/api/runs/${runId}/finish`, '{"log":"x"}', 'Prefer: respond-async\r\n'),
-    status: 202,
-    check: (reply: Buffer) => reply.includes(runId),
-  }));
+  const submissions = (await openTickets(rig.url, RUNS, 'slow')).map(({ runId }) =>
+    submitting(runId, '{"log":"x"}'),
+  );
   for (const verifier of verifiers) verifier.pause();
   await drive(rig.url, { next: from(submissions), connections: 8 });
   for (const verifier of verifiers) verifier.resume();

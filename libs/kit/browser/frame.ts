@@ -1,6 +1,6 @@
 /** The frame's side of frame-messages.ts. The gateway bundles it with the game. */
 import '../dispatch';
-import { definitionOf, type Inputs, type KitGame, type Start } from '../definition';
+import { definitionOf, sizeOf, type Inputs, type KitGame, type Start } from '../definition';
 import { Playback } from '../playback';
 import { Recorder } from '../recorder';
 import type { FromFrame, ToFrame } from './frame-messages';
@@ -61,5 +61,5 @@ export function serveFrame(game: KitGame): void {
 
   const opening = new Recorder(game, { seed: 0, mode: game.modes?.[0] });
   screen.draw(opening);
-  tell({ type: 'ready', size: opening.definition.size ?? [640, 480] });
+  tell({ type: 'ready', size: sizeOf(opening.definition) });
 }

@@ -1,4 +1,4 @@
-import type { InputOf, Inputs, View } from '../definition';
+import { sizeOf, type InputOf, type Inputs, type View } from '../definition';
 import type { Simulation } from '../simulation';
 
 const GHOST_OPACITY = 0.35;
@@ -32,7 +32,7 @@ export class Screen {
     { definition, state }: Simulation<State, I>,
     view: View<I>,
   ): CanvasRenderingContext2D {
-    const [width, height] = (definition.size ?? [640, 480]).map((side) => side * this.scale);
+    const [width, height] = sizeOf(definition).map((side) => side * this.scale);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
     const context = canvas.getContext('2d')!;

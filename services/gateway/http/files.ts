@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { NotFoundException } from '@nestjs/common';
@@ -7,7 +6,7 @@ import { PACKAGE_ROOT } from '#runtime';
 import { withLinks } from './links';
 import { sendProblem } from './problem';
 import type { Refused } from './refused';
-import { CustomReply, holds } from './replies';
+import { CustomReply, etagOf, holds } from './replies';
 
 export const WEB_FOLDER = join(PACKAGE_ROOT, 'dist', 'web');
 
@@ -48,7 +47,7 @@ export function text(mediaType: string, written: string, framed: string[] = []):
   const policy = `${PAGE_HEADERS['content-security-policy']}; frame-src 'self' ${framed.join(' ')}`;
   return new CustomReply((reply) => {
     const body = withLinks(mediaType, written, reply.request);
-    const etag = `W/"${hash('sha1', body, 'base64url')}"`;
+    const etag = etagOf(body);
     reply.headers(PAGE_HEADERS).header('etag', etag);
     if (framed.length > 0) reply.header('content-security-policy', policy);
     const isHeld = reply.statusCode === 200 && holds(reply.request.headers['if-none-match'], etag);

@@ -34,8 +34,8 @@ export interface Compressed {
 }
 
 /** Weak, because plain and compressed bytes share it. */
-function etagOf(json: Buffer | string): string {
-  return `W/"${hash('sha1', json, 'base64url')}"`;
+export function etagOf(body: Buffer | string): string {
+  return `W/"${hash('sha1', body, 'base64url')}"`;
 }
 
 export async function compress(value: object): Promise<Compressed> {
@@ -101,7 +101,11 @@ export async function download(file: Download, log: Log): Promise<CustomReply> {
   });
 }
 
-function answeredNotModified(reply: FastifyReply, etag: string, cacheControl: string): boolean {
+export function answeredNotModified(
+  reply: FastifyReply,
+  etag: string,
+  cacheControl: string,
+): boolean {
   reply.header('etag', etag).header('cache-control', cacheControl);
   if (!holds(reply.request.headers['if-none-match'], etag)) return false;
   void reply.code(304).send();

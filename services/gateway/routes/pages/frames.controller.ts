@@ -4,7 +4,7 @@ import { bundleGame, Catalogue, draws } from '#catalogue';
 import { SettingError } from '#runtime';
 import { Access } from '../../admission/access';
 import { staticFile, WEB_FOLDER } from '../../http/files';
-import { CustomReply, holds } from '../../http/replies';
+import { answeredNotModified, CustomReply } from '../../http/replies';
 
 /** The sandbox gives a studio's code an origin of its own, even if its address is opened by itself. */
 const FRAME_HEADERS = {
@@ -17,7 +17,6 @@ const FRAME_HEADERS = {
     'media-src data: blob:',
     "frame-ancestors 'self'",
   ].join('; '),
-  'cache-control': 'no-cache',
 };
 
 const FRAME = `<!doctype html>
@@ -35,6 +34,7 @@ const FRAME = `<!doctype html>
 /** The games that draw themselves, each as one script, and the kit for a studio's own page. */
 @Controller()
 export class FramesController implements OnModuleInit {
+  private readonly page = sandboxed('text/html', FRAME);
   private readonly bundles = new Map<string, CustomReply>();
 
   constructor(private readonly catalogue: Catalogue) {}
@@ -53,7 +53,7 @@ export class FramesController implements OnModuleInit {
   @Access('reads')
   frame(@Param('game') slug: string): CustomReply {
     this.bundleOf(slug);
-    return sandboxed('text/html', FRAME);
+    return this.page;
   }
 
   @Get('games/:game/frame.js')
@@ -78,8 +78,8 @@ export class FramesController implements OnModuleInit {
 function sandboxed(mediaType: string, body: string): CustomReply {
   const etag = `"${hash('sha1', body, 'base64url')}"`;
   return new CustomReply((reply) => {
-    reply.headers(FRAME_HEADERS).header('etag', etag);
-    if (holds(reply.request.headers['if-none-match'], etag)) return reply.code(304).send();
+    reply.headers(FRAME_HEADERS);
+    if (answeredNotModified(reply, etag, 'no-cache')) return;
     return reply.type(`${mediaType}; charset=utf-8`).send(body);
   });
 }
