@@ -49,6 +49,7 @@ module.exports = {
       'package',
       'platforms',
       'resilience',
+      'studio',
       'upgrade',
     ].map((name) => project(name, `tests/${name}`)),
   ],

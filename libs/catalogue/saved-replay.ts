@@ -14,7 +14,7 @@ import type { Catalogue } from './catalogue';
 /** Reads a stored play as a finish. A game with a clock of its own may take no `durationMs`. */
 export function parseStored(
   rules: Rules,
-  { log, durationMs }: Record<keyof Omit<Play, 'mode'>, unknown>,
+  { log, durationMs }: Record<'log' | 'durationMs', unknown>,
 ): Parsed<Play> {
   const whole = rules.parse({ log, durationMs });
   if (whole.ok || whole.code !== 'invalid_request') return whole;

@@ -11,6 +11,8 @@ export interface Ruleset {
 export interface EngineInput extends Ruleset {
   seed: number;
   mode?: string;
+  modeData?: unknown;
+  params?: unknown;
   log: string;
   durationMs: number;
   ticketAgeMs: number;

@@ -16,6 +16,10 @@ export interface Play {
   durationMs: number;
   /** The ticket's mode, in a game that has modes. The server adds it; `parse` does not. */
   mode?: string;
+  /** The `data` of a mode that was published at run time. The server adds it. */
+  modeData?: unknown;
+  /** What the studio's server vouched for when it opened the ticket. The server adds it. */
+  params?: unknown;
 }
 
 /** What replaying a play gives. Every number is a safe integer. */
@@ -95,6 +99,27 @@ export interface Bot {
   play(seed: number, options?: { maxActions?: number; mode?: string }): Play;
 }
 
+/** How a score prints: as milliseconds, or with its last digits after a decimal point. */
+export type ScoreFormat = 'time' | { decimals: number; unit?: string };
+
+/** When a game's days, weeks and months begin. */
+export interface Periods {
+  /** An IANA name, such as `Europe/Warsaw`. */
+  timeZone: string;
+  /** From 0 to 23. By default 0. */
+  resetHour?: number;
+  /** By default `monday`. */
+  weekStartsOn?: string | number;
+}
+
+/** What a run may do and still be live. */
+export interface LiveLimits {
+  /** The longest time without a checkpoint, as in a tunnel. */
+  gapMs: number;
+  /** How long the game's clock may stand still, over the whole run. */
+  pauseMs: number;
+}
+
 export interface Game {
   slug: string;
   name: string;
@@ -114,6 +139,12 @@ export interface Game {
   replays?: 'public' | 'owner';
   /** For times and strokes. */
   lowerIsBetter?: boolean;
+  scoreFormat?: ScoreFormat;
+  /** By default, days begin at midnight in UTC, and weeks on Monday. */
+  periods?: Periods;
+  /** Only the studio's server may open its tickets, with `params`. */
+  paramsRequired?: boolean;
+  liveLimits?: Partial<LiveLimits>;
   /** The CPU time that one replay may take. By default, `REPLAY_TIME_LIMIT_MS`. */
   replayTimeLimitMs?: number;
   /** A page that shows a run. It is framed, and is sent the replay by `postMessage`. */
