@@ -1,11 +1,17 @@
-import { GAME_LIMITS } from '#contracts';
-import { isRecord, isSeed, MAX_SEED, quote, type Game } from '#games';
+import { GAME_LIMITS, weekdayOf, zoneFault } from '#contracts';
+import { findUnknownField, isRecord, isSeed, MAX_SEED, quote, type Game } from '#games';
 import { faultInFieldNames } from './field-names';
 
 const SLUG = new RegExp(`^[a-z0-9][a-z0-9_-]{0,${GAME_LIMITS.slugLength - 1}}$`);
 /** It becomes part of a Content-Security-Policy. */
 const WEB_ORIGIN = /^https?:\/\/[\w.-]+(:\d+)?$/;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
+
+/** A safe integer has 16 digits. */
+const MOST_DECIMALS = 15;
+const UNIT_LENGTH = 20;
+/** The least gap leaves room for one lost checkpoint. */
+const LIVE_RANGES = { gapMs: [12_000, 120_000], pauseMs: [0, 600_000] };
 
 /** For the fields that a module or manifest leaves out. */
 export const GAME_DEFAULTS = {
@@ -28,9 +34,14 @@ export function isTextList(value: unknown): value is string[] {
   return Array.isArray(value) && value.every((each) => typeof each === 'string');
 }
 
+export function refuseUnknownFields(fields: object, known: string[], owner: string): void {
+  const unknown = findUnknownField(fields, known);
+  if (unknown !== undefined) throw new Error(`${quote(unknown)} is not a field of ${owner}`);
+}
+
 /** Throws at the first thing that keeps `game` from being a `Game`, in words for its author. */
 export function checkGame(game: Record<string, unknown>): asserts game is typeof game & Game {
-  const { slug, name, ticketTtlMs, lowerIsBetter = false, rowFields, bots = [] } = game;
+  const { slug, name, ticketTtlMs, rowFields, bots = [] } = game;
   demand(
     typeof slug === 'string' && SLUG.test(slug),
     `slug must be 1 to ${GAME_LIMITS.slugLength} lower-case letters, digits, - or _`,
@@ -43,7 +54,10 @@ export function checkGame(game: Record<string, unknown>): asserts game is typeof
     demand(typeof (game[field] ?? '') === 'string', `${field} must be a text`);
   }
   demand(isWhole(ticketTtlMs, 1, 10 ** 13), 'ticketTtlMs must be a whole number above 0');
-  demand(typeof lowerIsBetter === 'boolean', 'lowerIsBetter must be true or false');
+  for (const field of ['lowerIsBetter', 'paramsRequired']) {
+    const fits = game[field] === undefined || typeof game[field] === 'boolean';
+    demand(fits, `${field} must be true or false`);
+  }
   const { replays = 'public' } = game;
   demand(replays === 'public' || replays === 'owner', 'replays must be "public" or "owner"');
   const [leastMs, mostMs] = GAME_LIMITS.timeLimitsMs;
@@ -65,8 +79,50 @@ export function checkGame(game: Record<string, unknown>): asserts game is typeof
     Array.isArray(bots) && bots.every((bot) => typeof bot?.play === 'function'),
     'bots must be a list of {name, play}',
   );
+  if (game.scoreFormat !== undefined) checkScoreFormat(game.scoreFormat);
+  if (game.periods !== undefined) checkPeriods(game.periods);
+  if (game.liveLimits !== undefined) checkLiveLimits(game.liveLimits);
   checkModes(game.modes ?? []);
   checkVersions(game);
+}
+
+function checkScoreFormat(format: unknown): void {
+  if (format === 'time') return;
+  demand(isRecord(format), 'scoreFormat must be "time", or such as {"decimals": 2, "unit": "m"}');
+  refuseUnknownFields(format, ['decimals', 'unit'], 'scoreFormat');
+  const { decimals, unit = '' } = format;
+  demand(
+    isWhole(decimals, 0, MOST_DECIMALS),
+    `scoreFormat.decimals must be a whole number from 0 to ${MOST_DECIMALS}`,
+  );
+  demand(
+    typeof unit === 'string' && unit.length <= UNIT_LENGTH && !UNPRINTABLE.test(unit),
+    `scoreFormat.unit must be at most ${UNIT_LENGTH} printable characters`,
+  );
+}
+
+function checkPeriods(periods: unknown): void {
+  demand(isRecord(periods), 'periods must be an object such as {"timeZone": "Europe/London"}');
+  refuseUnknownFields(periods, ['timeZone', 'resetHour', 'weekStartsOn'], 'periods');
+  const { timeZone, resetHour = 0, weekStartsOn } = periods;
+  const fault = zoneFault(typeof timeZone === 'string' ? timeZone : '');
+  demand(!fault, `periods.${fault}`);
+  demand(isWhole(resetHour, 0, 23), 'periods.resetHour must be a whole number from 0 to 23');
+  demand(
+    weekdayOf(weekStartsOn as string) >= 0,
+    'periods.weekStartsOn must be a day such as "sunday", or from 1 for Monday to 7 for Sunday',
+  );
+}
+
+function checkLiveLimits(limits: unknown): void {
+  demand(isRecord(limits), 'liveLimits must be an object such as {"gapMs": 60000}');
+  refuseUnknownFields(limits, Object.keys(LIVE_RANGES), 'liveLimits');
+  for (const [field, [least, most]] of Object.entries(LIVE_RANGES)) {
+    demand(
+      limits[field] === undefined || isWhole(limits[field], least, most),
+      `liveLimits.${field} must be a whole number from ${least} to ${most}`,
+    );
+  }
 }
 
 function checkModes(modes: unknown): void {

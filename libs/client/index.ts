@@ -3,6 +3,7 @@ export type * from '../contracts/admin';
 export type * from '../contracts/api';
 export type * from '../contracts/published-events';
 export { LIVE_LIMITS } from '../contracts/limits/live';
+export { formatScore } from '../contracts/score-format';
 export type { Problem } from '#contracts';
 export { newSecret, type AccountClient } from './account';
 export type { AdminClient } from './admin';

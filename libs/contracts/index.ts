@@ -1,5 +1,6 @@
 export type * from './admin';
 export * from './api';
+export * from './calendar';
 export * from './errors';
 export type * from './board-requests';
 export * from './events';
@@ -14,6 +15,7 @@ export type * from './cause';
 export type * from './competition-requests';
 export type * from './run-requests';
 export type * from './requests';
+export * from './score-format';
 export * from './subjects';
 export type * from './traced';
 export type * from './verification';

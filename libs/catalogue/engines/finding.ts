@@ -42,8 +42,12 @@ function checkedOutcome(given: unknown, playedMs: number): Outcome {
   // Programs in many languages print an unset member as null.
   const listed = given.listed ?? true;
   demand(typeof listed === 'boolean', 'listed must be true or false');
+  demand(
+    !Number.isFinite(given.score) || Number.isInteger(given.score),
+    `score must be a safe integer, not ${given.score}. Count in a smaller unit, and set the game's scoreFormat to print the fraction`,
+  );
   return {
-    score: integer('score', given.score, 0),
+    score: integer('score', given.score),
     tieBreak: integer('tieBreak', given.tieBreak ?? 0),
     durationMs: integer('durationMs', given.durationMs ?? playedMs, 0),
     result: fields('result', given.result ?? {}),

@@ -1,4 +1,4 @@
-import { DateTime, IANAZone } from 'luxon';
+import { DateTime } from 'luxon';
 import type { CompetitionTerms } from '#contracts';
 
 export type Schedule = Pick<CompetitionTerms, 'opensAt' | 'closesAt' | 'repeat' | 'timeZone'>;
@@ -33,13 +33,6 @@ export function roundAt(schedule: Schedule, now: number): number {
   let round = Math.floor(elapsed / (DAYS[schedule.repeat] * DAY_MS)) + 2;
   while (moved(schedule, schedule.opensAt, round) > now) round--;
   return round;
-}
-
-/** Node knows some abbreviations, but takes BST for Bangladesh, and EST has no summer time. */
-export function zoneFault(zone: string): string | undefined {
-  const isName = /^(utc|[a-z]{4,}|.+\/.+)$/i.test(zone);
-  if (isName && IANAZone.isValidZone(zone)) return undefined;
-  return 'timeZone must be UTC or an IANA name, such as Europe/London, and not an abbreviation.';
 }
 
 /**

@@ -1,6 +1,13 @@
-import { accept, refuse, type Answer, type CompetitionTerms, type Refusal } from '#contracts';
+import {
+  accept,
+  refuse,
+  zoneFault,
+  type Answer,
+  type CompetitionTerms,
+  type Refusal,
+} from '#contracts';
 import type { Game } from '#games';
-import { faultOf, instantOf, zoneFault } from './schedule';
+import { faultOf, instantOf } from './schedule';
 
 /** The games that a competition can be for. */
 export interface Offer {
