@@ -69,6 +69,7 @@ services:
       AUTH_AUDIENCE: ${AUTH_AUDIENCE:-}
       AUTH_NAME_CLAIM: ${AUTH_NAME_CLAIM:-}
       AUTH_SUBJECT_CLAIM: ${AUTH_SUBJECT_CLAIM:-}
+      AUTH_TEAM_CLAIM: ${AUTH_TEAM_CLAIM:-}
       REQUIRE_SIGN_IN: ${REQUIRE_SIGN_IN:-}
       GUEST_ACCOUNTS: ${GUEST_ACCOUNTS:-}
       # Docker's own networks: a proxy on this machine arrives from one of them, not from loopback.

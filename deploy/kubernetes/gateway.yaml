@@ -51,6 +51,9 @@ spec:
             - name: AUTH_NAME_CLAIM
               valueFrom:
                 { secretKeyRef: { name: replayboard, key: AUTH_NAME_CLAIM, optional: true } }
+            - name: AUTH_TEAM_CLAIM
+              valueFrom:
+                { secretKeyRef: { name: replayboard, key: AUTH_TEAM_CLAIM, optional: true } }
             - name: AUTH_SUBJECT_CLAIM
               valueFrom:
                 { secretKeyRef: { name: replayboard, key: AUTH_SUBJECT_CLAIM, optional: true } }

@@ -16,6 +16,8 @@ export interface StudioCredential {
   /** The claim that the name came from. */
   nameClaim?: string;
   country?: string;
+  /** Null says that they are in none. */
+  team?: string | null;
   issuedAt?: number;
   /** Tells apart tokens that have no `issuedAt`. */
   digest?: string;
@@ -36,6 +38,10 @@ export interface AccountRequests {
   'run-ticket.sign-in': { body: SigningIn[]; reply: Answer<Me | Pick<Me, 'playerId'>>[] };
   /** `name_taken` if another account holds the name or a look-alike. */
   'run-ticket.account': { body: AccountCommand; reply: Answer<Me> };
+  'run-ticket.team': {
+    body: Cause & { playerId: string; team: string | null };
+    reply: Answer<unknown>;
+  };
   /** The id of each subject's account; null if it has none, or was erased. */
   'run-ticket.resolve': { body: string[]; reply: (string | null)[] };
   /** An account's events and those of its runs, with logs. Only an empty page marks the end. */

@@ -15,7 +15,7 @@ import {
   TEXT_OR_NUMBER,
 } from './fields';
 import { EventEnvelope } from './event.dto';
-import { Is, LIST, NEXT_CURSOR, NULLABLE, TIME } from './output';
+import { Is, LIST, NEXT_CURSOR, NULLABLE, OPTIONAL, TIME } from './output';
 
 const NAME = `Tidied and cut to ${LIMITS.nameGraphemes} graphemes. No two names that players chose look alike.`;
 
@@ -50,6 +50,7 @@ export class Me {
   @Is('string') playerId!: string;
   @Is('string') name!: string;
   @Is('string', 'ISO 3166, in capitals.', NULLABLE) country!: string | null;
+  @Is('string', 'Present if it is in one.', OPTIONAL) team?: string;
   @Is('string', '`studio` for one who signs in with a JWT.', { enum: ['guest', 'studio'] })
   kind!: 'guest' | 'studio';
   @Is('string', TIME) createdAt!: string;

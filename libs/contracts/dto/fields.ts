@@ -13,7 +13,7 @@ import {
   ValidateBy,
   ValidateIf,
 } from 'class-validator';
-import { GAME_LIMITS, LIMITS } from '../limits';
+import { GAME_LIMITS, LIMITS, SUM_LIMITS } from '../limits';
 import { FromText, isTime, ToInt, ToIntAtMost, ToLowerCase, ToText } from './conversions';
 
 interface Docs {
@@ -82,6 +82,16 @@ export const SUBJECT_RULE = 'text of 1 to 255 characters, none of them a control
 export function IsSubject({ each = false } = {}): PropertyDecorator {
   const plain = Matches(SUBJECT, { each, ...mustBe(SUBJECT_RULE) });
   return applyDecorators(ToText, IsString({ each }), MaxLength(255, { each }), plain);
+}
+
+const TEAM = new RegExp(`^[^\\p{Cc}\\p{Cs}]{1,${SUM_LIMITS.teamLength}}$`, 'u');
+
+export const isTeam = (value: unknown): value is string =>
+  typeof value === 'string' && TEAM.test(value);
+
+export function IsTeam(): PropertyDecorator {
+  const rule = `text of 1 to ${SUM_LIMITS.teamLength} characters, none of them a control character`;
+  return applyDecorators(ToText, IsString(), Matches(TEAM, mustBe(rule)));
 }
 
 const TWO_LETTERS = /^[A-Za-z]{2}$/;

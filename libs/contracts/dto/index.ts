@@ -1,11 +1,12 @@
 /** `#dto`: the API's shapes as classes, for the gateway to check requests and write OpenAPI with. */
 export * from './accounts.dto';
 export * from './board-queries.dto';
+export * from './board-sums.dto';
 export * from './boards.dto';
 export * from './check.dto';
 export * from './competition.dto';
 export { toText } from './conversions';
-export { isCountry, SUBJECT, SUBJECT_RULE } from './fields';
+export { isCountry, isTeam, SUBJECT, SUBJECT_RULE } from './fields';
 export * from './feed.dto';
 export * from './games.dto';
 export * from './health.dto';

@@ -5,7 +5,8 @@ import { IsIntBetween, IsRound, IsTime, mustBe, Optional, Required } from './fie
 import { Signed } from './moderation.dto';
 
 export const SLUG = /^[a-z0-9][a-z0-9_-]{0,63}$/;
-const SLUG_RULE = '1 to 64 lower-case letters, digits, - and _, starting with a letter or a digit';
+export const SLUG_RULE =
+  '1 to 64 lower-case letters, digits, - and _, starting with a letter or a digit';
 
 const SEEDS = ['shared', 'per-run'] as const;
 const GAME = 'The game to play.';

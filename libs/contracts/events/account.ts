@@ -30,6 +30,11 @@ export const ACCOUNT_EVENTS = {
     v: 1,
     personal: ['country'],
   }),
+  /** The runs that it submits from now on count for this team. */
+  TeamChanged: defineEvent<{ v: 1; playerId: string; team: string | null }>({
+    v: 1,
+    personal: ['team'],
+  }),
   TokenReplaced: defineEvent<{ v: 1; tokenHash: string }>({ v: 1, secret: ['tokenHash'] }),
   /** A studio's token said something new of its player. `issuedAt` is its `iat`. */
   ClaimsNoted: defineEvent<{
@@ -40,8 +45,10 @@ export const ACCOUNT_EVENTS = {
     /** The name is not shown, since `AUTH_NAME_CLAIM` does not name that claim. */
     withheld?: true;
     country?: string;
+    /** Null says that they are in none. */
+    team?: string | null;
     issuedAt: number;
-  }>({ v: 1, personal: ['name', 'country'] }),
+  }>({ v: 1, personal: ['name', 'country', 'team'] }),
 
   // Streams `name:<key>` and `subject:<subject>`, each of which has one holder at a time
 

@@ -1,6 +1,7 @@
 /** The events of the log, in today's shapes. Each is defined once, in the table of its streams. */
 
 import { ACCOUNT_EVENTS } from './account';
+import { BOARD_EVENTS } from './board';
 import { COMPETITION_EVENTS } from './competition';
 import type { Definition, EventsOf } from './definition';
 import type { Placement } from './envelope';
@@ -10,6 +11,7 @@ import { RUN_EVENTS, type VerdictEvent } from './run';
 import { HOOK_EVENTS } from './webhook';
 
 export * from './account';
+export * from './board';
 export * from './competition';
 export type { Definition, Payload } from './definition';
 export type { Metadata, Placement } from './envelope';
@@ -25,6 +27,7 @@ const DEFINED = {
   ...COMPETITION_EVENTS,
   ...RULES_EVENTS,
   ...HOOK_EVENTS,
+  ...BOARD_EVENTS,
 };
 
 export type DomainEvent = EventsOf<typeof DEFINED>;

@@ -1,3 +1,17 @@
+/** What may be asked of summed boards and teams. docs/boards.md states each of these. */
+export const SUM_LIMITS = {
+  /** Every replica holds each of them, and a finish is offered to those of its mode. */
+  boards: 50,
+  /** Of one board. Its definition is one event, and must fit a message. */
+  modes: 1000,
+  /** Places that earn points. A new leader in a mode moves every one of them. */
+  places: 1000,
+  /** A team's best are added up again whenever one of its members' sums changes. */
+  teamBest: 1000,
+  /** In characters: room for a name or an id. */
+  teamLength: 100,
+} as const;
+
 /** What one leaderboard replica holds and waits for. */
 export const BOARD_LIMITS = {
   /** How long a read waits for the boards to reach the log's head: under its asker's time-out. */
@@ -41,12 +55,19 @@ export const BOARD_LIMITS = {
   digestRows: 4000,
   /** Ladders whose tops are looked at for the review queue in one slice, likewise. */
   reviewedLadders: 100,
-  /** For each ladder: the live board, the current periods open and live, every country, some history. */
-  keptBoards: { live: 1, day: 2, week: 2, month: 2, country: 500, past: 24 },
+  /** For each ladder: the live board, the current periods open and live, every country, some teams and history. */
+  keptBoards: { live: 1, day: 2, week: 2, month: 2, country: 500, team: 100, past: 24 },
   /** The runs on one ladder's kept past boards together: at most about 45 MB. */
   keptPastRuns: 2_000_000,
-  /** Past boards are built one at a time. A read that finds this many waiting is refused. */
+  /** Past boards and teams' are built one at a time, as are filtered sums. A read that finds this many waiting is refused. */
   waitingBoards: 64,
+  /** For each summed board: its filtered boards, and their rows as a multiple of its own… */
+  keptSums: 100,
+  keptSumShare: 8,
+  /** …though this many rows, about 4 MB, are always allowed. */
+  keptSumRows: 100_000,
+  /** Sums are brought up to date by the next read, or once this many players' are out of date. */
+  staleSums: 20_000,
   /** Printed pages, and again printed tops, of about 5 KB each. */
   keptPages: 500,
   /** Enough for every finish in flight to find its verdict in memory. */

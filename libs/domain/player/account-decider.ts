@@ -25,6 +25,7 @@ export type AccountChange = {
   | { action: 'update'; named?: KeyedName; country?: string | null }
   | { action: 'reset-name'; named: KeyedName; reason: string }
   | { action: 'rekey'; named: KeyedName }
+  | { action: 'join'; team: string | null }
   // `replaces` is the hash of the token that asks, so that only one of two racing requests wins.
   | { action: 'replace-token'; tokenHash: string; replaces: string }
 );
@@ -88,6 +89,8 @@ export const accountDecider: Decider<AccountState, AccountChange> = {
         return withinLimit(account, change, update(account, isTaken, named, change.country));
       case 'reset-name':
         return isTaken ? NAME_TAKEN : accept(rename(account, change.named, change.reason));
+      case 'join':
+        return accept(join(account, change.team));
       case 'rekey': {
         const isOutdated =
           account.name === change.named.name && account.nameKey !== change.named.nameKey;
@@ -156,6 +159,15 @@ function rename(account: Account, named: KeyedName, reason?: string): NewEvent[]
   const renamed: NewEvent = { stream: accountStream(playerId), type: 'PlayerRenamed', data };
   if (held === nameKey) return [renamed];
   return [claim(named), ...(reason === undefined ? heldName(account).map(release) : []), renamed];
+}
+
+/** Nothing if it is in that team already. */
+export function join(
+  { playerId, team: own }: Pick<Account, 'playerId' | 'team'>,
+  team: string | null = null,
+): NewEvent[] {
+  if (team === (own ?? null)) return [];
+  return [{ stream: accountStream(playerId), type: 'TeamChanged', data: { v: 1, playerId, team } }];
 }
 
 function claim({ nameKey }: KeyedName): NewEvent {

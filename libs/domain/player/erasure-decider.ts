@@ -51,7 +51,7 @@ export interface ErasureState {
 const NOBODY = refuse('not_found', 'No anonymous player has this name.');
 
 /** The API shows these fields of an erased event as blanks. Its other personal fields go. */
-const BLANKED = ['name', 'player', 'hash', 'reason', 'error'];
+const BLANKED = ['name', 'player', 'team', 'hash', 'reason', 'error'];
 /** The events that projections keep rows for, by position. */
 const PROJECTED = ['RunSubmitted', 'ReverificationRequested', 'PlayerBanned'];
 

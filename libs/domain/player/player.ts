@@ -20,6 +20,7 @@ export interface Account {
   /** Every name that it has had, which no reason for its erasure may repeat. */
   names: string[];
   country: string | null;
+  team?: string;
   /** Of its name, its country and its token. */
   changes: number;
   /** The key of its name, if it holds that against others. */
@@ -71,7 +72,7 @@ export function evolvePlayer(player: Player, event: LoggedEvent): Player {
 }
 
 function evolveAccount(account: Account, event: LoggedEvent): void {
-  if (event.type !== 'ClaimsNoted') account.changes++;
+  if (event.type !== 'ClaimsNoted' && event.type !== 'TeamChanged') account.changes++;
   switch (event.type) {
     case 'PlayerRenamed':
       if (event.data.reason !== undefined)
@@ -82,6 +83,9 @@ function evolveAccount(account: Account, event: LoggedEvent): void {
       break;
     case 'CountryChanged':
       account.country = event.data.country;
+      break;
+    case 'TeamChanged':
+      account.team = event.data.team ?? undefined;
       break;
     case 'TokenReplaced':
       (account.deadTokens ??= []).push(account.tokenHash!);

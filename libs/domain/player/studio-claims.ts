@@ -5,6 +5,7 @@ import {
   accountDecider,
   accountStream,
   heldName,
+  join,
   release,
   type AccountState,
 } from './account-decider';
@@ -15,7 +16,7 @@ export type Claims = Omit<ClaimsNoted['data'], 'v' | 'withheld'>;
 /** Only a claim that has changed counts, so neither an older token nor the same one undoes a reset. */
 export function followToken(account: Account, given: Claims): NewEvent[] {
   const { playerId, claims: known } = account;
-  const { name, nameClaim, country = known?.country, issuedAt } = given;
+  const { name, nameClaim, country = known?.country, team = known?.team, issuedAt } = given;
   if (known && issuedAt < known.issuedAt) return [];
 
   const stream = accountStream(playerId);
@@ -25,10 +26,13 @@ export function followToken(account: Account, given: Claims): NewEvent[] {
   if (country && country !== known?.country) {
     events.push({ stream, type: 'CountryChanged', data: { v: 1, playerId, country } });
   }
+  const isNewTeam = team !== known?.team;
+  if (isNewTeam) events.push(...join(account, team));
   const isNewSource = name && (known?.withheld || nameClaim !== (known?.nameClaim ?? 'name'));
-  if (events.length === 0 && !isNewSource) return [];
+  if (events.length === 0 && !isNewSource && !isNewTeam) return [];
   const naming = name ? { name, nameClaim } : known;
-  return [...events, { stream, type: 'ClaimsNoted', data: { ...naming, v: 1, country, issuedAt } }];
+  const data = { ...naming, v: 1, country, team, issuedAt } as const;
+  return [...events, { stream, type: 'ClaimsNoted', data }];
 }
 
 /** Hides a name that came from a claim other than `nameClaim`, and shows again one that came from it. */

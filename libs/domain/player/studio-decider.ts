@@ -1,6 +1,6 @@
 import { accept, accountKey, erasedStream, refuse, subjectStream } from '#contracts';
 import type { Decider, NewEvent } from '../decider';
-import { accountStream, heldName } from './account-decider';
+import { accountStream, heldName, join } from './account-decider';
 import { evolvePlayers, type Account, type Player } from './player';
 import { followToken, type Claims } from './studio-claims';
 
@@ -108,6 +108,7 @@ function create({ erasedId, players, nameBarred }: SubjectState, signIn: SignIn)
       data: { v: 1, playerId, name, country, subject, firstId: former?.firstId },
     },
     { stream, type: 'ClaimsNoted', data: { v: 1, ...claims } },
+    ...join({ playerId }, claims.team),
   ];
   if (former?.ruling?.excluded) {
     const reason = 'Banned before they were erased';

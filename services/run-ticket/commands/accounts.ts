@@ -7,6 +7,7 @@ import {
   subjectStream,
   type AccountCommand,
   type Answer,
+  type BodyOf,
   type Cause,
   type Me,
   type Metadata,
@@ -99,6 +100,11 @@ export class Accounts {
     );
   }
 
+  join({ playerId, team, ...metadata }: BodyOf<'run-ticket.team'>): Promise<Answer<unknown>> {
+    const handling = this.handling({ action: 'join', playerId, team });
+    return this.handler.once(accountDecider, { ...handling, metadata }, () => null);
+  }
+
   /** For a name that is held under the key that format 2 gave it. */
   rekey(playerId: string, name: string): Promise<Answer<unknown>> {
     return this.handle({ action: 'rekey', playerId, named: keyed(name) }, {});
@@ -114,12 +120,12 @@ export class Accounts {
   }
 
   private async signInOf(credential: StudioCredential): Promise<SignIn> {
-    const { subject, name, nameClaim, country, issuedAt = 0, digest } = credential;
+    const { subject, name, nameClaim, country, team, issuedAt = 0, digest } = credential;
     const hash = await this.keyedHash.load();
     return {
       subject,
       subjectHash: hash(subject),
-      claims: { name, nameClaim, country, issuedAt },
+      claims: { name, nameClaim, country, team, issuedAt },
       tokenHash: digest && hash(digest),
       nameBarredBy: name && resetStream(name, hash),
       newId: randomUUID(),
@@ -136,12 +142,12 @@ export class Accounts {
   }
 
   private async use(signIn: SignIn, cause: Cause): Promise<Answer<Me>> {
-    const { name, country, issuedAt } = signIn.claims;
+    const { name, country, team, issuedAt } = signIn.claims;
     const answer = await this.handler.handle(studioDecider, {
       streams: (state) => streamsOfSubject(state, signIn),
       command: async (state) => {
         const account = accountOf(state);
-        if (!account || !(name || country)) return signIn;
+        if (!account || !(name || country || team !== undefined)) return signIn;
         const superseded = await this.latestTokens.isSuperseded(account.playerId, issuedAt);
         return { ...signIn, superseded };
       },
@@ -185,6 +191,7 @@ function neutralName(): KeyedName {
   return keyed(`Player ${randomBytes(4).toString('hex')}`);
 }
 
-function toMe({ playerId, name, country, subject, createdAt }: Account): Me {
-  return { playerId, name, country, kind: subject === undefined ? 'guest' : 'studio', createdAt };
+function toMe({ playerId, name, country, team, subject, createdAt }: Account): Me {
+  const kind = subject === undefined ? 'guest' : 'studio';
+  return { playerId, name, country, team, kind, createdAt };
 }

@@ -28,6 +28,11 @@ export class PlayersController {
     return answer;
   }
 
+  @Answers('run-ticket.team')
+  join(command: BodyOf<'run-ticket.team'>): Promise<ReplyOf<'run-ticket.team'>> {
+    return this.accounts.join(command);
+  }
+
   @Answers('run-ticket.resolve')
   resolve(subjects: BodyOf<'run-ticket.resolve'>): Promise<ReplyOf<'run-ticket.resolve'>> {
     return Promise.all(subjects.map((subject) => this.accounts.resolve(subject)));

@@ -1,0 +1,152 @@
+/** Summed boards and teams. */
+import { OmitType } from '@nestjs/swagger';
+import {
+  ArrayMaxSize,
+  ArrayNotEmpty,
+  IsArray,
+  IsIn,
+  IsInt,
+  IsString,
+  Length,
+  Matches,
+  Max,
+  Min,
+  ValidateIf,
+} from 'class-validator';
+import { LIMITS, SUM_LIMITS } from '../limits';
+import { Board, RecentRun } from './boards.dto';
+import { ToInt, ToStorableText, ToText, ToUtc } from './conversions';
+import {
+  IsIntBetween,
+  IsPlayerId,
+  IsSubject,
+  IsTeam,
+  IsTime,
+  mustBe,
+  Optional,
+  Required,
+} from './fields';
+import { SLUG, SLUG_RULE } from './organising.dto';
+import { Is, LIST, NEXT_CURSOR, NULLABLE, OPTIONAL, PLAYER, TIME } from './output';
+
+const SUMMANDS = ['best', 'latest', 'total', 'points'] as const;
+const SUMMED_BY = ['player', 'team'] as const;
+export type Summand = (typeof SUMMANDS)[number];
+export type SummedBy = (typeof SUMMED_BY)[number];
+
+const SCORE =
+  'What a player gets in each mode: their best run’s score, their latest run’s, the total of all their runs, or the points for their place.';
+const POINTS = 'With `score: "points"`: for the first place among players, the second, and so on.';
+const TEAM_BEST = 'With `by: "team"`: only so many of a team’s best members count.';
+const FROM = 'It counts the runs that were submitted from this time.';
+const TO = 'It counts the runs that were submitted before this time.';
+const EXACT = 'Exact, even beyond 2^53.';
+
+export class NewSummedBoard {
+  @Required('Its name in URLs.', { example: 'season-1', pattern: SLUG.source })
+  @ToText
+  @Matches(SLUG, mustBe(SLUG_RULE))
+  slug!: string;
+  @Optional('What players see. By default the slug.')
+  @ToStorableText
+  @IsString()
+  @Length(1, LIMITS.titleLength)
+  name?: string;
+  @Required('Whose runs, under its current rules version.', { example: 'surge' })
+  @IsString()
+  game!: string;
+  @Optional('By default all that the game has now.')
+  @IsArray()
+  @ArrayNotEmpty()
+  @ArrayMaxSize(SUM_LIMITS.modes)
+  @ToText
+  @IsString({ each: true })
+  modes?: readonly string[];
+  @Required(SCORE, { example: 'total' }) @IsIn(SUMMANDS) score!: Summand;
+  @Optional(POINTS)
+  @IsArray()
+  @ArrayNotEmpty()
+  @ArrayMaxSize(SUM_LIMITS.places)
+  @ToInt
+  @IsInt({ each: true })
+  @Min(0, { each: true })
+  @Max(Number.MAX_SAFE_INTEGER, { each: true })
+  points?: readonly number[];
+  @Optional('Whom it ranks.', { default: 'player' }) @IsIn(SUMMED_BY) by?: SummedBy;
+  @Optional(TEAM_BEST) @IsIntBetween(1, SUM_LIMITS.teamBest) teamBest?: number;
+  @Optional(FROM, { example: '2027-01-01T00:00:00Z' }) @ToUtc @IsTime() from?: string;
+  @Optional(TO, { example: '2027-04-01T00:00:00Z' }) @ToUtc @IsTime() to?: string;
+}
+
+export class SummedBoard {
+  @Is('string') slug!: string;
+  @Is('string') name!: string;
+  @Is('string') game!: string;
+  @Is('integer', 'The game’s, when the board was made.') rulesVersion!: number;
+  @Is('string', 'Absent for a game without modes.', LIST, OPTIONAL) modes?: readonly string[];
+  @Is('string', SCORE, { enum: SUMMANDS }) score!: Summand;
+  @Is('integer', POINTS, LIST, OPTIONAL) points?: readonly number[];
+  @Is('string', { enum: SUMMED_BY }) by!: SummedBy;
+  @Is('integer', TEAM_BEST, OPTIONAL) teamBest?: number;
+  @Is('string', FROM, TIME, OPTIONAL) from?: string;
+  @Is('string', TO, TIME, OPTIONAL) to?: string;
+  @Is('string', TIME) createdAt!: string;
+}
+
+export class SummedBoardsQuery {
+  @Optional('Only this game’s.') @IsString() game?: string;
+}
+
+export class SummedBoardList {
+  @Is(SummedBoard, 'Oldest first.', LIST) boards!: SummedBoard[];
+}
+
+/** A player, with `name` and `playerId`, or a team, with `team` and `members`. */
+export class SumRow {
+  @Is('integer', 'From 1. No two rows share one.') rank!: number;
+  @Is('integer', 'With `players`: the rank on the whole board.', OPTIONAL) globalRank?: number;
+  @Is('string', 'On a board of players, as is `playerId`.', OPTIONAL) name?: string;
+  @Is('string', PLAYER, OPTIONAL) playerId?: string | null;
+  @Is('string', 'On a board of teams, as is `members`.', OPTIONAL) team?: string;
+  @Is('integer', EXACT) score!: number;
+  @Is('integer', 'Who have a sum for it, among its best or not.', OPTIONAL) members?: number;
+}
+
+export class SumPage extends OmitType(Board, ['mode', 'competition', 'round', 'scores', 'podium']) {
+  @Is('string', 'Its slug.') board!: string;
+  @Is('string', { enum: SUMMED_BY }) by!: SummedBy;
+  @Is(SumRow, LIST) scores!: SumRow[];
+  @Is(SumRow, 'The first three rows.', LIST) podium!: SumRow[];
+}
+
+export class SumsAround {
+  @Is(SumRow, LIST) scores!: SumRow[];
+  @Is('integer', 'Rows on the whole board.') total!: number;
+}
+
+export class CountedRun extends RecentRun {
+  @Is('integer', 'What it adds: its score, or its points.') value!: number;
+  @Is('string', 'Its player’s, when it was submitted.', OPTIONAL) team?: string;
+}
+
+export class CountedRuns<Own = unknown> {
+  @Is('integer', 'Counted runs, on all pages.') total!: number;
+  @Is(CountedRun, 'Newest first, each with its all-time rank among runs.', LIST)
+  runs!: (CountedRun & Own)[];
+  @Is('string', NEXT_CURSOR) nextCursor!: string | null;
+}
+
+/** For an account, chosen by exactly one of the first two fields. */
+export class TeamChange {
+  @Optional('An account.') @IsPlayerId() playerId?: string;
+  @Optional('An account, by the `sub` of a studio’s JWT.') @IsSubject() subject?: string;
+  @Required('Your own name or id for it. Null means none.', { example: 'Otters', nullable: true })
+  @ValidateIf((_, team) => team !== null)
+  @IsTeam()
+  team!: string | null;
+}
+
+export class Membership {
+  @Is('string') playerId!: string;
+  @Is('string', NULLABLE) team!: string | null;
+}
