@@ -11,7 +11,7 @@ import type { Answer } from './errors';
 import type { LoggedEvent } from './events';
 import type { Submission, Submitted } from './run-requests';
 import type { Traced } from './traced';
-import type { EngineInput, Replayed } from './verification';
+import type { Replayed, RunInput } from './verification';
 
 /** A request that waits at a gateway. */
 export interface Waiter extends Traced {
@@ -22,7 +22,12 @@ export interface Waiter extends Traced {
 }
 
 /** A submission, with what its gateway says of its ticket. run-ticket checks that. */
-export type Finish = Submission & EngineInput & { waiter?: Waiter };
+export type Finish = Submission & RunInput & { waiter?: Waiter };
+
+/** At the most, what a run's input takes in a message beside its log. */
+export function extraBytes({ sightings }: Pick<RunInput, 'sightings'>): number {
+  return 24 * (sightings?.seen.length ?? 0);
+}
 
 /** Without `replayed`, the verifier could not begin or, with `replaying`, has not ended. */
 export interface Passed {

@@ -1,6 +1,7 @@
 import type { AdminReplay, RunStatus, Ticket } from './index';
 import type { Answer } from './errors';
 import type { RunSubmitted } from './events';
+import type { Sightings } from './pace';
 import type { Traced } from './traced';
 import type { Verdict } from './verification';
 
@@ -20,7 +21,7 @@ export interface Opening {
   idempotencyKey?: string;
 }
 
-/** What the gateway made of a run's receipts; see `paceOf`. */
+/** What is known of a run's receipts; see `paceOf`. */
 export type Receipts = RunSubmitted['data']['receipts'];
 
 /** A ticket, with what the gateway needs to judge receipts. */
@@ -41,6 +42,8 @@ export interface Submission extends Traced {
   durationMs: number;
   expectedScore?: number;
   receipts?: Receipts;
+  /** With `receipts: 'signed'`. */
+  sightings?: Sightings;
 }
 
 /** Where a submitted run stands in the log. */

@@ -1,4 +1,5 @@
-import type { Outcome } from '#games';
+import type { Game, Outcome } from '#games';
+import type { Sightings, Timing } from './pace';
 import type { Traced } from './traced';
 
 /** One version of one game's rules. A verifier takes jobs only for the rulesets that it has. */
@@ -16,10 +17,16 @@ export interface EngineInput extends Ruleset {
   log: string;
   durationMs: number;
   ticketAgeMs: number;
+  /** Until they have been judged. */
+  sightings?: Sightings;
+  liveLimits?: Game['liveLimits'];
 }
 
+/** The same on its way to a verifier, which adds what it can find by itself. */
+export type RunInput = Omit<EngineInput, 'liveLimits'>;
+
 /** A request for one run's verdict. */
-export interface Job extends EngineInput, Traced {
+export interface Job extends RunInput, Traced {
   runId: string;
   /** The stream version of the event that asks for the verdict. */
   request: number;
@@ -32,7 +39,9 @@ export interface Job extends EngineInput, Traced {
  * outcome has been checked, and every text is bounded and fit for Postgres.
  */
 export type Finding =
-  { outcome: Outcome; flags: string[] } | { rejected: string } | { error: string; stack?: string };
+  | { outcome: Outcome; flags: string[]; timing?: Timing }
+  | { rejected: string }
+  | { error: string; stack?: string };
 
 export interface Replayed {
   verifier: string;

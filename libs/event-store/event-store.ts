@@ -100,5 +100,5 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
 
 function asFollowed(event: LoggedEvent): LoggedEvent {
   if (event.type !== 'RunSubmitted') return withoutSecrets(event);
-  return { ...event, data: { ...event.data, log: undefined } };
+  return { ...event, data: { ...event.data, log: undefined, sightings: undefined } };
 }

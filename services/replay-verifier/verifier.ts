@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Engines } from '#catalogue';
+import { Catalogue, Engines } from '#catalogue';
 import {
   DELIVERY_LIMITS,
+  extraBytes,
   type Finish,
   type Job,
   type Passed,
@@ -26,6 +27,7 @@ export class Verifier {
 
   constructor(
     private readonly bus: Bus,
+    private readonly catalogue: Catalogue,
     private readonly engines: Engines,
     private readonly tally: Tally,
   ) {}
@@ -75,10 +77,14 @@ export class Verifier {
   }
 
   private async replay(run: Job | Finish): Promise<Replayed> {
-    const { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs } = run;
+    const { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs, sightings } = run;
     const start = performance.now();
     const input = { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs };
-    const timed = await this.engines.line(run).replay(input);
+    const line = this.engines.line(run);
+    const { liveLimits } = this.catalogue.find(game)!;
+    let timed = await line.replay(sightings ? { sightings, liveLimits, ...input } : input);
+    // The game's clock may be what hung, and that must not cost the player their run.
+    if (sightings && 'error' in timed.finding) timed = await line.replay(input);
     this.tally.replayed(run, timed);
     const replayMs = Math.ceil(performance.now() - start);
     return { verifier: this.tally.verifierId, finding: timed.finding, replayMs };
@@ -87,5 +93,5 @@ export class Verifier {
 
 /** At the most: JSON spells a control character in six bytes. */
 function bytesOf({ finish }: Passed): number {
-  return 6 * finish.log.length + DELIVERY_LIMITS.verdictBytes;
+  return 6 * finish.log.length + extraBytes(finish) + DELIVERY_LIMITS.verdictBytes;
 }

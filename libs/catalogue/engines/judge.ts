@@ -1,5 +1,6 @@
 import type { EngineInput, Finding } from '#contracts';
-import { isRecord, type Game } from '#games';
+import { isRecord, type Game, type Play } from '#games';
+import { withTiming } from '../live/timing';
 import type { TimedFinding } from './engine';
 import { checkedFinding, failure, rejection } from './finding';
 
@@ -10,13 +11,17 @@ export function judgeTimed(game: Game, input: EngineInput): TimedFinding {
 }
 
 function judge(game: Game, input: EngineInput): Finding {
-  const { rulesVersion, seed, mode, log, durationMs, ticketAgeMs } = input;
+  const { rulesVersion, seed, mode, modeData, params, log, durationMs, ticketAgeMs } = input;
   try {
     const rules = game.rules[rulesVersion];
-    const play = { log, durationMs, ...(mode && { mode }) };
+    const play: Play = { log, durationMs };
+    if (mode) play.mode = mode;
+    if (modeData !== undefined) play.modeData = modeData;
+    if (params !== undefined) play.params = params;
     const replayed: unknown = rules.replay(seed, play);
     if (isRecord(replayed) && replayed.rejected !== undefined) return rejection(replayed.rejected);
-    return checkedFinding(replayed, rules.flags(play, ticketAgeMs), durationMs);
+    const finding = checkedFinding(replayed, rules.flags(play, ticketAgeMs), durationMs);
+    return withTiming(finding, input, rules);
   } catch (error) {
     return failure(String(error), error instanceof Error ? error.stack : undefined);
   }

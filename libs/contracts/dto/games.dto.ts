@@ -1,7 +1,23 @@
-import { ApiSchema } from '@nestjs/swagger';
-import { MAX_SEED } from '#games';
+import { ApiPropertyOptional, ApiSchema } from '@nestjs/swagger';
+import { MAX_SEED, type Periods, type ScoreFormat } from '#games';
 import { IsIntBetween, IsRulesVersion, Optional } from './fields';
 import { Is, IsOpen, LIST, NULLABLE, OPTIONAL } from './output';
+
+class LiveLimits {
+  @Is('integer', 'The longest stretch without a checkpoint.') gapMs!: number;
+  @Is('integer', 'For all of a run’s pauses together.') pauseMs!: number;
+}
+
+class GamePeriods {
+  @Is('string', 'An IANA name.') timeZone!: string;
+  @Is('integer', 'The local hour at which a day begins. By default 0.', OPTIONAL)
+  resetHour?: number;
+  @ApiPropertyOptional({
+    description: 'A day’s name or ISO number. By default Monday.',
+    oneOf: [{ type: 'string' }, { type: 'integer' }],
+  })
+  weekStartsOn?: Periods['weekStartsOn'];
+}
 
 export class GameSummary {
   @Is('string') slug!: string;
@@ -9,9 +25,32 @@ export class GameSummary {
   @Is('string') genre!: string;
   @Is('string') description!: string;
   @Is('string') goal!: string;
-  @Is('string', 'Each has its own boards. Empty for a game without modes.', LIST) modes!: string[];
+  @Is('boolean', 'Tickets and boards need a `mode`, and each mode has its own boards.')
+  hasModes!: boolean;
+  @Is(
+    'string',
+    'Those that it ships with. `/api/games/{game}/modes` has the published ones too.',
+    LIST,
+  )
+  modes!: string[];
+  @ApiPropertyOptional({
+    description:
+      'How to print a score: `time` for milliseconds, or with its last digits after a point.',
+    oneOf: [
+      { type: 'string', enum: ['time'] },
+      {
+        type: 'object',
+        required: ['decimals'],
+        properties: { decimals: { type: 'integer' }, unit: { type: 'string' } },
+      },
+    ],
+  })
+  scoreFormat?: ScoreFormat;
+  @Is(GamePeriods, 'Absent if its days begin at midnight in UTC.', OPTIONAL) periods?: GamePeriods;
+  @Is('boolean', 'Only the studio’s server can open its tickets.') paramsRequired!: boolean;
   @Is('boolean', 'The lowest score ranks first.') lowerIsBetter!: boolean;
   @Is('boolean', 'Its runs can be live here, so checkpoints are worth sending.') live!: boolean;
+  @Is(LiveLimits, 'What a live run must keep to.') liveLimits!: LiveLimits;
   @Is('string', 'Who may see a replay.', { enum: ['public', 'owner'] })
   replays!: 'public' | 'owner';
   @Is('integer', 'The version that tickets get by default.') rulesVersion!: number;

@@ -1,4 +1,4 @@
-import type { PaceReason } from '../pace';
+import type { PaceReason, Sightings, Timing } from '../pace';
 import { defineEvent, type EventsOf } from './definition';
 import { causeToMetadata } from './upcasters';
 import type { RulingGrounds } from './moderation';
@@ -74,14 +74,18 @@ export const RUN_EVENTS = {
       durationMs: number;
       /** What the client thought that it scored. It is never ranked. */
       expectedScore?: number;
-      /** What the gateway made of its receipts. Absent means that it had none. */
-      receipts?: 'sound' | PaceReason;
+      /** Absent means that it had none. If they are only `signed`, its first score comes with their timing. */
+      receipts?: Timing | 'signed';
+      /** With `signed`. */
+      sightings?: Sightings;
     }
   >({
     v: 2,
     upcasters: [causeToMetadata],
     // The hash would confirm a guess at the name.
     personal: ['name', 'player', 'hash'],
+    // They can be long, and only a replay needs them.
+    secret: ['sightings'],
   }),
   RunVerified: defineEvent<
     VerdictData & {

@@ -7,9 +7,10 @@ import {
   refuse,
   roundStream,
   runStream,
-  type EngineInput,
   type Refusal,
   type Replayed,
+  type RunInput,
+  type Sightings,
   type Submission,
   type Verdict,
 } from '#contracts';
@@ -44,7 +45,7 @@ export interface Submit {
   now: number;
   overloaded: boolean;
   /** What a verifier found, and what it was told to replay. */
-  replay?: Replayed & { input: EngineInput };
+  replay?: Replayed & { input: RunInput };
 }
 
 export const NO_SUCH_RUN: Refusal = refuse('not_found', 'There is no run with this id.');
@@ -144,6 +145,8 @@ function submit(run: Run, player: Player, round: Round, command: Submit): Decisi
   }
 
   const { log, durationMs, expectedScore, receipts } = submission;
+  // A verdict with a score has judged them, and nothing will need them again.
+  const sightings = verdict && 'outcome' in verdict.finding ? undefined : submission.sightings;
   const name = player.account?.name ?? submission.name;
   const sharedSeed = round.opened?.seed === 'shared' || undefined;
   const course = { game, rulesVersion, mode, competition, round: run.ticket.round, sharedSeed };
@@ -151,7 +154,7 @@ function submit(run: Run, player: Player, round: Round, command: Submit): Decisi
   const submitted: NewEvent = {
     stream: runStream(runId),
     type: 'RunSubmitted',
-    data: { v: 2, ...about, log, durationMs, expectedScore, receipts },
+    data: { v: 2, ...about, log, durationMs, expectedScore, receipts, sightings },
   };
   if (!verdict) return accept([submitted]);
   const ref = { position: JUST_BEFORE, at: new Date(now).toISOString(), ...about };
@@ -174,9 +177,12 @@ function verdictFor(run: Run, { submission, hash, now, replay }: Submit): Verdic
     input.seed === seed &&
     input.log === submission.log &&
     input.durationMs === submission.durationMs &&
+    (!run.sightings || textOf(input.sightings) === textOf(run.sightings)) &&
     Math.abs(input.ticketAgeMs - ageMs) <= DELIVERY_LIMITS.ticketAgeSlackMs;
   return matches ? { runId, request: FIRST_REQUEST, hash, verifier, finding, replayMs } : undefined;
 }
+
+const textOf = (sightings?: Sightings): string => String([sightings?.finishedMs, sightings?.seen]);
 
 /**
  * Jobs are delivered at least once, so a second verdict is normal. The hash turns away one for

@@ -2,11 +2,13 @@ import {
   isVerdict,
   playerIdOf,
   runIdOf,
+  timingOf,
   type LoggedEvent,
   type Receipts,
   type RoundRef,
   type RunOpened,
   type RunStatus,
+  type Sightings,
   type SubmissionRef,
 } from '#contracts';
 import { evolveRuling, type Ruling } from '../ruling/ruling';
@@ -24,6 +26,8 @@ export interface Run {
   durationMs?: number;
   expectedScore?: number;
   receipts?: Receipts;
+  /** Until a replay has judged them. That first judgement stands. */
+  sightings?: Sightings;
   /** Its first verdict came after its round was final. */
   late?: boolean;
   copiedFrom?: string;
@@ -62,11 +66,11 @@ export function evolveRun(run: Run | undefined, event: LoggedEvent): Run | undef
   }
   switch (event.type) {
     case 'RunSubmitted': {
-      const { v, log, durationMs, expectedScore, receipts, ...about } = event.data;
+      const { v, log, durationMs, expectedScore, receipts, sightings, ...about } = event.data;
       run.submission = { position, at, ...about };
       // A ticket without a player becomes that of the account whose token came with its finish.
       run.ticket.playerId ??= playerIdOf(about.player) ?? undefined;
-      Object.assign(run, { durationMs, expectedScore, receipts });
+      Object.assign(run, { durationMs, expectedScore, receipts, sightings });
       run.awaiting = { request, requestId: metadata.requestId };
       break;
     }
@@ -77,6 +81,8 @@ export function evolveRun(run: Run | undefined, event: LoggedEvent): Run | undef
     case 'RunVerified':
       run.verdict = { status: 'verified', score: event.data.score, flags: event.data.flags };
       run.scores.push(event.data.score);
+      if (run.receipts === 'signed') run.receipts = timingOf(event.data);
+      run.sightings = undefined;
       run.late ||= event.data.unplaced === 'late';
       if (event.data.endsApproval) run.approved = false;
       break;

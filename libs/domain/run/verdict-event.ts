@@ -38,7 +38,8 @@ export function verdictEvent(
     ...(desync ? ['desync'] : []),
     ...(run.copiedFrom ? ['copied'] : []),
   ];
-  const paced = run.receipts && paceOf(run.receipts, flags);
+  const timing = run.receipts === 'signed' ? (finding.timing ?? 'unsupported') : run.receipts;
+  const paced = timing && paceOf(timing, flags);
   const recovered = (run.verdict && run.scores.length === 0) || undefined;
   const unplaced = whyUnplaced(run, round, paced?.pace);
   const endsApproval = (run.approved && isNews(run, finding.outcome.score, flags)) || undefined;

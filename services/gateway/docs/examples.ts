@@ -16,7 +16,7 @@ const SUBMITTED_AT = '2026-12-25T12:01:00.000Z';
 export function addExamples({ components }: OpenAPIObject): void {
   const examples: Record<string, object[]> = {};
   const stories = [...GAMES.map(rankedRun), ...GAMES.filter(canStep).map(practice), moderation()];
-  const GameList = listGames(GAMES, { guests: true, required: false }, true);
+  const GameList = listGames(GAMES, { guests: true, required: false }, ['a key']);
   for (const story of [...stories, { GameList, Health: { ok: true } }]) {
     for (const [shape, example] of Object.entries(story)) (examples[shape] ??= []).push(example);
   }

@@ -35,7 +35,8 @@ export class Jobs {
     const { hash, at } = run.submission!;
     const { request, requestId = '' } = run.awaiting!;
     const ticketAgeMs = Date.parse(at) - Date.parse(run.openedAt);
-    const input = { game, rulesVersion, mode, seed, log, durationMs: run.durationMs!, ticketAgeMs };
+    const { durationMs = 0, sightings } = run;
+    const input = { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs, sightings };
     this.fresh.add({ runId, request, requestId, hash, trace, ...input }).catch(() => undefined);
   }
 

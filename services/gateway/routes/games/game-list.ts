@@ -1,8 +1,8 @@
 import { draws } from '#catalogue';
-import type { GameList, GameSummary } from '#contracts';
+import { liveLimitsOf, type GameList, type GameSummary } from '#contracts';
 import type { Game } from '#games';
 import { GAME_PAGES } from '../../http/files';
-import { hasGameClock } from '../live/game-clock';
+import { canBeLive } from '../live/sightings';
 
 export function guidePath({ slug }: Pick<Game, 'slug'>): string {
   return `/docs/${slug}.md`;
@@ -15,7 +15,7 @@ export function canStep(game: Game): boolean {
 export function listGames(
   games: readonly Game[],
   accounts: GameList['accounts'],
-  signsReceipts: boolean,
+  receiptKeys: readonly string[],
   publicUrl = '',
 ): GameList {
   return {
@@ -29,11 +29,11 @@ export function listGames(
     docs: `${publicUrl}/llms.txt`,
     accounts,
     count: games.length,
-    games: games.map((game) => summarise(game, signsReceipts, publicUrl)),
+    games: games.map((game) => summarise(game, receiptKeys, publicUrl)),
   };
 }
 
-function summarise(game: Game, signsReceipts: boolean, publicUrl: string): GameSummary {
+function summarise(game: Game, receiptKeys: readonly string[], publicUrl: string): GameSummary {
   const { slug, name, genre, description, goal, rulesVersion } = game;
   const page = GAME_PAGES.includes(slug) ? `/${slug}` : draws(game) && `/games/${slug}/play`;
   const stepUrl = (route: string): string | null =>
@@ -44,9 +44,14 @@ function summarise(game: Game, signsReceipts: boolean, publicUrl: string): GameS
     genre,
     description,
     goal,
+    hasModes: game.modes !== undefined,
     modes: [...(game.modes ?? [])],
     lowerIsBetter: game.lowerIsBetter ?? false,
-    live: signsReceipts && hasGameClock(game.rules[rulesVersion]),
+    scoreFormat: game.scoreFormat,
+    periods: game.periods,
+    paramsRequired: game.paramsRequired ?? false,
+    live: canBeLive(game.rules[rulesVersion], receiptKeys),
+    liveLimits: liveLimitsOf(game),
     replays: game.replays ?? 'public',
     rulesVersion,
     minRulesVersion: game.minRulesVersion ?? rulesVersion,

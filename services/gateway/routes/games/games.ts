@@ -21,7 +21,7 @@ export class Games {
       receiptKeys,
       publicUrl,
     } = this.settings;
-    return listGames(this.catalogue.games, { guests, required }, receiptKeys.length > 0, publicUrl);
+    return listGames(this.catalogue.games, { guests, required }, receiptKeys, publicUrl);
   }
 
   require(slug = DEFAULT_GAME): Game {

@@ -9,8 +9,7 @@ import {
 import type { Parsed, Play, Rules } from '#games';
 import { tidyName } from '#names';
 import { isEmpty, parseFields, type Fields } from '../../http/json-body';
-import { judgeReceipts, type Circumstances } from '../live/judge';
-import { OUT_OF_TIME } from '../live/time-limit';
+import { checkReceipts, type Circumstances } from '../live/sightings';
 
 /** What a finish needs to know of its ticket. */
 export type TicketTerms = Pick<DatedTicket, keyof Course | 'playerId' | 'openedAt'>;
@@ -21,11 +20,8 @@ export type FinishContext = TicketTerms & Circumstances;
 /** All that travels on of a finish body. */
 export type ParsedFinish = Pick<
   Submission,
-  'name' | 'player' | 'log' | 'durationMs' | 'expectedScore' | 'receipts'
-> & {
-  /** The receipts were not judged, since the game's clock was too slow. */
-  outOfTime?: true;
-};
+  'name' | 'player' | 'log' | 'durationMs' | 'expectedScore' | 'receipts' | 'sightings'
+>;
 
 /** The game has checked `play`. `FinishBody` checks the rest in the main thread, since it needs Nest loaded. */
 export interface SplitFinish {
@@ -33,12 +29,10 @@ export interface SplitFinish {
   unchecked: { name: unknown; expectedScore: unknown };
 }
 
-/** `allowedMs` is for the game's clock, if there are receipts to judge by it. */
 export function parseFinish(
   body: Uint8Array,
   context: FinishContext,
   rules: Rules,
-  allowedMs: number,
 ): Answer<SplitFinish> {
   const fields = parseFields(body);
   if (!fields.ok) return fields;
@@ -47,18 +41,14 @@ export function parseFinish(
   if (!parsed.ok) return parsed;
 
   const { log, durationMs } = parsed.value;
-  const receipts = judgeReceipts(
+  const { receipts, sightings } = checkReceipts(
     isEmpty(given) ? undefined : given,
-    parsed.value,
+    log,
     rules,
     context,
-    allowedMs,
   );
   return accept({
-    play:
-      receipts === OUT_OF_TIME
-        ? { log, durationMs, receipts: 'unsupported', outOfTime: true }
-        : { log, durationMs, receipts },
+    play: { log, durationMs, receipts, sightings },
     unchecked: {
       name: context.playerId ? undefined : nameIn(name),
       expectedScore: scalarIn(expectedScore),

@@ -2,14 +2,7 @@ import { join } from 'node:path';
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { Piscina } from 'piscina';
 import { Catalogue, pinGames, PINNING_ARGS } from '#catalogue';
-import {
-  accept,
-  BODY_LIMITS,
-  GATEWAY_WAITS,
-  JUDGING_LIMITS,
-  refuse,
-  type Answer,
-} from '#contracts';
+import { accept, BODY_LIMITS, GATEWAY_WAITS, refuse, type Answer } from '#contracts';
 import { FinishBody } from '#dto';
 import { playerKey, tidyName } from '#names';
 import { Log } from '#runtime';
@@ -25,7 +18,7 @@ import type { ParseTask } from './finish-worker';
 
 const NO_NAME = tidyName('');
 
-/** Parses finish bodies, the large or slow ones in threads that exist only while there is such work. */
+/** Parses finish bodies, the large ones in threads that exist only while there is such work. */
 @Injectable()
 export class FinishParser implements OnModuleInit, OnApplicationShutdown {
   private threads!: Piscina<ParseTask, Answer<SplitFinish>>;
@@ -60,10 +53,7 @@ export class FinishParser implements OnModuleInit, OnApplicationShutdown {
     // During an upgrade, a newer replica may have issued the ticket.
     if (!rules)
       return refuse('unavailable', `This gateway lacks version ${rulesVersion} of ${game}`);
-    if (body.length <= BODY_LIMITS.inlineBytes) {
-      const parsed = parseFinish(body, context, rules, JUDGING_LIMITS.inlineMs);
-      if (!parsed.ok || !parsed.value.play.outOfTime) return checked(parsed);
-    }
+    if (body.length <= BODY_LIMITS.inlineBytes) return checked(parseFinish(body, context, rules));
 
     const dueAt = Date.now() + GATEWAY_WAITS.answerMs;
     const task = { body, context, dueAt };

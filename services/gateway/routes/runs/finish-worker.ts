@@ -1,7 +1,7 @@
 /** What FinishParser's threads run. */
 import { workerData } from 'piscina';
 import type { Catalogue } from '#catalogue';
-import { JUDGING_LIMITS, refuse, type Answer } from '#contracts';
+import { refuse, type Answer } from '#contracts';
 import { findRules, type Rules } from '#games';
 import { parseFinish, type FinishContext, type SplitFinish, type TicketTerms } from './finish-body';
 
@@ -24,5 +24,5 @@ async function rulesOf({ game, rulesVersion }: TicketTerms): Promise<Rules> {
 
 export default async function parse(task: ParseTask): Promise<Answer<SplitFinish>> {
   if (Date.now() > task.dueAt) return refuse('unavailable', 'Too many large bodies are waiting');
-  return parseFinish(task.body, task.context, await rulesOf(task.context), JUDGING_LIMITS.threadMs);
+  return parseFinish(task.body, task.context, await rulesOf(task.context));
 }

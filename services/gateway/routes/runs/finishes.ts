@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import {
   accept,
   DELIVERY_LIMITS,
+  extraBytes,
   MESSAGE_BYTES,
   rulesetName,
   type Answer,
@@ -46,7 +47,10 @@ export class Finishes {
   private readonly submissions = new Batcher(
     (runs: Submission[]) => this.bus.request('run-ticket.submit', runs),
     // An outside game's log is any text, and JSON spells a control character in six bytes.
-    { ...IMPATIENT, weigh: ({ log }) => 6 * log.length + MESSAGE_BYTES.submission },
+    {
+      ...IMPATIENT,
+      weigh: (run) => 6 * run.log.length + extraBytes(run) + MESSAGE_BYTES.submission,
+    },
   );
 
   constructor(private readonly bus: Bus) {}

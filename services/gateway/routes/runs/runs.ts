@@ -17,9 +17,10 @@ import {
   type RunFacts,
   type Standing,
   type Ticket,
+  type Timing,
 } from '#contracts';
 import { Batcher, Bus } from '#messaging';
-import { Clock, Throttle, Log, Settings } from '#runtime';
+import { Clock, Throttle, Settings } from '#runtime';
 import { BodyReader } from '../../admission/body-reader';
 import { Budgets } from '../../admission/budgets';
 import { tokenHashOf } from '../../auth/guest-token';
@@ -82,7 +83,6 @@ export class Runs {
     private readonly clock: Clock,
     private readonly settings: Settings,
     private readonly throttle: Throttle,
-    private readonly log: Log,
   ) {}
 
   async open(opening: Opening): Promise<Ticket> {
@@ -97,7 +97,7 @@ export class Runs {
   /** Reads a finish by its ticket's rules, and has it stored. An `async` one waits for no ranks. */
   async submit(runId: string, request: FastifyRequest, async = false): Promise<SubmittedRun> {
     const { id: requestId, raw: message } = request;
-    const { deadline, verdictDue, terms, parsed, finishedAt } = await this.bodies.read(
+    const { deadline, verdictDue, terms, play, finishedAt } = await this.bodies.read(
       message,
       LIMITS.finishBodyBytes,
       async (body, waitedMs) => {
@@ -108,13 +108,11 @@ export class Runs {
           known && known !== TRIED ? known : await this.facts(runId, deadline);
         const finishedAt = this.clock.now();
         const context = { keys: this.settings.receiptKeys, finishedAt, ...terms };
-        const parsed = orRefuse(await this.parser.parse(body, context, deadline));
-        return { deadline, verdictDue, terms, parsed, finishedAt };
+        const play = orRefuse(await this.parser.parse(body, context, deadline));
+        return { deadline, verdictDue, terms, play, finishedAt };
       },
     );
-    const { outOfTime, ...play } = parsed;
     const { game, rulesVersion, mode, seed } = terms;
-    if (outOfTime) this.log.warn({ runId, game }, 'gameTimeMs is too slow for this run');
     const token = bearerMeant(request);
     const claimant =
       terms.playerId || token === undefined
@@ -150,8 +148,12 @@ export class Runs {
     switch (progress.status) {
       // The ban came after the run was stored. It has no ranks until the ban is lifted.
       case 'banned':
-      case 'verified':
-        return { run: finishedRun(submitted, progress.standing), top };
+      case 'verified': {
+        const { standing } = progress;
+        const { receipts } = submitted;
+        const timing = receipts === 'signed' ? await this.timingOf(submitted, standing) : receipts;
+        return { run: finishedRun(submitted, standing, timing), top };
+      }
       case 'pending':
         throw new Refused(
           'verification_pending',
@@ -187,9 +189,16 @@ export class Runs {
     const { verifiedScore, rank, playerRank, result, flags, entry } = progress.standing;
     const name = progress.status === 'verified' ? progress.standing.name : undefined;
     const desync = desyncIn(flags);
-    const pace = paceOf(receipts, flags);
+    const pace = paceOf(receipts as Timing | undefined, flags);
     const shown = { name, createdAt: entry.createdAt, verifiedScore, desync };
     return { ...run, ...shown, rank, playerRank, result, flags, ...pace };
+  }
+
+  /** The boards know whether a run is live, but only the log says why it is not. */
+  private async timingOf({ runId, deadline }: SubmittedRun, { entry }: Standing): Promise<Timing> {
+    return entry.pace === 'live'
+      ? 'sound'
+      : ((await this.facts(runId, deadline)).receipts as Timing);
   }
 
   /** Whose run a ticket without a player becomes. The token that comes with a resend changes nothing. */
@@ -240,13 +249,14 @@ function storedNothing(answer: Answer<Stored>): boolean {
 }
 
 function finishedRun(
-  { runId, terms, receipts }: SubmittedRun,
+  { runId, terms }: SubmittedRun,
   standing: Standing,
+  timing: Timing | undefined,
 ): RankedRun['run'] {
   const { game, mode, competition, round } = terms;
   const { playerId, verifiedScore, rank, playerRank, personalBest, wonPodium } = standing;
   const { entry, result, flags } = standing;
-  const { pace, paceReason } = paceOf(receipts, flags);
+  const { pace, paceReason } = paceOf(timing, flags);
   // prettier-ignore
   return {
     runId, game, mode, competition, round, status: 'verified', desync: desyncIn(flags), playerId,

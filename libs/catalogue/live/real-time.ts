@@ -3,8 +3,10 @@
  * is whether there is any one start that explains every receipt. Times are in milliseconds.
  */
 import { LIVE_LIMITS } from '#contracts';
+import type { LiveLimits } from '#games';
 
-const { checkpointMs, driftMs, gapMs, skewMs, startMs } = LIVE_LIMITS;
+const { checkpointMs, driftMs, skewMs, startMs } = LIVE_LIMITS;
+const LATENCY_MS = driftMs - LIVE_LIMITS.pauseMs;
 
 /** What one receipt shows: at this time the game had made one entry, and not yet the next. */
 export interface Sighting {
@@ -16,7 +18,7 @@ export interface Sighting {
   nextEntryMs(): number;
 }
 
-export interface SightedRun {
+export interface SightedRun extends LiveLimits {
   /** At least one, earliest first. */
   sightings: readonly Sighting[];
   /** The game time at which the run ended. */
@@ -32,7 +34,7 @@ export function judgeRealTime(run: SightedRun): Judgement {
   if (judgement === 'sound') return judgement;
   // A game never catches up, so a receipt that alone is behind was slow on its way. It counts as lost.
   const start = latestStart(run.sightings);
-  const behind = run.sightings.map((each) => isBehind(each, start, run.endMs));
+  const behind = run.sightings.map((each) => isBehind(each, start, run));
   const sightings = run.sightings.filter(
     (_, n) => !behind[n] || behind[n - 1] || (behind[n + 1] ?? true),
   );
@@ -40,9 +42,9 @@ export function judgeRealTime(run: SightedRun): Judgement {
 }
 
 function judgeAll(run: SightedRun): Judgement {
-  const { sightings, endMs, finishedMs } = run;
+  const { sightings, endMs, finishedMs, gapMs } = run;
   const firstBehind = (start: number): number =>
-    sightings.findIndex((each) => isBehind(each, start, endMs));
+    sightings.findIndex((each) => isBehind(each, start, run));
   const explains = (start: number): boolean => start >= -skewMs && firstBehind(start) < 0;
 
   let start = latestStart(sightings);
@@ -51,7 +53,7 @@ function judgeAll(run: SightedRun): Judgement {
   if (behind >= 0) {
     // It has fallen behind the receipts before it, or else those after it have run ahead.
     const startSoFar = latestStart(sightings.slice(0, behind));
-    return isBehind(sightings[behind], startSoFar, endMs) ? 'too-slow' : 'too-fast';
+    return isBehind(sightings[behind], startSoFar, run) ? 'too-slow' : 'too-fast';
   }
 
   // Each further rule may move the start earlier, and the receipts must still fit it.
@@ -65,9 +67,13 @@ function judgeAll(run: SightedRun): Judgement {
   start = Math.min(start, last.seenMs + gapMs - endMs);
   if (!explains(start) || endMs - last.nextEntryMs() > gapMs) return 'gap';
 
-  const hasGap = sightings.some(
-    ({ seenMs }, index) => seenMs - (sightings[index - 1]?.seenMs ?? start) > gapMs,
-  );
+  // A phone sends nothing while its game is put away, so a long pause may lengthen a gap.
+  const longPauseMs = Math.max(0, run.pauseMs - LIVE_LIMITS.pauseMs);
+  const hasGap = sightings.some(({ seenMs, entryMs }, index) => {
+    const before = sightings[index - 1];
+    const overMs = seenMs - (before?.seenMs ?? start) - gapMs;
+    return overMs > 0 && (overMs > longPauseMs || entryMs - (before?.nextEntryMs() ?? 0) > gapMs);
+  });
   return hasGap ? 'gap' : 'sound';
 }
 
@@ -77,8 +83,8 @@ function latestStart(sightings: readonly Sighting[]): number {
 }
 
 /** Whether a receipt lacks an entry which a game with this start should have made by then. */
-function isBehind(sighting: Sighting, start: number, endMs: number): boolean {
-  const dueMs = sighting.seenMs - start - driftMs;
+function isBehind(sighting: Sighting, start: number, { endMs, pauseMs }: SightedRun): boolean {
+  const dueMs = sighting.seenMs - start - LATENCY_MS - pauseMs;
   if (dueMs <= sighting.entryMs) return false;
   const nextMs = sighting.nextEntryMs();
   // A client's timer may fire once more after the game has ended.

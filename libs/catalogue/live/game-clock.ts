@@ -10,11 +10,9 @@ export interface GameClock {
   nextEntryMs(length: number): number;
 }
 
-export function hasGameClock(rules: Rules): boolean {
-  return rules.gameTimeMs !== undefined;
-}
+export type Clocked = Pick<Rules, 'gameTimeMs' | 'timeline'>;
 
-export function gameClockOf(rules: Rules, play: Play): GameClock {
+export function gameClockOf(rules: Clocked, play: Play): GameClock {
   return rules.timeline
     ? fromTimeline([...rules.timeline(play.log)], play)
     : fromPrefixes(rules, play);
@@ -38,7 +36,7 @@ function fromTimeline(entries: TimedEntry[], { durationMs }: Play): GameClock {
   };
 }
 
-function fromPrefixes(rules: Rules, { log, durationMs }: Play): GameClock {
+function fromPrefixes(rules: Clocked, { log, durationMs }: Play): GameClock {
   const known = new Map([[0, 0]]);
   const entryMs = (length: number): number => {
     if (!known.has(length)) known.set(length, gameTimeOf(rules, log.slice(0, length)));
@@ -68,7 +66,7 @@ function fromPrefixes(rules: Rules, { log, durationMs }: Play): GameClock {
   return { endMs, entryMs, nextEntryMs };
 }
 
-function gameTimeOf(rules: Rules, prefix: string): number {
+function gameTimeOf(rules: Clocked, prefix: string): number {
   try {
     const ms = rules.gameTimeMs!(prefix);
     return Number.isFinite(ms) ? ms : NaN;

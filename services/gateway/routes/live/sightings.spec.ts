@@ -1,15 +1,17 @@
+import { withTiming } from '#catalogue';
 import { LIVE_LIMITS } from '#contracts';
 import { Random, surge, tidehook } from '#games';
 import { atOnce, checkpointOf, halfSpeed, LONGEST_PLAY, pausing, played } from './fixtures/players';
-import { judgeReceipts } from './judge';
 import { writeReceipt } from './receipt';
-import { OUT_OF_TIME } from './time-limit';
+import { checkReceipts } from './sightings';
 
 const RUN = '0b9e6a52-7c1d-4f3e-9a48-5d2c8e1f6b70';
 const OPENED_AT = '2027-01-01T00:00:00.000Z';
 const OPENED = Date.parse(OPENED_AT);
 const SEEDS = [1, 2, 3, 4, 5, 6, 7, 8];
 const HOUR_MS = 3_600_000;
+const PATIENT = { pauseMs: 60_000 };
+const PAUSED = Array.from({ length: 12 }, (_, n) => 4 + n);
 
 /** Each makes a play from the times between its entries. */
 const GAMES = {
@@ -41,14 +43,16 @@ function judge(
   receipts,
   play,
   rules,
-  { finishedMs = 4 * HOUR_MS, keys = ['key'], allowedMs = 20_000 } = {},
+  { finishedMs = 4 * HOUR_MS, keys = ['key'], liveLimits } = {},
 ) {
   const circumstances = { runId: RUN, openedAt: OPENED_AT, finishedAt: OPENED + finishedMs, keys };
-  return judgeReceipts(receipts, play, rules, circumstances, allowedMs);
+  const checked = checkReceipts(receipts, play.log, rules, circumstances);
+  const input = { ...play, ...checked, liveLimits };
+  return withTiming({ outcome: {} }, input, rules).timing ?? checked.receipts;
 }
 
 describe.each(CLOCKS)('%s', (_, { rules, playOf, judged = rules }) => {
-  function verdictsOf({ gaps, alter = (run) => run, ...habits }) {
+  function verdictsOf({ gaps, alter = (run) => run, liveLimits, ...habits }) {
     return SEEDS.map((seed) => {
       const random = new Random(seed);
       const busy = (count) => Array.from({ length: count }, () => 50 + random.pick(600));
@@ -56,7 +60,7 @@ describe.each(CLOCKS)('%s', (_, { rules, playOf, judged = rules }) => {
       const play = { log, durationMs: rules.gameTimeMs(log) };
       const latencyMs = () => random.pick(150);
       const run = alter(played(play, [...rules.timeline(log)], { latencyMs, ...habits }));
-      return judge(receiptsOf(run), play, judged, run);
+      return judge(receiptsOf(run), play, judged, { ...run, liveLimits });
     });
   }
   const everyOther = (nth) => (nth % 2) * 2000;
@@ -84,6 +88,18 @@ describe.each(CLOCKS)('%s', (_, { rules, playOf, judged = rules }) => {
     [
       'the longest pause that a page allows, on a phone',
       { gameMsAt: pausing(21_000, LIVE_LIMITS.pauseMs), latencyMs: everyOther },
+    ],
+    [
+      '30 s in a tunnel, in a game that allows it',
+      { lost: [3, 4, 5, 6, 7, 8], liveLimits: { gapMs: 40_000 } },
+    ],
+    [
+      'a pause of 60 s, in a game that allows it',
+      { gameMsAt: pausing(21_000, 60_000), liveLimits: PATIENT },
+    ],
+    [
+      'the same without checkpoints',
+      { gameMsAt: pausing(21_000, 60_000), lost: PAUSED, liveLimits: PATIENT },
     ],
     [
       'receipts out of order',
@@ -125,6 +141,17 @@ describe.each(CLOCKS)('%s', (_, { rules, playOf, judged = rules }) => {
     ['inputs that are held back as if idling', 'too-slow', { alter: holdingBack }],
     ['a start 36 s after the ticket', 'too-slow', { startMs: 36_000 }],
     ['three lost checkpoints in a row', 'gap', { lost: [3, 4, 5] }],
+    ['play, and no pause, behind a gap', 'gap', { lost: [3, 4, 5, 6, 7], liveLimits: PATIENT }],
+    [
+      'a longer pause than its game allows',
+      'too-slow',
+      { gameMsAt: pausing(21_000, 70_000), liveLimits: PATIENT },
+    ],
+    [
+      'double speed, whatever the pauses',
+      'too-fast',
+      { gameMsAt: (ms) => 2 * ms, liveLimits: PATIENT },
+    ],
     ['no receipts for the first 20 s', 'gap', { lost: [0, 1, 2] }],
     ['none for the last 20 s', 'gap', { lost: [-1, -2, -3, -4] }],
   ])('is open with %s: %s', (_name, reason, habits) => {
@@ -188,11 +215,12 @@ describe('receipts', () => {
     }
   });
 
-  test('are given up on when the game’s clock never answers', () => {
-    const gameTimeMs = () => {
-      for (;;);
-    };
-    expect(judge([good], play, { gameTimeMs }, { allowedMs: 20 })).toBe(OUT_OF_TIME);
+  test('are not judged if no message could carry them with their log', () => {
+    const log = 'x'.repeat(900 * 1024);
+    const many = Array(LIVE_LIMITS.receipts).fill(
+      receiptsOf({ checkpoints: [{ seenMs: 5000, prefix: log }] })[0],
+    );
+    expect(judge(many, { log, durationMs: 1 }, { gameTimeMs: () => 1 })).toBe('unsupported');
   });
 });
 
