@@ -4,6 +4,7 @@
  */
 export type * from './dto/accounts.dto';
 export type * from './dto/board-queries.dto';
+export type * from './dto/board-sums.dto';
 export type * from './dto/boards.dto';
 export type * from './dto/competition.dto';
 export type * from './dto/games.dto';

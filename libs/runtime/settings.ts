@@ -11,6 +11,7 @@ export interface StudioAuth {
   issuer: string | undefined;
   audience: string | undefined;
   subjectClaim: string;
+  teamClaim?: string;
 }
 
 /** What one client may take of one gateway, beside its budgets of requests. */
@@ -135,6 +136,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     );
   }
   const subjectClaim = read('AUTH_SUBJECT_CLAIM', values.anyText) ?? 'sub';
+  const teamClaim = read('AUTH_TEAM_CLAIM', values.anyText);
 
   const adminToken = read('ADMIN_TOKEN', (text) => values.secret(values.headerSecret(text)));
   const adminTokens = read('ADMIN_TOKENS', values.namedAdmins) ?? [];
@@ -158,7 +160,7 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     ticketTtlMs: read('TICKET_TTL_MS', values.whole(1, 10 * YEAR_MS)),
     gameModules: read('GAME_MODULES', values.commaSeparated) ?? [],
 
-    auth: hasAuth ? { ...auth, subjectClaim } : undefined,
+    auth: hasAuth ? { ...auth, subjectClaim, teamClaim } : undefined,
     nameClaim: read('AUTH_NAME_CLAIM', values.anyText),
     requireSignIn: read('REQUIRE_SIGN_IN', values.onOff) ?? false,
     guestAccounts: read('GUEST_ACCOUNTS', values.onOff) ?? true,
