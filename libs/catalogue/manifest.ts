@@ -4,12 +4,20 @@ import { GAME_LIMITS } from '#contracts';
 import { findUnknownField, isRecord, quote, reject, type Parsed, type Play } from '#games';
 import { decodeText } from '#runtime';
 import type { LoadedGame, ProgramCommand } from './catalogue';
-import { checkGame, demand, GAME_DEFAULTS, isTextList, isWhole } from './check-game';
+import {
+  checkGame,
+  demand,
+  GAME_DEFAULTS,
+  isTextList,
+  isWhole,
+  refuseUnknownFields,
+} from './check-game';
 import { storablePlay } from './storable-play';
 
 const FIELDS = [
   ...['$schema', 'slug', 'name', 'rulesVersion', 'minRulesVersion', 'rules', 'modes'],
   ...['lowerIsBetter', 'maxLogBytes', 'guide', 'replays', 'replayTimeLimitMs', 'viewerUrl'],
+  ...['scoreFormat', 'periods', 'paramsRequired', 'liveLimits'],
   ...Object.keys(GAME_DEFAULTS),
 ];
 
@@ -47,11 +55,6 @@ export async function readManifest(file: string): Promise<LoadedGame> {
   const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...facts, rules };
   checkGame(game);
   return { game, file, programs };
-}
-
-function refuseUnknownFields(fields: object, known: string[], owner: string): void {
-  const unknown = findUnknownField(fields, known);
-  if (unknown !== undefined) throw new Error(`${quote(unknown)} is not a field of ${owner}`);
 }
 
 function parseOpaqueLog(fields: Record<string, unknown>, maxLogBytes: number): Parsed<Play> {

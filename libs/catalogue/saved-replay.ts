@@ -11,6 +11,8 @@ import {
 } from '#games';
 import type { Catalogue } from './catalogue';
 
+export type SavedReplay = AdminReplay & Pick<Play, 'modeData' | 'params'>;
+
 /** Reads a stored play as a finish. A game with a clock of its own may take no `durationMs`. */
 export function parseStored(
   rules: Rules,
@@ -23,7 +25,7 @@ export function parseStored(
 }
 
 /** The replay that a file holds, or why it is none. */
-export function checkedReplay(given: unknown, catalogue: Catalogue): AdminReplay | string {
+export function checkedReplay(given: unknown, catalogue: Catalogue): SavedReplay | string {
   if (!isRecord(given)) return 'a replay is one JSON object';
   const { game: slug, rulesVersion, seed, log, durationMs, verifiedScore } = given;
   const game = typeof slug === 'string' ? catalogue.find(slug) : undefined;
@@ -44,7 +46,8 @@ export function checkedReplay(given: unknown, catalogue: Catalogue): AdminReplay
   if (mode === undefined && game.modes?.length)
     return `mode must be one of the modes of ${game.slug}`;
 
-  const facts = { game: game.slug, mode, rulesVersion, seed };
+  const { modeData, params } = given;
+  const facts = { game: game.slug, mode, modeData, params, rulesVersion, seed };
   const parsed = parseStored(rules, { log, durationMs });
   if (parsed.ok) return { ...facts, ...parsed.value, verifiedScore };
   // A studio's finish may have other fields than the play that is stored for it.

@@ -27,6 +27,8 @@ const FINISH_RETRY_MS = 120_000;
 const ENTRY_RETRY_MS = 10_000;
 const runPath = (runId: string): string => `/api/runs/${encodeURIComponent(runId)}`;
 
+type Finished<Whole, Minimal> = Minimal extends true ? Omit<Whole, 'scores' | 'podium'> : Whole;
+
 /** Like `createClient`, with only the calls that a game's page makes, for a smaller bundle. */
 export function createPlayerClient<OwnRow = unknown, OwnResult = RunResult>(
   url: string,
@@ -102,13 +104,15 @@ export class PlayerClient<OwnRow = unknown, OwnResult = RunResult> {
   /**
    * Submits a run and waits for its verified score. It tries again through rate limits, outages
    * and dropped connections, which is safe: the server stores a repeated submission once.
+   * With `minimal`, the answer has no `scores` and `podium`, which are most of its size.
    */
-  finish(
+  finish<Minimal extends boolean = false>(
     runId: string,
     submission: Submission,
-    options?: CallOptions,
-  ): Promise<FinishedRun<OwnRow, OwnResult>> {
-    return this.send(runId, submission, {}, options);
+    options?: CallOptions & { minimal?: Minimal },
+  ): Promise<Finished<FinishedRun<OwnRow, OwnResult>, Minimal>> {
+    const headers: Record<string, string> = options?.minimal ? { prefer: 'return=minimal' } : {};
+    return this.send(runId, submission, headers, options);
   }
 
   /** Like `finish`, but returns as soon as the run is stored. Ask `run` for the verdict. */
@@ -132,6 +136,16 @@ export class PlayerClient<OwnRow = unknown, OwnResult = RunResult> {
 
   games(options?: CallOptions): Promise<GameList> {
     return this.transport.json('/api/games', options);
+  }
+
+  /** A mode with the `data` that it was published with, which never changes. */
+  mode(
+    game: string,
+    mode: string,
+    options?: CallOptions,
+  ): Promise<{ mode: string; name: string; data: unknown; retired: boolean }> {
+    const path = `/api/games/${encodeURIComponent(game)}/modes/${encodeURIComponent(mode)}`;
+    return this.transport.json(path, options);
   }
 
   protected send<T>(

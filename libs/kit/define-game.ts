@@ -37,11 +37,13 @@ export function defineGame<State, const I extends Inputs>(
     ticketTtlMs = DAY_MS,
   } = definition;
   const { guide, minRulesVersion, modes, replays, lowerIsBetter, replayTimeLimitMs } = definition;
+  const { viewerUrl, scoreFormat, periods, paramsRequired, liveLimits } = definition;
   const versions = Object.entries(kit).map(([version, each]) => [version, rulesOf(each)]);
   // prettier-ignore
   const game: KitGame<State, I> = {
     slug, name, genre, description, goal, guide, ticketTtlMs, rulesVersion, minRulesVersion, modes,
-    replays, lowerIsBetter, replayTimeLimitMs, viewerUrl: definition.viewerUrl, kit,
+    replays, lowerIsBetter, replayTimeLimitMs, viewerUrl, scoreFormat, periods, paramsRequired,
+    liveLimits, kit,
     rules: Object.fromEntries(versions),
     rowFields: Object.keys(row),
     bots: [{ name: 'random', play: (seed, options) => playAtRandom(game, seed, options) }],
@@ -67,8 +69,7 @@ function rulesOf(definition: Definition): Rules {
         ? { ok: true, value: { log, durationMs: msAt(definition, read.value.ticks) } }
         : read;
     },
-    replay: (seed, { log, mode }) =>
-      new Playback(definition, { seed, log, mode }).stepTo().outcome(),
+    replay: (seed, play) => new Playback(definition, { seed, ...play }).stepTo().outcome(),
     flags: () => [],
     seeds,
     unchangedModes,
@@ -79,9 +80,9 @@ function rulesOf(definition: Definition): Rules {
 function playAtRandom(
   game: KitGame,
   seed: number,
-  { mode, maxActions = Infinity }: Parameters<Bot['play']>[1] = {},
+  { maxActions = Infinity, ...start }: Parameters<Bot['play']>[1] = {},
 ): ReturnType<Bot['play']> {
-  const run = new Recorder(game, { seed, mode });
+  const run = new Recorder(game, { seed, ...start });
   const { inputs, hz } = run.definition;
   const random = new Random(~seed);
   const input: Record<string, InputOf<Inputs>[string] | boolean> = {};

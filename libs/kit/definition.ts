@@ -8,6 +8,15 @@ export type InputOf<I extends Inputs> = {
   readonly [Name in keyof I]: I[Name] extends 'button' ? boolean : number;
 };
 
+export interface InitContext {
+  random: Random;
+  mode: string | undefined;
+  /** The `data` of a mode that was published at run time. This run's own copy, as is `params`. */
+  modeData: unknown;
+  /** What the studio's server vouched for when it opened the ticket. */
+  params: unknown;
+}
+
 export interface StepContext<I extends Inputs> {
   random: Random;
   mode: string | undefined;
@@ -36,7 +45,7 @@ export interface Definition<State = unknown, I extends Inputs = Inputs> extends 
   /** The most steps in a run. By default ten minutes, or 10,000 turns. */
   maxTicks?: number;
   inputs: I;
-  init(context: { random: Random; mode: string | undefined }): State;
+  init(context: InitContext): State;
   /** Changes the state in place. */
   step(state: State, input: InputOf<I>, context: StepContext<I>): void;
   score(state: State): number;
@@ -70,6 +79,8 @@ export interface KitGame<State = unknown, I extends Inputs = Inputs> extends Gam
 export interface Start {
   seed: number;
   mode?: string | null;
+  modeData?: unknown;
+  params?: unknown;
   rulesVersion?: number;
 }
 

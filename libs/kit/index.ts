@@ -4,7 +4,16 @@ import './dispatch';
 
 export { Random } from '../games/random';
 export { defineGame } from './define-game';
-export type { Definition, InputOf, Inputs, KitGame, Start, StepContext, View } from './definition';
+export type {
+  Definition,
+  InitContext,
+  InputOf,
+  Inputs,
+  KitGame,
+  Start,
+  StepContext,
+  View,
+} from './definition';
 export { portable, PortableScope } from './portable';
 export type { Playback } from './playback';
 export { Recorder } from './recorder';
@@ -12,5 +21,6 @@ export { Recorder } from './recorder';
 export { Controls } from './browser/controls';
 export { ghost } from './browser/ghost';
 export { play, type PlayOptions } from './browser/play';
+export type { Verdict } from './browser/post';
 export { connect, startRun, type RankedRun, type RunOptions } from './browser/ranked-run';
 export { Ticker } from './browser/ticker';

@@ -197,6 +197,28 @@ describe('while rules run', () => {
   });
 });
 
+test('a level and params reach init as copies, in a recorder, a replay and the bot', () => {
+  const facts = {
+    modes: [],
+    paramsRequired: true,
+    scoreFormat: 'time',
+    liveLimits: { gapMs: 30_000 },
+  };
+  const racer = defineGame(
+    definition({
+      ...facts,
+      init: ({ modeData, params }) => ({ sum: modeData.gates.pop() * params.speed++ }),
+      step() {},
+    }),
+  );
+  const start = { mode: 'new', modeData: { gates: [2, 3] }, params: { speed: 7 } };
+  const run = record([{}], racer, { seed: 1, ...start });
+  const plays = [run.toPlay(), racer.bots[0].play(1, start)];
+  const scores = plays.map((play) => racer.rules[1].replay(1, { ...play, ...start }).score);
+  expect([run.score, ...scores]).toEqual([21, 21, 21]);
+  expect(racer).toMatchObject(facts);
+});
+
 /** docs/vectors.json is published, and none of it may ever change. */
 test('the generator, the log, the hash and the functions give the published vectors', () => {
   for (const { seed, outputs } of vectors.generator) {

@@ -39,14 +39,16 @@ export abstract class Simulation<State, I extends Inputs> {
 
   constructor(
     readonly definition: Definition<State, I>,
-    { seed, mode }: Start,
+    { seed, mode, modeData, params }: Start,
   ) {
     this.mode = mode ?? undefined;
     this.scope = new PortableScope(seed);
     this.values = firstValues(definition.inputs);
     this.input = this.named();
+    // Rules may change what they are given, and a ghost or the next run starts from the same.
+    const given = JSON.parse(JSON.stringify({ modeData, params }));
     this.state = this.scope.run(() =>
-      definition.init({ random: this.scope.random, mode: this.mode }),
+      definition.init({ random: this.scope.random, mode: this.mode, ...given }),
     );
     this.over = this.ask(() => definition.over?.(this.state) ?? false);
   }

@@ -39,8 +39,9 @@ export class ProgramEngine implements Engine {
     this.files.close();
   }
 
-  private async judge({ seed, mode, log, durationMs }: EngineInput): Promise<Finding> {
-    const question = { id: randomUUID(), seed, mode: mode ?? null, log };
+  private async judge(input: EngineInput): Promise<Finding> {
+    const { seed, mode = null, modeData, params, log, durationMs } = input;
+    const question = { id: randomUUID(), seed, mode, log, modeData, params };
     for (let tries = 1; ; tries++) {
       await this.start();
       const fresh = this.running!.answers === 0;

@@ -1,6 +1,7 @@
 /** The frame's side of frame-messages.ts. The gateway bundles it with the game. */
 import '../dispatch';
 import { definitionOf, sizeOf, type Inputs, type KitGame, type Start } from '../definition';
+import { needsServer } from '../needs-server';
 import { Playback } from '../playback';
 import { Recorder } from '../recorder';
 import type { FromFrame, ToFrame } from './frame-messages';
@@ -59,7 +60,7 @@ export function serveFrame(game: KitGame): void {
   });
   addEventListener('error', ({ message }) => tell({ type: 'failed', message }));
 
-  const opening = new Recorder(game, { seed: 0, mode: game.modes?.[0] });
-  screen.draw(opening);
-  tell({ type: 'ready', size: sizeOf(opening.definition) });
+  const opening = { seed: 0, mode: game.modes?.[0] };
+  if (!needsServer(game)) screen.draw(new Recorder(game, opening));
+  tell({ type: 'ready', size: sizeOf(definitionOf(game, opening)) });
 }

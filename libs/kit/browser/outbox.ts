@@ -1,12 +1,14 @@
 import type { Play } from '#games';
 import { webLocks } from './locks';
 import { keysUnder, loadJson, remove, store } from './storage';
-import type { Delay } from './pace';
 
 /** A key for each run, so that two tabs never overwrite each other's. It also names its lock. */
 const RUN_PREFIX = 'replayboard.run.';
 /** A bot that never posts would otherwise fill the browser's storage. The worst runs give way. */
 const MOST_UNPOSTED_RUNS = 20;
+
+/** What can put a game behind the server's clock. */
+export type Delay = 'late start' | 'long pause' | 'slow device';
 
 /** A run that the server has not yet given a verdict on. */
 export interface KeptRun {

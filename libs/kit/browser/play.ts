@@ -1,6 +1,6 @@
-import type { FinishedRun } from '#client';
 import type { Inputs, KitGame } from '../definition';
 import type { Playback } from '../playback';
+import type { Verdict } from './post';
 import { startRun, type RunOptions } from './ranked-run';
 import { Screen } from './screen';
 import { Stage } from './stage';
@@ -18,7 +18,7 @@ export interface PlayOptions<State, I extends Inputs> extends RunOptions {
 export async function play<State, I extends Inputs>(
   game: KitGame<State, I>,
   options: PlayOptions<State, I> = {},
-): Promise<FinishedRun> {
+): Promise<Verdict> {
   const canvas =
     options.canvas ??
     document.querySelector('canvas') ??

@@ -16,6 +16,8 @@ const FINAL: ClientErrorCode[] = [
   'not_found',
 ];
 
+export type Verdict = Omit<FinishedRun, 'scores' | 'podium'>;
+
 /** This tab's posts, by run. Every tab has the stored runs that no tab is playing. */
 export const posts = new Map<string, Post>();
 
@@ -25,10 +27,12 @@ export class Post {
   place: 'screen' | 'tray' | 'discarded' | 'closed' = 'tray';
   /** What is going on, or what went wrong. */
   note = '';
-  verdict: FinishedRun | undefined;
+  verdict: Verdict | undefined;
+  /** False asks for the board's top and podium too. */
+  minimal = true;
   /** Its account, or else the first that was signed in while it waited. */
   private holder: string | undefined;
-  private sending: Promise<FinishedRun> | undefined;
+  private sending: Promise<Verdict> | undefined;
   private readonly receiptsKept: Promise<void> | undefined;
 
   /** A run that has just ended may still be waiting for the last of its `receipts`. */
@@ -51,7 +55,7 @@ export class Post {
   }
 
   /** Posts the run once, however often it is called: as the visitor's account if they have one. */
-  send(name = anonymousName()): Promise<FinishedRun> {
+  send(name = anonymousName()): Promise<Verdict> {
     const sending = (this.sending ??= this.finish(name));
     // Its `note` tells of a failure.
     sending.catch(() => undefined);
@@ -92,7 +96,7 @@ export class Post {
     }
   }
 
-  private async finish(typed: string): Promise<FinishedRun> {
+  private async finish(typed: string): Promise<Verdict> {
     const { run } = this;
     const account = currentAccount();
     if (run.name === undefined) {
@@ -105,11 +109,11 @@ export class Post {
     this.enter('sending', 'The server is replaying your run…');
     const onRetry = (error: ReplayboardError, pauseMs: number): void =>
       this.enter('sending', `${explainRetry(error, pauseMs)} Your run is kept.`);
-    const finish = (poster: PlayerClient): Promise<FinishedRun> =>
+    const finish = (poster: PlayerClient): Promise<Verdict> =>
       poster.finish(
         run.runId,
         { name, ...run.play, receipts: run.receipts, expectedScore: run.score },
-        { onRetry, retryForMs: Infinity },
+        { onRetry, retryForMs: Infinity, minimal: this.minimal },
       );
     try {
       await this.receiptsKept;

@@ -1,9 +1,8 @@
-import type { FinishedRun, Ticket } from '#client';
+import type { Ticket } from '#client';
 import type { Inputs, KitGame } from '../definition';
 import { Recorder } from '../recorder';
 import { keep, reserve, type KeptRun } from './outbox';
-import { Pace } from './pace';
-import { Post, posts, watchOutbox } from './post';
+import { Post, posts, watchOutbox, type Verdict } from './post';
 import { client, patiently, useServer } from './server';
 import { takeTicket } from './ticket';
 import { checkAccount, claimName, currentAccount, isGuest, rename, signIn } from './visitor';
@@ -17,6 +16,8 @@ export interface RunOptions {
   token?: string;
   mode?: string;
   competition?: string;
+  /** One that your own server opened, in place of a `mode` or `competition`. It needs no `token`. */
+  ticket?: Ticket;
   /** Is told why the server is being waited for, in words for the player. */
   onWait?(reason: string): void;
 }
@@ -30,7 +31,7 @@ export interface RankedRun<State, I extends Inputs> {
   /** Call it when the game's clock stops or goes on. */
   pause(isPaused: boolean): void;
   /** The run is kept until the server has answered, through a lost connection or a reload. */
-  finish(): Promise<FinishedRun>;
+  finish(): Promise<Verdict>;
 }
 
 const EXPIRY_CHECK_MS = 1000;
@@ -52,17 +53,16 @@ export async function startRun<State, I extends Inputs>(
   connect(options.url);
   await becomePlayer(options);
   const wanted = competition ? { competition } : { game: slug, mode: mode ?? game.modes?.[0] };
-  const ticket = await takeTicket({ ...wanted, rulesVersion }, patiently(onWait));
+  const ticket = await takeTicket(options.ticket ?? { ...wanted, rulesVersion }, patiently(onWait));
   const { runId, playerId } = ticket;
   const release = reserve(runId);
   const run = new Recorder(game, ticket);
-  const progress = { gameMs: () => run.ms, completedLog: () => run.completedLog() };
-  const pace = run.definition.hz ? new Pace(ticket, progress) : undefined;
-  pace?.go();
+  const live = run.definition.hz ? client.live(runId, () => run.completedLog()) : undefined;
+  // A run waits for its account to be signed in, which that of a studio's ticket may never be.
+  const account = playerId && playerId === currentAccount()?.playerId ? { playerId } : undefined;
 
   const soFar = (): KeptRun => {
-    const account = playerId ? { playerId } : undefined;
-    const [play, receipts] = [run.toPlay(), pace?.receipts];
+    const [play, receipts] = [run.toPlay(), live?.receipts];
     return { runId, gameName: game.name, play, score: run.score, receipts, account, name };
   };
   // A hidden tab may be shut down with no further event.
@@ -75,29 +75,30 @@ export async function startRun<State, I extends Inputs>(
     timer = setInterval(() => ticket.nearlyExpired() && due(), EXPIRY_CHECK_MS);
   });
 
-  const finish = (): Promise<FinishedRun> => {
+  const finish = (): Promise<Verdict> => {
     playing.abort();
     clearInterval(timer);
-    const post = new Post(soFar(), pace?.stop());
+    const post = new Post(soFar(), live?.stop());
     post.moveTo('screen');
     return post.send().finally(() => {
       posts.delete(runId);
       release();
     });
   };
-  let verdict: Promise<FinishedRun> | undefined;
+  let verdict: Promise<Verdict> | undefined;
   return {
     ticket,
     run,
     expiring,
-    pause: (isPaused) => (isPaused ? pace?.pause() : pace?.go()),
+    pause: (isPaused) => (isPaused ? live?.pause() : live?.resume()),
     finish: () => (verdict ??= finish()),
   };
 }
 
 /** On a server without guests, the run is posted under the name alone. */
-async function becomePlayer({ token, name }: RunOptions): Promise<void> {
+async function becomePlayer({ token, name, ticket }: RunOptions): Promise<void> {
   if (token) return signIn(token, currentAccount());
+  if (ticket) return;
   await checkAccount();
   const account = currentAccount();
   if (account) {

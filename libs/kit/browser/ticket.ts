@@ -16,12 +16,20 @@ const ENTRY_MARGIN_MS = 30_000;
 const DATE_PRECISION_MS = 1000;
 
 export interface HeldTicket extends Ticket {
+  modeData?: unknown;
+  params?: unknown;
   ageMs(): number;
   nearlyExpired(): boolean;
 }
 
-/** Measures the ticket's life on the server's clock, since a visitor's may be hours out. */
-export async function takeTicket(wanted: OpenRun, options: ActOptions): Promise<HeldTicket> {
+/**
+ * Opens a ticket, or takes one that the studio's server opened, and fetches its level. Its life is
+ * measured on the server's clock, since a visitor's may be hours out.
+ */
+export async function takeTicket(
+  wanted: OpenRun | Ticket,
+  options: ActOptions,
+): Promise<HeldTicket> {
   let serverNow = NaN;
   const noteDate = async (url: string, init: RequestInit): Promise<Response> => {
     const response = await fetch(url, init);
@@ -29,7 +37,10 @@ export async function takeTicket(wanted: OpenRun, options: ActOptions): Promise<
     return response;
   };
   const dated = createPlayerClient(client.url, { fetch: noteDate });
-  const open = (opener: PlayerClient): Promise<Ticket> => opener.openRun(wanted, options);
+  const open = (opener: PlayerClient): Promise<Ticket & { modeHash?: string }> =>
+    'runId' in wanted
+      ? opener.run(wanted.runId, options).then(() => wanted)
+      : opener.openRun(wanted, options);
   const account = currentAccount();
   const ticket = await (account ? asAccount(account, open, dated) : open(dated));
 
@@ -40,5 +51,6 @@ export async function takeTicket(wanted: OpenRun, options: ActOptions): Promise<
   const taken = { wall: Date.now(), steady: performance.now() };
   // The steady clock stops while a device sleeps, and the wall clock can be set back.
   const ageMs = (): number => Math.max(Date.now() - taken.wall, performance.now() - taken.steady);
-  return { ...ticket, ageMs, nearlyExpired: () => ageMs() >= playMs };
+  const level = ticket.modeHash ? await client.mode(ticket.game, ticket.mode!, options) : undefined;
+  return { ...ticket, modeData: level?.data, ageMs, nearlyExpired: () => ageMs() >= playMs };
 }

@@ -51,7 +51,7 @@ async function checkGame(
   const files = isOptional && !existsSync(goldenFile) ? replays : [goldenFile, ...replays];
   const golden = await readGoldenRuns(files, game, engines.catalogue);
 
-  const bots = playBots(game);
+  const bots = playBots(game, golden.runs);
   const samples: AdminReplay[] = [...golden.runs, ...bots.runs];
   const parse = checkParse(game, samples);
   const played = await replayAll(engines, samples);
@@ -72,7 +72,7 @@ async function checkGame(
   if (!ok) throw new Failure('mismatch', `${entry} fails ${counted(failed.length, 'check')}`);
   if (samples.length === 0) {
     out.note(
-      'No real run was tried, since the game has no bots and no golden runs. Give a saved replay.',
+      'No real run was tried, since no bot could play and there are no golden runs. Give a saved replay.',
     );
   } else if (options.record) {
     out.note(

@@ -1,7 +1,7 @@
 import { type FinishedRun, newIdempotencyKey } from '#client';
 import type { Game, Play } from '#games';
 import { forget, keep, type KeptRun, reserve, worthOf } from '../../../../libs/kit/browser/outbox';
-import { Pace, type Progress } from '../../../../libs/kit/browser/pace';
+import { Pace, type Progress } from './pace';
 import { Post, posts } from '../../../../libs/kit/browser/post';
 import { type HeldTicket, takeTicket } from '../../../../libs/kit/browser/ticket';
 import { takeNewsOfLapse } from '../../../../libs/kit/browser/visitor';
@@ -70,7 +70,7 @@ export class Cabinet {
   private entryKey = newIdempotencyKey();
 
   constructor(
-    readonly game: Pick<Game, 'slug' | 'name' | 'rulesVersion' | 'lowerIsBetter'> & {
+    readonly game: Pick<Game, 'slug' | 'name' | 'rulesVersion' | 'lowerIsBetter' | 'liveLimits'> & {
       live?: boolean;
     },
     readonly machine: Machine,
@@ -132,6 +132,7 @@ export class Cabinet {
     this.machine.stop?.();
     const receipts = this.game.live === false ? undefined : this.pace!.stop();
     const post = new Post(this.runSoFar(), receipts);
+    post.minimal = false;
     post.moveTo('screen');
     if (worthOf(post.run) > 0) keep(post.run);
     if (post.run.account) void post.send();
@@ -142,10 +143,11 @@ export class Cabinet {
     this.enter('over');
   }
 
-  /** Ends the run if it is in play, and posts it. */
+  /** Ends the run if it is in play, and posts it. A script that plays gets the whole answer. */
   post(name?: string): Promise<FinishedRun> {
     this.end(BY_CHOICE);
-    return this.result?.post.send(name) ?? Promise.reject(new Error('There is no run to post.'));
+    const sending = this.result?.post.send(name) as Promise<FinishedRun> | undefined;
+    return sending ?? Promise.reject(new Error('There is no run to post.'));
   }
 
   prompt(words: string, offersSignIn = false): void {
@@ -198,7 +200,7 @@ export class Cabinet {
       return this.giveUp('The game’s rules have been updated. Reload the page to play.');
     }
     this.releaseRun = reserve(this.ticket.runId);
-    this.pace = new Pace(this.ticket, this.machine);
+    this.pace = new Pace(this.ticket, this.machine, this.game.liveLimits);
     this.prompt('');
     scrollTo({ top: 0 });
     this.machine.begin(this.ticket.seed, performance.now() - askedAt < ATTENTION_MS);

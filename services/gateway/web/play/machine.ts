@@ -27,9 +27,9 @@ export class FrameMachine implements Machine {
   }
 
   begin(seed: number, attended: boolean): void {
-    const { mode, rulesVersion } = this.cabinet.ticket!;
+    const { mode, modeData, params, rulesVersion } = this.cabinet.ticket!;
     this.latest = NOT_BEGUN;
-    this.tell({ type: 'play', seed, mode, rulesVersion });
+    this.tell({ type: 'play', seed, mode, modeData, params, rulesVersion });
     if (!attended || document.hidden) this.pause(true);
   }
 

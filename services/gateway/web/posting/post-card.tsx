@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
-import { type FinishedRun, LIVE_LIMITS, type PaceReason } from '#client';
+import type { PaceReason } from '#client';
 import { NameField } from '../account/name-field';
-import type { Delay } from '../../../../libs/kit/browser/pace';
-import type { Post } from '../../../../libs/kit/browser/post';
+import type { Delay } from '../../../../libs/kit/browser/outbox';
+import type { Post, Verdict as Finished } from '../../../../libs/kit/browser/post';
 import {
   anonymousName,
   claimName,
@@ -18,7 +18,7 @@ const WHY_OPEN: Record<PaceReason, string> = {
   unsupported: 'this server does not time this game’s runs.',
   'bad-receipt': 'the server could not confirm its own timing of this run.',
   rewound: 'the moves differ from those that the server was told of during play.',
-  gap: `the connection was lost for over ${LIVE_LIMITS.gapMs / 1000} s.`,
+  gap: 'the connection was lost for too long.',
   'too-fast': 'the game’s clock ran ahead of the server’s.',
   'too-slow': 'the connection was too slow for the server to time it.',
   'superhuman-pace': 'the moves came faster than a person can make them.',
@@ -69,7 +69,7 @@ export function PostCard({ post }: { post: Post }): VNode {
 }
 
 /** The rank is among players, as on the board that it opens. */
-function Verdict({ finished, delay }: { finished: FinishedRun; delay?: Delay }): VNode {
+function Verdict({ finished, delay }: { finished: Finished; delay?: Delay }): VNode {
   const { runId, verifiedScore, rank, playerRank, personalBest, wonPodium, entry } = finished;
   const { competition, pace, paceReason = 'no-receipts' } = finished;
   const game = useGames().data?.games.find(({ slug }) => slug === finished.game);

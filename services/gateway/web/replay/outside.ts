@@ -6,7 +6,7 @@ import type { Tape } from './tape';
 /** For a game with `draw`. `score` is what the browser makes of the run, unless the game rejects it. */
 export function watchOutside(
   game: GameSummary,
-  { seed, mode, rulesVersion, log }: AdminReplay,
+  replay: AdminReplay,
   screen: HTMLElement,
   signal?: AbortSignal,
 ): Promise<{ tape: Tape; score: number | undefined }> {
@@ -16,7 +16,7 @@ export function watchOutside(
       game,
       screen,
       (message) => {
-        if (message.type === 'ready') tell({ type: 'watch', seed, mode, rulesVersion, log });
+        if (message.type === 'ready') tell({ type: 'watch', ...replay });
         if (message.type === 'failed')
           reject(new Error(`The game could not show this run: ${message.message}`));
         if (message.type !== 'recomputed') return;

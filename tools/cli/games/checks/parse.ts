@@ -1,6 +1,7 @@
 import { inspect, isDeepStrictEqual } from 'node:util';
 import type { AdminReplay } from '#contracts';
 import type { Game, Play, Rules } from '#games';
+import { needsServer } from '../../../../libs/kit/needs-server';
 import { rulesVersionsOf, within, type Check } from './check';
 import { garbageLike } from './garbage';
 
@@ -16,14 +17,15 @@ export function checkParse(
   const accepted = new Map<string, AdminReplay>();
   const problems = new Map<string, string>();
   const bodies = garbageLike(samples);
-  const { seed, mode } = samples[0] ?? { seed: 7, mode: game.modes?.[0] };
+  const first = { game: game.slug, seed: 7, mode: game.modes?.[0] };
+  const start = samples.at(0) ?? (needsServer(game) ? undefined : first);
 
   for (const rulesVersion of rulesVersionsOf(game)) {
     for (const body of bodies) {
       try {
         const play = parseTwice(game.rules[rulesVersion], body);
-        if (!play) continue;
-        const run = { game: game.slug, mode, rulesVersion, seed, ...play, verifiedScore: null };
+        if (!play || !start) continue;
+        const run = { ...start, rulesVersion, ...play, verifiedScore: null };
         accepted.set(`${rulesVersion} ${play.log}`, run);
       } catch (error) {
         const cause = String(error);

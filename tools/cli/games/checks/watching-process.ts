@@ -59,9 +59,9 @@ process.once('message', async ({ file, runs }: Order) => {
   watch('', globalThis, 'Date');
 
   const { game } = (await loadCatalogue([file])).loaded.at(-1)!;
-  for (const { seed, log, durationMs, mode, ...run } of runs) {
+  for (const run of runs) {
     ({ rulesVersion } = run);
-    game.rules[rulesVersion].replay(seed, { log, durationMs, ...(mode && { mode }) });
+    game.rules[rulesVersion].replay(run.seed, run);
   }
   process.send!([...reached.values()], () => process.exit(0));
 });

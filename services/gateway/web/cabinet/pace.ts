@@ -1,15 +1,14 @@
 import { LIVE_LIMITS, type LiveRun } from '#client';
-import { client } from './server';
-import type { HeldTicket } from './ticket';
+import type { LiveLimits } from '#games';
+import type { Delay } from '../../../../libs/kit/browser/outbox';
+import { client } from '../../../../libs/kit/browser/server';
+import type { HeldTicket } from '../../../../libs/kit/browser/ticket';
 
-const { startMs, pauseMs, checkpointMs } = LIVE_LIMITS;
+const { startMs, checkpointMs } = LIVE_LIMITS;
 /** A player who has not begun is left to read until this little time remains. */
 const HURRY_MS = 15_000;
 /** For the ticket's way here, and for a first hold before the clock is told of. */
 const START_MARGIN_MS = 5000;
-
-/** What can put a game behind the server's clock. */
-export type Delay = 'late start' | 'long pause' | 'slow device';
 
 /** What a run tells of itself as it is played. */
 export interface Progress {
@@ -32,6 +31,7 @@ export class Pace {
   constructor(
     private readonly ticket: HeldTicket,
     private readonly progress: Progress,
+    private readonly limits: Partial<LiveLimits> = {},
   ) {}
 
   get receipts(): string[] {
@@ -88,12 +88,14 @@ export class Pace {
     if (spareMs < 0) return 'If you go on, this run may not be live. It still counts.';
     if (this.paused) return `Go on within ${seconds(spareMs)} to stay live.`;
     if (receipts !== this.heard.receipts) this.heard = { receipts, at: performance.now() };
-    const isCutOff = performance.now() - this.heard.at > 2 * checkpointMs;
+    const { gapMs = LIVE_LIMITS.gapMs } = this.limits;
+    const isCutOff = performance.now() - this.heard.at > gapMs - checkpointMs;
     return isCutOff ? 'No connection, so this run may not be live. It still counts.' : '';
   }
 
   /** How much further the game may fall behind real time. */
   private spareMs(): number {
+    const { pauseMs = LIVE_LIMITS.pauseMs } = this.limits;
     return pauseMs - (performance.now() - this.startedAt - this.progress.gameMs());
   }
 }
