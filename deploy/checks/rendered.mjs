@@ -91,6 +91,7 @@ export function assertOptionalSecrets(owner, env) {
       'AUTH_JWT_SECRET',
       'AUTH_NAME_CLAIM',
       'AUTH_SUBJECT_CLAIM',
+      'AUTH_TEAM_CLAIM',
     ],
     'run-ticket': ['AUTH_NAME_CLAIM', 'ERASURE_KEY'],
     migrate: ['ERASURE_KEY'],
