@@ -44,7 +44,7 @@ export const anyText: Reader<string> = (text) => text;
 
 export function whole(min: number, max: number): Reader<number> {
   return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    if (/^-?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new SettingError(`a whole number from ${min} to ${max}, not ${JSON.stringify(text)}`);
   };
 }

@@ -109,7 +109,7 @@ async function startReplica(fault = () => undefined, games = catalogue) {
     standings: new RunStandings(projector, store),
     summaries: new BoardSummaries(clock, projector),
     review: new ReviewQueue(projector, tables),
-    podiums: new PodiumPages(projector, tables),
+    podiums: new PodiumPages(catalogue, projector, tables),
     stop,
   };
 }
@@ -280,8 +280,8 @@ test('a rebuild mends damaged tables, says how many runs it changed, and the rep
     DELETE FROM leaderboard.entries WHERE position = ${first};
     UPDATE leaderboard.entries SET disqualified = NOT disqualified WHERE position = ${second};
     UPDATE leaderboard.podiums SET score = 77 WHERE place = 2;
-    INSERT INTO leaderboard.podiums (game, rules_version, mode, period, place, run_id, score, position)
-    VALUES ('tiles', 1, '', '1999-01', 1, gen_random_uuid(), 1, 1)`);
+    INSERT INTO leaderboard.podiums (game, rules_version, mode, time_window, period, place, run_id, score, position)
+    VALUES ('tiles', 1, '', 'month', '1999-01', 1, gen_random_uuid(), 1, 1)`);
 
   await replicas[0].generations.begin(randomUUID());
   await rebuilt();

@@ -87,7 +87,6 @@ describe('an outcome', () => {
   const taken = 'rank id name score createdAt durationMs flags playerId globalRank game mode';
   test.each([
     ...`${taken} rulesVersion`.split(' ').map((name) => [`"${name}"`, { row: { [name]: 1 } }]),
-    ['score', { score: -1 }],
     ['score', { score: 2 ** 53 }],
     ['score', { score: '5' }],
     ['score', { score: undefined }],

@@ -51,7 +51,7 @@ export async function storeScores(
 
 function runOf({ slug: game, rulesVersion, modes = [] }: Game, seeded: DatedScore) {
   const { score, tieBreak = 0, mode = modes[0], at: now } = seeded;
-  if (!Number.isSafeInteger(score) || score < 0 || !Number.isSafeInteger(tieBreak))
+  if (!Number.isSafeInteger(score) || !Number.isSafeInteger(tieBreak))
     throw new RangeError(`A score and a tie-break are whole numbers, not ${score} and ${tieBreak}`);
   if (mode !== undefined && !modes.includes(mode))
     throw new RangeError(`The game ${game} has no mode "${mode}"`);

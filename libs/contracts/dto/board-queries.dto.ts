@@ -21,10 +21,12 @@ const PACE = '`live` ranks only runs that were played in real time.';
 export class BoardFilter {
   @Optional('Whose board.', { default: DEFAULT_GAME }) @IsString() game?: string;
   @Optional('Required for a game with modes: each has its own boards.') @IsString() mode?: string;
-  @Optional('Days, ISO weeks and months are in UTC.', { default: 'all' })
+  @Optional('By the game’s `periods`, or else in UTC with ISO weeks.', { default: 'all' })
   @IsIn(WINDOWS)
   window?: BoardWindow;
-  @Optional('Such as `2026-12-25`, `2026-W52` or `2026-12`. By default the current one.')
+  @Optional(
+    'Such as `2026-12-25`, `2026-W52` or `2026-12`. A week that does not start on Monday is named by its first day. By default the current one.',
+  )
   @IsCode(16)
   period?: string;
   @Optional('By default the current one.') @IsRulesVersion() rulesVersion?: number;

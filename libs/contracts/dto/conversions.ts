@@ -12,7 +12,7 @@ export function FromText(convert: (text: string) => unknown): PropertyDecorator 
 }
 
 /** An engine that has only floats prints 10 as `10.0`. */
-const WHOLE = /^\d+(\.0+)?$/;
+const WHOLE = /^-?\d+(\.0+)?$/;
 
 export const ToIntAtMost = (most: number): PropertyDecorator =>
   FromText((text) => (WHOLE.test(text) ? Math.min(Number(text), most) : text));

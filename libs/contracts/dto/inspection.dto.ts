@@ -53,10 +53,10 @@ export class RunCriteria {
   @IsBoolean()
   rescored?: boolean;
   @Optional('Only runs with this score or more.')
-  @IsIntBetween(0, Number.MAX_SAFE_INTEGER)
+  @IsIntBetween(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER)
   minScore?: number;
   @Optional('Only runs with this score or less.')
-  @IsIntBetween(0, Number.MAX_SAFE_INTEGER)
+  @IsIntBetween(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER)
   maxScore?: number;
   @Optional('Only runs from this time on.') @ToUtc @IsTime() from?: string;
   @Optional('Only runs before this time.') @ToUtc @IsTime() to?: string;

@@ -57,7 +57,13 @@ export interface BrokenRecord {
 }
 
 /** Which podium. The mode of a game without modes is empty here. */
-export type PodiumName = { game: string; rulesVersion: number; mode: string; period: string };
+export type PodiumName = {
+  game: string;
+  rulesVersion: number;
+  mode: string;
+  timeWindow: string;
+  period: string;
+};
 export type Place = PodiumName & { place: number; runId: string; score: number; position: number };
 
 type Write<Action, Table, Row> = { action: Action; table: Table; row: Row };

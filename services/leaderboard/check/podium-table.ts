@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import { LIMITS, type BoardDifference } from '#contracts';
 import { Database } from '#postgres';
+import { CALENDAR_COLUMNS, calendarRow, dateAt, periodsAround } from './calendar-sql';
 import type { Movements } from './movements';
 import { compareTops, describe, type BoardName, type LadderName, type Place } from './places';
-import { periodsAround } from './sorted-log';
 
 /** A place on the podium of one period. */
 export type PodiumRow = BoardName & Place;
@@ -24,7 +24,9 @@ const EVERY_PERIOD = { name: '', text: rowsWhere('true') };
 const AROUND = {
   name: '',
   text: rowsWhere(
-    `period = ANY (ARRAY(SELECT title FROM (VALUES ${periodsAround('$4::timestamp')}) p (kind, title)))`,
+    `(time_window, period) IN (
+      SELECT p.* FROM json_to_record($5) AS c (${CALENDAR_COLUMNS}),
+        LATERAL (SELECT ${dateAt('$4::timestamp', 'c')} AS day) d, LATERAL (VALUES ${periodsAround('day', 'c')}) p)`,
   ),
 };
 
@@ -53,8 +55,9 @@ export class PodiumTable {
   /** Of every period, or of those around a time. */
   read(ladder: LadderName, time?: string): Promise<PodiumRow[]> {
     const course = [ladder.game, this.versionsOf(ladder), ladder.mode];
+    const calendar = JSON.stringify(calendarRow(this.catalogue.find(ladder.game)!));
     return time
-      ? this.database.query<PodiumRow>(AROUND, ...course, time)
+      ? this.database.query<PodiumRow>(AROUND, ...course, time, calendar)
       : this.database.query<PodiumRow>(EVERY_PERIOD, ...course);
   }
 
@@ -67,7 +70,7 @@ export class PodiumTable {
   ): (BoardDifference | undefined)[] {
     const podiums = new Map<string, { name: BoardName; log: Place[]; table: Place[] }>();
     const podiumOf = ({ kind, title }: BoardName, version: number) => {
-      const key = `${version} ${title}`;
+      const key = `${version} ${kind} ${title}`;
       const name = { game: ladder.game, version, mode: ladder.mode, kind, title };
       if (!podiums.has(key)) podiums.set(key, { name, log: [], table: [] });
       return podiums.get(key)!;

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import { CHECK_LIMITS, LIMITS, runStream } from '#contracts';
 import { Database, type SnapshotQuery } from '#postgres';
+import { CALENDAR_COLUMNS, calendarRow, dateAt, periodsAround } from './calendar-sql';
 import type { BoardName, Place } from './places';
 
 /** A run on one of the boards that it was played for. */
@@ -15,34 +16,30 @@ export interface SortedRow extends BoardName, Place {
   whole: boolean;
 }
 
-/** The names of the periods around a `timestamp` in UTC, as rows of a `VALUES` list. */
-export const periodsAround = (time: string): string => `
-  ('all', 'all'), ('day', to_char(${time}, 'YYYY-MM-DD')),
-  ('week', to_char(${time}, 'IYYY-"W"IW')), ('month', to_char(${time}, 'YYYY-MM'))`;
-
 const BOARD = 'game, version, mode, kind, title';
 const BEST_FIRST = 'listed DESC, merit DESC, tie_break DESC, position';
 
 const SORT = `
   WITH runs AS MATERIALIZED (
     SELECT r.*, coalesce(u.shares, r.rules_version) AS version,
-      r.stands AND (g.lower OR r.score > 0) AS ranked,
+      r.stands AND (g.lower OR r.score <> 0) AS ranked, g.weekday,
+      ${dateAt('r.submitted_at', 'g')} AS day, ${dateAt('$3::timestamp', 'g')} AS today,
       CASE WHEN g.lower THEN -r.score ELSE r.score END AS merit
     FROM run_ticket.judged_runs r
-    JOIN json_to_recordset($1) AS g (slug text, lower boolean) ON g.slug = r.game
+    JOIN json_to_recordset($1) AS g (slug text, lower boolean, ${CALENDAR_COLUMNS}) ON g.slug = r.game
     LEFT JOIN json_to_recordset($2) AS u (slug text, version integer, mode text, shares integer)
       ON (u.slug, u.version, u.mode) = (r.game, r.rules_version, r.mode)
     WHERE $4::text[] IS NULL OR r.stream = ANY ($4)
   ), entered AS (
     SELECT game, version, mode, kind, title, stream, position, player, name, score, merit, tie_break,
-      ranked AND NOT (kind = 'round' AND unplaced) AS listed
-    FROM runs, LATERAL (VALUES ${periodsAround('submitted_at')},
+      ranked AND NOT (kind = 'round' AND unplaced) AS listed,
+      kind NOT IN ('day', 'week', 'month')
+        OR (kind, title) IN (${periodsAround('today', 'runs')}) AS whole
+    FROM runs, LATERAL (VALUES ${periodsAround('day', 'runs')},
       ('pace', CASE WHEN live THEN 'live' END), ('country', country), ('round', round)) b (kind, title)
     WHERE title IS NOT NULL AND (kind = 'round' OR NOT shared_seed)
   ), bests AS (
-    SELECT *, listed AND row_number() OVER (PARTITION BY ${BOARD}, player ORDER BY ${BEST_FIRST}) = 1 AS best,
-      kind NOT IN ('day', 'week', 'month')
-        OR (kind, title) IN (VALUES ${periodsAround('$3::timestamp')}) AS whole
+    SELECT *, listed AND row_number() OVER (PARTITION BY ${BOARD}, player ORDER BY ${BEST_FIRST}) = 1 AS best
     FROM entered
   ), places AS (
     SELECT *, count(*) FILTER (WHERE best) OVER (PARTITION BY ${BOARD} ORDER BY ${BEST_FIRST}) AS place
@@ -88,7 +85,7 @@ export class SortedLog {
     return this.database.inSnapshot(read, { statementMs, signal });
   }
 
-  /** What the sort must know of the games: which way each ranks, and which modes keep their boards. */
+  /** What the sort must know of the games: which way each ranks, its periods, and which modes keep their boards. */
   private rulesOf(only: string | undefined): [games: string, unchanged: string] {
     const games = this.catalogue.games.filter(({ slug }) => !only || slug === only);
     const unchanged = games.flatMap(({ slug, rules }) =>
@@ -99,7 +96,11 @@ export class SortedLog {
         }),
       ),
     );
-    const orders = games.map(({ slug, lowerIsBetter = false }) => ({ slug, lower: lowerIsBetter }));
+    const orders = games.map((game) => ({
+      slug: game.slug,
+      lower: game.lowerIsBetter ?? false,
+      ...calendarRow(game),
+    }));
     return [JSON.stringify(orders), JSON.stringify(unchanged)];
   }
 }

@@ -165,7 +165,7 @@ export class PublicEvents {
   ): FeedStanding {
     const { game, position, competition, sharedSeed } = event.data.submission;
     // Where higher is better, 0 means that nothing was played.
-    const ranks = !!verdict && (verdict.score > 0 || !!this.catalogue.find(game)?.lowerIsBetter);
+    const ranks = !!verdict && (verdict.score !== 0 || !!this.catalogue.find(game)?.lowerIsBetter);
     const counts = ranks && verdict.listed !== false && !isExcluded;
     return Object.assign(runOf(event, key), {
       score: verdict?.score ?? null,

@@ -22,9 +22,9 @@ const ACCOUNTS = `
   SELECT player, name, country FROM leaderboard.accounts
   WHERE generation = $1 AND player > $2 ORDER BY player LIMIT ${accountsPerLoad}`;
 const PODIUMS = `
-  SELECT game, rules_version AS "rulesVersion", mode, period,
+  SELECT game, rules_version AS "rulesVersion", mode, time_window AS "timeWindow", period,
     string_agg(concat_ws(' ', place, run_id, score, position), ' ' ORDER BY place) AS places
-  FROM leaderboard.podiums WHERE game = ANY ($1) GROUP BY 1, 2, 3, 4`;
+  FROM leaderboard.podiums WHERE game = ANY ($1) GROUP BY 1, 2, 3, 4, 5`;
 const SNAPSHOTS = `
   SELECT first_position AS first, bytes FROM leaderboard.snapshots
   WHERE generation = $1 AND first_position > $2 ORDER BY first_position LIMIT ${snapshotsPerLoad}`;

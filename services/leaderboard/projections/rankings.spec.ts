@@ -3,14 +3,14 @@ import { setImmediate as turn } from 'node:timers/promises';
 import { BOARD_LIMITS } from '#contracts';
 import { History } from '../fixtures/history';
 import { catalogue, COURSES, NOW } from '../fixtures/plain-facts';
-import { dayOf, periodAround } from '../boards/periods';
+import { UTC } from '../boards/periods';
 import { printSlice } from '../boards/kind';
 import { changesOf, entryNeededBy } from './fold';
 import { BoardSummaries } from '../reads/board-summaries';
 import { BoardPages } from '../reads/board-pages';
 import { Rankings } from './rankings';
 
-const today = dayOf(NOW);
+const today = UTC.dayOf(NOW);
 const TILES = COURSES[0];
 
 const read = ({ ordinary, rounds }, course, { period = null, ...scope }, use) =>
@@ -72,7 +72,7 @@ test.each([1, 2, 3, 4])(
 
 describe('with many runs', () => {
   const RUNS = 3 * BOARD_LIMITS.sliceRows;
-  const month = { period: periodAround('month', today) };
+  const month = { period: UTC.periodAround('month', today) };
   let rankings;
   beforeAll(async () => {
     rankings = new Rankings(catalogue);
@@ -82,7 +82,7 @@ describe('with many runs', () => {
 
   test('other work gets its turns while a past period’s board is built', async () => {
     let isBuilt = false;
-    const past = { period: periodAround('day', today - 400) };
+    const past = { period: UTC.periodAround('day', today - 400) };
     const reading = read(rankings, TILES, past, () => (isBuilt = true));
     await turn();
     expect(isBuilt).toBe(false);
@@ -95,7 +95,7 @@ describe('with many runs', () => {
     const past = (back) => ({
       ...top,
       window: 'day',
-      period: periodAround('day', today - back).name,
+      period: UTC.periodAround('day', today - back).name,
     });
     const backs = Array.from({ length: BOARD_LIMITS.waitingBoards + 1 }, (_, n) => 500 + n);
     const [usual, ...others] = await pages.boards([top, ...backs.map(past)]);
@@ -111,10 +111,10 @@ describe('with many runs', () => {
     const current = await read(rankings, TILES, month, ({ rows: board }) => board);
     expect(current.run.size).toBe(RUNS);
     const live = await read(rankings, TILES, { pace: 'live' }, ({ rows: board }) => board);
-    const yesterday = { period: periodAround('day', today - 1) };
+    const yesterday = { period: UTC.periodAround('day', today - 1) };
     const first = await read(rankings, TILES, yesterday, ({ rows: board }) => board);
     for (let back = 2; back < 30; back++) {
-      const period = periodAround('day', today - back);
+      const period = UTC.periodAround('day', today - back);
       await read(rankings, TILES, { period, country: back % 9 ? undefined : 'SE' }, () => null);
     }
     for (const narrowing of [{ country: 'SE' }, { pace: 'live' }, { pace: 'live', country: 'SE' }])

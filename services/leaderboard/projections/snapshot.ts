@@ -4,7 +4,7 @@
  * or that of a label, must empty the stored snapshots in a migration.
  */
 import type { Details, Entered } from '../boards/changes';
-import { dayOf } from '../boards/periods';
+import { utcDayOf } from '../boards/periods';
 import type { BulkLoad } from '../boards/runs/bulk-load';
 import { encodeLabel } from '../boards/runs/label';
 import { ByteReader, ByteWriter } from '../index/index';
@@ -29,7 +29,7 @@ export function writeSnapshot(entries: SnapshotEntry[]): Buffer {
     const label = encodeLabel({ runId, name, player, at, details });
     const shape = `${live}${entered}${label.form}`;
     if (!numbers.has(shape)) numbers.set(shape, shapes.push([entered, live, label.form]) - 1);
-    for (const number of [numbers.get(shape)!, ...key, dayOf(at)]) runs.number(number);
+    for (const number of [numbers.get(shape)!, ...key, utcDayOf(at)]) runs.number(number);
     runs.text(player);
     runs.span(label);
   }

@@ -14,7 +14,7 @@ const PRIMARY_KEYS: Record<Change['table'], string[]> = {
   competition_changes: ['generation', 'position'],
   records: ['position'],
   erased: ['position'],
-  podiums: ['game', 'rulesVersion', 'mode', 'period', 'place'],
+  podiums: ['game', 'rulesVersion', 'mode', 'timeWindow', 'period', 'place'],
 };
 
 const columnOf = (field: string): string =>

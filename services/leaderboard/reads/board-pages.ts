@@ -7,7 +7,6 @@ import type { Answer, AroundQuery, BoardQuery, BoardScope, Document } from '#con
 import { Unavailable } from '#messaging';
 import { Clock } from '#runtime';
 import { printSlice, type FoundBoard, type View } from '../boards/kind';
-import { startOf } from '../boards/periods';
 import { Projector } from '../projections/projector';
 import type { Rankings } from '../projections/rankings';
 import { parseCursor, printCursor, type Cursor } from './cursor';
@@ -128,7 +127,7 @@ function printPage(
     ...{ game, mode, rulesVersion, ...rest, pace, per },
     window: period?.window ?? 'all',
     period: period?.name ?? null,
-    resetsAt: period && startOf(period.to),
+    resetsAt: period?.resetsAt ?? null,
     total,
     nextCursor: end < total ? towards('next') : null,
     prevCursor: start > 0 ? towards('prev') : null,

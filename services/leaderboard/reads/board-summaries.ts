@@ -2,7 +2,6 @@ import { Controller } from '@nestjs/common';
 import { BOARD_LIMITS, type Course, type ReplyOf, type RoundRef } from '#contracts';
 import { Answers } from '#messaging';
 import { Clock } from '#runtime';
-import { dayOf } from '../boards/periods';
 import { Projector } from '../projections/projector';
 
 /** What run-ticket needs of the boards, to make rounds final and to search for copies. */
@@ -33,7 +32,7 @@ export class BoardSummaries {
     const leadersOf = async (course: Course): Promise<ReplyOf<'leaderboard.leaders'>[number]> => {
       const boards = course.competition ? rounds : ordinary;
       const rows = (await boards.leaders(course, BOARD_LIMITS.leaderRows)).flat();
-      if (!course.competition) rows.push(...ordinary.podiums.around(course, dayOf(now)));
+      if (!course.competition) rows.push(...ordinary.podiums.around(course, now));
       return [...new Set(rows)].map((row) => boards.runOf(row));
     };
     return Promise.all(courses.map(leadersOf));

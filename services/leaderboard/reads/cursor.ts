@@ -16,7 +16,7 @@ export interface Cursor {
 }
 
 const CHECK_LENGTH = 6;
-const FORM = /^(.+) (\S+) (next|prev)(=?) (\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
+const FORM = /^(.+) (\S+) (next|prev)(=?) (-?\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
 
 /** It catches damage. A forged cursor does no harm, as it only names a place on a public board. */
 const checkOf = (body: string): string => hash('sha1', body, 'hex').slice(0, CHECK_LENGTH);

@@ -5,7 +5,7 @@ import type { BodyOf, Course, PlayerPage, ReplyOf, Row } from '#contracts';
 import { Answers } from '#messaging';
 import { Clock } from '#runtime';
 import { printSlice, type View } from '../boards/kind';
-import { dayOf, periodAround } from '../boards/periods';
+import { calendarOf } from '../boards/periods';
 import type { RunBoards } from '../boards/runs/run-boards';
 import { Projector } from '../projections/projector';
 import { Tables } from '../projections/tables';
@@ -105,8 +105,9 @@ export class PlayerPages {
     const placings: PlayerPage['games'][string] = { all: null, day: null, week: null, month: null };
     // No board is built for a player who cannot be on it.
     if (!boards.viewOf(boards.ladders.find(course).allTime).rankOf(player)) return placings;
+    const calendar = calendarOf(this.catalogue.find(course.game));
     for (const window of WINDOWS) {
-      const period = window === 'all' ? null : periodAround(window, dayOf(now));
+      const period = window === 'all' ? null : calendar.periodAround(window, calendar.dayOf(now));
       const board = boards.boardOf(course, period, { pace }, now);
       const placing = await board.read((view) => placingOf(view, player));
       placings[window] = placing && { period: period?.name ?? null, ...placing };

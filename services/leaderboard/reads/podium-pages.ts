@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
+import { Catalogue } from '#catalogue';
 import { accept, LIMITS, refuse, type BodyOf, type ReplyOf } from '#contracts';
 import { Answers } from '#messaging';
-import { resolvePeriod } from '../boards/periods';
+import { calendarOf } from '../boards/periods';
 import { Projector } from '../projections/projector';
 import { Tables } from '../projections/tables';
 import { toRow } from './run-rows';
@@ -10,6 +11,7 @@ import { toRow } from './run-rows';
 @Controller()
 export class PodiumPages {
   constructor(
+    private readonly catalogue: Catalogue,
     private readonly projector: Projector,
     private readonly tables: Tables,
   ) {}
@@ -17,7 +19,8 @@ export class PodiumPages {
   @Answers('leaderboard.podiums')
   async page(asked: BodyOf<'leaderboard.podiums'>): Promise<ReplyOf<'leaderboard.podiums'>> {
     const { game, rulesVersion, mode = '', window, limit, cursor } = asked;
-    const last = cursor === undefined ? accept(null) : resolvePeriod(window, cursor, 0);
+    const calendar = calendarOf(this.catalogue.find(game));
+    const last = cursor === undefined ? accept(null) : calendar.resolve(window, cursor, 0);
     if (!last.ok) return refuse('invalid_request', 'cursor is garbled, or is from another window.');
 
     await (await this.projector.fresh()).flushPodiums();

@@ -10,7 +10,7 @@ import { conditionsOf } from './run-filter';
 import { AdminTables } from '../projections/tables';
 
 /** The order, then the last run's position and, if it has one, its score. */
-const CURSOR = /^(newest|score)\.(\d{1,15})(?:\.(\d{1,16}))?$/;
+const CURSOR = /^(newest|score)\.(\d{1,15})(?:\.(-?\d{1,16}))?$/;
 
 /** The moderators' search of submitted runs. */
 @Controller()

@@ -5,9 +5,9 @@ import type { BodyOf, RejectionCount, ReplyOf, Stats, StatsQuery } from '#contra
 import { Answers, Batcher } from '#messaging';
 import { QueryDatabase, type SnapshotQuery } from '#postgres';
 import { Clock } from '#runtime';
-import { DAY_MS } from '../boards/periods';
+import { dateOf, DAY_MS } from '../boards/periods';
 import { Projector } from '../projections/projector';
-import { dateOf, Tally, type Scope } from './tally';
+import { Tally, type Scope } from './tally';
 
 type Asked = Pick<StatsQuery, 'game' | 'mode'> & Pick<Scope, 'from' | 'to' | 'today'>;
 

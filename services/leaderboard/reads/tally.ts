@@ -1,6 +1,6 @@
 /** Adds up the runs that `leaderboard.tally` has packed. */
 import { STATS_LIMITS, type DayStats, type Percentiles, type Stats } from '#contracts';
-import { DAY_MS } from '../boards/periods';
+import { dateOf } from '../boards/periods';
 import { inSlices, NumberMap, Slicer, withRoom } from '../index/index';
 
 /** A run's bytes. The first three are hashes, and `DAY` is eight times its day plus its status. */
@@ -21,8 +21,6 @@ export interface Scope {
   /** The hashes of the banned players, end to end. */
   banned: Buffer;
 }
-
-export const dateOf = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
 
 const viewOf = (bytes: Buffer): DataView =>
   new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -141,7 +139,8 @@ export class Tally {
     const offset = Math.floor(lowest / step);
     const buckets = Array.from({ length: bucketsOf(step) }, (_, index) => {
       const from = (offset + index) * step;
-      return { from, to: Math.min(from + step - 1, Number.MAX_SAFE_INTEGER), runs: 0 };
+      const to = Math.min(from + step - 1, Number.MAX_SAFE_INTEGER);
+      return { from: Math.max(from, Number.MIN_SAFE_INTEGER), to, runs: 0 };
     });
     await inSlices(scores.length, SLICE, (start, end) => {
       for (let at = start; at < end; at++) buckets[Math.floor(scores[at] / step) - offset].runs++;

@@ -23,8 +23,12 @@ const criteriaOptions = (): Option[] => [
   new Option('--id <id>', 'whose id starts with these four or more characters'),
   new Option('--flag <flag>', 'with this flag'),
   new Option('--rescored', 'whose score a re-verification changed'),
-  new Option('--min-score <n>', 'with this score or more').argParser(wholeFrom(0)),
-  new Option('--max-score <n>', 'with this score or less').argParser(wholeFrom(0)),
+  new Option('--min-score <n>', 'with this score or more').argParser(
+    wholeFrom(Number.MIN_SAFE_INTEGER),
+  ),
+  new Option('--max-score <n>', 'with this score or less').argParser(
+    wholeFrom(Number.MIN_SAFE_INTEGER),
+  ),
   new Option('--from <time>', 'from this time on, such as 2026-12-25T18:00Z'),
   new Option('--to <time>', 'before this time'),
 ];

@@ -32,7 +32,7 @@ export class BulkLoad {
     this.counts[ladder.id] ??= 0;
     return (run, player) => {
       if (!ranks(ladder, run.score)) return;
-      const row = runs.addRun(run, facts.players.intern(player), ladder.id);
+      const row = runs.addRun(run, facts.players.intern(player), ladder.id, ladder.calendar);
       runs.state[row] = LISTED;
       this.counts[ladder.id]++;
     };

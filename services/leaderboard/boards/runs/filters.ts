@@ -16,7 +16,7 @@ export interface Filter {
   country?: number;
 }
 
-/** What a reader has asked for. `today` is in days since 1970. */
+/** What a reader has asked for. `today` is by the game's calendar. */
 export type Asked = Partial<Omit<BoardScope, 'period'>> & { period?: Period | null; today: number };
 
 /** Each gives nothing unless it was asked for. A new filter is one more of these. */
@@ -27,7 +27,7 @@ const FILTERS: ((asked: Asked, runs: RunTable, facts: Facts) => Filter | undefin
     if (!period) return undefined;
     const holds = (day: number): boolean => day >= period.from && day < period.to;
     const group = holds(today) ? period.window : 'past';
-    return { key: period.name, admits: (row) => holds(runs.day[row]), group };
+    return { key: `${period.window} ${period.name}`, admits: (row) => holds(runs.day[row]), group };
   },
 
   ({ country: key }, runs, facts) => {

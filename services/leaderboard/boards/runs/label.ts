@@ -5,7 +5,7 @@
 import { playerIdOf } from '#contracts';
 import type { Details } from '../changes';
 import { DAY_MS } from '../periods';
-import { ByteWriter, type ByteReader, type Span } from '../../index/index';
+import { ByteReader, ByteWriter, type Span } from '../../index/index';
 
 interface Posted {
   runId: string;
@@ -54,6 +54,10 @@ export function encodeLabel(run: Posted & { player: string; details: object }): 
   }
   return { bytes: writer.bytes, start: 0, end: writer.end, form };
 }
+
+/** In milliseconds since midnight in UTC. */
+export const timeOfDay = ({ bytes, start }: Span): number =>
+  new ByteReader(bytes, start + ID_BYTES).number();
 
 /** The details that labels share: the text between their numbers, and their flags. */
 export interface Form {

@@ -1,6 +1,7 @@
 import { BOARD_LIMITS, type Course } from '#contracts';
 import { Unavailable } from '#messaging';
 import { nextSlice, type Order } from '../../index/index';
+import { UTC } from '../periods';
 import { Board } from './board';
 import type { Filter, Group } from './filters';
 import type { RunTable } from './run-table';
@@ -31,6 +32,7 @@ export class Ladder {
     readonly order: Order,
     private readonly runs: RunTable,
     private readonly limits: Limits,
+    readonly calendar = UTC,
   ) {
     this.allTime = this.newBoard();
   }

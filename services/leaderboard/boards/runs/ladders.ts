@@ -1,6 +1,7 @@
 import type { Catalogue } from '#catalogue';
 import type { Course } from '#contracts';
 import { Order } from '../../index/index';
+import { calendarOf } from '../periods';
 import { Ladder, type Limits } from './ladder';
 import type { RunTable } from './run-table';
 
@@ -30,7 +31,14 @@ export class Ladders {
     const game = this.catalogue.find(course.game);
     if (game && !this.byCourse.has(key)) {
       const order = new Order(this.runs, game.lowerIsBetter);
-      const ladder = new Ladder(this.all.length, course, order, this.runs, this.limits);
+      const ladder = new Ladder(
+        this.all.length,
+        course,
+        order,
+        this.runs,
+        this.limits,
+        calendarOf(game),
+      );
       this.all.push(ladder);
       this.byCourse.set(key, ladder);
     }

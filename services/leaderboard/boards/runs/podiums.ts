@@ -1,7 +1,6 @@
 import { BOARD_LIMITS, LIMITS, WINDOWS, type Course } from '#contracts';
 import { nextSlice, Slicer } from '../../index/index';
 import type { Change, PodiumName } from '../changes';
-import { periodNamesOf } from '../periods';
 import type { Ladder } from './ladder';
 import type { Ladders } from './ladders';
 import type { RunTable } from './run-table';
@@ -12,6 +11,7 @@ export type StoredPodium = PodiumName & { places: string };
 /** The best runs of the top three players, on one ladder and in one period. */
 interface Podium {
   ladder: Ladder;
+  /** As `Calendar.keysOf` gives it. */
   period: string;
   rows: number[];
 }
@@ -19,8 +19,8 @@ interface Podium {
 const { podiumRows } = LIMITS;
 const DAY = WINDOWS.indexOf('day');
 
-const keyOf = ({ game, rulesVersion, period, mode }: PodiumName): string =>
-  `${game} ${rulesVersion} ${period} ${mode}`;
+const keyOf = ({ game, rulesVersion, timeWindow, period, mode }: PodiumName): string =>
+  `${game} ${rulesVersion} ${timeWindow} ${period} ${mode}`;
 
 /** Every podium of every period, and which of them may differ from the `podiums` table. */
 export class Podiums {
@@ -41,21 +41,23 @@ export class Podiums {
     return this.changed.size + this.unstored.size > 0;
   }
 
-  /** The rows on the podiums of all the periods that hold a day. */
-  around(course: Course, day: number): number[] {
-    const podiums = this.all[this.ladders.find(course).id];
-    return periodNamesOf(day).flatMap((period) => podiums?.get(period)?.rows ?? []);
+  /** The rows on the podiums of all the periods that hold a time. */
+  around(course: Course, time: number): number[] {
+    const { id, calendar } = this.ladders.find(course);
+    return calendar
+      .keysOf(calendar.dayOf(time))
+      .flatMap((key) => this.all[id]?.get(key)?.rows ?? []);
   }
 
   added(row: number): void {
-    const periods = periodNamesOf(this.runs.day[row]);
+    const periods = this.periodsOf(row);
     // Nearly every run misses its day's podium, and so those of the longer periods too.
     if (!this.offer(periods[DAY], row)) return;
     for (const period of periods) if (period !== periods[DAY]) this.offer(period, row);
   }
 
   removed(row: number): void {
-    for (const period of periodNamesOf(this.runs.day[row])) {
+    for (const period of this.periodsOf(row)) {
       const podium = this.all[this.runs.ladder[row]]?.get(period);
       if (!podium?.rows.includes(row)) continue;
       podium.rows = [];
@@ -116,13 +118,18 @@ export class Podiums {
   }
 
   private find(name: PodiumName): Podium | undefined {
-    return this.all[this.ladders.find(name).id]?.get(name.period);
+    return this.all[this.ladders.find(name).id]?.get(`${name.timeWindow} ${name.period}`);
+  }
+
+  private periodsOf(row: number): string[] {
+    return this.ladders.all[this.runs.ladder[row]].calendar.keysOf(this.runs.day[row]);
   }
 
   private nameChanged(): void {
-    for (const { ladder, period } of this.changed) {
+    for (const { ladder, period: key } of this.changed) {
+      const [timeWindow, period] = key.split(' ');
       for (const { game, rulesVersion, mode = '' } of this.ladders.coursesOf(ladder)) {
-        const name = { game, rulesVersion, mode, period };
+        const name = { game, rulesVersion, mode, timeWindow, period };
         this.unstored.set(keyOf(name), name);
       }
     }
@@ -151,7 +158,7 @@ export class Podiums {
     return true;
   }
 
-  private async fill({ allTime }: Ladder, podiums: Podium[]): Promise<void> {
+  private async fill({ allTime, calendar }: Ladder, podiums: Podium[]): Promise<void> {
     for (const podium of podiums) podium.rows = [];
     const byDay = new Map<number, Podium[]>();
     let vacant = podiums.length * podiumRows;
@@ -165,7 +172,7 @@ export class Podiums {
         if (!open)
           byDay.set(
             day,
-            (open = podiums.filter(({ period }) => periodNamesOf(day).includes(period))),
+            (open = podiums.filter(({ period }) => calendar.keysOf(day).includes(period))),
           );
         for (const podium of open)
           if (podium.rows.length < podiumRows && this.challenge(podium, row)) vacant--;

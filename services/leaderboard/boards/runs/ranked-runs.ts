@@ -6,7 +6,7 @@ import { Slicer } from '../../index/index';
 import type { Change, Entered, Entry } from '../changes';
 import type { ChangedPlayer, Facts } from '../facts';
 import { printRows, type BoardKind, type FoundBoard, type View } from '../kind';
-import { dayOf, type Period } from '../periods';
+import { utcDayOf, type Period } from '../periods';
 import type { Board } from './board';
 import { filterFor } from './filters';
 import { encodeLabel } from './label';
@@ -16,7 +16,7 @@ import { HIDDEN, LISTED, RunTable, UNRANKED } from './run-table';
 
 /** Where higher is better, 0 means that nothing was played. */
 export const ranks = ({ order }: Ladder, score: number): boolean =>
-  score > 0 || order.lowerIsBetter;
+  score !== 0 || order.lowerIsBetter;
 
 /** What the kinds whose rows are single runs have in common. A run has one row in each at most. */
 export abstract class RankedRuns implements BoardKind {
@@ -112,7 +112,7 @@ export abstract class RankedRuns implements BoardKind {
     const { runs, facts } = this;
     const ladder = this.ladders.find(course);
     const read: FoundBoard['read'] = (use) => {
-      const asked = { ...scope, period, today: dayOf(now) };
+      const asked = { ...scope, period, today: ladder.calendar.dayOf(now) };
       const filter = filterFor(asked, runs, facts);
       if (!scope.players) return ladder.read(filter, (board) => use(this.viewOf(board)));
 
@@ -166,14 +166,21 @@ export abstract class RankedRuns implements BoardKind {
 
     const at = Date.parse(entry.submittedAt);
     const label = encodeLabel({ runId, name, player, at, details: entry.details! });
-    const run = { score, tieBreak, position, day: dayOf(at), live: entry.pace === 'live', label };
+    const run = {
+      score,
+      tieBreak,
+      position,
+      day: utcDayOf(at),
+      live: entry.pace === 'live',
+      label,
+    };
     if (row) {
       // Nearly always a later verdict is the same as the last, and the run can stay where it is.
       if (!runs.isUnmoved(row, run)) this.unrank(row);
       runs.setKey(row, run);
       runs.describe(row, run);
       this.noteEdit(row);
-    } else row = runs.addRun(run, this.facts.players.intern(player), ladder.id);
+    } else row = runs.addRun(run, this.facts.players.intern(player), ladder.id, ladder.calendar);
     if (runs.state[row] === UNRANKED) runs.state[row] = HIDDEN;
     this.moderate(row, player);
   }

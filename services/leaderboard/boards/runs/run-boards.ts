@@ -1,7 +1,7 @@
 import { accept, type Answer, type BoardScope, type Course } from '#contracts';
 import type { BrokenRecord, Entered } from '../changes';
 import type { FoundBoard } from '../kind';
-import { resolvePeriod } from '../periods';
+import { calendarOf } from '../periods';
 import { Podiums } from './podiums';
 import { RankedRuns } from './ranked-runs';
 
@@ -16,7 +16,8 @@ export class RunBoards extends RankedRuns {
 
   find(scope: BoardScope, now: number, carried?: string): Answer<FoundBoard> | undefined {
     if (!scope.game || scope.competition) return undefined;
-    const period = resolvePeriod(scope.window, scope.period ?? carried, now);
+    const calendar = calendarOf(this.catalogue.find(scope.game));
+    const period = calendar.resolve(scope.window, scope.period ?? carried, now);
     const course = { game: scope.game, mode: scope.mode, rulesVersion: scope.rulesVersion! };
     return period.ok ? accept(this.boardOf(course, period.value, scope, now)) : period;
   }

@@ -6,11 +6,20 @@ import {
   type Column,
   type RankKey,
 } from '../../index/index';
-import { parseForm, readId, readLabel, type EncodedLabel, type Form, type Label } from './label';
+import { DAY_MS, UTC } from '../periods';
+import {
+  parseForm,
+  readId,
+  readLabel,
+  timeOfDay,
+  type EncodedLabel,
+  type Form,
+  type Label,
+} from './label';
 
 /** A run whose verdict can put it on a board. */
 export interface RankedRun extends RankKey {
-  /** Of the submission, in days since 1970. */
+  /** Of the submission, in days since 1970 in UTC. */
   day: number;
   /** Whether its pace is `live`. */
   live: boolean;
@@ -25,11 +34,24 @@ export const LISTED = 2;
 
 /** So many positions of the log share one chain of rows. They hold about ten runs. */
 const CHAINED_POSITIONS = 32;
-const COLUMNS = ['day', 'ladder', 'form', 'label', 'state', 'live', 'player', 'earlier', 'nearby'];
+const COLUMNS = [
+  'day',
+  'utcDay',
+  'ladder',
+  'form',
+  'label',
+  'state',
+  'live',
+  'player',
+  'earlier',
+  'nearby',
+];
 
 /** Rows that each stand for one run: about 65 bytes for each, its label included. */
 export class RunTable extends RowTable {
+  /** By its game's calendar. */
   day: Column = new Uint8Array();
+  private utcDay: Column = new Uint8Array();
   ladder: Column = new Uint8Array();
   private form: Column = new Uint8Array();
   private label: Column = new Uint8Array();
@@ -48,9 +70,12 @@ export class RunTable extends RowTable {
   private readonly forms: Form[] = [];
 
   /** Gives a run its row, which starts as `UNRANKED`. */
-  addRun(run: RankedRun, player: number, ladder: number): number {
+  addRun(run: RankedRun, player: number, ladder: number, calendar = UTC): number {
     const row = this.add(run);
-    this.day = withValue(this.day, row, run.day, row);
+    const day =
+      calendar === UTC ? run.day : calendar.dayOf(run.day * DAY_MS + timeOfDay(run.label));
+    this.day = withValue(this.day, row, day, row);
+    this.utcDay = withValue(this.utcDay, row, run.day, row);
     this.ladder = withValue(this.ladder, row, ladder, row);
     this.player[row] = player;
 
@@ -103,7 +128,7 @@ export class RunTable extends RowTable {
   /** `player` is the key of the run's player. */
   labelOf(row: number, player: string): Label {
     const reader = this.labels.readerAt(this.label[row]);
-    return readLabel(reader, this.forms[this.form[row]], this.day[row], player);
+    return readLabel(reader, this.forms[this.form[row]], this.utcDay[row], player);
   }
 
   override grow(length: number): void {

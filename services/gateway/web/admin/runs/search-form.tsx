@@ -17,7 +17,7 @@ const SORTS = { '': 'Newest first', score: 'Best score first' };
 const RESCORED = { '': 'Any', true: 'Yes', false: 'No' };
 
 const TIME = { type: 'datetime-local', step: 'any' } as const;
-const SCORE = { type: 'number', min: 0 } as const;
+const SCORE = { type: 'number' } as const;
 const MORE_FIELDS = {
   flag: { label: 'Flag', hints: FLAGS },
   playerId: { label: 'Account id' },
