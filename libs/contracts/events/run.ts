@@ -23,6 +23,8 @@ export interface SubmissionRef extends Course {
   name: string;
   /** The player's key; see `accountKey`. */
   player: string;
+  /** That of its account at the time. */
+  team?: string;
   /** Everyone in its round had this seed, so the run is on no board but the round's. */
   sharedSeed?: true;
 }
@@ -83,7 +85,7 @@ export const RUN_EVENTS = {
     v: 2,
     upcasters: [causeToMetadata],
     // The hash would confirm a guess at the name.
-    personal: ['name', 'player', 'hash'],
+    personal: ['name', 'player', 'team', 'hash'],
     // They can be long, and only a replay needs them.
     secret: ['sightings'],
   }),

@@ -150,7 +150,8 @@ function submit(run: Run, player: Player, round: Round, command: Submit): Decisi
   const name = player.account?.name ?? submission.name;
   const sharedSeed = round.opened?.seed === 'shared' || undefined;
   const course = { game, rulesVersion, mode, competition, round: run.ticket.round, sharedSeed };
-  const about = { name, player: playerKeyOf(run, submission), hash, ...course };
+  const team = player.account?.team;
+  const about = { name, player: playerKeyOf(run, submission), team, hash, ...course };
   const submitted: NewEvent = {
     stream: runStream(runId),
     type: 'RunSubmitted',
