@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { GAME_LIMITS } from '#contracts';
+import { dirname, resolve } from 'node:path';
+import { GAME_LIMITS, PROGRAM_LIMITS } from '#contracts';
 import { findUnknownField, isRecord, quote, reject, type Parsed, type Play } from '#games';
 import { decodeText } from '#runtime';
-import type { LoadedGame, ProgramCommand } from './catalogue';
+import type { LoadedGame } from './catalogue';
 import {
   checkGame,
   demand,
@@ -12,12 +12,13 @@ import {
   isWhole,
   refuseUnknownFields,
 } from './check-game';
+import type { Program } from './program';
 import { storablePlay } from './storable-play';
 
 const FIELDS = [
   ...['$schema', 'slug', 'name', 'rulesVersion', 'minRulesVersion', 'rules', 'modes'],
   ...['lowerIsBetter', 'maxLogBytes', 'guide', 'replays', 'replayTimeLimitMs', 'viewerUrl'],
-  ...['scoreFormat', 'periods', 'paramsRequired', 'liveLimits'],
+  ...['scoreFormat', 'periods', 'paramsRequired', 'liveLimits', 'live', 'maxMemoryMiB'],
   ...Object.keys(GAME_DEFAULTS),
 ];
 
@@ -26,27 +27,35 @@ export async function readManifest(file: string): Promise<LoadedGame> {
   const manifest: unknown = JSON.parse(decodeText(await readFile(file)));
   demand(isRecord(manifest), 'a manifest must be a JSON object');
   refuseUnknownFields(manifest, FIELDS, 'a manifest');
-  const { maxLogBytes = GAME_LIMITS.defaultLogBytes, rules: versions, ...facts } = manifest;
+  const {
+    maxLogBytes = GAME_LIMITS.defaultLogBytes,
+    maxMemoryMiB,
+    live = false,
+    rules: versions,
+    ...facts
+  } = manifest;
   demand(
     isWhole(maxLogBytes, 1, GAME_LIMITS.logBytes),
     `maxLogBytes must be a whole number from 1 to ${GAME_LIMITS.logBytes}`,
   );
+  const [least, most] = PROGRAM_LIMITS.memoriesMiB;
+  demand(
+    maxMemoryMiB === undefined || isWhole(maxMemoryMiB, least, most),
+    `maxMemoryMiB must be a whole number from ${least} to ${most}`,
+  );
+  demand(typeof live === 'boolean', 'live must be true or false');
   demand(isRecord(versions), 'rules must be an object such as {"1": {"command": ["./engine"]}}');
 
-  const programs: Record<string, ProgramCommand> = {};
+  const programs: Record<string, Program> = {};
   const rules: Record<string, object> = {};
   for (const [version, each] of Object.entries(versions)) {
-    demand(
-      isRecord(each) && isTextList(each.command) && each.command[0],
-      `the command of rules ${version} must be a list such as ["python3", "engine.py"]`,
-    );
-    refuseUnknownFields(each, ['command', 'unchangedModes', 'seeds'], `rules ${version}`);
-    programs[version] = { command: each.command, folder: dirname(file) };
+    demand(isRecord(each), `rules ${version} must be an object with a command or a wasm`);
+    refuseUnknownFields(each, ['command', 'wasm', 'unchangedModes', 'seeds'], `rules ${version}`);
+    programs[version] = programOf(each, version, dirname(file), maxMemoryMiB);
     rules[version] = {
       parse: (fields: Record<string, unknown>) => parseOpaqueLog(fields, maxLogBytes),
-      replay() {
-        throw new Error('This game is replayed by a program, which openEngines starts.');
-      },
+      replay: leaveToProgram,
+      gameTimeMs: live ? leaveToProgram : undefined,
       flags: () => [],
       unchangedModes: each.unchangedModes,
       seeds: each.seeds,
@@ -54,7 +63,32 @@ export async function readManifest(file: string): Promise<LoadedGame> {
   }
   const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...facts, rules };
   checkGame(game);
-  return { game, file, programs };
+  return { game, file, programs } as LoadedGame;
+}
+
+function programOf(
+  { command, wasm }: Record<string, unknown>,
+  version: string,
+  folder: string,
+  maxMemoryMiB: number | undefined,
+): Program {
+  const { wasmMemoryMiB, nativeMemoryMiB } = PROGRAM_LIMITS;
+  if (wasm !== undefined) {
+    demand(
+      typeof wasm === 'string' && wasm && command === undefined,
+      `the wasm of rules ${version} must be a path such as "rules.wasm", in place of a command`,
+    );
+    return { wasm: resolve(folder, wasm), maxMemoryMiB: maxMemoryMiB ?? wasmMemoryMiB };
+  }
+  demand(
+    isTextList(command) && command[0],
+    `the command of rules ${version} must be a list such as ["python3", "engine.py"]`,
+  );
+  return { command, folder, maxMemoryMiB: maxMemoryMiB ?? nativeMemoryMiB };
+}
+
+function leaveToProgram(): never {
+  throw new Error('This game is replayed by a program, which openEngines starts.');
 }
 
 function parseOpaqueLog(fields: Record<string, unknown>, maxLogBytes: number): Parsed<Play> {

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { PROGRAM_LIMITS } from '#contracts';
 import * as today from '#games';
 import type { Outcome, Play, Rules } from '#games';
+import { WasmRules } from '../../libs/catalogue/engines/wasm-rules';
+import { wasmPuppet } from '../harness/wasm-puppet';
 import { median, report } from './bench';
 import { longRun } from './long-run';
 import { releasedGames } from './release-games';
@@ -9,6 +12,7 @@ type Games = typeof today;
 const { surge, tidehook } = today;
 
 const SURGE_RUNS = 2000;
+const WASM_RUNS = 500;
 const TICKS = tidehook.MAX_ACTIONS - 2;
 const WARM_UP_ROUNDS = 3;
 const ROUNDS = 15;
@@ -101,8 +105,18 @@ function playTicks(engine: today.tidehook.Engine, holds: boolean[], count: numbe
   for (let played = 0; played < count; played++) engine.step(holds[engine.tick]);
 }
 
+/** All that a run costs whose rules do nothing: an instance of 1 MiB, its job and answer, and freeing it. */
+async function freshInstanceMs(): Promise<number> {
+  const rules = new WasmRules(await wasmPuppet(), PROGRAM_LIMITS.wasmMemoryMiB);
+  const run = { game: 'puppet', rulesVersion: 1, seed: 7, log: '', durationMs: 0, ticketAgeMs: 0 };
+  const replayAll = (): void => {
+    for (let count = 0; count < WASM_RUNS; count++) assert('outcome' in rules.judge(run).finding);
+  };
+  return (1000 * mediansOfRounds(() => [cpuSeconds(replayAll)])[0]) / WASM_RUNS;
+}
+
 /** Each figure is a median of rounds, in CPU time. The release takes its turn in every round. */
-export function measureEngines(againstRelease = false): void {
+export async function measureEngines(againstRelease = false): Promise<void> {
   const contenders = againstRelease ? [today, releasedGames()] : [today];
   for (const { name, run, describe } of [...surgeTrials(), tidehookTrial()]) {
     const [now, then] = mediansOfRounds(() =>
@@ -114,4 +128,5 @@ export function measureEngines(againstRelease = false): void {
     report(name, describe(now) + comparison);
   }
   report('A late tick, over an early one', lateToEarly().toFixed(2));
+  report('A fresh WebAssembly instance', `${(await freshInstanceMs()).toFixed(2)} ms`);
 }

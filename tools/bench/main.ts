@@ -136,7 +136,7 @@ async function main(): Promise<void> {
   console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
   const only = options.only ?? (options.againstRelease ? COMPARED : USUAL);
   // Before there is a stack, whose housekeeping would share the cores.
-  if (only.includes('engines')) measureEngines(options.againstRelease);
+  if (only.includes('engines')) await measureEngines(options.againstRelease);
   if (only.includes('neighbour')) {
     const keptDir = options.dataDir && `${resolve(options.dataDir)}-neighbour`;
     await measureNeighbours(options.case, keptDir).catch((error: Error) => {

@@ -1,5 +1,5 @@
-import { DELIVERY_LIMITS, ENGINE_LIMITS, type EngineInput } from '#contracts';
-import type { Engine, TimedFinding } from './engine';
+import { DELIVERY_LIMITS, ENGINE_LIMITS } from '#contracts';
+import type { Engine, EngineOrder, TimedFinding } from './engine';
 
 const { expectedMs, jobsPerPull } = DELIVERY_LIMITS;
 const { enginesPerRuleset, holdUpMs, tickMs } = ENGINE_LIMITS;
@@ -30,7 +30,7 @@ export class EngineLine {
     return this.engines[0].start();
   }
 
-  replay(input: EngineInput): Promise<TimedFinding> {
+  replay(input: EngineOrder): Promise<TimedFinding> {
     return new Promise((resolve, reject) =>
       this.join(() => this.take(input).then(resolve, reject)),
     );
@@ -76,7 +76,7 @@ export class EngineLine {
     return this.busy.size < enginesPerRuleset && performance.now() - latest >= holdUpMs;
   }
 
-  private async take(input: EngineInput): Promise<TimedFinding> {
+  private async take(input: EngineOrder): Promise<TimedFinding> {
     const { engines, busy } = this;
     if (this.isClosed) throw new Error('it has been stopped');
     if (busy.size === engines.length) engines.push(this.newEngine());

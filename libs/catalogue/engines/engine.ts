@@ -1,9 +1,17 @@
 import type { EngineInput, Finding } from '#contracts';
+import type { TimedEntry } from '#games';
 import type { Log } from '#runtime';
+
+export interface EngineOrder extends EngineInput {
+  /** For tools, which have no other way to read the clock of a manifest's game. */
+  wantsTimeline?: boolean;
+}
 
 export interface TimedFinding {
   finding: Finding;
   seconds: number;
+  /** If it was wanted, and the answer had a valid one. */
+  timeline?: TimedEntry[];
 }
 
 export interface EngineOptions {
@@ -17,6 +25,6 @@ export interface Engine {
   /** Rejects if the engine cannot be started. */
   start(): Promise<void>;
   /** One call at a time. It rejects only as `start` does: a run that fails gets a finding. */
-  replay(input: EngineInput): Promise<TimedFinding>;
+  replay(input: EngineOrder): Promise<TimedFinding>;
   close(): Promise<void>;
 }

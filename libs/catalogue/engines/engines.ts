@@ -9,11 +9,12 @@ import { SettingError } from '#runtime';
 import type { Catalogue } from '../catalogue';
 import { loadCatalogue } from '../load';
 import type { PinnedFiles } from '../pinned-files';
+import type { Program } from '../program';
 import { BuiltInThread } from './built-in-thread';
 import type { Engine, EngineOptions } from './engine';
 import { EngineLine } from './engine-line';
 import { assertGoldenRuns } from './golden-check';
-import { ModuleEngine, type Worker } from './module-engine';
+import { ModuleEngine } from './module-engine';
 import { ModuleProcess } from './module-process';
 import { ProgramEngine } from './program-engine';
 import { ProgramFiles } from './program-files';
@@ -27,20 +28,26 @@ export class Engines {
     readonly catalogue: Catalogue,
     { timeLimitMs, log }: EngineOptions,
   ) {
-    for (const { game, file, programs } of catalogue.loaded) {
+    for (const { game, file, ...rest } of catalogue.loaded) {
+      const programs = rest.programs as Record<number, Program> | undefined;
       // Shared by a game's versions, so that an old one that starts late is as it was too.
       const pinned: PinnedFiles = { bytes: new Map() };
-      const programFiles = new ProgramFiles(Object.values(programs ?? {}));
+      const programFiles = new ProgramFiles(
+        Object.values(programs ?? {}).filter((each) => 'command' in each),
+      );
       const options = { timeLimitMs: game.replayTimeLimitMs ?? timeLimitMs, log };
-      const worker = (): Worker =>
-        file ? new ModuleProcess(file, pinned) : new BuiltInThread(game.slug, log);
       for (const rulesVersion of Object.keys(game.rules).map(Number)) {
         const ruleset = { game: game.slug, rulesVersion };
         const name = rulesetName(ruleset);
-        const newEngine = (): Engine =>
-          programs
-            ? new ProgramEngine(name, programs[rulesVersion], programFiles, options)
-            : new ModuleEngine(game.slug, worker(), options);
+        const source = programs?.[rulesVersion] ?? file;
+        const newEngine = (): Engine => {
+          if (typeof source === 'object' && 'command' in source)
+            return new ProgramEngine(name, source, programFiles, options);
+          const worker = source
+            ? new ModuleProcess(source, pinned)
+            : new BuiltInThread(game.slug, log);
+          return new ModuleEngine(game.slug, worker, options);
+        };
         this.rulesets.push(ruleset);
         this.lines.set(name, new EngineLine(newEngine));
       }

@@ -3,7 +3,7 @@ import type { Engine, EngineOptions, TimedFinding } from './engine';
 import { failure } from './finding';
 import { afterWorkingFor } from './time-limit';
 
-/** The thread or process in which a JavaScript game is replayed. */
+/** The thread or process in which a JavaScript or WebAssembly game is replayed. */
 export interface Worker {
   /** Of the process that it runs in. Unset until it is loaded, and again once it has ended. */
   readonly pid: number | undefined;
@@ -15,7 +15,7 @@ export interface Worker {
   close(): Promise<void>;
 }
 
-/** Replays a JavaScript game in a worker, which it loads again whenever that has ended. */
+/** Replays a game in a worker, which it loads again whenever that has ended. */
 export class ModuleEngine implements Engine {
   /** Making one costs as much as a short replay, so it serves until it has been used. */
   private timeUp = new AbortController();

@@ -1,10 +1,12 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { ENGINE_LIMITS, type EngineInput } from '#contracts';
+import { ENGINE_LIMITS, PROGRAM_LIMITS, type EngineInput } from '#contracts';
 import { PACKAGE_ROOT } from '#runtime';
+import type { WasmProgram } from '../program';
 import type { PinnedFiles } from '../pinned-files';
 import type { TimedFinding } from './engine';
+import { afterHolding, overMemory } from './memory-limit';
 import type { Worker } from './module-engine';
 import type { Order, Report } from './module-worker';
 import { describeEnd, guardGroup } from './process-group';
@@ -17,7 +19,7 @@ export class ModuleProcess implements Worker {
 
   /** The first process fills `pinned`, and every later one loads from it. */
   constructor(
-    private readonly file: string,
+    private readonly source: string | WasmProgram,
     private readonly pinned: PinnedFiles,
   ) {}
 
@@ -47,16 +49,18 @@ export class ModuleProcess implements Worker {
       });
     if (child.pid !== undefined) guardGroup(child);
     this.child = child;
-    await this.ask({ file: this.file, pinned: this.pinned });
+    await this.ask({ source: this.source, pinned: this.pinned });
   }
 
   async replay(input: EngineInput, signal: AbortSignal): Promise<TimedFinding> {
     const end = (): void => void this.child?.kill('SIGKILL');
     signal.addEventListener('abort', end);
+    const stopWatching = this.watchMemory();
     try {
       return (await this.ask(input))!;
     } finally {
       signal.removeEventListener('abort', end);
+      stopWatching?.();
       // An answer may have crossed the signal.
       if (signal.aborted) this.discard();
     }
@@ -79,6 +83,16 @@ export class ModuleProcess implements Worker {
       if (!this.pinned.bytes.has(file)) this.pinned.bytes.set(file, bytes);
     }
     return timed;
+  }
+
+  /** WebAssembly's memory lies outside the heap, and is otherwise measured only as a run ends. */
+  private watchMemory(): (() => void) | undefined {
+    if (typeof this.source === 'string') return undefined;
+    const { maxMemoryMiB } = this.source;
+    return afterHolding(maxMemoryMiB + PROGRAM_LIMITS.wasmHostMiB, this.pid!, () => {
+      this.discard();
+      this.settle?.({ error: `it ${overMemory(maxMemoryMiB)}` });
+    });
   }
 
   private discard(): void {

@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { ENGINE_LIMITS, type EngineInput, type Finding } from '#contracts';
-import type { ProgramCommand } from '../catalogue';
-import type { Engine, EngineOptions, TimedFinding } from './engine';
-import { checkedFinding, failure, rejection } from './finding';
+import { ENGINE_LIMITS } from '#contracts';
+import type { ProgramCommand } from '../program';
+import type { Engine, EngineOptions, EngineOrder, TimedFinding } from './engine';
+import { failure } from './finding';
+import { judgeAnswer } from './job-lines';
 import type { ProgramFiles } from './program-files';
 import { Breakdown, ProgramProcess } from './program-process';
 
@@ -28,9 +28,10 @@ export class ProgramEngine implements Engine {
     this.running = next;
   }
 
-  async replay(input: EngineInput): Promise<TimedFinding> {
+  async replay(order: EngineOrder): Promise<TimedFinding> {
     const start = performance.now();
-    return { finding: await this.judge(input), seconds: (performance.now() - start) / 1000 };
+    const { finding, timeline } = await this.judge(order);
+    return { finding, timeline, seconds: (performance.now() - start) / 1000 };
   }
 
   async close(): Promise<void> {
@@ -39,27 +40,19 @@ export class ProgramEngine implements Engine {
     this.files.close();
   }
 
-  private async judge(input: EngineInput): Promise<Finding> {
-    const { seed, mode = null, modeData, params, log, durationMs } = input;
-    const question = { id: randomUUID(), seed, mode, log, modeData, params };
+  private async judge(order: EngineOrder): Promise<Omit<TimedFinding, 'seconds'>> {
     for (let tries = 1; ; tries++) {
       await this.start();
       const fresh = this.running!.answers === 0;
       const limitMs = this.options.timeLimitMs * (fresh ? ENGINE_LIMITS.firstRunTimeLimits : 1);
-      const answer = await this.running!.ask(question, limitMs);
-      if (!(answer instanceof Breakdown)) {
-        // A program may print both members every time, with the error null or empty.
-        if (answer.error || (answer.error === '' && answer.score === undefined)) {
-          return rejection(answer.error);
-        }
-        return checkedFinding(answer, answer.flags ?? [], durationMs);
-      }
+      const answer = await this.running!.ask(order, limitMs);
+      if (!(answer instanceof Breakdown)) return judgeAnswer(answer, order);
 
       const { kind, cause, lastOutput } = answer;
       this.options.log?.warn({ ruleset: this.ruleset, cause }, 'replacing a program');
-      // A hang or a flood may be an earlier run's doing, and a crash may come from outside.
+      // A crash may come from outside, and any other breakdown may be an earlier run's doing.
       const blamed = kind === 'crash' ? tries >= ENGINE_LIMITS.crashesPerRun : fresh;
-      if (blamed) return failure(`the program ${cause}`, lastOutput);
+      if (blamed) return { finding: failure(`the program ${cause}`, lastOutput) };
     }
   }
 }

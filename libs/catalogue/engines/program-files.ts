@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { ENGINE_LIMITS } from '#contracts';
-import type { ProgramCommand } from '../catalogue';
+import type { ProgramCommand } from '../program';
 
 /** What changes by itself, or is no part of a game's rules. */
 const NOT_RULES = /^\.|^(node_modules|__pycache__)$|\.(log|out)$/;
@@ -36,7 +36,7 @@ export class ProgramFiles {
     const { copy } = this;
     const moved = (word: string): string =>
       isAbsolute(word) && noted.has(resolve(word)) ? join(copy, word) : word;
-    return { command: program.command.map(moved), folder: join(copy, program.folder) };
+    return { ...program, command: program.command.map(moved), folder: join(copy, program.folder) };
   }
 
   close(): void {

@@ -1,9 +1,11 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { ENGINE_LIMITS, GAME_LIMITS } from '#contracts';
-import { isRecord } from '#games';
-import type { ProgramCommand } from '../catalogue';
+import { ENGINE_LIMITS, GAME_LIMITS, type EngineInput } from '#contracts';
+import type { ProgramCommand } from '../program';
+import { answerIn, byLines, jobLine, outputLimit, tailWith, type Answer } from './job-lines';
+import { afterHolding, holdsOver, overMemory } from './memory-limit';
 import { afterWorkingFor } from './time-limit';
 import { describeEnd, guardGroup } from './process-group';
 
@@ -14,13 +16,17 @@ const INHERITED =
 /** How a process failed to answer, and the last that it printed. */
 export class Breakdown {
   constructor(
-    readonly kind: 'crash' | 'hang' | 'flood',
+    readonly kind: 'crash' | 'hang' | 'flood' | 'memory',
     readonly cause: string,
     readonly lastOutput: string,
   ) {}
 }
 
-type Answer = Record<string, unknown>;
+interface Question {
+  id: string;
+  outputBytes: number;
+  settle(answer: Answer | Breakdown): void;
+}
 
 /** One life of a game's program, with which it exchanges one JSON object a line. */
 export class ProgramProcess {
@@ -31,18 +37,19 @@ export class ProgramProcess {
 
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly exited: Promise<unknown>;
-  private waiting: { id: string; settle: (answer: Answer | Breakdown) => void } | undefined;
+  private waiting: Question | undefined;
   /** Since the last question or answer. */
   private output = { bytes: 0, lines: 0, tail: '' };
 
   constructor(
-    { command: [program, ...args], folder }: ProgramCommand,
+    private readonly program: ProgramCommand,
     private readonly logLine: (line: string) => void,
   ) {
+    const [file, ...args] = program.command;
     const inherited = Object.entries(process.env).filter(([name]) => INHERITED.test(name));
     const env = { ...Object.fromEntries(inherited), PYTHONUNBUFFERED: '1' };
     // In a process group of its own, so that whatever it starts can be ended with it.
-    this.child = spawn(program, args, { cwd: folder, env, detached: true });
+    this.child = spawn(file, args, { cwd: program.folder, env, detached: true });
     this.started = once(this.child, 'spawn');
     this.exited = once(this.child, 'exit').catch(() => undefined);
     if (this.child.pid === undefined) return;
@@ -55,22 +62,31 @@ export class ProgramProcess {
     this.readLines(this.child.stderr, (line) => this.note(line));
   }
 
-  ask(question: { id: string }, limitMs: number): Promise<Answer | Breakdown> {
-    if (this.breakdown) return Promise.resolve(this.breakdown);
-    return new Promise((resolve) => {
-      const cancel = afterWorkingFor(limitMs, this.child.pid!, () =>
-        this.end('hang', `did not answer within ${limitMs} ms`),
-      );
-      const settle = (answer: Answer | Breakdown): void => {
-        cancel();
+  async ask(input: EngineInput, limitMs: number): Promise<Answer | Breakdown> {
+    if (this.breakdown) return this.breakdown;
+    const [id, pid, { maxMemoryMiB }] = [randomUUID(), this.child.pid!, this.program];
+    const outgrow = (): void => this.end('memory', overMemory(maxMemoryMiB));
+    const answer = await new Promise<Answer | Breakdown>((resolve) => {
+      const cancels = [
+        afterWorkingFor(limitMs, pid, () =>
+          this.end('hang', `did not answer within ${limitMs} ms`),
+        ),
+        afterHolding(maxMemoryMiB, pid, outgrow),
+      ];
+      const settle = (given: Answer | Breakdown): void => {
+        for (const cancel of cancels) cancel();
         this.waiting = undefined;
         this.output = { bytes: 0, lines: 0, tail: '' };
-        resolve(answer);
+        resolve(given);
       };
-      this.waiting = { id: question.id, settle };
+      this.waiting = { id, outputBytes: outputLimit(input.log), settle };
       this.output.bytes = 0;
-      this.child.stdin.write(`${asciiJson(question)}\n`);
+      this.child.stdin.write(jobLine(id, input));
     });
+    // Most runs end before the first reading, and a leak would never be seen.
+    if (answer instanceof Breakdown || !(await holdsOver(maxMemoryMiB, pid))) return answer;
+    outgrow();
+    return this.breakdown!;
   }
 
   async close(): Promise<void> {
@@ -79,39 +95,26 @@ export class ProgramProcess {
   }
 
   private readLines(stream: Readable, take: (line: string) => unknown): void {
-    let unfinished = '';
+    const print = byLines(take);
     stream.setEncoding('utf8').on('data', (text: string) => {
-      this.output.bytes += Buffer.byteLength(text);
-      if (this.output.bytes > ENGINE_LIMITS.outputBytesPerRun) {
-        const cause = `printed over ${ENGINE_LIMITS.outputBytesPerRun} bytes without an answer`;
-        return this.end('flood', cause);
-      }
-      const lines = (unfinished + text).split('\n');
-      unfinished = lines.pop()!.slice(0, ENGINE_LIMITS.outputBytesPerRun);
-      lines.forEach(take);
+      const limit = this.waiting?.outputBytes ?? ENGINE_LIMITS.outputBytesPerRun;
+      if ((this.output.bytes += Buffer.byteLength(text)) <= limit) print(text);
+      else this.end('flood', `printed over ${limit} bytes without an answer`);
     });
-    stream.on('end', () => take(unfinished));
+    stream.on('end', () => print('\n'));
   }
 
   private takeAnswer(line: string): boolean {
-    if (!this.waiting || !line.includes(this.waiting.id)) return false;
-    let answer: unknown;
-    try {
-      // A banner that lacks its line break, or a byte order mark, may stand before the object.
-      answer = JSON.parse(line.slice(line.indexOf('{')));
-    } catch {
-      return false;
-    }
-    if (!isRecord(answer) || answer.id !== this.waiting.id) return false;
+    const answer = this.waiting && answerIn(line, this.waiting.id);
+    if (!answer) return false;
     this.answers++;
-    this.waiting.settle(answer);
+    this.waiting!.settle(answer);
     return true;
   }
 
   private note(line: string): void {
-    if (!line.trim()) return;
-    this.output.tail = `${this.output.tail}${line}\n`.slice(-GAME_LIMITS.stackLength);
-    if (++this.output.lines <= ENGINE_LIMITS.loggedLinesPerRun) {
+    this.output.tail = tailWith(this.output.tail, line);
+    if (line.trim() && ++this.output.lines <= ENGINE_LIMITS.loggedLinesPerRun) {
       this.logLine(line.slice(0, GAME_LIMITS.reasonLength).trimEnd());
     }
   }
@@ -123,10 +126,4 @@ export class ProgramProcess {
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
     this.waiting?.settle(this.breakdown);
   }
-}
-
-/** Reads the same whichever encoding the program takes its input to have. */
-function asciiJson(value: unknown): string {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[\u007f-\uffff]/g, escape);
 }

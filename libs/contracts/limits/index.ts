@@ -11,3 +11,4 @@ export * from './platforms';
 export * from './stats';
 export * from './webhooks';
 export * from './runtime';
+export * from './programs';

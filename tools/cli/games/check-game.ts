@@ -13,6 +13,7 @@ import { checkParse } from './checks/parse';
 import { playBots } from './checks/bots';
 import { replayAll, type Check } from './checks/check';
 import { checkPortability } from './checks/portability';
+import { checkTimelines } from './checks/timeline';
 import { checkWorstCase } from './checks/worst-case';
 import { withEngines } from './entries';
 
@@ -45,7 +46,7 @@ async function checkGame(
 ): Promise<void> {
   const out = outputOf(command);
   const options = command.opts<CheckOptions>();
-  const { game, file } = engines.catalogue.loaded.at(-1)!;
+  const { game, file, programs } = engines.catalogue.loaded.at(-1)!;
   const goldenFile = options.golden ?? goldenFileOf(file!);
   const isOptional = options.record || !options.golden;
   const files = isOptional && !existsSync(goldenFile) ? replays : [goldenFile, ...replays];
@@ -65,6 +66,8 @@ async function checkGame(
     await checkWorstCase(engines, game, all),
     checkGoldenRuns(played.slice(0, golden.runs.length), golden.refused),
   ];
+  const current = all.filter(({ run }) => run.rulesVersion === game.rulesVersion);
+  if (programs && game.rules[game.rulesVersion].gameTimeMs) checks.push(checkTimelines(current));
 
   const failed = checks.filter(({ problems }) => problems.length > 0);
   const ok = failed.length === 0;

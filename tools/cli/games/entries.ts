@@ -35,7 +35,7 @@ export async function timedReplay(
   run: Omit<EngineInput, 'ticketAgeMs'>,
 ): Promise<TimedFinding> {
   // As if the run had been submitted the moment that it ended.
-  const input = { ...run, ticketAgeMs: run.durationMs };
+  const input = { ...run, ticketAgeMs: run.durationMs, wantsTimeline: true };
   return engines
     .line(run)
     .replay(input)
