@@ -9,6 +9,15 @@ export const OPTIONAL = { required: false };
 export const LIST = { isArray: true };
 export const TIME = { format: 'date-time' };
 export const UUID = { format: 'uuid' };
+/** OpenAPI 3.0 has no type for any value. */
+export const ANY_JSON = {
+  nullable: true,
+  anyOf: [
+    { type: 'object' },
+    { type: 'array', items: {} },
+    ...['string', 'number', 'boolean'].map((type) => ({ type })),
+  ],
+};
 export const MODE = { description: 'Absent for a game without modes.', ...OPTIONAL };
 export const PLAYER = { description: 'The account. Null for an anonymous player.', ...NULLABLE };
 export const COPIED_FROM = {

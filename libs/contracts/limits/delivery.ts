@@ -4,9 +4,15 @@ import { KIB, MIB } from './units';
 export const GAME_LIMITS = {
   /** A slug is part of URLs, NATS subjects and consumer names. */
   slugLength: 40,
-  /** Enough for a mode to each level of a large game. */
+  /** Of those that a game ships with. Any number more can be published. */
   modes: 10_000,
   modeLength: 100,
+  /** A published mode's data, as JSON without white space. It travels in a NATS message of its own. */
+  modeDataBytes: 256 * KIB,
+  /** How much of such data a gateway or a verifier keeps. */
+  keptModeDataBytes: 32 * MIB,
+  /** What a studio's server vouches for. It is stored with each ticket. */
+  paramsBytes: 16 * KIB,
   /** A version is stored as a Postgres integer. */
   rulesVersion: 2 ** 31 - 1,
   /** For a manifest that names none: a day, so that a paused game can still be finished. */
