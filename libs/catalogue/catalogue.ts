@@ -1,17 +1,12 @@
 import type { Game, Rules } from '#games';
-
-/** How to start the program that replays one rules version of a manifest's game. */
-export interface ProgramCommand {
-  command: readonly string[];
-  folder: string;
-}
+import type { Program } from './program';
 
 export interface LoadedGame {
   game: Game;
   /** The module or manifest that it came from. A built-in game has none. */
   file?: string;
   /** By rules version. Only a manifest's game has them. */
-  programs?: Readonly<Record<number, ProgramCommand>>;
+  programs?: Readonly<Record<number, Program>>;
 }
 
 /** The games that this process knows: the built-in ones, then those of `GAME_MODULES`. */
