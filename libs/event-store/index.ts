@@ -4,6 +4,7 @@ export * from './command-handler';
 export * from './event-store';
 export * from './follower';
 export * from './log-reader';
+export * from './name-filters';
 export * from './recorded-rules';
 export * from './subscription';
 export * from './upcast';

@@ -1,4 +1,5 @@
 import type { LevelWithSilent } from 'pino';
+import { PRUNE_LIMITS } from '#contracts';
 import * as values from './setting-values';
 import { readTraceSettings, type TraceExport } from './trace-settings';
 
@@ -58,6 +59,9 @@ export abstract class Settings {
   abstract nameClaim: string | undefined;
   abstract requireSignIn: boolean;
   abstract guestAccounts: boolean;
+  abstract nameFilter: boolean;
+  /** Without it, no input log is deleted unasked. */
+  abstract logRetentionDays: number | undefined;
   abstract daily: boolean;
   /** The first signs receipts, and all are accepted. With none, every run is `open`. */
   abstract receiptKeys: string[];
@@ -164,6 +168,8 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     nameClaim: read('AUTH_NAME_CLAIM', values.anyText),
     requireSignIn: read('REQUIRE_SIGN_IN', values.onOff) ?? false,
     guestAccounts: read('GUEST_ACCOUNTS', values.onOff) ?? true,
+    nameFilter: read('NAME_FILTER', values.onOff) ?? true,
+    logRetentionDays: read('LOG_RETENTION_DAYS', values.whole(1, PRUNE_LIMITS.days)),
     daily: read('DAILY', values.onOff) ?? true,
     receiptKeys: read('RECEIPT_KEYS', values.secrets) ?? [],
     checkpointBudget: read('RATE_LIMIT_CHECKPOINTS', count) ?? 6000,

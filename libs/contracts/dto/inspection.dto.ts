@@ -119,6 +119,8 @@ export class AdminRunDetail extends AdminRun {
   @Is('string', 'Where it failed.', OPTIONAL) stack?: string;
   @Is('boolean', 'Present while a moderator’s approval keeps it out of review.', OPTIONAL)
   approved?: true;
+  @Is('boolean', 'Present if its input log has been pruned, so that it has no replay.', OPTIONAL)
+  logPruned?: true;
   @Is(EventEnvelope, LIST) events!: PublishedEvent[];
 }
 

@@ -30,6 +30,8 @@ export class ReviewRun extends AdminRun {
   @Is('integer', OPTIONAL) round?: number;
   @Is(TicketCount, 'Null for an anonymous player, whose tickets have no name.', NULLABLE)
   tickets!: TicketCount | null;
+  @Is('boolean', 'Present if its input log has been pruned, so that it has no replay.', OPTIONAL)
+  logPruned?: true;
 }
 
 export class RoundLeader extends AdminRun {

@@ -10,6 +10,8 @@ export interface RulingGrounds {
 type Ban = RulingGrounds & { v: 2; name: string; player: string };
 type Bulk = { v: 1; reason: string; action: 'disqualify' | 'ban'; runIds: string[] };
 
+export const WORDS_STREAM = 'words';
+
 export const MODERATION_EVENTS = {
   // Streams `run:<id>` and `player:<key>`
 
@@ -33,6 +35,17 @@ export const MODERATION_EVENTS = {
     upcasters: [causeToMetadata],
     personal: ['name', 'player', 'reason'],
   }),
+  /** The public sees this player's name although the filter objects to it, or no longer does. */
+  NameReviewed: defineEvent<{
+    v: 1;
+    reason: string;
+    name: string;
+    player: string;
+    allowed: boolean;
+  }>({
+    v: 1,
+    personal: ['name', 'player', 'reason'],
+  }),
   /** The player's personal text is erased in the same commit. */
   PlayerErased: defineEvent<{
     v: 1;
@@ -49,6 +62,15 @@ export const MODERATION_EVENTS = {
     /** Of the submissions, requests and bans that it takes, for projections to drop. */
     positions?: number[];
   }>({ v: 1, personal: ['reason'], endsStream: true }),
+
+  // Stream `words`
+
+  WordsListed: defineEvent<{
+    v: 1;
+    reason: string;
+    words: readonly string[];
+    list: 'allowed' | 'refused' | 'neither';
+  }>({ v: 1, personal: ['reason'] }),
 
   // Streams `game:<slug>` and `bulk:<id>`
 
@@ -69,6 +91,8 @@ export const MODERATION_EVENTS = {
 
 export type PlayerBanned = EventsOf<typeof MODERATION_EVENTS, 'PlayerBanned'>;
 export type PlayerUnbanned = EventsOf<typeof MODERATION_EVENTS, 'PlayerUnbanned'>;
+export type NameReviewed = EventsOf<typeof MODERATION_EVENTS, 'NameReviewed'>;
+export type WordsListed = EventsOf<typeof MODERATION_EVENTS, 'WordsListed'>;
 export type PlayerErased = EventsOf<typeof MODERATION_EVENTS, 'PlayerErased'>;
 export type GameReverificationRequested = EventsOf<
   typeof MODERATION_EVENTS,

@@ -59,3 +59,14 @@ export const LIMITS = {
    */
   messageBytes: 512 * KIB,
 } as const;
+
+/** The name filter. */
+export const NAME_LIMITS = {
+  /** On the admins' two lists together. They must fit one message, and each name is searched for all. */
+  words: 2000,
+  wordLength: 64,
+  /** Judging a name takes far longer than printing its row. */
+  keptVerdicts: 100_000,
+  /** One request for the hidden names looks at so many runs, newest first. */
+  searchedRuns: 10_000,
+} as const;

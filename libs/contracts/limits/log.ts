@@ -86,3 +86,18 @@ export const LOG_LIMITS = {
   ticketReads: 10,
   ticketsPerRead: 500,
 } as const;
+
+/** Deleting old input logs. */
+export const PRUNE_LIMITS = {
+  usualKeepTop: 1000,
+  /** A hundred years. */
+  days: 36_500,
+  /** Positions of the log in one commit: about two thousand runs. */
+  stretch: 6000,
+  /** A request begins no further stretch after this. */
+  requestMs: 500,
+  /** `LOG_RETENTION_DAYS` rests this long between two rounds, or else… */
+  restMs: 2000,
+  /** …so many times as long as the last one worked. */
+  restFactor: 50,
+} as const;

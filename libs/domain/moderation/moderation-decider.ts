@@ -7,10 +7,12 @@ import {
   refuse,
   roundStream,
   runStream,
+  WORDS_STREAM,
   type BulkModerated,
   type RulingGrounds,
+  type WordsListed,
 } from '#contracts';
-import { ANONYMOUS } from '#names';
+import { ANONYMOUS, playerKey } from '#names';
 import { NOTHING_TO_DO, type Decider, type Decision, type NewEvent } from '../decider';
 import { evolveRound, isUnderWay, newRound, type Round } from '../round/round';
 import { NO_SUCH_ACCOUNT } from '../player/account-decider';
@@ -18,6 +20,9 @@ import { evolvePlayers, type Player } from '../player/player';
 import { evolveRun, roundOf, type Run } from '../run/run';
 import { NO_SUCH_RUN } from '../run/run-decider';
 import { decideRuling } from '../ruling/ruling';
+import { decideWords, evolveWords, type Words } from './word-lists';
+
+export { evolveWords, type Words };
 
 /** The runs and players that an act is about, by stream. */
 export interface Targets {
@@ -26,6 +31,9 @@ export interface Targets {
   /** That of an entry which is to be approved. */
   round: Round;
   bulk?: BulkModerated['data'];
+  words: Words;
+  /** The keys of the names that the player is allowed. */
+  allowedNames: Set<string>;
 }
 
 export type Act = RulingGrounds &
@@ -34,6 +42,8 @@ export type Act = RulingGrounds &
     | { action: 'approve'; runId: string; byOwner: boolean; now: number }
     | { action: 'reverify'; runId: string; partOf?: number }
     | { action: 'ban' | 'unban'; player: string; name?: string }
+    | { action: 'allow-name' | 'disallow-name'; player: string; name?: string }
+    | ({ action: 'list-words' } & Pick<WordsListed['data'], 'words' | 'list'>)
     | { action: 'reverify-game' | 'stop-reverification'; game: string }
     | { action: 'bulk'; bulkId: string; act: 'disqualify' | 'ban'; runIds: string[] }
     | { action: 'undo-bulk'; bulkId: string }
@@ -51,6 +61,7 @@ export function streamsOfAct(targets: Targets, act: Act): string[] {
     return [runStream(act.runId), ...(round ? [roundStream(round)] : [])];
   }
   if ('player' in act) return [playerStream(act.player)];
+  if ('words' in act) return [WORDS_STREAM];
   if ('game' in act) return [gameStream(act.game)];
   const runs = (act.action === 'bulk' ? act.runIds : (targets.bulk?.runIds ?? [])).map(runStream);
   const bans = (act.action === 'bulk' ? act.act : targets.bulk?.action) === 'ban';
@@ -63,7 +74,13 @@ export function streamsOfAct(targets: Targets, act: Act): string[] {
 }
 
 export const moderationDecider: Decider<Targets, Act> = {
-  initial: () => ({ runs: new Map(), players: new Map(), round: newRound() }),
+  initial: () => ({
+    runs: new Map(),
+    players: new Map(),
+    round: newRound(),
+    words: new Map(),
+    allowedNames: new Set(),
+  }),
 
   evolve(targets, event) {
     const { stream } = event;
@@ -72,6 +89,9 @@ export const moderationDecider: Decider<Targets, Act> = {
     if (stream.startsWith('player:')) evolvePlayers(targets.players, event);
     if (stream.startsWith('round:')) targets.round = evolveRound(targets.round, event);
     if (event.type === 'BulkModerated') targets.bulk = event.data;
+    if (event.type === 'WordsListed') evolveWords(targets.words, event.data);
+    if (event.type === 'NameReviewed')
+      targets.allowedNames[event.data.allowed ? 'add' : 'delete'](playerKey(event.data.name));
     return targets;
   },
 
@@ -87,6 +107,11 @@ export const moderationDecider: Decider<Targets, Act> = {
       case 'ban':
       case 'unban':
         return onPlayer(targets.players.get(playerStream(act.player)), act);
+      case 'allow-name':
+      case 'disallow-name':
+        return onName(targets, act);
+      case 'list-words':
+        return decideWords(targets.words, act);
       case 'reverify-game': {
         const data = { v: 2, reason, game: act.game } as const;
         return accept([
@@ -147,6 +172,20 @@ function onPlayer(known: Player | undefined, act: Extract<Act, { player: string 
   const type = action === 'ban' ? 'PlayerBanned' : 'PlayerUnbanned';
   const data = { v: 2, reason, bulkId, name, player } as const;
   return decideRuling(known?.ruling, { stream: playerStream(player), type, data });
+}
+
+/** It is about the name that the player has now, and not about any that an account takes later. */
+function onName(
+  { players, allowedNames }: Targets,
+  act: Extract<Act, { player: string }>,
+): Decision {
+  const { player, reason } = act;
+  const stream = playerStream(player);
+  const name = playerIdOf(player) ? players.get(stream)?.account?.name : (act.name ?? player);
+  if (name === undefined) return NO_SUCH_ACCOUNT;
+  const allowed = act.action === 'allow-name';
+  if (allowedNames.has(playerKey(name)) === allowed) return NOTHING_TO_DO;
+  return accept([{ stream, type: 'NameReviewed', data: { v: 1, reason, name, player, allowed } }]);
 }
 
 /** A bulk act is its parts, each decided as it would be alone, and one event that lists them. */

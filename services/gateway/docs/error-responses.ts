@@ -39,6 +39,11 @@ const MEANINGS: Record<ErrorCode, [when: string, detail: string]> = {
   no_attempts_left: ['The player has spent this round’s attempts.', 'All 3 attempts are spent'],
   conflict: ['The present state does not allow this.', 'The slug cup is taken'],
   name_taken: ['A guest has this name, or one that looks like it.', 'This name is taken'],
+  name_refused: ['The name filter objects to this name.', 'This name is not allowed here'],
+  log_pruned: [
+    'The run’s input log has been deleted. Its score stands.',
+    'The log has been pruned',
+  ],
   run_rejected: ['The game found the play illegal. The ticket is spent.', 'Move 3 is illegal'],
   internal_error: ['A bug in the server. Its log has the stack.', 'The server failed'],
   not_found: [

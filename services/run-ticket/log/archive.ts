@@ -3,13 +3,20 @@ import { Injectable } from '@nestjs/common';
 import {
   LIMITS,
   LOG_LIMITS,
+  refuse,
   withoutSecrets,
   type LoggedEvent,
   type PublishedEvent,
 } from '#contracts';
+import type { Run } from '#domain';
 import { upcast, type RawEvent } from '#event-store';
 import type { Event as Row } from '../generated/client';
 import { Tables } from './tables';
+
+export const LOG_PRUNED = refuse(
+  'log_pruned',
+  'The input log of this run has been pruned, so it has no replay. Its score stands.',
+);
 
 export function eventOf(row: Row): LoggedEvent {
   return upcast({ ...row, position: Number(row.position), at: row.at.toISOString() } as RawEvent);
@@ -38,6 +45,23 @@ export class Archive {
       logs.set(Number(position), plain ?? inflateRawSync(deflated!).toString());
     }
     return logs;
+  }
+
+  /** Those of the submissions whose input log has been pruned or erased. */
+  async withoutLogs(positions: number[]): Promise<Set<number>> {
+    const held = await this.tables.query((client) =>
+      client.submittedLog.findMany({
+        select: { position: true },
+        where: { position: { in: positions } },
+      }),
+    );
+    const gone = new Set(positions);
+    for (const { position } of held) gone.delete(Number(position));
+    return gone;
+  }
+
+  async isPruned({ submission }: Pick<Run, 'submission'>): Promise<boolean> {
+    return submission !== undefined && (await this.withoutLogs([submission.position])).size > 0;
   }
 
   /** As many of the events as fit, with their logs. The first is given whatever its size. */

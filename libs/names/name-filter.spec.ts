@@ -1,0 +1,48 @@
+import { NameFilter, neutralNameOf } from './name-filter';
+
+const filterWith = (rules = {}) =>
+  new NameFilter({ allowed: [], refused: [], names: [], ...rules });
+const listOf = (text) => text.split(/,\s+/);
+
+test('ordinary names of places and people pass', () => {
+  const names =
+    listOf(`Scunthorpe, Penistone, Sussex, Clitheroe, Cockburn, Hancock, Dickinson, Cummings,
+    Dick Van Dyke, Cassandra, Titus, Nigel, Niger, Nigeria, Montenegro, Río Negro, Analía, Annalena,
+    Assunção, Assomption, Fagersta, Făgăraș, György, Hanuš, Vodička, Wankel, Liebich, Turda, Hîncești,
+    Cumhur, Fukuoka, Fukuda, Yamashita, Shitara, Harshit, Tanushree, Fu Shan, Ngọc Bích, Phúc,
+    Airlangga, Terengganu, Kikelomo, Dildora, Semenov, Гліб, Μιχαηλίδης, 田中太郎, محمد, Assassin,
+    Player 455, Bot 717, Player 8b00b1e5, anon`);
+  const filter = filterWith();
+  expect(names.filter((name) => filter.refuses(name))).toEqual([]);
+});
+
+test('slurs and obscenities do not, however they are spelt', () => {
+  const names =
+    listOf(`fuck, FuCk you, xXfuckerXx, fück, ｆｕｃｋ, fuсk, f u c k, f.u.c.k, fu\u200bck,
+    \u202ekcuf, fuuuck, sh1t, shiiittt, bullshit, Shithead, a$$hole, big_ass, BigDick, dick69, cunt,
+    bitch, n1gger, nigga, faggot, f4g, kikes, retard, wanker, rapist, cocksucker`);
+  const filter = filterWith();
+  expect(names.filter((name) => !filter.refuses(name))).toEqual([]);
+  expect(names.filter((name) => new NameFilter().refuses(name))).toEqual([]);
+});
+
+test.each([
+  ['Gr1efer', true],
+  ['MegaCorp', true],
+  ['ДУРАК 7', true],
+  ['c++', true],
+  ['Grieferson', false],
+  ['Dick Smith', false],
+  ['Dick Smith, fucker', true],
+  ['cc', false],
+])('with an admin’s words, %s is refused: %s', (name, isRefused) => {
+  const refused = ['griefer', 'mega corp', 'дурак', 'c++'];
+  expect(filterWith({ allowed: ['grieferson', 'dick'], refused }).refuses(name)).toBe(isRefused);
+});
+
+test('a name is allowed for one player alone', () => {
+  const filter = filterWith({ names: [{ player: 'ID-1', name: 'Kike' }] });
+  expect(filter.shown('ID-1', 'KIKE')).toBe('KIKE');
+  expect(filter.shown('ID-1', 'fuck')).toBe(neutralNameOf('ID-1'));
+  expect(filter.shown('kike', 'Kike')).toBe(neutralNameOf('kike'));
+});

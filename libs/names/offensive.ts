@@ -1,0 +1,51 @@
+/** Which names `obscenity` objects to, less its many false alarms on the names of people and places. */
+import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
+import { unaccented } from './comparison';
+import { asSeen } from './disguises';
+
+/** Many names hold these, as Dickinson and Fagersta do. Each counts only as a word, with the affixes below. */
+const SHORT_WORDS = new Set(
+  `abo anal anus arse ass boob chink cuck cum dick dyke fag kike negro orgy piss rape semen shit
+  turd wank`.split(/\s+/),
+);
+const PREFIX = /(^|[^a-z])(x+|big|bull|dip|dog|dumb|eat|fat|horse|jack|my|suck)?$/;
+const SUFFIX =
+  /^([esz]|es|ed|ers?|ing?|y|ty|g?[oi0]ts?|x+|bag|eater|face|hat|head|h[o0]les?|lord|lover|shot|sucker|wad|wipe)?($|[^a-z])/;
+/** An alarm that lies wholly inside one of these is false. */
+const ORDINARY =
+  `angga, engga, ongga, ungga, bich, cockpit, cockshu, cumin, dildor, fu, fuka, fuko, fuks, fuku, hincest,
+  fager, penistone, rio negro, negros o, van dyke, dick van, wanka, coarse`.split(/,\s+/);
+
+/** Digits pass for letters, but not in a number or an id. Nor do the letters of another script by themselves. */
+const NO_ENGLISH =
+  /(?<![\p{L}\d])(\d+|(?=[a-f]*\d)[\da-f]{5,}|[^\P{L}\p{sc=Latin}]+)(?![\p{L}\d])/gu;
+/** As in `f u n` and `f.u.n`. */
+const SPELT_OUT = /(?<![\p{L}\d])[\p{L}\d]([ \p{P}]+[\p{L}\d](?![\p{L}\d])){2,}/gu;
+/** Between the words of `big_Bad`, `BigBad` and `bad99`. */
+const JOINT = /_|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d+$)/gu;
+
+/** The ways in which a reader may take a name, in small letters. */
+export function readingsOf(name: string): string[] {
+  const seen = asSeen(name).replace(SPELT_OUT, (letters) => letters.replace(/[ \p{P}]/gu, ''));
+  return [...new Set([seen, seen.replace(JOINT, ' ')].map(unaccented))];
+}
+
+/** Gives the test of one reading. An alarm inside one of the `allowed` words is false too. */
+export function offenceFinder(allowed: readonly string[]): (reading: string) => boolean {
+  const { blacklistedTerms, whitelistedTerms = [] } = englishDataset.build();
+  const matcher = new RegExpMatcher({
+    blacklistedTerms,
+    whitelistedTerms: [...whitelistedTerms, ...ORDINARY, ...allowed],
+    ...englishRecommendedTransformers,
+  });
+  return (reading) => {
+    const text = reading.replace(NO_ENGLISH, '');
+    return matcher.getAllMatches(text).some((match) => {
+      const word = englishDataset.getPayloadWithPhraseMetadata(match).phraseMetadata!.originalWord;
+      if (!SHORT_WORDS.has(word)) return true;
+      // The library reads a repeated letter as one, and ends its match at the first.
+      const rest = text.slice(match.endIndex).replace(/^(.)\1*/u, '');
+      return PREFIX.test(text.slice(0, match.startIndex)) && SUFFIX.test(rest);
+    });
+  };
+}
