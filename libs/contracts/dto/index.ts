@@ -13,6 +13,7 @@ export * from './health.dto';
 export * from './inspection.dto';
 export * from './live.dto';
 export * from './moderation.dto';
+export * from './modes.dto';
 export * from './organising.dto';
 export * from './overview.dto';
 export * from './problem.dto';

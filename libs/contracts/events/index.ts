@@ -5,6 +5,7 @@ import { BOARD_EVENTS } from './board';
 import { COMPETITION_EVENTS } from './competition';
 import type { Definition, EventsOf } from './definition';
 import type { Placement } from './envelope';
+import { MODE_EVENTS } from './mode';
 import { MODERATION_EVENTS } from './moderation';
 import { RULES_EVENTS } from './rules';
 import { RUN_EVENTS, type VerdictEvent } from './run';
@@ -15,6 +16,7 @@ export * from './board';
 export * from './competition';
 export type { Definition, Payload } from './definition';
 export type { Metadata, Placement } from './envelope';
+export * from './mode';
 export * from './moderation';
 export * from './rules';
 export * from './run';
@@ -25,6 +27,7 @@ const DEFINED = {
   ...ACCOUNT_EVENTS,
   ...MODERATION_EVENTS,
   ...COMPETITION_EVENTS,
+  ...MODE_EVENTS,
   ...RULES_EVENTS,
   ...HOOK_EVENTS,
   ...BOARD_EVENTS,
