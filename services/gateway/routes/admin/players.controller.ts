@@ -70,6 +70,7 @@ export class PlayersController {
 
   @Post('resolve')
   @Endpoint('viewer', 'Find the accounts of a studio’s players', {
+    orServer: true,
     replies: { 200: { description: 'Their ids.', type: ResolvedSubjects } },
   })
   resolveSubjects(@Body() body: SubjectList): Promise<ResolvedSubjects> {
