@@ -12,7 +12,7 @@ import {
   isWhole,
   refuseUnknownFields,
 } from './check-game';
-import type { Program } from './program';
+import { leaveToProgram, type Program } from './program';
 import { storablePlay } from './storable-play';
 
 const FIELDS = [
@@ -85,10 +85,6 @@ function programOf(
     `the command of rules ${version} must be a list such as ["python3", "engine.py"]`,
   );
   return { command, folder, maxMemoryMiB: maxMemoryMiB ?? nativeMemoryMiB };
-}
-
-function leaveToProgram(): never {
-  throw new Error('This game is replayed by a program, which openEngines starts.');
 }
 
 function parseOpaqueLog(fields: Record<string, unknown>, maxLogBytes: number): Parsed<Play> {

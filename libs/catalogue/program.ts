@@ -12,3 +12,8 @@ export interface WasmProgram {
   wasm: string;
   maxMemoryMiB: number;
 }
+
+/** Stands in such a game's rules for what only its program can do. */
+export function leaveToProgram(): never {
+  throw new Error('This game is replayed by a program, which openEngines starts.');
+}

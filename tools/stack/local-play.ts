@@ -1,6 +1,16 @@
 /** The games as this machine has them, for the bots of the test kit and the command line. */
 import type { Ticket } from '#contracts';
-import { findRules, GAMES, type Bot, type Game, type Play, type Rules } from '#games';
+import {
+  findRules,
+  GAMES,
+  type Bot,
+  type Game,
+  type Outcome,
+  type Play,
+  type Rules,
+  type TimedEntry,
+} from '#games';
+import { leaveToProgram } from '../../libs/catalogue/program';
 import { planCheckpoints, type TimedCheckpoint } from './checkpoint-plan';
 import type { GivenPlay } from './kit';
 
@@ -58,37 +68,45 @@ export async function botPlay(
   return finishOf(game.rules[rulesVersion], play);
 }
 
-export async function checkpointsOf(
-  task: Task & Ticket & { fields: object },
-): Promise<TimedCheckpoint[]> {
+type Finish = Task & Ticket & { fields: object };
+
+export async function checkpointsOf(task: Finish): Promise<TimedCheckpoint[]> {
   const game = gameNamed(await localGames(task.entries), task.game);
   const rules = game.rules[task.rulesVersion];
   if (!rules.gameTimeMs) throw new RangeError(`${game.name} has no gameTimeMs, so no live runs`);
   const parsed = rules.parse({ ...task.fields });
   if (!parsed.ok) throw new RangeError(`This play cannot be live: ${parsed.reason}`);
-  return planCheckpoints(rules, parsed.value);
+  if (rules.gameTimeMs !== leaveToProgram) return planCheckpoints(rules, parsed.value);
+
+  const { outcome, timeline } = await replayApart(task, parsed.value);
+  if (!timeline) throw new RangeError('This play cannot be live: its timeline is not valid');
+  const { durationMs } = outcome;
+  return planCheckpoints({ ...rules, timeline: () => timeline }, { ...parsed.value, durationMs });
 }
 
 /** The score that the server will give a finish with these fields. */
-export async function scoreOf({
-  entries,
-  fields,
-  ...ticket
-}: Task & Ticket & { fields: object }): Promise<number> {
-  const { game, rulesVersion, seed, mode } = ticket;
+export async function scoreOf(task: Finish): Promise<number> {
+  const { entries, game, rulesVersion, seed, fields } = task;
   const parsed = gameNamed(await localGames(entries), game).rules[rulesVersion].parse({
     ...fields,
   });
   if (!parsed.ok) throw new RangeError(`This play has no score: ${parsed.reason}`);
   const builtIn = findRules(game, rulesVersion);
   if (builtIn) return builtIn.replay(seed, parsed.value).score;
+  return (await replayApart(task, parsed.value)).outcome.score;
+}
 
+async function replayApart(
+  { entries, fields, ...ticket }: Finish,
+  play: Play,
+): Promise<{ outcome: Outcome; timeline?: TimedEntry[] }> {
   const { openEngines } = await import('../../libs/catalogue/index.js');
   const engines = await openEngines(entries, { timeLimitMs: TIME_LIMIT_MS });
-  const finding = await engines
-    .replay({ ...parsed.value, game, rulesVersion, seed, mode, ticketAgeMs: 0 })
+  const { finding, timeline } = await engines
+    .line(ticket)
+    .replay({ ...ticket, ...play, ticketAgeMs: 0, wantsTimeline: true })
     .finally(() => engines.close());
-  if ('outcome' in finding) return finding.outcome.score;
+  if ('outcome' in finding) return { outcome: finding.outcome, timeline };
   if ('rejected' in finding) throw new RangeError(`This play has no score: ${finding.rejected}`);
   throw withEngineFailure(new RangeError('This play has no score'), finding);
 }
