@@ -10,6 +10,7 @@ export type * from './dto/competition.dto';
 export type * from './dto/games.dto';
 export type * from './dto/health.dto';
 export type * from './dto/live.dto';
+export type * from './dto/modes.dto';
 export type * from './dto/runs.dto';
 export type { Pace, PaceReason } from './pace';
 export * from './roles';

@@ -7,6 +7,7 @@ export * from './events';
 export type { Justification, LoggedEvent as PublishedEvent } from './published-events';
 export * from './finish-events';
 export * from './limits';
+export * from './mode-requests';
 export * from './pace';
 export * from './public-events';
 export type * from './dto/competition.dto';
