@@ -44,7 +44,9 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         JOB_QUEUE.subjects,
         HANDOVER_SUBJECTS,
         TIME,
-        ...['leaderboard.rounds', 'leaderboard.leaders'].map(requestSubject),
+        ...['leaderboard.rounds', 'leaderboard.leaders', 'leaderboard.kept-logs'].map(
+          requestSubject,
+        ),
         ...['CREATE', 'INFO', 'DELETE'].map((verb) => `$JS.API.STREAM.${verb}.${stream}`),
         ...['CREATE', 'INFO'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.>`),
         ...SERVICES.map(repliesTo),

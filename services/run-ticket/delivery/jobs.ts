@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { LOG_LIMITS, runStream, type Job } from '#contracts';
-import { evolveRun, type Run } from '#domain';
-import { EventStore } from '#event-store';
+import { evolveRun, runDecider, streamsOfRun, type Run } from '#domain';
+import { CommandHandler, EventStore } from '#event-store';
 import { Batcher, JobQueue } from '#messaging';
 import { Database } from '#postgres';
-import { Archive } from '../log/archive';
+import { Clock } from '#runtime';
+import { Archive, LOG_PRUNED } from '../log/archive';
 
 const POSTPONE = {
   name: 'postpone-jobs',
@@ -27,6 +28,8 @@ export class Jobs {
     private readonly store: EventStore,
     private readonly archive: Archive,
     private readonly database: Database,
+    private readonly handler: CommandHandler,
+    private readonly clock: Clock,
   ) {}
 
   /** For a run whose log is at hand. */
@@ -56,10 +59,24 @@ export class Jobs {
     const owed = runs.filter((run): run is Run => run?.awaiting !== undefined);
     const logs = await this.archive.logsAt(owed.map((run) => run.submission!.position));
     for (const run of owed) {
-      // It is gone if the run has been erased meanwhile.
       const log = logs.get(run.submission!.position);
       if (log !== undefined) this.offer(run, log);
+      else if (run.verdict) await this.giveUp(run);
     }
     return runs.map((run) => run?.awaiting !== undefined);
+  }
+
+  /** Its log was pruned just as its re-verification was asked for. A failure keeps its score. */
+  private giveUp({ ticket: { runId }, awaiting, submission }: Run): Promise<unknown> {
+    const verdict = {
+      ...{ runId, request: awaiting!.request, hash: submission!.hash },
+      ...{ verifier: 'run-ticket', finding: { error: LOG_PRUNED.reason } },
+    };
+    return this.handler.handle(runDecider, {
+      streams: (state) => streamsOfRun(state, runId),
+      command: () => ({ type: 'judge' as const, verdict }),
+      metadata: {},
+      now: this.clock.now(),
+    });
   }
 }

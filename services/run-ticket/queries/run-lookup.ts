@@ -24,7 +24,7 @@ import {
 } from '#domain';
 import { CommandHandler, type Streams } from '#event-store';
 import { Clock } from '#runtime';
-import { Archive } from '../log/archive';
+import { Archive, LOG_PRUNED } from '../log/archive';
 
 /** A run's streams and its player's. */
 export function runAndPlayer(runId: string): Streams<RunState> {
@@ -95,8 +95,7 @@ export class RunLookup {
 
     const { game, rulesVersion, mode, seed } = run.ticket;
     const [log] = withoutLog ? [''] : (await this.archive.logsAt([submission.position])).values();
-    if (log === undefined)
-      return refuse('not_found', 'The input log of this run is no longer stored.');
+    if (log === undefined || (withoutLog && (await this.archive.isPruned(run)))) return LOG_PRUNED;
     const replay = { game, rulesVersion, mode, seed, log, durationMs: run.durationMs! };
     return accept({
       ...replay,

@@ -137,7 +137,7 @@ export class RunsController {
       200: { description: 'All that it takes to replay the run.', type: Replay, headers: ['ETag'] },
       304: NOT_MODIFIED,
     },
-    errors: ['replay_hidden'],
+    errors: ['replay_hidden', 'log_pruned'],
   })
   getReplay(@RunId() runId: string, @Viewer() visitor: Visitor): Promise<CustomReply> {
     return this.replays.forVisitor(runId, visitor);
