@@ -1,6 +1,13 @@
-/** Each may do all that those before it may. */
-export const ADMIN_ROLES = ['viewer', 'moderator', 'owner'] as const;
+export const ADMIN_ROLES = ['server', 'viewer', 'moderator', 'owner'] as const;
 export type AdminRole = (typeof ADMIN_ROLES)[number];
 
+/** Whose routes each role may call. `server` is for a studio's own backend, and sees no admin's data. */
+const COVERED: Record<AdminRole, readonly AdminRole[]> = {
+  server: ['server'],
+  viewer: ['viewer'],
+  moderator: ['viewer', 'moderator'],
+  owner: ADMIN_ROLES,
+};
+
 export const roleCovers = (held: AdminRole, needed: AdminRole): boolean =>
-  ADMIN_ROLES.indexOf(held) >= ADMIN_ROLES.indexOf(needed);
+  COVERED[held].includes(needed);

@@ -11,6 +11,8 @@ export type AccessRule = Budget | 'unlimited' | AdminRole;
 export interface AccessOptions {
   /** Its replies can be large, so it waits for its client's `Share`, and is charged by their size. */
   expensive?: boolean;
+  /** The role `server` may call it too. */
+  orServer?: boolean;
   /** A `Lane` answers it, and applies its rule. */
   lane?: boolean;
 }
@@ -29,7 +31,7 @@ export type Applicant = Pick<
   FastifyRequest,
   'access' | 'id' | 'method' | 'headers' | 'params' | 'ip' | 'socket'
 > &
-  Partial<Pick<FastifyRequest, 'share' | 'payer' | 'admin'>>;
+  Partial<Pick<FastifyRequest, 'share' | 'payer' | 'admin' | 'routeOptions'>>;
 
 export function isAdminRule(access: AccessRule): access is AdminRole {
   return ADMIN_ROLES.includes(access as AdminRole);
@@ -47,10 +49,10 @@ const WAIT_FOR_SHARE: CanActivate = {
 /** `Admission` applies it. A route without one stops the gateway from starting. */
 export function Access(
   access: AccessRule,
-  { expensive, lane }: AccessOptions = {},
+  { expensive, orServer, lane }: AccessOptions = {},
 ): MethodDecorator {
   const guards = expensive ? [UseGuards(WAIT_FOR_SHARE)] : [];
-  return applyDecorators(RouteConfig({ access, expensive, lane }), ...guards);
+  return applyDecorators(RouteConfig({ access, expensive, orServer, lane }), ...guards);
 }
 
 /** The `Share` of the client who calls. */

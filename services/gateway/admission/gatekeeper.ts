@@ -77,6 +77,7 @@ export class Gatekeeper {
     }
     request.admin = this.admins.holderOf(token);
     request.share = this.budgets.adminsShare;
+    if (request.admin?.role === 'server' && request.routeOptions?.config.orServer) return undefined;
     if (request.admin) return refusalOf(request.admin, role, 'This route');
     return this.countWrong(this.wrongTokens, request) ?? notAdmin();
   }
