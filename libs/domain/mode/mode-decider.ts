@@ -1,0 +1,96 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  accept,
+  modeDataStream,
+  modeStream,
+  refuse,
+  type FoundMode,
+  type ModeRef,
+} from '#contracts';
+import { searchKey, unaccented } from '#names';
+import { NOTHING_TO_DO, type Decider, type Decision, type NewEvent } from '../decider';
+
+export interface ModeState {
+  /** Unless it has never been published. */
+  found?: FoundMode;
+  /** Its data or, before it is published, the same data of another mode. */
+  json?: string;
+}
+
+/** `isShipped` says that the game's own list has the mode. */
+export type ModeCommand = ModeRef & { isShipped: boolean } & (Publish | { action: 'retire' });
+
+interface Publish {
+  action: 'publish';
+  name?: string;
+  data?: { json: string; hash: string };
+}
+
+export function streamsOfMode({ found }: ModeState, command: ModeCommand): string[] {
+  const hash = command.action === 'publish' && command.data && (found ?? command.data).hash;
+  return [modeStream(command), ...(hash ? [modeDataStream(hash)] : [])];
+}
+
+export const modeDecider: Decider<ModeState, ModeCommand> = {
+  initial: () => ({}),
+
+  evolve(state, { type, data }) {
+    if (type === 'ModeDataStored') {
+      // The data of a mode that is published already is read last, and takes the place of any other.
+      state.json = data.json;
+    } else if (type === 'ModePublished' || type === 'ModeRetired') {
+      const { mode, name, hash } = data;
+      state.found = { mode, name, retired: type === 'ModeRetired', hash, published: true };
+    }
+    return state;
+  },
+
+  decide(state, command) {
+    const { game, mode, isShipped } = command;
+    const { found } = state;
+    if (isShipped && (!found || command.action === 'retire'))
+      return refuse(
+        'conflict',
+        `${game} ships with this mode, so only its own list can change it.`,
+      );
+    if (command.action === 'publish') return publish(state, command);
+    if (!found) return refuse('not_found', `${game} has no mode ${JSON.stringify(mode)}.`);
+    return found.retired ? NOTHING_TO_DO : accept([listing('ModeRetired', command, found)]);
+  },
+};
+
+function publish({ found, json }: ModeState, command: ModeRef & Publish): Decision {
+  const { data, name = found?.name ?? command.mode } = command;
+  if (found) {
+    const isSame =
+      found.hash === data?.hash ||
+      // Many languages print an object's keys in any order.
+      (found.hash && data && isDeepStrictEqual(JSON.parse(json!), JSON.parse(data.json)));
+    if (!isSame)
+      return refuse(
+        'conflict',
+        'This mode has other data, on which its scores depend. Publish a new mode.',
+      );
+    if (name === found.name && !found.retired) return NOTHING_TO_DO;
+    return accept([listing('ModePublished', command, { name, hash: found.hash })]);
+  }
+  const published = listing('ModePublished', command, { name, hash: data?.hash });
+  if (!data || json !== undefined) return accept([published]);
+  const stream = modeDataStream(data.hash);
+  return accept([{ stream, type: 'ModeDataStored', data: { v: 1, json: data.json } }, published]);
+}
+
+function listing(
+  type: 'ModePublished' | 'ModeRetired',
+  { game, mode }: ModeRef,
+  { name, hash }: Pick<FoundMode, 'name' | 'hash'>,
+): NewEvent {
+  const search = modeSearchKey(`${mode} ${name}`);
+  return {
+    stream: modeStream({ game, mode }),
+    type,
+    data: { v: 1, game, mode, name, search, hash },
+  };
+}
+
+export const modeSearchKey = (text: string): string => searchKey(unaccented(text));
