@@ -188,7 +188,14 @@ function changedElsewhere(): Error {
 
 /** After any other failure, the act may have happened. */
 function isRefusal(error: unknown): boolean {
-  return hasCode(error, 'unauthorized', 'forbidden', 'invalid_request', 'name_taken');
+  return hasCode(
+    error,
+    'unauthorized',
+    'forbidden',
+    'invalid_request',
+    'name_taken',
+    'name_refused',
+  );
 }
 
 function unlessRefused(error: unknown): void {
