@@ -5,6 +5,7 @@ export * from './competition/entry-decider';
 export * from './competition/schedule';
 export * from './competition/terms';
 export * from './decider';
+export * from './mode/mode-decider';
 export * from './moderation/moderation-decider';
 export * from './moderation/outcome';
 export * from './player/account-closing';
