@@ -35,6 +35,7 @@ x-service: &service
 
 x-settings: &settings
   GAME_MODULES: ${GAME_MODULES:-}
+  NAME_FILTER: ${NAME_FILTER:-}
   LOG_LEVEL: ${LOG_LEVEL:-}
   LOG_FORMAT: ${LOG_FORMAT:-}
   # The collector must be on the network `broker`, which is the only one that all four share.
@@ -106,6 +107,7 @@ services:
       # Its disk is measured for the alerts, and Docker keeps every volume on that one.
       DATA_DIR: journal
       DAILY: ${DAILY:-}
+      LOG_RETENTION_DAYS: ${LOG_RETENTION_DAYS:-}
       TICKET_TTL_MS: ${TICKET_TTL_MS:-}
       MAX_BACKLOG_TICKETS: ${MAX_BACKLOG_TICKETS:-}
       MAX_BACKLOG_FINISHES: ${MAX_BACKLOG_FINISHES:-}

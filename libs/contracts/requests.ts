@@ -11,6 +11,7 @@ import type {
   Reverification,
   RunPage,
   VerifierStatus,
+  WordsAct,
 } from './index';
 import type { AccountRequests } from './account-requests';
 import type { BoardRequests } from './board-requests';
@@ -21,6 +22,7 @@ import type { Answer, Refusal } from './errors';
 import type { FeedRequests } from './public-events';
 import type { RebuildRequests } from './rebuild-requests';
 import type { RunRequests } from './run-requests';
+import type { UpkeepRequests } from './upkeep-requests';
 import type { WebhookRequests } from './webhook-requests';
 
 export interface AdminCause extends Cause {
@@ -44,6 +46,8 @@ export type ModerationCommand = AdminCause &
     /** Only an owner may watch an entry before its round closes. */
     | { action: 'approve'; runId: string; byOwner: boolean }
     | { action: 'ban' | 'unban'; player: string; name?: string }
+    | { action: 'allow-name' | 'disallow-name'; player: string; name?: string }
+    | ({ action: 'list-words' } & Pick<WordsAct, 'words' | 'list'>)
     | { action: 'reset-name'; playerId: string }
     | { action: 'erase'; player: string }
     | { action: 'erase-by-run'; runId: string }
@@ -87,6 +91,7 @@ export interface Requests
     RebuildRequests,
     CheckRequests,
     FeedRequests,
+    UpkeepRequests,
     WebhookRequests {
   /** Tickets of one game that an account opened, and those of them that it never finished. */
   'run-ticket.tickets': {

@@ -16,6 +16,7 @@ GRANT SELECT, INSERT, UPDATE, DELETE
 GRANT SELECT, INSERT ON leaderboard.answers TO replayboard_boards;
 GRANT SELECT ON leaderboard.live_generation, leaderboard.runs, leaderboard.rounds, leaderboard.desyncs
   TO replayboard_boards;
-GRANT SELECT ON run_ticket.judged_runs, run_ticket.recorded_rules TO replayboard_boards;
+GRANT SELECT ON run_ticket.judged_runs, run_ticket.recorded_rules, run_ticket.name_rules
+  TO replayboard_boards;
 GRANT USAGE ON SCHEMA reports TO replayboard_boards;
 GRANT SELECT ON reports.runs TO replayboard_boards;

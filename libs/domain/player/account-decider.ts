@@ -14,6 +14,8 @@ export interface KeyedName {
   nameKey: string;
   /** Streams beside its own whose claim bars it. */
   barredBy?: string[];
+  /** The name filter objects to it. */
+  isRefused?: boolean;
 }
 
 export type AccountChange = {
@@ -33,6 +35,7 @@ export type AccountChange = {
 export const NO_SUCH_ACCOUNT = refuse('not_found', 'There is no account with this id.');
 export const DEAD_TOKEN = refuse('unauthorized', 'This player token is wrong, replaced or erased.');
 const SPENT_SECRET = refuse('invalid_request', 'secret has been used before; make a new one.');
+const NAME_REFUSED = refuse('name_refused', 'This name is not allowed here. Choose another.');
 const NAME_TAKEN = refuse('name_taken', 'This name, or one that looks like it, is taken.');
 
 export const accountStream = (playerId: string): string => playerStream(accountKey(playerId));
@@ -79,6 +82,7 @@ export const accountDecider: Decider<AccountState, AccountChange> = {
       const { country, tokenHash } = change;
       if (account?.tokenHash === tokenHash && account.names[0] === name) return NOTHING_TO_DO;
       if (player.latest > 0) return SPENT_SECRET;
+      if (change.named.isRefused) return NAME_REFUSED;
       if (isTaken) return NAME_TAKEN;
       const data = { v: 1, playerId, name, nameKey, country, tokenHash } as const;
       return accept([claim(change.named), { stream, type: 'AccountCreated', data }]);
@@ -143,6 +147,7 @@ function update(
       `${field} is set by the studio’s token, and cannot be changed here.`,
     );
   }
+  if (renames && named.isRefused) return NAME_REFUSED;
   if (renames && isTaken) return NAME_TAKEN;
 
   const events = renames ? rename(account, named) : [];

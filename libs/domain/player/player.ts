@@ -49,6 +49,8 @@ export function evolvePlayer(player: Player, event: LoggedEvent): Player {
     case 'RulingWithdrawn':
       player.ruling = evolveRuling(player.ruling, event);
       return player;
+    case 'NameReviewed':
+      return player;
     case 'PlayerErased':
       return { ...player, account: undefined, erased: true };
     case 'AccountCreated': {
