@@ -1,40 +1,40 @@
-# The rules, which the client and the verifier share. A runner passes one row a step, in one of
-# three lanes, and each row has a coin in one lane. Whole numbers only: floats differ by machine.
-extends Reference
+## The rules, which the game and the verifier share. A runner in one of three lanes passes a row
+## every few ticks, and each row has a coin in one lane. Whole numbers only, since floats differ
+## from one machine to the next.
+extends RefCounted
 
-const LANES = 3
-const ROWS = {"short": 20, "long": 60}
-const SHIFTS = {"L": -1, "S": 0, "R": 1}
+const InputLog := preload("res://replayboard/input_log.gd")
+const Random := preload("res://replayboard/random.gd")
 
-var lane = 1
-var coins = 0
-var moves = ""
-var coin_lanes = []
+const TICK_MS: int = 50
+const TICKS_PER_ROW: int = 10
+const ROWS: int = 48
+const TICKS: int = ROWS * TICKS_PER_ROW
+## The only one is the lane.
+const INPUTS: Array[Vector2i] = [Vector2i(-1, 1)]
 
-
-func _init(run_seed, mode):
-	var state = run_seed
-	for _row in range(ROWS[mode]):
-		state = (state * 1664525 + 1013904223) & 0xffffffff
-		coin_lanes.append((state >> 16) % LANES)
-
-
-func is_over():
-	return moves.length() == coin_lanes.size()
+var tick: int = 0
+var lane: int = 0
+var coins: int = 0
+## Of the rows that are still to come, nearest first.
+var coin_lanes: Array[int] = []
+var input_log := InputLog.new(INPUTS)
 
 
-# Makes the move and gives "", or gives the reason why it is illegal.
-func step(move):
-	var number = moves.length() + 1
-	if is_over():
-		return "Move %d comes after the last row." % number
-	if not SHIFTS.has(move):
-		return "Move %d is not L, S or R." % number
-	var next_lane = lane + SHIFTS[move]
-	if next_lane < 0 or next_lane >= LANES:
-		return "Move %d leaves the road." % number
-	lane = next_lane
-	if lane == coin_lanes[moves.length()]:
+func _init(run_seed: int) -> void:
+	var random := Random.new(run_seed)
+	for _row: int in ROWS:
+		coin_lanes.append(random.pick(3) - 1)
+
+
+func is_over() -> bool:
+	return tick == TICKS
+
+
+## The runner gets one lane nearer to the one that is wanted.
+func step(wanted_lane: int) -> void:
+	input_log.record([wanted_lane])
+	lane += signi(wanted_lane - lane)
+	tick += 1
+	if tick % TICKS_PER_ROW == 0 and coin_lanes.pop_front() == lane:
 		coins += 1
-	moves += move
-	return ""

@@ -1,32 +1,38 @@
-# What Replayboard runs, without a window: one job a line in, one answer a line out.
+## What Replayboard runs, without a window: one job a line in, one answer a line out.
 extends SceneTree
 
-const Rules = preload("res://rules.gd")
+const Rules := preload("res://rules.gd")
+## A job's line takes up to six bytes for each byte of its log.
+const LINE_BYTES: int = 65536
 
 
-func _init():
-	var line = read_line()
+func _init() -> void:
+	var line: String = OS.read_string_from_stdin(LINE_BYTES)
 	while line != "":
-		var job = parse_json(line)
-		var answer = replay(job)
+		var job: Dictionary = JSON.parse_string(line)
+		# JSON gives every number as a float.
+		var run_seed: int = job["seed"]
+		var answer: Dictionary = _replay(run_seed, str(job["log"]))
 		answer["id"] = job["id"]
-		print(to_json(answer))
-		line = read_line()
+		print(JSON.stringify(answer))
+		line = OS.read_string_from_stdin(LINE_BYTES)
 	quit()
 
 
-func replay(job):
-	# JSON gives every number as a float.
-	var run = Rules.new(int(job["seed"]), job["mode"])
-	for move in job["log"]:
-		var illegal = run.step(move)
-		if illegal != "":
-			return {"error": illegal}
-	return {"score": run.coins, "listed": run.is_over()}
-
-
-# Godot 3.2 cannot read its standard input, so a child that inherits it reads one line and no more.
-func read_line():
-	var output = []
-	OS.execute("sed", ["-u", "q"], true, output)
-	return output[0]
+func _replay(run_seed: int, text: String) -> Dictionary:
+	var run := Rules.new(run_seed)
+	# Each entry's end in the log, and its time.
+	var timeline: Array[Array] = [[0, 0]]
+	for values: Array[int] in run.input_log.read(text, Rules.TICKS):
+		var at_ms: int = run.tick * Rules.TICK_MS
+		run.step(values[0])
+		if run.input_log.completed.length() > timeline[-1][0]:
+			timeline.append([run.input_log.completed.length(), at_ms])
+	if run.input_log.whole() != text:
+		return {"error": "The game cannot have written this log."}
+	return {
+		"score": run.coins,
+		"listed": run.is_over(),
+		"durationMs": run.tick * Rules.TICK_MS,
+		"timeline": timeline,
+	}

@@ -63,7 +63,7 @@ export async function readManifest(file: string): Promise<LoadedGame> {
   }
   const game: Record<string, unknown> = { ...GAME_DEFAULTS, ...facts, rules };
   checkGame(game);
-  return { game, file, programs } as LoadedGame;
+  return { game, file, programs };
 }
 
 function programOf(

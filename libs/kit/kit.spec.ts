@@ -221,12 +221,15 @@ test('a level and params reach init as copies, in a recorder, a replay and the b
 
 /** docs/vectors.json is published, and none of it may ever change. */
 test('the generator, the log, the hash and the functions give the published vectors', () => {
-  for (const { seed, outputs } of vectors.generator) {
-    const random = new Random(seed);
+  for (const { seed, outputs, picksOf1000 } of vectors.generator) {
+    const [random, picker] = [new Random(seed), new Random(seed)];
     expect(outputs.map(() => random.next())).toEqual(outputs);
+    expect(picksOf1000.map(() => picker.pick(1000))).toEqual(picksOf1000);
   }
-  for (const { inputs, steps, log } of vectors.logs)
-    expect(record(steps, defineGame(definition({ inputs }))).toPlay().log).toBe(log);
+  for (const { inputs, steps, log, completed } of vectors.logs) {
+    const run = record(steps, defineGame(definition({ inputs })));
+    expect([run.toPlay().log, run.completedLog()]).toEqual([log, completed]);
+  }
   for (const { log, ...checkpoint } of vectors.checkpoints)
     expect(checkpointOf(log)).toEqual(checkpoint);
   expect(Object.keys(vectors.math)).toEqual(INEXACT);

@@ -9,7 +9,6 @@ import { SettingError } from '#runtime';
 import type { Catalogue } from '../catalogue';
 import { loadCatalogue } from '../load';
 import type { PinnedFiles } from '../pinned-files';
-import type { Program } from '../program';
 import { BuiltInThread } from './built-in-thread';
 import type { Engine, EngineOptions } from './engine';
 import { EngineLine } from './engine-line';
@@ -28,8 +27,7 @@ export class Engines {
     readonly catalogue: Catalogue,
     { timeLimitMs, log }: EngineOptions,
   ) {
-    for (const { game, file, ...rest } of catalogue.loaded) {
-      const programs = rest.programs as Record<number, Program> | undefined;
+    for (const { game, file, programs } of catalogue.loaded) {
       // Shared by a game's versions, so that an old one that starts late is as it was too.
       const pinned: PinnedFiles = { bytes: new Map() };
       const programFiles = new ProgramFiles(
