@@ -5,6 +5,7 @@ import type {
   AdminRun,
   Board,
   BoardWindow,
+  CountedRuns,
   Entry,
   Overview,
   Per,
@@ -14,23 +15,29 @@ import type {
   RunResult,
   RunStatus,
   SnapshotHead,
+  SummedBoard,
+  SummedBy,
 } from './index';
+import type { Cause } from './cause';
 import type { Answer } from './errors';
-import type { Course, RoundRef, RoundStandings } from './events';
+import type { BoardTerms, Course, RoundRef, RoundStandings } from './events';
 import type { Pong } from './requests';
 import type { RunPositions } from './run-requests';
 
 /**
- * It names a game, rules version and mode that exist, or else a competition. The leaderboard checks
+ * It names a game, rules version and mode that exist, a competition, or a summed board. The leaderboard checks
  * the period, and finds the round: by default the last that opened. A round's board is per player
  * and for all time, whatever else is asked.
  */
 export interface BoardScope extends Partial<Course> {
+  /** A summed board's slug. */
+  board?: string;
   window: BoardWindow;
   period?: string;
   pace?: 'live';
   /** In capitals. */
   country?: string;
+  team?: string;
   /** Ids of accounts, to be ranked among themselves. */
   players?: readonly string[];
   /** If the board has to be built first, it is refused as `unavailable`, and delays no other query. */
@@ -47,7 +54,14 @@ export interface BoardQuery extends BoardScope {
   have?: string;
 }
 
+/** The fields by which a page names its board. Only a summed one has the last two. */
+export type NamedBoard = Course & { board?: string; by?: SummedBy };
+
+export type BoardCommand = Cause &
+  ({ action: 'define'; terms: BoardTerms } | { action: 'delete'; slug: string });
+
 export interface AroundQuery extends BoardScope {
+  /** Empty if the query names only a team. */
   player: string;
   size: number;
 }
@@ -62,7 +76,7 @@ export interface SnapshotPiece {
 export interface OpenedSnapshot extends SnapshotHead, SnapshotPiece {
   holder: string;
   id: number;
-  board: Course & Pick<Board, 'per' | 'window' | 'period'>;
+  board: NamedBoard & Pick<Board, 'per' | 'window' | 'period'>;
 }
 
 /** A reply body as JSON text, with a quoted hash of it. */
@@ -131,6 +145,17 @@ export interface RunToReview extends AdminRun, Partial<RoundRef> {
 }
 
 export interface BoardRequests {
+  /** Terms without `modes` take all that their game has. It gives the board that was made or deleted. */
+  'run-ticket.board': { body: BoardCommand; reply: Answer<SummedBoard> };
+  /** Those defined after a position, as many as fit a message. Ask again after `next`. */
+  'leaderboard.summed-boards': {
+    body: { game?: string; after: number };
+    reply: { boards: SummedBoard[]; next: number | null };
+  };
+  'leaderboard.counted-runs': {
+    body: BoardScope & { player: string; before?: number; limit: number };
+    reply: Answer<CountedRuns>;
+  };
   /** A `Board`; null when the query's `have` is still right. */
   'leaderboard.boards': { body: BoardQuery[]; reply: Packed<null> };
   'leaderboard.snapshot': {
@@ -165,7 +190,7 @@ export interface BoardRequests {
     body: { player: string; game?: string; mode?: string; before?: number; limit: number };
     reply: { runs: PlayerPage['recentRuns']; nextBefore: number | null };
   };
-  /** In the order of the game's modes, from the one at index `from`. Ask again from `next`. */
+  /** Of the modes that they have played: the game's own in its order, then published ones. It starts at index `from`. Ask again from `next`. */
   'leaderboard.bests': {
     body: { player: string; game: string; rulesVersion: number; from: number };
     reply: {

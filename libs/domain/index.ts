@@ -1,4 +1,5 @@
 /** The rules, as pure functions of events and commands. */
+export * from './board/board-decider';
 export * from './competition/competition';
 export * from './competition/competition-decider';
 export * from './competition/entry-decider';

@@ -25,6 +25,7 @@ import { ReviewQueue } from './reads/review-queue';
 import { RunSearch } from './reads/run-search';
 import { RunStandings } from './reads/run-standings';
 import { StatsReader } from './reads/stats';
+import { SumPages } from './reads/sum-pages';
 import { WebhooksModule } from './webhooks';
 
 /** Nest awaits a factory before it starts any provider, so nothing is ranked in a wrong order first. */
@@ -37,7 +38,7 @@ const OrderCheck: Provider = {
 
 const STORAGE = [Database, QueryDatabase, Tables, AdminTables, LogReader, Store, OrderCheck];
 const PROJECTION = [Projector, Activity, Generations, Rebuilder, Snapshotter];
-const READS = [PlayerPages, PodiumPages, BoardSummaries, BoardSnapshots];
+const READS = [PlayerPages, PodiumPages, SumPages, BoardSummaries, BoardSnapshots];
 const ADMIN_READS = [RunSearch, PlayerSearch, ReviewQueue, Overview, StatsReader];
 
 @Module({

@@ -12,6 +12,7 @@ import { Moderation } from './commands/moderation';
 import { Organiser } from './commands/organiser';
 import { Runs } from './commands/runs';
 import { Tickets } from './commands/tickets';
+import { BoardsController } from './controllers/boards.controller';
 import { BroadcastsController } from './controllers/broadcasts.controller';
 import { CompetitionsController } from './controllers/competitions.controller';
 import { FinishesController } from './controllers/finishes.controller';
@@ -48,6 +49,7 @@ import { RunLookup } from './queries/run-lookup';
     FinishesController,
     RunsController,
     WebhooksController,
+    BoardsController,
     PlayersController,
     ModerationController,
     CompetitionsController,

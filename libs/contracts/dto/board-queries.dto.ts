@@ -1,3 +1,4 @@
+import { PickType } from '@nestjs/swagger';
 import { ArrayMaxSize, IsArray, IsBoolean, IsIn, IsString, MaxLength } from 'class-validator';
 import { LIMITS } from '../limits';
 import { PACES, type Pace } from '../pace';
@@ -9,8 +10,10 @@ import {
   IsPlayerId,
   IsRound,
   IsRulesVersion,
+  IsTeam,
   Optional,
   PageSize,
+  Required,
 } from './fields';
 
 const NAME = 'An anonymous player’s name, in any spelling.';
@@ -38,6 +41,12 @@ export class BoardFilter {
   @IsString()
   competition?: string;
   @Optional('With `competition`. By default the last that opened.') @IsRound() round?: number;
+  @Optional('A summed board instead, by its slug in `/api/boards`.') @IsString() board?: string;
+  @Optional(
+    'Only the runs that were submitted for this team. On a board of teams: whom to be around.',
+  )
+  @IsTeam()
+  team?: string;
 }
 
 export class ExportQuery extends BoardFilter {
@@ -75,6 +84,19 @@ export class NeighboursQuery extends BoardFilter {
   @Optional(NAME, { example: 'Ann' }) @IsString() name?: string;
   @Optional(ACCOUNT) @IsPlayerId() playerId?: string;
   @PageSize('Rows to give.', LIMITS.aroundRows) size?: number;
+}
+
+export class CountedRunsQuery extends PickType(NeighboursQuery, [
+  'name',
+  'playerId',
+  'window',
+  'period',
+  'pace',
+]) {
+  @Required('A summed board’s slug.', { example: 'season-1' }) @IsString() board!: string;
+  @Optional('Only the runs that were submitted for this team.') @IsTeam() team?: string;
+  @PageSize('Runs on the page.', LIMITS.pageRows) limit?: number;
+  @Optional('The last page’s `nextCursor`.') @IsCode() cursor?: string;
 }
 
 export class PodiumsQuery {

@@ -14,7 +14,7 @@ import {
   ValidateIf,
 } from 'class-validator';
 import { LIMITS, SUM_LIMITS } from '../limits';
-import { Board, RecentRun } from './boards.dto';
+import { Board, Row, SumRow } from './boards.dto';
 import { ToInt, ToStorableText, ToText, ToUtc } from './conversions';
 import {
   IsIntBetween,
@@ -27,7 +27,7 @@ import {
   Required,
 } from './fields';
 import { SLUG, SLUG_RULE } from './organising.dto';
-import { Is, LIST, NEXT_CURSOR, NULLABLE, OPTIONAL, PLAYER, TIME } from './output';
+import { Is, LIST, MODE, NEXT_CURSOR, NULLABLE, OPTIONAL, TIME } from './output';
 
 const SUMMANDS = ['best', 'latest', 'total', 'points'] as const;
 const SUMMED_BY = ['player', 'team'] as const;
@@ -40,7 +40,6 @@ const POINTS = 'With `score: "points"`: for the first place among players, the s
 const TEAM_BEST = 'With `by: "team"`: only so many of a team’s best members count.';
 const FROM = 'It counts the runs that were submitted from this time.';
 const TO = 'It counts the runs that were submitted before this time.';
-const EXACT = 'Exact, even beyond 2^53.';
 
 export class NewSummedBoard {
   @Required('Its name in URLs.', { example: 'season-1', pattern: SLUG.source })
@@ -101,17 +100,6 @@ export class SummedBoardList {
   @Is(SummedBoard, 'Oldest first.', LIST) boards!: SummedBoard[];
 }
 
-/** A player, with `name` and `playerId`, or a team, with `team` and `members`. */
-export class SumRow {
-  @Is('integer', 'From 1. No two rows share one.') rank!: number;
-  @Is('integer', 'With `players`: the rank on the whole board.', OPTIONAL) globalRank?: number;
-  @Is('string', 'On a board of players, as is `playerId`.', OPTIONAL) name?: string;
-  @Is('string', PLAYER, OPTIONAL) playerId?: string | null;
-  @Is('string', 'On a board of teams, as is `members`.', OPTIONAL) team?: string;
-  @Is('integer', EXACT) score!: number;
-  @Is('integer', 'Who have a sum for it, among its best or not.', OPTIONAL) members?: number;
-}
-
 export class SumPage extends OmitType(Board, ['mode', 'competition', 'round', 'scores', 'podium']) {
   @Is('string', 'Its slug.') board!: string;
   @Is('string', { enum: SUMMED_BY }) by!: SummedBy;
@@ -124,7 +112,8 @@ export class SumsAround {
   @Is('integer', 'Rows on the whole board.') total!: number;
 }
 
-export class CountedRun extends RecentRun {
+export class CountedRun extends Row {
+  @Is('string', MODE) mode?: string;
   @Is('integer', 'What it adds: its score, or its points.') value!: number;
   @Is('string', 'Its player’s, when it was submitted.', OPTIONAL) team?: string;
 }

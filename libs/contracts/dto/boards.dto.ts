@@ -39,6 +39,17 @@ export class Row extends UnrankedRow {
   @Is('integer', 'With `players`: the rank among all players.', OPTIONAL) globalRank?: number;
 }
 
+/** On a summed board: a player, with `name` and `playerId`, or a team, with `team` and `members`. */
+export class SumRow {
+  @Is('integer', 'From 1. No two rows share one.') rank!: number;
+  @Is('integer', 'With `players`: the rank on the whole board.', OPTIONAL) globalRank?: number;
+  @Is('string', 'On a board of players, as is `playerId`.', OPTIONAL) name?: string;
+  @Is('string', PLAYER, OPTIONAL) playerId?: string | null;
+  @Is('string', 'On a board of teams, as is `members`.', OPTIONAL) team?: string;
+  @Is('integer', 'It may pass 2^53.') score!: number;
+  @Is('integer', 'Who have a sum for it, among its best or not.', OPTIONAL) members?: number;
+}
+
 /** The first line of a snapshot. */
 export class SnapshotHead {
   @Is('integer', 'The board is as of this position. Read the feed after it.') position!: number;
@@ -116,14 +127,28 @@ export class RecentRun extends Entry {
   @Is('integer', OPTIONAL) round?: number;
 }
 
+/** A player's place on a summed board or, on a board of teams, that of their team. */
+export class SumPlacing extends SumRow {
+  @Is('string', 'Its slug.') board!: string;
+  @Is('integer', 'Rows on that board.') total!: number;
+}
+
 @ApiExtraModels(Placings)
 export class PlayerPage<Own = unknown> {
   @Is('string', 'An account’s name, or else as spelled in their latest run.') name!: string;
   @Is('string', PLAYER) playerId!: string | null;
+  @Is('string', 'Present for an account that is in one.', OPTIONAL) team?: string;
   @IsOpen('By game. A window is null where they have no listed run in its current period.', {
     additionalProperties: { $ref: getSchemaPath(Placings) },
   })
   games!: Record<string, Record<keyof Placings, Placing<Own> | null>>;
+  @Is(
+    SumPlacing,
+    'For all time. Present if they or their team are on a summed board.',
+    LIST,
+    OPTIONAL,
+  )
+  sums?: SumPlacing[];
   @Is(RecentRun, 'Newest first, each with its all-time rank among runs.', LIST)
   recentRuns!: (RecentRun & Own)[];
   @Is('string', 'Present if there are older runs.', OPTIONAL) nextCursor?: string;

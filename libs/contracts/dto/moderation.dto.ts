@@ -143,6 +143,7 @@ export class FoundPlayer {
   playerId!: string | null;
   @Is('integer', 'Submitted runs, of any status.') runs!: number;
   @Is('boolean') banned!: boolean;
+  @Is('string', 'Present for an account that is in one.', OPTIONAL) team?: string;
 }
 
 export class FoundPlayers {

@@ -10,6 +10,8 @@ export const CHECK_LIMITS = {
   sortMs: 6 * 60 * 60 * 1000,
   /** Sorted rows, or new events, in one reply: a few milliseconds of the event loop. */
   rowsPerRead: 1000,
+  /** A summed board is also compared in this many countries, and as many teams: those of the latest runs. */
+  summedFilters: 3,
   /** Enough to see a pattern, and few enough for one message. The rest are only counted. */
   listedDifferences: 100,
   /** How long the gateway listens for the leaderboard's replicas, which answer from memory. */

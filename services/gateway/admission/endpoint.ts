@@ -15,6 +15,8 @@ export interface Success {
   description: string;
   /** A JSON body's shape, or else the media type of a text body with a sample of it. */
   type?: Type;
+  /** The shape that it has instead, for some queries. */
+  orType?: Type;
   text?: { mediaType: string; example: string };
   headers?: ('ETag' | 'Location' | 'Retry-After')[];
 }
@@ -49,7 +51,9 @@ export function Endpoint(
     HttpCode(Number(Object.keys(replies)[0])),
     ...(statusOf ? [UseInterceptors(statusSetter(statusOf))] : []),
     ApiOperation({ summary, description }),
-    ApiExtraModels(...Object.values(replies).flatMap(({ type }) => type ?? [])),
+    ApiExtraModels(
+      ...Object.values(replies).flatMap(({ type, orType }) => [type ?? [], orType ?? []].flat()),
+    ),
     ApiExtension(ROUTE, { access, ...route }),
   );
 }

@@ -2,7 +2,7 @@ import { createSecretKey, hash, type KeyObject } from 'node:crypto';
 import { decodeProtectedHeader, errors, jwtVerify, type JWTPayload } from 'jose';
 import { LRUCache } from 'lru-cache';
 import { JWT_LIMITS, type StudioCredential } from '#contracts';
-import { isCountry, SUBJECT, SUBJECT_RULE, toText } from '#dto';
+import { isCountry, isTeam, SUBJECT, SUBJECT_RULE, toText } from '#dto';
 import { Unavailable } from '#messaging';
 import { visibleName } from '#names';
 import { steadyClock, type Log, type StudioAuth } from '#runtime';
@@ -79,9 +79,9 @@ export class StudioTokens {
     throw new errors.JWSSignatureVerificationFailed('none of the studio’s keys has signed it');
   }
 
-  /** A name or a country that cannot be used counts as absent: it must not lock a player out. */
+  /** A name, country or team that cannot be used counts as absent: it must not lock a player out. */
   private credentialOf(claims: JWTPayload): StudioCredential {
-    const { audience, subjectClaim } = this.auth;
+    const { audience, subjectClaim, teamClaim } = this.auth;
     // Cognito's access tokens have no `aud`.
     if (audience && ![claims.aud ?? claims.client_id].flat().includes(audience)) {
       throw refused('its "aud" is not AUTH_AUDIENCE');
@@ -97,11 +97,17 @@ export class StudioTokens {
       name,
       nameClaim: name && this.nameClaim,
       country: isCountry(country) ? country.toUpperCase() : undefined,
+      team: teamClaim && teamIn(toText(claims[teamClaim])),
       issuedAt: iat,
       // Of the claims, since one signature can be spelled in several ways.
       digest: iat === undefined ? hash('sha256', JSON.stringify(claims)) : undefined,
     };
   }
+}
+
+function teamIn(claim: unknown): string | null | undefined {
+  if (claim === null || claim === '') return null;
+  return isTeam(claim) ? claim : undefined;
 }
 
 const isWrongKey = (error: unknown): boolean =>

@@ -39,6 +39,7 @@ const PATH_PARAMETERS: Record<string, string> = {
   bulkId: 'The `id` in the bulk act’s receipt.',
   game: 'The game’s slug.',
   slug: 'The competition’s slug.',
+  board: 'The summed board’s slug.',
   webhookId: 'The webhook’s id.',
   deliveryId: 'The delivery’s id.',
 };
@@ -121,12 +122,15 @@ function securityOf({ access }: Route, signIn?: SignInRule): object[] {
 }
 
 function successResponse(reply: Success, { access }: Route): Responses[string] {
-  const { description, type, text, headers = [] } = reply;
+  const { description, type, orType, text, headers = [] } = reply;
+  const shapes = [type, orType].flatMap((each) => (each ? { $ref: getSchemaPath(each) } : []));
   const budgeted = !isAdminRule(access) && access !== 'unlimited';
   return {
     description,
     headers: replyHeaders(budgeted ? [...headers, 'RateLimit', 'RateLimit-Policy'] : headers),
-    ...(type && { content: { 'application/json': { schema: { $ref: getSchemaPath(type) } } } }),
+    ...(type && {
+      content: { 'application/json': { schema: orType ? { anyOf: shapes } : shapes[0] } },
+    }),
     ...(text && {
       content: { [text.mediaType]: { schema: { type: 'string' }, example: text.example } },
     }),

@@ -3,10 +3,10 @@ import type { FastifyRequest } from 'fastify';
 import { SLUG } from '#dto';
 import { quote, Refused } from './refused';
 
-/** Text that cannot be a slug names no competition, and is not sent on to be looked for. */
-export function requireSlug(slug: string): string {
+/** Text that cannot be a slug names nothing, and is not sent on to be looked for. */
+export function requireSlug(slug: string, what = 'competition'): string {
   if (SLUG.test(slug)) return slug;
-  throw new Refused('not_found', `There is no competition ${quote(slug)}`);
+  throw new Refused('not_found', `There is no ${what} ${quote(slug)}`);
 }
 
 /** The `:slug` of the path. */

@@ -1,5 +1,5 @@
 /** The rows of the leaderboard's tables, and the changes to them that memory and Postgres both take. */
-import type { Course, RoundRef, RunResult } from '#contracts';
+import type { Course, RoundRef, RunResult, SummedBoard } from '#contracts';
 
 /** What says which boards a run belongs on. */
 export interface Entered extends Course {
@@ -18,6 +18,7 @@ export interface Entry extends Entered {
   runId: string;
   name: string;
   player: string;
+  team?: string;
   /** Only for an anonymous name, and only where it differs from the player's key. */
   searchKey?: string;
   submittedAt: string;
@@ -80,6 +81,9 @@ export type Change =
   | Write<'delete', 'bans', { player: string }>
   | Write<'store', 'accounts', { player: string; name: string; searchKey: string }>
   | Write<'update', 'accounts', { player: string; country: string | null }>
+  | Write<'update', 'accounts', { player: string; team: string | null }>
+  | Write<'store', 'summed_boards', { slug: string; position: number; definition: SummedBoard }>
+  | Write<'delete', 'summed_boards', { slug: string }>
   | Write<'store', 'competition_changes', { position: number; change: CompetitionStep }>
   | Write<'store', 'records', BrokenRecord>
   | Write<'store', 'podiums', Place>

@@ -1,4 +1,4 @@
-import { KeyNumbers, Texts, withRoom } from '../index/index';
+import { KeyNumbers, NumberMap, Texts, withRoom } from '../index/index';
 import type { Change } from './changes';
 
 /** A player who was banned, unbanned, renamed, moved or erased, so that any row of theirs may change. */
@@ -16,6 +16,8 @@ export function countryNumber(country: string | null): number {
 export class Facts {
   /** A number for each player's key. */
   readonly players = new KeyNumbers();
+  /** And for each team that an account or a run has had. */
+  readonly teams = new KeyNumbers();
   /** Only accounts have one. An anonymous run is shown under the name that it was posted with. */
   readonly names = new Texts();
   /** The position of each ban, by the player's key. */
@@ -25,6 +27,7 @@ export class Facts {
   readonly disqualified = new Set<number>();
   readonly erased = new Set<number>();
   private countries = new Uint16Array(64);
+  private readonly memberships = new NumberMap();
 
   nameOf(player: number): string {
     return this.names.get(player) ?? this.players.keyOf(player);
@@ -37,6 +40,16 @@ export class Facts {
   setCountry(player: number, country: string | null): void {
     this.countries = withRoom(this.countries, player + 1);
     this.countries[player] = countryNumber(country);
+  }
+
+  /** The one that their next run will count for; 0 for none. */
+  teamOf(player: number): number {
+    return this.memberships.get(player);
+  }
+
+  setTeam(player: number, team: string | null): void {
+    if (team || this.teamOf(player))
+      this.memberships.set(player, team ? this.teams.intern(team) : 0);
   }
 
   apply({ table, action, row }: Change): ChangedPlayer[] {
@@ -53,10 +66,17 @@ export class Facts {
       return this.edit(keys, (_, key) => this.bans.delete(key));
     }
     if (table !== 'accounts') return [];
+    if ('team' in row) {
+      // It changes no run that they have submitted.
+      this.setTeam(this.players.intern(row.player), row.team);
+      return [];
+    }
     return this.edit([row.player].flat(), (player) => {
       if (action === 'store') return this.names.set(player, row.name);
-      if (action === 'erase') this.names.delete(player);
-      this.setCountry(player, action === 'update' ? row.country : null);
+      if (action === 'update') return this.setCountry(player, row.country);
+      this.names.delete(player);
+      this.setCountry(player, null);
+      this.setTeam(player, null);
     });
   }
 

@@ -1,4 +1,4 @@
-import { LIMITS, type Answer, type BoardScope, type Course, type Per } from '#contracts';
+import { LIMITS, type Answer, type BoardScope, type NamedBoard, type Per } from '#contracts';
 import type { RankIndex } from '../index/index';
 import type { Change } from './changes';
 import type { ChangedPlayer } from './facts';
@@ -13,8 +13,7 @@ export interface BoardKind {
 }
 
 export interface FoundBoard {
-  /** The fields by which a page names it. */
-  course: Course;
+  course: NamedBoard;
   period: Period | null;
   /** Set if it is ranked only one way, whatever is asked. */
   per?: Per;
@@ -36,6 +35,8 @@ export interface View {
   playerOf(row: number): string;
   /** A row as JSON. A snapshot gives the score that it had. */
   print(row: number, rank: number, score?: number): string;
+  /** Where more of a row than its score can change: a view that goes on printing them as they are now. */
+  frozen?(): View;
 }
 
 /** The JSON of each row between two offsets. */

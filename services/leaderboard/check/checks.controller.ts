@@ -8,6 +8,7 @@ import { FullCheck } from './full-check';
 import { PodiumTable } from './podium-table';
 import { ServedBoards } from './served-boards';
 import { SortedLog } from './sorted-log';
+import { SumCheck } from './sum-check';
 
 /** Runs a full check in the background when asked, and remembers the last one. */
 @Controller()
@@ -19,6 +20,7 @@ export class ChecksController implements OnModuleDestroy {
     private readonly sorted: SortedLog,
     private readonly served: ServedBoards,
     private readonly table: PodiumTable,
+    private readonly sums: SumCheck,
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
@@ -58,6 +60,7 @@ export class ChecksController implements OnModuleDestroy {
       };
       await this.sorted.sort(asked, (rows) => check.compare(rows));
       await check.end();
+      await this.sums.compare(report, this.stopping.signal);
       report.status = report.differing > 0 ? 'differs' : 'passed';
     } catch (error) {
       report.status = 'failed';

@@ -69,12 +69,12 @@ export class FullCheck {
     if (!board.whole) return;
     for (const walk of walks) {
       await walk.expect(undefined);
-      this.tally('boards', walk.difference);
+      tally(this.report, 'boards', walk.difference);
     }
     const page = await this.served.page(board, 'player');
     await this.movements.catchUp();
     const title = describe(board, 'podium');
-    this.tally('podiums', comparePodiums(title, podium, page.podium, this.movements));
+    tally(this.report, 'podiums', comparePodiums(title, podium, page.podium, this.movements));
   }
 
   private async endLadder(ladder: LadderName): Promise<void> {
@@ -82,15 +82,19 @@ export class FullCheck {
     const stored = await this.table.read(ladder);
     await this.movements.catchUp();
     for (const outcome of this.table.compare(ladder, this.podiums, stored, this.movements))
-      this.tally('podiums', outcome);
+      tally(this.report, 'podiums', outcome);
     this.podiums = [];
   }
+}
 
-  private tally(what: 'boards' | 'podiums', difference: BoardDifference | undefined): void {
-    this.report[what]++;
-    if (difference && this.report.differing++ < CHECK_LIMITS.listedDifferences)
-      this.report.differences.push(difference);
-  }
+export function tally(
+  report: Check,
+  what: 'boards' | 'podiums',
+  difference?: BoardDifference,
+): void {
+  report[what]++;
+  if (difference && report.differing++ < CHECK_LIMITS.listedDifferences)
+    report.differences.push(difference);
 }
 
 const keyOf = ({ game, version, mode }: LadderName): string => `${game} ${version} ${mode}`;

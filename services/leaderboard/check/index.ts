@@ -7,6 +7,8 @@ import { PodiumTable } from './podium-table';
 import { Sampler } from './sampler';
 import { ServedBoards } from './served-boards';
 import { SortedLog } from './sorted-log';
+import { SumCheck } from './sum-check';
+import { SummedLog } from './summed-log';
 
 /**
  * Compares what this replica serves with a plain SQL sort of the log: all of it when an admin asks,
@@ -15,6 +17,15 @@ import { SortedLog } from './sorted-log';
 @Module({
   imports: [CatalogueModule],
   controllers: [ChecksController],
-  providers: [Database, LogReader, SortedLog, ServedBoards, PodiumTable, Sampler],
+  providers: [
+    Database,
+    LogReader,
+    SortedLog,
+    ServedBoards,
+    PodiumTable,
+    Sampler,
+    SummedLog,
+    SumCheck,
+  ],
 })
 export class CheckModule {}

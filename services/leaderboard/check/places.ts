@@ -8,8 +8,8 @@ export interface LadderName {
 }
 
 export interface BoardName extends LadderName {
-  kind: 'all' | 'day' | 'week' | 'month' | 'pace' | 'country' | 'round';
-  /** The period, `live`, the country, or `<competition>/<round>`. */
+  kind: 'all' | 'day' | 'week' | 'month' | 'pace' | 'country' | 'team' | 'round';
+  /** The period, `live`, the country, the team, or `<competition>/<round>`. */
   title: string;
 }
 

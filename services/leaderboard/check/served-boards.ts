@@ -70,7 +70,8 @@ function scopeOf({ game, version, mode, kind, title }: BoardName): BoardScope {
     case 'pace':
       return { window: 'all', pace: 'live', ...course };
     case 'country':
-      return { window: 'all', country: title, ...course };
+    case 'team':
+      return { window: 'all', [kind]: title, ...course };
     case 'round': {
       const [competition, round] = title.split('/');
       return { window: 'all', competition, round: Number(round) };

@@ -36,7 +36,8 @@ const SORT = `
       kind NOT IN ('day', 'week', 'month')
         OR (kind, title) IN (${periodsAround('today', 'runs')}) AS whole
     FROM runs, LATERAL (VALUES ${periodsAround('day', 'runs')},
-      ('pace', CASE WHEN live THEN 'live' END), ('country', country), ('round', round)) b (kind, title)
+      ('pace', CASE WHEN live THEN 'live' END), ('country', country), ('team', team),
+      ('round', round)) b (kind, title)
     WHERE title IS NOT NULL AND (kind = 'round' OR NOT shared_seed)
   ), bests AS (
     SELECT *, listed AND row_number() OVER (PARTITION BY ${BOARD}, player ORDER BY ${BEST_FIRST}) = 1 AS best

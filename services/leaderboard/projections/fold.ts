@@ -64,6 +64,10 @@ function fold(event: LoggedEvent, entry: Entry | undefined): Change[] {
       return [naming(data)];
     case 'CountryChanged':
       return [moving(data)];
+    case 'TeamChanged': {
+      const row = { player: accountKey(data.playerId), team: data.team };
+      return [{ action: 'update', table: 'accounts', row }];
+    }
     case 'PlayerErased': {
       const { positions = [], playerId } = data;
       const player = playerId ? [accountKey(playerId)] : [];
@@ -76,6 +80,28 @@ function fold(event: LoggedEvent, entry: Entry | undefined): Change[] {
         { action: 'erase', table: 'accounts', row: { player } },
       ];
     }
+
+    case 'BoardDefined': {
+      // The same order of keys, whether the event came by broadcast or from the log.
+      const { slug, name, game, rulesVersion, modes, score, points, by, teamBest, from, to } = data;
+      const terms = {
+        slug,
+        name,
+        game,
+        rulesVersion,
+        modes,
+        score,
+        points,
+        by,
+        teamBest,
+        from,
+        to,
+      };
+      const row = { slug, position, definition: { ...terms, createdAt: event.at } };
+      return [{ action: 'store', table: 'summed_boards', row }];
+    }
+    case 'BoardDeleted':
+      return [{ action: 'delete', table: 'summed_boards', row: { slug: data.slug } }];
 
     case 'CompetitionCreated':
     case 'CompetitionChanged': {
@@ -143,6 +169,7 @@ function entryFrom(event: LoggedEvent<RunSubmitted | VerdictEvent>): Change {
     sharedSeed,
     name,
     player,
+    team: run.team,
     searchKey: key === player ? undefined : key,
     submittedAt: at,
     status: STATUS_AFTER[event.type],

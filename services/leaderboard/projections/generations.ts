@@ -41,7 +41,7 @@ const LEASE = {
 
 const FACTS = `run_id game rules_version mode name player submitted_at status disqualified listed
   score tie_break previous_score flags details::text competition round shared_seed unplaced pace
-  copied_from approved`.split(/\s+/);
+  copied_from approved team`.split(/\s+/);
 const factsOf = (entry: string): string => `(${FACTS.map((fact) => `${entry}.${fact}`).join()})`;
 const entriesOf = (generation: string): string =>
   `(SELECT * FROM leaderboard.entries WHERE generation = ${generation} AND position <= $3)`;
@@ -64,6 +64,7 @@ const CLEAR_THE_REST = {
   text: `
     WITH bans AS (DELETE FROM leaderboard.bans WHERE generation = $1),
     snapshots AS (DELETE FROM leaderboard.snapshots WHERE generation = $1),
+    sums AS (DELETE FROM leaderboard.summed_boards WHERE generation = $1),
     competitions AS (DELETE FROM leaderboard.competition_changes WHERE generation = $1), accounts AS (
       DELETE FROM leaderboard.accounts WHERE ctid = ANY (ARRAY(
         SELECT ctid FROM leaderboard.accounts WHERE generation = $1 LIMIT $2)) RETURNING 1)

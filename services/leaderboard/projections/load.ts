@@ -12,14 +12,21 @@ import { readSnapshot, writeSnapshot, type SnapshotEntry } from './snapshot';
 const { accountsPerLoad, snapshotsPerLoad } = BOARD_LIMITS;
 
 /** These rows are few, so memory takes them as it takes any change. */
-const AS_CHANGES: [Change['action'], Change['table'], columns: string, rest: string][] = [
+type AsChanges = [Change['action'], Change['table'], columns: string, rest: string];
+const AS_CHANGES: AsChanges[] = [
   ['store', 'bans', 'player, position', ''],
   ['update', 'entries', 'position, disqualified, approved', 'AND (disqualified OR approved)'],
   ['store', 'competition_changes', 'position, change', 'ORDER BY position'],
 ];
+const SUMS: AsChanges = [
+  'store',
+  'summed_boards',
+  'slug, position, definition',
+  'ORDER BY position',
+];
 const ERASED = 'SELECT unnest(positions) AS position FROM leaderboard.erased';
 const ACCOUNTS = `
-  SELECT player, name, country FROM leaderboard.accounts
+  SELECT player, name, country, team FROM leaderboard.accounts
   WHERE generation = $1 AND player > $2 ORDER BY player LIMIT ${accountsPerLoad}`;
 const PODIUMS = `
   SELECT game, rules_version AS "rulesVersion", mode, time_window AS "timeWindow", period,
@@ -40,10 +47,11 @@ export async function loadRankings(
   const { facts, ordinary, rounds } = rankings;
   const slugs = catalogue.games.map(({ slug }) => slug);
   const podiums = await query<StoredPodium>(PODIUMS, slugs);
-  for (const [action, table, columns, rest] of AS_CHANGES) {
+  const applyRows = async ([action, table, columns, rest]: AsChanges): Promise<void> => {
     const text = `SELECT ${columns} FROM leaderboard.${table} WHERE generation = $1 ${rest}`;
     for (const row of await query(text, id)) await rankings.apply({ action, table, row } as Change);
-  }
+  };
+  for (const rows of AS_CHANGES) await applyRows(rows);
   for (const { position } of await query<{ position: number }>(ERASED)) facts.erased.add(position);
 
   // Just after a rebuild the planner has no statistics, and would sort or scan for each page.
@@ -58,17 +66,20 @@ export async function loadRankings(
   await loadRuns(query, id, loads);
   for (const load of loads) await load.finish();
   await ordinary.podiums.compareWith(podiums);
+  // They are built while the other boards are served.
+  await applyRows(SUMS);
   return rankings;
 }
 
 async function loadAccounts(query: SnapshotQuery, id: number, facts: Facts): Promise<void> {
-  type Account = { player: string; name: string; country: string | null };
+  type Account = { player: string; name: string; country: string | null; team: string | null };
   for (let after: string | undefined = ''; after !== undefined;) {
     const accounts: Account[] = await query<Account>(ACCOUNTS, id, after);
-    for (const { player: key, name, country } of accounts) {
+    for (const { player: key, name, country, team } of accounts) {
       const player = facts.players.intern(key);
       facts.names.set(player, name);
       facts.setCountry(player, country);
+      facts.setTeam(player, team);
     }
     after = accounts.at(-1)?.player;
   }

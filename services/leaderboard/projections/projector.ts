@@ -125,6 +125,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
 
     // After a rebuild, the old boards go on serving until the new ones have caught up with them.
     const next = await this.load();
+    if (!old.isRestored) await next.rankings.sums.built();
     await next.subscription.reach(old.isRestored ? 0 : old.position, BOARD_LIMITS.reloadMs);
     this.current = next;
     this.log.info({ generation: next.generation, restored: old.isRestored }, 'reloaded the boards');

@@ -103,7 +103,7 @@ describe('with many runs', () => {
     expect(others).toMatchObject(backs.map(() => ({ code: 'unavailable' })));
 
     const patiently = (back) => pages.boards([{ ...past(back), promptly: false }]);
-    await expect(patiently(backs.at(-1))).rejects.toThrow('too many boards');
+    expect(await patiently(backs.at(-1))).toMatchObject([{ code: 'unavailable' }]);
     expect(await patiently(backs.at(-2))).toMatchObject([{ ok: true }]);
   });
 

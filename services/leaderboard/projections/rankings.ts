@@ -6,19 +6,23 @@ import type { BoardKind, FoundBoard } from '../boards/kind';
 import { RoundBoards } from '../boards/rounds/round-boards';
 import type { Limits } from '../boards/runs/ladder';
 import { RunBoards } from '../boards/runs/run-boards';
+import { SummedBoards } from '../boards/sums/summed-boards';
 
 /** One replica's copy of all boards. It is loaded from the tables, and then moved on by changes. */
 export class Rankings {
   readonly facts = new Facts();
   readonly ordinary: RunBoards;
   readonly rounds: RoundBoards;
+  readonly sums: SummedBoards;
   /** A new kind of board is one more of these. */
   private readonly kinds: BoardKind[];
 
   constructor(catalogue: Catalogue, limits: Limits = BOARD_LIMITS) {
     this.ordinary = new RunBoards(catalogue, this.facts, limits);
     this.rounds = new RoundBoards(catalogue, this.facts, limits);
-    this.kinds = [this.ordinary, this.rounds];
+    this.sums = new SummedBoards(catalogue, this.ordinary, limits);
+    // Sums come first, so that they know of a player's move before any read can come between.
+    this.kinds = [this.sums, this.ordinary, this.rounds];
   }
 
   /** The next change must wait for this one. */

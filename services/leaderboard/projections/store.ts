@@ -51,7 +51,7 @@ const JUDGED = {
   text: `
     SELECT position, as_of AS "asOf", verdict_position AS "verdictPosition", run_id AS "runId", game,
       rules_version AS "rulesVersion", mode, competition, round, shared_seed AS "sharedSeed", name,
-      player, search_key AS "searchKey", submitted_at AS "submittedAt", status, listed, unplaced, flags,
+      player, team, search_key AS "searchKey", submitted_at AS "submittedAt", status, listed, unplaced, flags,
       pace, previous_score AS "previousScore", score, tie_break AS "tieBreak", details,
       (SELECT data -> 'result' FROM run_ticket.read_log(verdict_position - 1, 1)) AS result
     FROM leaderboard.entries_at($1, $2) WHERE status <> 'pending'`,

@@ -12,6 +12,7 @@ const PRIMARY_KEYS: Record<Change['table'], string[]> = {
   bans: ['generation', 'player'],
   accounts: ['generation', 'player'],
   competition_changes: ['generation', 'position'],
+  summed_boards: ['generation', 'slug'],
   records: ['position'],
   erased: ['position'],
   podiums: ['game', 'rulesVersion', 'mode', 'timeWindow', 'period', 'place'],

@@ -42,7 +42,7 @@ export class BoardPages {
     const { rankings } = await this.projector.fresh();
     return answerEach(queries, async (query) => {
       const found = rankings.find(query, this.clock.now());
-      return found.ok ? found.value.read((view) => rowsAround(view, query)) : found;
+      return found.ok ? found.value.read((view) => rowsAround(view, query, found.value)) : found;
     });
   }
 
@@ -81,20 +81,28 @@ function answerEach<Query extends BoardScope, Value>(
   answer: (query: Query) => Promise<Answer<Value>>,
 ): Promise<Answer<Value>[]> {
   const late = setImmediate(NOT_YET);
-  const notYet = (error: unknown): typeof NOT_YET => {
-    if (error instanceof Unavailable) return NOT_YET;
-    throw error;
-  };
   return Promise.all(
-    queries.map((query) =>
-      query.promptly ? Promise.race([answer(query).catch(notYet), late]) : answer(query),
-    ),
+    queries.map((query) => {
+      const answered = answer(query).catch(notYet);
+      return query.promptly ? Promise.race([answered, late]) : answered;
+    }),
   );
 }
 
-function rowsAround(view: View, { player, size }: AroundQuery): Answer<Document> {
+export function notYet(error: unknown): typeof NOT_YET {
+  if (error instanceof Unavailable) return NOT_YET;
+  throw error;
+}
+
+function rowsAround(view: View, query: AroundQuery, { course }: FoundBoard): Answer<Document> {
+  const { player, size } = query;
+  if (!player && course.by !== 'team')
+    return refuse('invalid_request', 'name is required, or else playerId');
   const rank = view.rankOf(player);
-  if (!rank) return refuse('not_found', 'This player has no run on this board.');
+  if (!rank) {
+    const what = course.by === 'team' ? 'team has no row' : 'player has no run';
+    return refuse('not_found', `This ${what} on this board.`);
+  }
   const total = view.rows.player.size;
   const start = Math.max(0, Math.min(rank - 1 - ((size - 1) >> 1), total - size));
   const scores = printSlice(view, 'player', start, start + size);

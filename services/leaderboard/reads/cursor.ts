@@ -16,15 +16,16 @@ export interface Cursor {
 }
 
 const CHECK_LENGTH = 6;
-const FORM = /^(.+) (\S+) (next|prev)(=?) (-?\d{1,16}) (-?\d{1,16}) (\d{1,16})$/;
+const FORM = /^(.+) (\S+) (next|prev)(=?) (-?[\d.e+]{1,24}) (-?\d{1,16}) (\d{1,16})$/;
 
 /** It catches damage. A forged cursor does no harm, as it only names a place on a public board. */
 const checkOf = (body: string): string => hash('sha1', body, 'hex').slice(0, CHECK_LENGTH);
 
 /** A list of friends is no part of it, so one that changes between two pages does no harm. */
 function boardOf(query: BoardQuery): string {
-  const { game, rulesVersion, per, window, mode, country, pace, competition, q } = query;
-  const filters = q ? [country, pace, q] : [country, pace];
+  const { game, rulesVersion, per, window, mode, country, pace, competition, q, team } = query;
+  const filters = [country, pace, ...(team ? [q, team] : q ? [q] : [])];
+  if (query.board) return `${query.board} sum ${checkOf(JSON.stringify([window, ...filters]))}`;
   if (competition) return `${competition} ${checkOf(JSON.stringify(filters))}`;
   const board = `${game} ${rulesVersion} ${per} ${window}`;
   const rest = [mode, ...filters];
@@ -53,7 +54,7 @@ export function parseCursor(scope: BoardQuery, text: string): Answer<Cursor> {
   if (board !== boardOf(scope) || (named && named !== carried)) {
     return refuse(
       'invalid_request',
-      'cursor is from another board: keep its game, rulesVersion, mode, country, pace, q, per, window and period, or its competition and round.',
+      'cursor is from another board: keep its game, rulesVersion, mode, country, team, pace, q, per, window and period, or its board, or its competition and round.',
     );
   }
   return accept({

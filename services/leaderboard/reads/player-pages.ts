@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import { accept, BOARD_LIMITS, LIMITS, playerIdOf, refuse, WINDOWS } from '#contracts';
-import type { BodyOf, Course, PlayerPage, ReplyOf, Row } from '#contracts';
+import type { BodyOf, Course, PlayerPage, ReplyOf, Row, SumPlacing, SumRow } from '#contracts';
 import { Answers } from '#messaging';
 import { Clock } from '#runtime';
 import { printSlice, type View } from '../boards/kind';
@@ -49,7 +49,11 @@ export class PlayerPages {
       };
       games[slug] = await this.placings(ordinary, player, course, pace);
     }
-    return accept({ name, playerId, games, recentRuns, nextCursor: nextBefore?.toString() });
+    const own = facts.teamOf(facts.players.find(player));
+    const team = own ? facts.teams.keyOf(own) : undefined;
+    const sums = await this.sums(player, game);
+    const nextCursor = nextBefore?.toString();
+    return accept({ name, playerId, team, games, sums, recentRuns, nextCursor });
   }
 
   @Answers('leaderboard.player-runs')
@@ -82,8 +86,15 @@ export class PlayerPages {
   @Answers('leaderboard.bests')
   async bests(asked: BodyOf<'leaderboard.bests'>): Promise<ReplyOf<'leaderboard.bests'>> {
     const { player, game, rulesVersion } = asked;
-    const { ordinary } = (await this.projector.fresh()).rankings;
-    const modes = this.catalogue.find(game)?.modes ?? [undefined];
+    const { ordinary, facts } = (await this.projector.fresh()).rankings;
+    // A game may have any number of modes, so they are found from the player's runs.
+    const played = new Set<string | undefined>();
+    for (const row of ordinary.runs.rowsOf(facts.players.find(player))) {
+      const { course } = ordinary.ladders.all[ordinary.runs.ladder[row]];
+      if (course.game === game) played.add(course.mode);
+    }
+    const own = this.catalogue.find(game)?.modes?.filter((mode) => played.has(mode)) ?? [];
+    const modes = [...new Set([...own, ...[...played].sort()])];
     const bests: ReplyOf<'leaderboard.bests'>['bests'] = [];
     let next = asked.from;
     while (next < modes.length && bests.length < BOARD_LIMITS.bestsPerReply) {
@@ -93,6 +104,17 @@ export class PlayerPages {
       if (placing) bests.push({ mode: mode ?? null, ...placing });
     }
     return { bests, next: next < modes.length ? next : null };
+  }
+
+  /** A board that is being built is left out. */
+  private async sums(player: string, game?: string): Promise<SumPlacing[] | undefined> {
+    const placings: SumPlacing[] = [];
+    for (const [slug, board] of this.projector.current.rankings.sums.all) {
+      if (board.building || (game ?? board.terms.game) !== board.terms.game) continue;
+      const placing = await board.view({ today: 0 }, (view) => placingOf<SumRow>(view, player));
+      if (placing) placings.push({ board: slug, total: placing.total, ...placing.best });
+    }
+    return placings.length > 0 ? placings : undefined;
   }
 
   private async placings(
@@ -116,9 +138,12 @@ export class PlayerPages {
   }
 }
 
-function placingOf(view: View, player: string): { rank: number; total: number; best: Row } | null {
+function placingOf<Best = Row>(
+  view: View,
+  player: string,
+): { rank: number; total: number; best: Best } | null {
   const rank = view.rankOf(player);
   if (!rank) return null;
   const [best] = printSlice(view, 'player', rank - 1, rank);
-  return { rank, total: view.rows.player.size, best: JSON.parse(best) as Row };
+  return { rank, total: view.rows.player.size, best: JSON.parse(best) as Best };
 }

@@ -10,15 +10,15 @@ const FIND = {
   // Unnamed, and so planned for the values that are given.
   name: '',
   text: `
-    SELECT name, player,
+    SELECT name, player, team,
       (SELECT count(*) FROM leaderboard.entries e WHERE e.generation = live.id AND e.player = found.player) AS runs,
       EXISTS (SELECT FROM leaderboard.bans b WHERE b.generation = live.id AND b.player = found.player) AS banned
     FROM leaderboard.live_generation live, LATERAL (
-      SELECT $1::text AS name, $2::text COLLATE "C" AS player, -1 AS extra WHERE $2 IS NOT NULL
+      SELECT $1::text AS name, $2::text COLLATE "C" AS player, NULL AS team, -1 AS extra WHERE $2 IS NOT NULL
       UNION ALL (
-        SELECT name, player, length(search_key) FROM leaderboard.accounts
+        SELECT name, player, team, length(search_key) FROM leaderboard.accounts
         WHERE generation = live.id AND (strpos(search_key, $3) > 0 OR player = $4)
-        ORDER BY 3, 2 LIMIT ${LIMITS.listItems})) found
+        ORDER BY 4, 2 LIMIT ${LIMITS.listItems})) found
     ORDER BY extra, player`,
 };
 
@@ -34,11 +34,15 @@ export class PlayerSearch {
   async find(asked: BodyOf<'leaderboard.players'>): Promise<ReplyOf<'leaderboard.players'>> {
     const { name, player } = asked;
     await this.projector.freshTables();
-    type Row = { name: string; player: string; runs: number; banned: boolean };
+    type Row = { name: string; player: string; team: string | null; runs: number; banned: boolean };
     const sought = name
       ? [name, playerKey(name), searchKey(name), null]
       : [null, null, null, player];
     const rows = await this.database.query<Row>(FIND, ...sought);
-    return rows.map(({ player: key, ...row }) => ({ ...row, playerId: playerIdOf(key) }));
+    return rows.map(({ player: key, team, ...row }) => ({
+      ...row,
+      playerId: playerIdOf(key),
+      team: team ?? undefined,
+    }));
   }
 }

@@ -30,6 +30,21 @@ const FOR_SPREADSHEETS: Options = {
   quoted_match: ';',
 };
 
+const SUM_COLUMNS = {
+  player: ['rank', 'name', 'score', 'playerId'],
+  team: ['rank', 'team', 'score', 'members'],
+};
+
+function recordOfRun(line: string): object {
+  const row = JSON.parse(line) as Row;
+  return { ...row, flags: row.flags.join(' ') };
+}
+
+/** `JSON.parse` would round a sum beyond 2^53. */
+function recordOfSum(line: string): object {
+  return { ...JSON.parse(line), score: BigInt(/,"score":(-?\d+)/.exec(line)![1]) };
+}
+
 /** Boards and the log in bulk, gathered across replies that NATS's message size cuts short. */
 @Injectable()
 export class Exports {
@@ -91,17 +106,19 @@ export class Exports {
   }
 
   private async *csv(opened: OpenedSnapshot, share: Share): AsyncGenerator<string> {
-    const columns = [
-      ...['rank', 'name', 'score', ...this.games.require(opened.board.game).rowFields],
-      ...['durationMs', 'createdAt', 'flags', 'id', 'playerId'],
-    ];
+    const { game, by } = opened.board;
+    const columns = by
+      ? SUM_COLUMNS[by]
+      : [
+          ...['rank', 'name', 'score', ...this.games.require(game).rowFields],
+          ...['durationMs', 'createdAt', 'flags', 'id', 'playerId'],
+        ];
     let header = true;
     for await (const lines of this.snapshots.linesOf(opened, share)) {
-      const rows = lines
+      const records = lines
         .split('\n')
         .slice(0, -1)
-        .map((line) => JSON.parse(line) as Row);
-      const records = rows.map((row) => ({ ...row, flags: row.flags.join(' ') }));
+        .map(by ? recordOfSum : recordOfRun);
       // Without a byte order mark, Excel does not read the file as UTF-8.
       yield stringify(records, { ...FOR_SPREADSHEETS, columns, header, bom: header });
       header = false;
@@ -110,15 +127,25 @@ export class Exports {
 }
 
 /** Different boards get different names, of characters that any file system and header takes. */
-function nameOf({ board }: OpenedSnapshot, { country, players, pace }: ExportQuery): string {
+function nameOf({ board }: OpenedSnapshot, { country, team, players, pace }: ExportQuery): string {
   const { game, mode, rulesVersion, window, period, per, competition, round } = board;
   const short = (text: string): string => createHash('sha1').update(text).digest('hex').slice(0, 6);
   const plain = (text: string): string =>
     /^[\w.-]+$/.test(text) ? text : `${text.replace(/[^\w.-]+/g, '_')}-${short(text)}`;
   const friends = players && `friends-${short(players.join())}`;
-  const parts = [game, mode && plain(mode), `v${rulesVersion}`, window, period, `per-${per}`];
+  const parts = [
+    game,
+    board.board,
+    mode && plain(mode),
+    `v${rulesVersion}`,
+    window,
+    period,
+    `per-${board.by ?? per}`,
+  ];
   const contest = competition && `${competition}-round-${round}`;
-  return [...parts, contest, pace === 'live' && pace, country, friends].filter(Boolean).join('-');
+  return [...parts, contest, pace === 'live' && pace, country, team && plain(team), friends]
+    .filter(Boolean)
+    .join('-');
 }
 
 /** Such as 20261225T180000Z. */

@@ -8,18 +8,20 @@ import {
   type EraseAct,
   type ErasureReceipt,
   type Me,
+  type Membership,
   type ModerationReceipt,
   type FoundPlayers,
   type PlayerSearch,
   type ResolvedSubjects,
   type SubjectList,
+  type TeamChange,
 } from '#contracts';
 import { Bus } from '#messaging';
 import { playerKey, searchKey, tidyName, visibleName } from '#names';
 import { nullIfUnavailable } from '../../http/deadline';
-import { Refused } from '../../http/refused';
+import { orRefuse, Refused } from '../../http/refused';
 import { requireOneOf } from '../../http/validation';
-import type { ActRequest } from './act';
+import { commandIdOf, type ActRequest } from './act';
 import { Moderator, type Act, type Aimed } from './moderator';
 
 const OWN_WISH = { actor: 'player', reason: 'Asked for by the player' };
@@ -58,6 +60,15 @@ export class PlayerActs {
     return (await this.moderator
       .carryOut(aimed('erase', body, aim), body, request)
       .catch((error: unknown) => this.pointToAccounts(error, body))) as ErasureReceipt;
+  }
+
+  async setTeam(body: TeamChange, request: ActRequest): Promise<Membership> {
+    requireOneOf(body, ['playerId', 'subject']);
+    const membership = { playerId: await this.accountOf(body), team: body.team };
+    const commandId = commandIdOf(request, { action: 'team', ...membership });
+    const command = { ...membership, commandId, requestId: request.requestId };
+    orRefuse(await this.bus.request('run-ticket.team', command));
+    return membership;
   }
 
   eraseOwn({ playerId }: Me, requestId: string): Promise<ModerationReceipt> {

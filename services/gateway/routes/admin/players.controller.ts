@@ -7,10 +7,12 @@ import {
   EraseAct,
   ErasureReceipt,
   FoundPlayers,
+  Membership,
   ModerationReceipt,
   PlayerSearch,
   ResolvedSubjects,
   SubjectList,
+  TeamChange,
 } from '#dto';
 import { Endpoint } from '../../admission/endpoint';
 import { act, Asked, type ActRequest } from './act';
@@ -66,6 +68,16 @@ export class PlayersController {
   })
   erasePlayer(@Body() body: EraseAct, @Asked() request: ActRequest): Promise<ErasureReceipt> {
     return this.acts.erase(body, request);
+  }
+
+  @Post('team')
+  @Endpoint('server', 'Put an account in a team, or in none', {
+    description: 'It holds for the runs that they submit from now on.',
+    replies: { 200: { description: 'The account and its team.', type: Membership } },
+    errors: ['not_found'],
+  })
+  setTeam(@Body() body: TeamChange, @Asked() request: ActRequest): Promise<Membership> {
+    return this.acts.setTeam(body, request);
   }
 
   @Post('resolve')

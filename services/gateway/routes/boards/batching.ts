@@ -35,9 +35,9 @@ export class BoardBatcher<Query, Value> {
 /** An outside game's own fields may be as large as the catalogue allows. */
 const ownBytes = (game?: string): number => (game && findGame(game) ? 0 : MESSAGE_BYTES.ownFields);
 
-function rowsBytes({ scope: { game, players = [] }, rows }: Extent): number {
+function rowsBytes({ scope: { game, board, players = [] }, rows }: Extent): number {
   // The question and the fields around the rows take no more than two rows do.
-  const answer = (rows + 2) * (MESSAGE_BYTES.row + ownBytes(game));
+  const answer = (rows + 2) * (MESSAGE_BYTES.row + (board ? 0 : ownBytes(game)));
   return answer + players.length * MESSAGE_BYTES.playerId;
 }
 

@@ -44,6 +44,9 @@ export class BoardLane {
     max: GATEWAY_LIMITS.rememberedQueries,
   });
   private readonly arounds = new AroundUrls();
+  private readonly aroundTeams = new LRUCache<string, AroundQuery>({
+    max: GATEWAY_LIMITS.rememberedQueries,
+  });
   private readonly cacheControl: string;
   private readonly isTrusted: Trust;
 
@@ -152,10 +155,15 @@ export class BoardLane {
   }
 
   private aroundQuery(url: string): AroundQuery {
-    const known = this.arounds.queryOf(url);
+    const known = this.arounds.queryOf(url) ?? this.aroundTeams.get(url);
     if (known) return known;
     const given = readQuery(NeighboursQuery, parametersOf(url));
     const checked = this.boards.aroundQuery(given);
+    if (given.board && given.team && !given.name && !given.playerId) {
+      const query = { player: '', ...checked };
+      this.aroundTeams.set(url, query);
+      return query;
+    }
     const player = playerOf(given);
     this.arounds.remember(url, checked);
     return { player, ...checked };

@@ -4,6 +4,8 @@ import type { FastifyReply } from 'fastify';
 import {
   Around,
   Board,
+  CountedRuns,
+  CountedRunsQuery,
   NeighboursQuery,
   PlayerPage,
   PlayerQuery,
@@ -14,6 +16,10 @@ import {
   SnapshotQuery,
   SnapshotRow,
   StreamQuery,
+  SummedBoardList,
+  SummedBoardsQuery,
+  SumPage,
+  SumsAround,
 } from '#dto';
 import { ClientShare } from '../../admission/access';
 import { Endpoint } from '../../admission/endpoint';
@@ -41,7 +47,12 @@ export class BoardsController {
     lane: true,
     description: 'Includes every run whose finish was answered before this request began.',
     replies: {
-      200: { description: 'The page.', type: Board, headers: ['ETag'] },
+      200: {
+        description: 'The page: with `board`, a `SumPage`.',
+        type: Board,
+        orType: SumPage,
+        headers: ['ETag'],
+      },
       304: NOT_MODIFIED,
     },
     errors: ['not_found'],
@@ -56,7 +67,12 @@ export class BoardsController {
     lane: true,
     description: 'Rows of the per-player board, shifted at either end to stay full.',
     replies: {
-      200: { description: 'The rows.', type: Around, headers: ['ETag'] },
+      200: {
+        description: 'The rows: with `board`, a `SumsAround`.',
+        type: Around,
+        orType: SumsAround,
+        headers: ['ETag'],
+      },
       304: NOT_MODIFIED,
     },
     errors: ['not_found'],
@@ -68,7 +84,7 @@ export class BoardsController {
   @Get('scores/stream')
   @Endpoint('reads', 'Follow a board', {
     description:
-      'Server-sent events: a `board` event, whose data is a `Board` with the top 25, on connect and after each change. Changes that come close together make one event. After 15 s of quiet there is a `heartbeat` event. One client may have 1,000 streams open, unless the operator sets another number.',
+      'Server-sent events: a `board` event, whose data is a `Board` or a `SumPage` with the top 25, on connect and after each change. Changes that come close together make one event. After 15 s of quiet there is a `heartbeat` event. One client may have 1,000 streams open, unless the operator sets another number.',
     replies: {
       200: {
         description: 'The stream.',
@@ -93,7 +109,8 @@ export class BoardsController {
       'It includes every run whose finish was answered before this request began. A failure midway breaks the connection, so a cut board never looks whole.',
     replies: {
       200: {
-        description: 'One line of `SnapshotHead`, and then a `SnapshotRow` a line, best first.',
+        description:
+          'One line of `SnapshotHead`, and then a `SnapshotRow` a line, best first. With `board`, each is a `SumRow`.',
         text: {
           mediaType: NDJSON,
           example: '{"position":812,"total":1}\n{"id":"0b9e6a52-…","rank":1,…}\n',
@@ -104,6 +121,29 @@ export class BoardsController {
   })
   getSnapshot(@Query() query: SnapshotQuery, @ClientShare() share: Share): Promise<CustomReply> {
     return this.snapshots.stream(query, share);
+  }
+
+  @Get('scores/runs')
+  @Endpoint('reads', 'List the runs that make up a player’s sum', {
+    description:
+      'Where a sum needs every mode, it also lists the runs of a player who still lacks some.',
+    replies: { 200: { description: 'One page.', type: CountedRuns } },
+    errors: ['not_found'],
+  })
+  listCountedRuns(@Query() query: CountedRunsQuery): Promise<CountedRuns> {
+    return this.boards.countedRuns(query);
+  }
+
+  @Get('boards')
+  @Endpoint('reads', 'List the summed boards', {
+    replies: {
+      200: { description: 'All of them.', type: SummedBoardList, headers: ['ETag'] },
+      304: NOT_MODIFIED,
+    },
+    errors: ['not_found'],
+  })
+  listSummedBoards(@Query() query: SummedBoardsQuery): Promise<CustomReply> {
+    return this.boards.summed(query).then(tagged);
   }
 
   @Get('podiums')

@@ -7,12 +7,16 @@ import {
   type BoardFilter,
   type BoardQuery,
   type BoardScope,
+  type CountedRuns,
+  type CountedRunsQuery,
   type NeighboursQuery,
   type PlayerPage,
   type PlayerQuery,
   type PodiumPage,
   type PodiumsQuery,
   type ScoresQuery,
+  type SummedBoardList,
+  type SummedBoardsQuery,
 } from '#contracts';
 import { Bus, unpackDocuments } from '#messaging';
 import { playerKey, tidyName, unaccented } from '#names';
@@ -57,7 +61,7 @@ export class Boards {
     const { per = 'run', limit = LIMITS.topRows, players, q = '', ...given } = asked;
     const among = players && { per: 'player' as const, players };
     const query = {
-      per: given.competition ? 'player' : per,
+      per: given.competition || given.board ? 'player' : per,
       limit,
       q: unaccented(q).trim().replace(/\s+/g, ' ') || undefined,
       ...this.scope(given),
@@ -97,13 +101,43 @@ export class Boards {
     return orRefuse(await this.bus.request('leaderboard.player', query));
   }
 
+  async summed({ game }: SummedBoardsQuery): Promise<SummedBoardList> {
+    if (game !== undefined) this.games.require(game);
+    const boards: SummedBoardList['boards'] = [];
+    for (let after: number | null = 0; after !== null;) {
+      const asked: { game?: string; after: number } = { game, after };
+      const page = await this.bus.request('leaderboard.summed-boards', asked);
+      boards.push(...page.boards);
+      after = page.next;
+    }
+    return { boards };
+  }
+
+  async countedRuns(given: CountedRunsQuery): Promise<CountedRuns> {
+    const { name, playerId, limit = LIMITS.pageRows, cursor, ...filter } = given;
+    const page = { player: playerOf(given), before: positionIn(cursor), limit };
+    const query = { ...this.scope(filter), ...page };
+    return orRefuse(await this.bus.request('leaderboard.counted-runs', query));
+  }
+
   /** A filter that needs neither a default nor the catalogue goes on as its DTO gave it. */
   private scope(filter: BoardFilter): BoardScope {
-    const { game, mode, rulesVersion, window = 'all', period, competition, ...rest } = filter;
+    const {
+      game,
+      mode,
+      rulesVersion,
+      window = 'all',
+      period,
+      competition,
+      board,
+      ...rest
+    } = filter;
     const others = { ...rest, pace: liveOnly(filter) };
+    if (board && competition) requireOneOf(filter, ['board', 'competition']);
     // A round has one board, whose game and time are the round's own.
     if (competition) return { competition: requireSlug(competition), window: 'all', ...others };
     if (filter.round) throw new Refused('invalid_request', 'round needs a competition');
+    if (board) return { board: requireSlug(board, 'board'), window, period, ...others };
     return { window, period, ...this.games.course({ game, mode, rulesVersion }), ...others };
   }
 }

@@ -6,8 +6,8 @@ import { HIDDEN, LISTED, type RankedRun } from './run-table';
 
 const { sliceRows } = BOARD_LIMITS;
 
-/** `player` is the key of the run's player. Neither it nor the run is kept. */
-export type AddRun = (run: RankedRun, player: Span) => void;
+/** `player` is the key of the run's player. None of the three is kept. */
+export type AddRun = (run: RankedRun, player: Span, team: Span | undefined) => void;
 
 /**
  * Fills new boards whose facts are loaded. Runs come in the order of the log, and are then sorted
@@ -30,8 +30,9 @@ export class BulkLoad {
     const ladder = course && ladders.open(course);
     if (!ladder) return undefined;
     this.counts[ladder.id] ??= 0;
-    return (run, player) => {
+    return (run, player, team) => {
       if (!ranks(ladder, run.score)) return;
+      run.team = team ? facts.teams.intern(team) : 0;
       const row = runs.addRun(run, facts.players.intern(player), ladder.id, ladder.calendar);
       runs.state[row] = LISTED;
       this.counts[ladder.id]++;

@@ -36,6 +36,13 @@ const FILTERS: ((asked: Asked, runs: RunTable, facts: Facts) => Filter | undefin
     const admits = (row: number): boolean => facts.countryOf(runs.player[row]) === country;
     return { key, admits, group: 'country', country };
   },
+
+  ({ team: name }, runs, facts) => {
+    if (!name) return undefined;
+    // All teams that are not known share one empty board.
+    const team = facts.teams.find(name) || -1;
+    return { key: `team ${team}`, admits: (row) => runs.team[row] === team, group: 'team' };
+  },
 ];
 
 /** All the filters that were asked for, as one; undefined if there are none. */

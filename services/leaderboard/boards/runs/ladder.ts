@@ -1,6 +1,6 @@
 import { BOARD_LIMITS, type Course } from '#contracts';
-import { Unavailable } from '#messaging';
 import { nextSlice, type Order } from '../../index/index';
+import { inTurn } from '../build-queue';
 import { UTC } from '../periods';
 import { Board } from './board';
 import type { Filter, Group } from './filters';
@@ -14,9 +14,6 @@ interface KeptBoard {
 }
 
 export type Limits = Record<'sliceRows' | 'movedRuns' | 'unkeptRuns' | 'waitingBoards', number>;
-
-/** They are filled one at a time: there are thousands to ask for, and each takes memory. */
-const pastBoards = { waiting: 0, last: Promise.resolve() };
 
 /** All the boards of one round, or of a game, a mode and the rules versions that share them. */
 export class Ladder {
@@ -56,7 +53,7 @@ export class Ladder {
   }
 
   /** An empty board, which is not kept up to date. */
-  newBoard(filter?: Filter): Board {
+  newBoard(filter?: Pick<Filter, 'admits'>): Board {
     return new Board(this.runs, this.order, this.id, filter?.admits ?? (() => true));
   }
 
@@ -80,9 +77,6 @@ export class Ladder {
 
   /** Fills a board a slice at a time, so that other reads are answered meanwhile. */
   private keep(filter: Filter): KeptBoard {
-    const isPast = filter.group === 'past';
-    if (isPast && pastBoards.waiting >= this.limits.waitingBoards)
-      throw new Unavailable('too many boards of past periods are being built');
     const kept: KeptBoard = { board: this.newBoard(filter), filter };
     // This sets its frontier at the top, so that it takes no run that the filling will bring.
     kept.board.fill(this.allTime, 0);
@@ -92,9 +86,8 @@ export class Ladder {
       this.makeRoom(kept.filter.group, kept.board.run.size);
       kept.filling = undefined;
     };
-    if (isPast) pastBoards.waiting++;
-    kept.filling = isPast ? pastBoards.last.then(fill).finally(() => pastBoards.waiting--) : fill();
-    if (isPast) pastBoards.last = kept.filling.catch(() => undefined);
+    const isQueued = filter.group === 'past' || filter.group === 'team';
+    kept.filling = isQueued ? inTurn(fill, this.limits) : fill();
     return kept;
   }
 

@@ -10,7 +10,7 @@ export class Ladders {
   /** By id. */
   readonly all: Ladder[] = [];
   private readonly byCourse = new Map<string, Ladder>();
-  private readonly empty: Ladder;
+  readonly empty: Ladder;
 
   constructor(
     private readonly catalogue: Catalogue,

@@ -26,7 +26,7 @@ export abstract class RankedRuns implements BoardKind {
   protected abstract readonly per: Per;
   private readonly slicer: Slicer;
   /** Counts the times that a row's text may have changed while the row kept its place. */
-  private edits = 0;
+  edits = 0;
   private readonly tops = new LRUCache<Ladder, { rows: string; text: string }>({
     max: BOARD_LIMITS.keptPages,
   });
@@ -96,7 +96,7 @@ export abstract class RankedRuns implements BoardKind {
     return {
       rows: board,
       rankOf: (key) => board.rankOfPlayer(this.facts.players.find(key)),
-      nameOf: (row) => this.facts.nameOf(this.runs.player[row]),
+      nameOf: (row) => this.nameOf(row),
       playerOf: (row) => this.facts.players.keyOf(this.runs.player[row]),
       print: (row, rank, score = this.runs.score[row]) =>
         this.print(row, rank, score, everyone?.rankOfPlayer(this.runs.player[row])),
@@ -110,7 +110,8 @@ export abstract class RankedRuns implements BoardKind {
     now: number,
   ): FoundBoard {
     const { runs, facts } = this;
-    const ladder = this.ladders.find(course);
+    const isEmpty = scope.team && !facts.teams.find(scope.team);
+    const ladder = isEmpty ? this.ladders.empty : this.ladders.find(course);
     const read: FoundBoard['read'] = (use) => {
       const asked = { ...scope, period, today: ladder.calendar.dayOf(now) };
       const filter = filterFor(asked, runs, facts);
@@ -126,6 +127,25 @@ export abstract class RankedRuns implements BoardKind {
       });
     };
     return { course, period, carried: period?.name, revision: () => ladder.revision, read };
+  }
+
+  /** What a search finds a run's player by. */
+  nameOf(row: number): string {
+    return this.facts.nameOf(this.runs.player[row]);
+  }
+
+  /** The members `"name":…,"playerId":…` of every public row that shows a run's player. */
+  whoOf(
+    row: number,
+    key = this.facts.players.keyOf(this.runs.player[row]),
+    posted?: string,
+  ): string {
+    const playerId = playerIdOf(key);
+    const shown =
+      (playerId && this.facts.names.get(this.runs.player[row])) ??
+      posted ??
+      this.runs.labelOf(row, key).name;
+    return `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
   }
 
   protected list(row: number): void {
@@ -148,10 +168,8 @@ export abstract class RankedRuns implements BoardKind {
     const { runs, facts } = this;
     const key = facts.players.keyOf(runs.player[row]);
     const { runId, name, at, details } = runs.labelOf(row, key);
-    const playerId = playerIdOf(key);
-    const shown = (playerId && facts.names.get(runs.player[row])) ?? name;
     const ranks = globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
-    const who = `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
+    const who = this.whoOf(row, key, name);
     const pace = runs.live[row] ? '"pace":"live",' : '';
     return `{"id":"${runId}",${ranks},${pace}"score":${score},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
   }
@@ -173,6 +191,7 @@ export abstract class RankedRuns implements BoardKind {
       day: utcDayOf(at),
       live: entry.pace === 'live',
       label,
+      team: entry.team ? this.facts.teams.intern(entry.team) : 0,
     };
     if (row) {
       // Nearly always a later verdict is the same as the last, and the run can stay where it is.

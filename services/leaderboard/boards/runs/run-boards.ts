@@ -8,6 +8,8 @@ import { RankedRuns } from './ranked-runs';
 /** The ordinary boards: those of a game, a mode and a rules version, in every period. */
 export class RunBoards extends RankedRuns {
   readonly podiums = new Podiums(this.ladders, this.runs);
+  /** Hears of each run that has been listed or hidden, as `Board.add` and `Board.remove` do. */
+  onMoved?: (row: number, isListed: boolean, withAll: boolean) => void;
   protected readonly per = 'run';
 
   courseOf({ game, rulesVersion, mode, sharedSeed }: Entered): Course | undefined {
@@ -36,10 +38,12 @@ export class RunBoards extends RankedRuns {
   protected override list(row: number): void {
     super.list(row);
     this.podiums.added(row);
+    this.onMoved?.(row, true, false);
   }
 
-  protected override hide(row: number, withAll?: boolean): void {
+  protected override hide(row: number, withAll = false): void {
     super.hide(row, withAll);
     this.podiums.removed(row);
+    this.onMoved?.(row, false, withAll);
   }
 }

@@ -24,6 +24,8 @@ export interface RankedRun extends RankKey {
   /** Whether its pace is `live`. */
   live: boolean;
   label: EncodedLabel;
+  /** By its number in the `Facts`; 0 for none. */
+  team: number;
 }
 
 /** Its latest verdict gave it no place, or its player was erased. */
@@ -38,6 +40,7 @@ const COLUMNS = [
   'day',
   'utcDay',
   'ladder',
+  'team',
   'form',
   'label',
   'state',
@@ -53,6 +56,7 @@ export class RunTable extends RowTable {
   day: Column = new Uint8Array();
   private utcDay: Column = new Uint8Array();
   ladder: Column = new Uint8Array();
+  team: Column = new Uint8Array();
   private form: Column = new Uint8Array();
   private label: Column = new Uint8Array();
   state = new Uint8Array();
@@ -77,6 +81,7 @@ export class RunTable extends RowTable {
     this.day = withValue(this.day, row, day, row);
     this.utcDay = withValue(this.utcDay, row, run.day, row);
     this.ladder = withValue(this.ladder, row, ladder, row);
+    this.team = withValue(this.team, row, run.team, row);
     this.player[row] = player;
 
     const stretch = Math.floor(run.position / CHAINED_POSITIONS);
@@ -119,6 +124,12 @@ export class RunTable extends RowTable {
 
   runIdOf(row: number): string {
     return readId(this.labels.readerAt(this.label[row]));
+  }
+
+  /** Of its submission, in milliseconds since 1970. */
+  timeOf(row: number): number {
+    const { bytes, at } = this.labels.readerAt(this.label[row]);
+    return this.utcDay[row] * DAY_MS + timeOfDay({ bytes, start: at, end: at });
   }
 
   flagsOf(row: number): string[] {
