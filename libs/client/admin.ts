@@ -20,6 +20,7 @@ import type {
   Grounds,
   HistoryQuery,
   LogQuery,
+  Membership,
   ModerationPage,
   ModerationReceipt,
   NewCheck,
@@ -44,6 +45,7 @@ import { keyHeader, type ActOptions } from './idempotency';
 import { linesOf } from './lines';
 import type { AccountChoice, PlayerChoice } from './queries';
 import type { CallOptions } from './retries';
+import { SummedBoardsClient } from './summed-boards';
 import type { Call, Transport } from './transport';
 import { WebhooksClient } from './webhooks';
 
@@ -55,6 +57,7 @@ const gamePath = (game: string): string => `games/${encodeURIComponent(game)}`;
 /** The routes that need an admin's token. */
 export class AdminClient {
   private readonly routes: AdminRoutes = { call: this.call.bind(this), act: this.act.bind(this) };
+  readonly boards = new SummedBoardsClient(this.routes);
   readonly competitions = new CompetitionsClient(this.routes);
   readonly feed = feedOf(this.routes);
   readonly webhooks = new WebhooksClient(this.routes);
@@ -196,6 +199,11 @@ export class AdminClient {
     options?: ActOptions,
   ): Promise<ModerationReceipt> {
     return this.actOn(account, 'reset-name', grounds, options);
+  }
+
+  /** For the runs that they submit from now on. Null means none. */
+  setTeam(account: AccountChoice, team: string | null, options?: ActOptions): Promise<Membership> {
+    return this.act('players/team', { ...account, team }, options);
   }
 
   /** It cannot be undone. A `runId` chooses that run's player or, if it has no name, that run alone. */

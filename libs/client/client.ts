@@ -3,6 +3,8 @@ import type {
   Board,
   Competition,
   CompetitionList,
+  CountedRuns,
+  CountedRunsQuery,
   FirstStep,
   Health,
   NeighboursQuery,
@@ -18,6 +20,11 @@ import type {
   SnapshotQuery,
   Step,
   StreamQuery,
+  SummedBoardList,
+  SummedBoardsQuery,
+  SumPage,
+  SumRow,
+  SumsAround,
 } from '#contracts';
 import { AdminClient } from './admin';
 import { allPages, pageCall, type CompetitionListing } from './competitions';
@@ -37,6 +44,9 @@ export interface WatchOptions extends CallOptions {
   /** How long the stream may send nothing, not even a heartbeat, before it is opened anew. */
   silentForMs?: number;
 }
+
+/** A query for a summed board, whose rows are players or teams and not runs. */
+type Summed<Query> = Query & { board: string };
 
 const gamePath = (game: string): string => `/api/games/${encodeURIComponent(game)}`;
 
@@ -58,10 +68,9 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> extends PlayerClien
   readonly admin = new AdminClient(this.transport);
 
   /** Every row of a board from the top down, as of one moment. A search is fetched a page at a time. */
-  async *allScores(
-    query: ScoresQuery = {},
-    options?: CallOptions,
-  ): AsyncGenerator<Row & OwnRow, void> {
+  allScores(query: Summed<ScoresQuery>, options?: CallOptions): AsyncGenerator<SumRow, void>;
+  allScores(query?: ScoresQuery, options?: CallOptions): AsyncGenerator<Row & OwnRow, void>;
+  async *allScores(query: ScoresQuery = {}, options?: CallOptions): AsyncGenerator<object, void> {
     if (!query.q && !query.cursor)
       return yield* (await this.snapshot({ ...query, keys: false }, options)).rows;
     for (let next: ScoresQuery = { limit: FULL_PAGE, ...query }; ;) {
@@ -79,8 +88,20 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> extends PlayerClien
   }
 
   /** The part of the per-player board that a player is in the middle of. */
-  around(query: NeighboursQuery, options?: CallOptions): Promise<Around<OwnRow>> {
+  around(query: Summed<NeighboursQuery>, options?: CallOptions): Promise<SumsAround>;
+  around(query: NeighboursQuery, options?: CallOptions): Promise<Around<OwnRow>>;
+  around(query: NeighboursQuery, options?: CallOptions): Promise<object> {
     return this.transport.json('/api/scores/around', { ...options, query });
+  }
+
+  /** The summed boards. Read one by giving its slug as `board`. */
+  boards(query: SummedBoardsQuery = {}, options?: CallOptions): Promise<SummedBoardList> {
+    return this.transport.json('/api/boards', { ...options, query });
+  }
+
+  /** One page of the runs that make up a player's sum, newest first. */
+  countedRuns(query: CountedRunsQuery, options?: CallOptions): Promise<CountedRuns<OwnRow>> {
+    return this.transport.json('/api/scores/runs', { ...options, query });
   }
 
   /** One page of the periods' podiums, newest first. By default those of days. */
@@ -98,10 +119,12 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> extends PlayerClien
    * The top of a board, now and after each change. It reconnects for ever, or for `retryForMs`
    * after each loss. Leave the loop or abort `signal` to end it.
    */
+  watchScores(query: Summed<StreamQuery>, options?: WatchOptions): AsyncGenerator<SumPage, void>;
+  watchScores(query?: StreamQuery, options?: WatchOptions): AsyncGenerator<Board<OwnRow>, void>;
   async *watchScores(
     query: StreamQuery = {},
     options: WatchOptions = {},
-  ): AsyncGenerator<Board<OwnRow>, void> {
+  ): AsyncGenerator<Board<OwnRow> | SumPage, void> {
     const { signal, retryForMs = Infinity, silentForMs = STREAM_SILENCE_MS } = options;
     let deadline: number | undefined;
     for (let failures = 0; ; failures++) {

@@ -12,6 +12,7 @@ import type {
   Run,
   RunResult,
   ScoresQuery,
+  SumPage,
   Ticket,
 } from '#contracts';
 import { AccountClient, claimName } from './account';
@@ -130,7 +131,9 @@ export class PlayerClient<OwnRow = unknown, OwnResult = RunResult> {
   }
 
   /** One page of a board, with its podium. */
-  scores(query: ScoresQuery = {}, options?: CallOptions): Promise<Board<OwnRow>> {
+  scores(query: ScoresQuery & { board: string }, options?: CallOptions): Promise<SumPage>;
+  scores(query?: ScoresQuery, options?: CallOptions): Promise<Board<OwnRow>>;
+  scores(query: ScoresQuery = {}, options?: CallOptions): Promise<Board<OwnRow> | SumPage> {
     return this.transport.json('/api/scores', { ...options, query });
   }
 

@@ -7,7 +7,7 @@ export interface StackOptions {
 }
 
 /** A guest or, with a `subject`, a studio's player, whose token is signed with `AUTH_JWT_SECRET`. */
-export type PlayerOptions = { country?: string } & (
+export type PlayerOptions = { country?: string; team?: string } & (
   { name: string } | { subject: string; name?: string }
 );
 
