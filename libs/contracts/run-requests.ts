@@ -1,6 +1,7 @@
 import type { AdminReplay, RunStatus, Ticket } from './index';
 import type { Answer } from './errors';
 import type { RunSubmitted } from './events';
+import type { ModeRequests } from './mode-requests';
 import type { Sightings } from './pace';
 import type { Traced } from './traced';
 import type { Verdict } from './verification';
@@ -19,13 +20,17 @@ export interface Opening {
   tokenHash?: string;
   /** The client's key, with who it is if anonymous. The run's id then follows from this. */
   idempotencyKey?: string;
+  /** JSON text. With it, the studio's server asks, and needs no token of the player's. */
+  params?: string;
+  /** Instead of `playerId`, with `params`. A subject without an account gets one. */
+  subject?: string;
 }
 
 /** What is known of a run's receipts; see `paceOf`. */
 export type Receipts = RunSubmitted['data']['receipts'];
 
 /** A ticket, with what the gateway needs to judge receipts. */
-export type DatedTicket = Ticket & { openedAt: string };
+export type DatedTicket = Omit<Ticket, 'params'> & { openedAt: string; vouched?: true };
 
 export interface Submission extends Traced {
   runId: string;
@@ -72,7 +77,7 @@ export interface RunFacts extends DatedTicket {
   rejection?: string;
 }
 
-export interface RunRequests {
+export interface RunRequests extends ModeRequests {
   /** `unavailable` when the backlog is past its limit; `client_outdated` for too old a version. */
   'run-ticket.open': { body: Opening[]; reply: Answer<DatedTicket>[] };
   /** For a finish that does not take the chain of events. It is stored first, and its job queued. */
@@ -87,7 +92,9 @@ export interface RunRequests {
     /** `viewer` is the id of a signed-in caller. `withoutLog` leaves the log empty, and unread. */
     body: { runId: string; moderator: boolean; viewer?: string; withoutLog?: boolean };
     /** `hash` is the submission's. A `restricted` replay must be kept by no cache on the way. */
-    reply: Answer<AdminReplay & { hash: string; restricted: boolean }>;
+    reply: Answer<AdminReplay & { hash: string; restricted: boolean; modeHash?: string }>;
   };
+  /** By run id, as JSON text. */
+  'run-ticket.params': { body: string[]; reply: (string | null)[] };
   'run-ticket.verdicts': { body: Verdict[]; reply: null };
 }

@@ -9,13 +9,11 @@ export const OPTIONAL = { required: false };
 export const LIST = { isArray: true };
 export const TIME = { format: 'date-time' };
 export const UUID = { format: 'uuid' };
-/** OpenAPI 3.0 has no type for any value. */
+/** Generated clients make less of a schema that is empty. */
 export const ANY_JSON = {
-  nullable: true,
   anyOf: [
-    { type: 'object' },
     { type: 'array', items: {} },
-    ...['string', 'number', 'boolean'].map((type) => ({ type })),
+    ...['object', 'string', 'number', 'boolean', 'null'].map((type) => ({ type })),
   ],
 };
 export const MODE = { description: 'Absent for a game without modes.', ...OPTIONAL };
