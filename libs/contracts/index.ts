@@ -1,5 +1,6 @@
 export type * from './admin';
 export * from './api';
+export * from './byte-format';
 export * from './calendar';
 export * from './errors';
 export type * from './board-requests';

@@ -4,6 +4,7 @@ import { LIMITS } from '#contracts';
 import { wholeFrom } from './arguments';
 import { Failure } from './failure';
 import { fields, indentedJson, printable, table } from './output';
+import { scorePrinter } from './scores';
 import { sessionOf } from './session';
 
 export function addAccountCommands(program: Command): void {
@@ -100,7 +101,8 @@ function addLookups(account: Command): void {
       for await (const run of client.me.allRuns({ ...query, limit })) {
         if (runs.push(run) === query.limit) break;
       }
-      const rows = runs.map(({ id, game, rank, score, mode }) => [id, game, rank, score, mode]);
+      const print = await scorePrinter(client);
+      const rows = runs.map((run) => [run.id, run.game, run.rank, print(run), run.mode]);
       out.result({ runs }, () => table(['run', 'game', 'rank', 'score', 'mode'], rows));
     });
 
@@ -112,10 +114,11 @@ function addLookups(account: Command): void {
     .action(async (game: string | undefined, query: BestsQuery, command: Command) => {
       const { client, out } = sessionOf(command, 'player');
       const page = await client.me.bests({ ...query, game });
+      const print = await scorePrinter(client);
       const rows = page.bests.map(({ rank, total, best, mode }) => [
         rank,
         total,
-        best.score,
+        print({ game: page.game, score: best.score }),
         best.id,
         mode,
       ]);

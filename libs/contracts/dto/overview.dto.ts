@@ -74,6 +74,8 @@ export class Reverification {
   @Is('integer', 'The position at which it ends.') target!: number;
   @Is('integer', 'Runs sent to the verifiers so far.') requested!: number;
   @Is('integer', 'Of those, runs that still wait for a verdict.') waiting!: number;
+  @Is('integer', 'Runs that keep their score unreplayed, since their logs are pruned.')
+  skipped!: number;
   @Is('integer', 'Runs whose score changed.') changed!: number;
   @Is('integer', 'Runs that failed or were rejected.') failed!: number;
   @Is('string', 'The first few of those. One that failed keeps any score that it had.', LIST)

@@ -69,4 +69,6 @@ export const NAME_LIMITS = {
   keptVerdicts: 100_000,
   /** One request for the hidden names looks at so many runs, newest first. */
   searchedRuns: 10_000,
+  /** And it gives at most so many, which fit a message. */
+  hiddenNames: 200,
 } as const;

@@ -98,6 +98,6 @@ export const PRUNE_LIMITS = {
   requestMs: 500,
   /** `LOG_RETENTION_DAYS` rests this long between two rounds, or else… */
   restMs: 2000,
-  /** …so many times as long as the last one worked. */
-  restFactor: 50,
+  /** …this long for each event of the log, so that it works for a small part of the time. */
+  restMsPerEvent: 0.5,
 } as const;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Counter, Registry } from 'prom-client';
+import { Catalogue } from '#catalogue';
 import { WEBHOOK_LIMITS } from '#contracts';
 import { signingSecrets } from '#domain';
 import { Clock, FailureLog, Log, repeat, Settings, type Running } from '#runtime';
@@ -31,6 +32,7 @@ export class Courier implements OnModuleInit, OnModuleDestroy {
     private readonly lookups: Lookups,
     private readonly clock: Clock,
     private readonly log: Log,
+    private readonly catalogue: Catalogue,
     settings: Settings,
     metrics: Registry,
   ) {
@@ -105,7 +107,10 @@ export class Courier implements OnModuleInit, OnModuleDestroy {
     if (!message) return this.outbox.drop(delivery);
     if (this.state !== 'running') return this.outbox.handBack(delivery);
 
-    const body = JSON.stringify(format === 'discord' ? discordBody(message) : message);
+    const game = 'game' in message.data ? this.catalogue.find(message.data.game) : undefined;
+    const body = JSON.stringify(
+      format === 'discord' ? discordBody(message, game?.scoreFormat) : message,
+    );
     const outcome = await this.sender.post(url, signedHeaders(secrets, id, body), body);
     if (format === 'discord' && outcome.resetAfterS)
       await this.outbox.pause(webhookId, outcome.resetAfterS);

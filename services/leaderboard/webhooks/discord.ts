@@ -1,12 +1,29 @@
-import { WEBHOOK_LIMITS, type AnnouncedStandings, type WebhookMessage } from '#contracts';
+import {
+  formatScore,
+  WEBHOOK_LIMITS,
+  type AnnouncedStandings,
+  type WebhookMessage,
+} from '#contracts';
+import type { ScoreFormat } from '#games';
 
 /** Discord's message flag that stops previews of links. */
 const SUPPRESS_EMBEDS = 1 << 2;
 const ZERO_WIDTH_SPACE = '\u200b';
 const WINNERS = 3;
 
-export function discordBody(message: WebhookMessage): object {
-  return { content: sentence(message), allowed_mentions: { parse: [] }, flags: SUPPRESS_EMBEDS };
+type Print = (score: number | null) => string;
+
+/** `format` is that of the message's game. */
+export function discordBody(message: WebhookMessage, format?: ScoreFormat): object {
+  const safe =
+    typeof format === 'object' ? { ...format, unit: defused(format.unit ?? '') } : format;
+  const print: Print = (score) =>
+    score === null ? 'no score' : safe ? formatScore(score, safe) : String(score);
+  return {
+    content: sentence(message, print),
+    allowed_mentions: { parse: [] },
+    flags: SUPPRESS_EMBEDS,
+  };
 }
 
 /** Someone else's text, such that Discord shows it as it is: no markup, mention, link or emoji code. */
@@ -22,27 +39,27 @@ export function defused(text: string): string {
   );
 }
 
-function sentence({ type, data }: WebhookMessage): string {
+function sentence({ type, data }: WebhookMessage, print: Print): string {
   switch (type) {
     case 'run.verified':
-      return `${who(data)} scored ${data.score} in ${course(data)}.`;
+      return `${who(data)} scored ${print(data.score)} in ${course(data)}.`;
     case 'run.flagged':
       return `A run by ${who(data)} in ${course(data)} was flagged: ${defused(data.flags.join(' '))}.`;
     case 'run.rescored':
-      return `A run by ${who(data)} in ${course(data)} went from ${data.previousScore ?? 'no score'} to ${data.score ?? 'no score'}.`;
+      return `A run by ${who(data)} in ${course(data)} went from ${print(data.previousScore)} to ${print(data.score)}.`;
     case 'run.disqualified':
       return `A run by ${who(data)} in ${course(data)} was disqualified.`;
     case 'run.reinstated':
       return `A run by ${who(data)} in ${course(data)} was reinstated.`;
     case 'record.broken':
-      return `New record in ${course(data)}: ${who(data)} scored ${data.score}, beating ${data.previous.score} by ${who(data.previous)}.`;
+      return `New record in ${course(data)}: ${who(data)} scored ${print(data.score)}, beating ${print(data.previous.score)} by ${who(data.previous)}.`;
     case 'competition.opened':
       // Discord shows `<t:…>` in each reader's own time zone.
       return `${round(data)} is open until <t:${Math.floor(Date.parse(data.closesAt) / 1000)}:f>.`;
     case 'competition.final':
-      return `${round(data)} is final.${winners(data)}`;
+      return `${round(data)} is final.${winners(data, print)}`;
     case 'competition.amended':
-      return `${round(data)} has amended standings.${winners(data)}`;
+      return `${round(data)} has amended standings.${winners(data, print)}`;
     case 'player.banned':
       return `${who(data)} was banned.`;
     case 'player.unbanned':
@@ -68,8 +85,10 @@ function round(of: { name: string; round: number }): string {
   return `Round ${of.round} of ${defused(of.name)}`;
 }
 
-function winners({ top }: AnnouncedStandings): string {
+function winners({ top }: AnnouncedStandings, print: Print): string {
   if (top.length === 0) return ' Nobody is ranked.';
-  const lines = top.slice(0, WINNERS).map((run) => `\n#${run.rank} ${who(run)}: ${run.score}`);
+  const lines = top
+    .slice(0, WINNERS)
+    .map((run) => `\n#${run.rank} ${who(run)}: ${print(run.score)}`);
   return lines.join('');
 }

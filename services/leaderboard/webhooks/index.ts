@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { NameFilters } from '#event-store';
 import { FeedModule } from '../feed';
 import { Announcer } from './announcer';
 import { Courier } from './courier';
@@ -13,6 +14,6 @@ import { WebhooksController } from './webhooks.controller';
 @Module({
   imports: [FeedModule],
   controllers: [WebhooksController],
-  providers: [Hooks, Deliveries, Outbox, Lookups, Messages, Announcer, Courier],
+  providers: [Hooks, Deliveries, Outbox, Lookups, NameFilters, Messages, Announcer, Courier],
 })
 export class WebhooksModule {}

@@ -14,6 +14,7 @@ import {
   type WebhookEvent,
   type WebhookMessage,
 } from '#contracts';
+import { NameFilters } from '#event-store';
 import { History } from '../feed/history';
 import { roundOf } from '../feed/public-events';
 import { isForgotten } from './announcements';
@@ -24,13 +25,15 @@ const EXCLUDED = 'a removed player';
 
 /**
  * Writes a delivery's message at each attempt, so that no copy of a name outlives an erasure.
- * Discord shows it to people, so it also leaves out the names that moderators have taken off the boards.
+ * Discord shows it to people, so it also leaves out the names that moderators or the filter keep
+ * off the boards.
  */
 @Injectable()
 export class Messages {
   constructor(
     private readonly lookups: Lookups,
     private readonly history: History,
+    private readonly filters: NameFilters,
   ) {}
 
   /** Undefined if it is no longer to be sent. */
@@ -53,22 +56,26 @@ export class Messages {
       case 'RunFailed': {
         const verdict = event.type === 'RunVerified' && event;
         if (verdict && delivery.type === 'run.flagged')
-          return { ...(await this.run(event)), flags: verdict.data.flags };
+          return { ...(await this.run(event, delivery)), flags: verdict.data.flags };
         if (verdict && delivery.type !== 'run.rescored') return this.verdict(verdict, delivery);
         const past = (await this.history.pasts([event])).get(event.position)!;
         const score = verdict ? verdict.data.score : null;
-        return { ...(await this.run(event)), score, previousScore: past.verdict?.score ?? null };
+        return {
+          ...(await this.run(event, delivery)),
+          score,
+          previousScore: past.verdict?.score ?? null,
+        };
       }
       case 'RunDisqualified':
       case 'RunReinstated':
         return {
-          ...(await this.run(event)),
+          ...(await this.run(event, delivery)),
           reason: event.data.reason,
           actor: event.metadata.actor,
         };
       case 'RunFlagged': {
         const { flag, copiedFrom } = event.data;
-        return { ...(await this.run(event)), flags: [flag], copiedFrom };
+        return { ...(await this.run(event, delivery)), flags: [flag], copiedFrom };
       }
       case 'RoundOpened': {
         const { title, seed, seedCommitment } = event.data;
@@ -79,11 +86,11 @@ export class Messages {
         return this.standings(event, delivery);
       case 'PlayerBanned':
       case 'PlayerUnbanned': {
-        const player = await this.lookups.playerNow(event.data);
+        const player = await this.player(event.data, delivery);
         return { ...player, reason: event.data.reason, actor: event.metadata.actor };
       }
       case 'PlayerRenamed':
-        return this.lookups.playerNow({ ...event.data, player: accountKey(event.data.playerId) });
+        return this.player({ ...event.data, player: accountKey(event.data.playerId) }, delivery);
       // An anonymous player has no id, so a receiver finds what to forget by their runs.
       case 'PlayerErased': {
         const { playerId = null, positions } = event.data;
@@ -94,16 +101,19 @@ export class Messages {
     }
   }
 
-  private async run(event: {
-    stream: string;
-    data: { submission: SubmissionRef };
-  }): Promise<AnnouncedRun> {
+  private async run(
+    event: {
+      stream: string;
+      data: { submission: SubmissionRef };
+    },
+    delivery: Delivery,
+  ): Promise<AnnouncedRun> {
     const { submission } = event.data;
     const { game, rulesVersion, mode, competition, round, at } = submission;
     return {
       runId: runIdOf(event.stream),
       ...{ game, rulesVersion, mode, competition, round },
-      ...(await this.lookups.playerNow(submission)),
+      ...(await this.player(submission, delivery)),
       submittedAt: at,
     };
   }
@@ -113,7 +123,14 @@ export class Messages {
     delivery: Delivery,
   ): Promise<WebhookData['run.verified' | 'record.broken']> {
     const { score, durationMs, result, flags, pace = 'open' } = event.data;
-    const verdict = { ...(await this.run(event)), score, durationMs, result, flags, pace };
+    const verdict = {
+      ...(await this.run(event, delivery)),
+      score,
+      durationMs,
+      result,
+      flags,
+      pace,
+    };
     const { previous } = delivery;
     if (!previous) return verdict;
     const [beaten] = await this.history.events<RunSubmitted>([previous.position]);
@@ -146,7 +163,17 @@ export class Messages {
     if (!submitted || submitted.erased) return { ...run, name: null, playerId: null };
     if (await this.isWithheld(submitted, delivery))
       return { ...run, name: EXCLUDED, playerId: null };
-    return { ...run, ...(await this.lookups.playerNow(submitted.data)) };
+    return { ...run, ...(await this.player(submitted.data, delivery)) };
+  }
+
+  private async player(
+    then: { name: string; player: string },
+    { format }: Delivery,
+  ): Promise<{ name: string; playerId: string | null }> {
+    const now = await this.lookups.playerNow(then);
+    if (format === 'discord')
+      now.name = (await this.filters.current()).shown(then.player, now.name);
+    return now;
   }
 
   private async isWithheld(

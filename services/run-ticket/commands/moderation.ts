@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import {
   accept,
   JOB_LIMITS,
+  playerIdOf,
+  refuse,
   runStream,
   type Answer,
   type Metadata,
@@ -23,10 +25,13 @@ import { Clock } from '#runtime';
 import { Backlog } from '../delivery/backlog';
 import { Jobs } from '../delivery/jobs';
 import { Journal } from '../journal/journal';
+import { Archive, LOG_PRUNED } from '../log/archive';
 import { Tables } from '../log/tables';
 import { PlayerRuns } from '../queries/player-runs';
 import { Accounts } from './accounts';
 import { Erasures } from './erasures';
+
+const NOBODY = refuse('not_found', 'No anonymous player has this name.');
 
 type Done = Promise<Answer<Answered<Outcome>>>;
 
@@ -49,6 +54,7 @@ export class Moderation {
     private readonly backlog: Backlog,
     private readonly tables: Tables,
     private readonly clock: Clock,
+    private readonly archive: Archive,
   ) {}
 
   async carryOut(command: ModerationCommand): Promise<Answer<Moderated>> {
@@ -80,6 +86,15 @@ export class Moderation {
       case 'ban':
       case 'unban':
         return this.act(command, asked, { runs: await this.runs.count(command.player) });
+      case 'allow-name':
+        // An erasure finds an anonymous player by their runs, and must be able to take this name.
+        return playerIdOf(command.player) || (await this.runs.count(command.player)) > 0
+          ? this.act(command, asked)
+          : this.handler.answer<Outcome>(asked, NOBODY);
+      case 'reverify':
+        return (await this.isPruned(command.runId))
+          ? this.handler.answer<Outcome>(asked, LOG_PRUNED)
+          : this.act(command, asked);
       case 'approve':
         return this.act({ ...command, now: this.clock.now() }, asked);
       case 'stop-reverification':
@@ -120,6 +135,11 @@ export class Moderation {
   private offer(runId: string): void {
     // Should this fail, the reconciler offers the job later.
     this.jobs.offerStored(runStream(runId)).catch(() => undefined);
+  }
+
+  private async isPruned(runId: string): Promise<boolean> {
+    const { state } = await this.handler.load(moderationDecider, () => [runStream(runId)]);
+    return this.archive.isPruned(state.runs.get(runStream(runId)) ?? {});
   }
 
   private async isReverifying(game: string): Promise<boolean> {

@@ -1,9 +1,8 @@
-import { statfs } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { Gauge, Registry } from 'prom-client';
 import { Settings } from '#runtime';
+import { diskOf } from './disk-usage';
 
-/** Postgres does not tell how much room it has, so this is the disk of DATA_DIR, if there is one. */
 @Injectable()
 export class DiskGauges {
   constructor({ dataDir }: Settings, metrics: Registry) {
@@ -13,12 +12,9 @@ export class DiskGauges {
       labelNames: ['kind'],
       registers: [metrics],
       async collect() {
-        const disk = await statfs(dataDir).catch(() => undefined);
+        const disk = await diskOf(dataDir);
         this.reset();
-        // Some file systems tell no size.
-        if (!disk?.blocks) return;
-        this.set({ kind: 'size' }, disk.blocks * disk.bsize);
-        this.set({ kind: 'free' }, disk.bavail * disk.bsize);
+        for (const [kind, bytes] of Object.entries(disk ?? {})) this.set({ kind }, bytes);
       },
     });
   }

@@ -17,7 +17,8 @@ import { Archive } from '../log/archive';
 import { Tables } from '../log/tables';
 
 const ADVANCE = `
-  UPDATE run_ticket.reverifications SET requested = requested + $2, ended_at = coalesce(ended_at, $3)
+  UPDATE run_ticket.reverifications SET requested = requested + $2, skipped = skipped + $4,
+    ended_at = coalesce(ended_at, $3)
   WHERE position = $1`;
 
 type Order = LoggedEvent<GameReverificationRequested>;
@@ -57,7 +58,7 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
         take: LOG_LIMITS.shownReverifications,
       });
       return Promise.all(
-        rows.map(async ({ position, game, requested, startedAt, endedAt, stopped }) => {
+        rows.map(async ({ position, game, requested, skipped, startedAt, endedAt, stopped }) => {
           const [scored, failed] = ['RunVerified', { not: 'RunVerified' }].map((type) => ({
             where: { changedBy: position, type },
           }));
@@ -71,7 +72,12 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
           });
           return {
             ...{ id: Number(position), game, cursor: Number(cursor), target: Number(position) },
-            ...{ requested: Number(requested), done: endedAt !== null, stopped },
+            ...{
+              requested: Number(requested),
+              skipped: Number(skipped),
+              done: endedAt !== null,
+              stopped,
+            },
             startedAt: startedAt.toISOString(),
             endedAt: endedAt?.toISOString() ?? null,
             changed: await client.changedVerdict.count(scored),
@@ -114,9 +120,11 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     );
     const slice = runs.slice(0, LOG_LIMITS.sliceRuns);
     const { position } = (slice.length < runs.length ? slice : events).at(-1)!;
-    if (slice.length > 0) await this.request(order, slice);
+    const pruned = await this.archive.withoutLogs(slice.map((run) => run.position));
+    const replayable = slice.filter((run) => !pruned.has(run.position));
+    if (replayable.length > 0) await this.request(order, replayable);
     const endedAt = position === order.position ? new Date(this.clock.now()) : null;
-    await query(ADVANCE, order.position, slice.length, endedAt);
+    await query(ADVANCE, order.position, replayable.length, endedAt, pruned.size);
     return position;
   }
 

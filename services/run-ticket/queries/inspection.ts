@@ -62,6 +62,7 @@ export class Inspection {
       ...errorOf(run),
       ...run.failure,
       ...(run.approved && { approved: true }),
+      ...((await this.archive.isPruned(run)) && { logPruned: true }),
       ...(run.copiedFrom && { copiedFrom: run.copiedFrom }),
       name: run.submission ? (player.account?.name ?? run.submission.name) : null,
       banned: player.ruling?.excluded ?? false,

@@ -57,11 +57,13 @@ async function reverifyGame(game: string, { wait }: Waiting, command: Command): 
     if (ours.endedAt) return ours;
     return `${ours.requested} runs sent, ${ours.waiting} waiting; at ${ours.cursor} of ${ours.target}`;
   });
-  const { requested, changed: rescored, failed, stopped, endedAt } = ended;
+  const { requested, changed: rescored, failed, skipped, stopped, endedAt } = ended;
   const what = `${stopped ? 'Stopped after' : 'Re-verified'} ${requested} ${game} runs.`;
+  const passed = skipped ? ` It skipped ${counted(skipped, 'run')} with a pruned log.` : '';
   out.result(
-    { ...receipt, requested, rescored, failed, stopped, endedAt },
-    () => `${what} ${counted(rescored, 'score')} changed and ${counted(failed, 'run')} failed.`,
+    { ...receipt, requested, rescored, failed, skipped, stopped, endedAt },
+    () =>
+      `${what} ${counted(rescored, 'score')} changed and ${counted(failed, 'run')} failed.${passed}`,
   );
 }
 

@@ -3,6 +3,7 @@ import type { ReviewQuery, ReviewQueue } from '#client';
 import { LIMITS } from '#contracts';
 import { wholeFrom } from '../arguments';
 import { counted, table } from '../output';
+import { scorePrinter, type PrintScore } from '../scores';
 import { outputOf, sessionOf } from '../session';
 import { act, actCommand } from './acts';
 
@@ -22,7 +23,8 @@ export function addReviewCommands(admin: Command): void {
     .option('--limit <n>', 'how many at most', wholeFrom(1, LIMITS.pageRows))
     .action(async (query: ReviewQuery, command: Command) => {
       const { client, out } = sessionOf(command, 'admin');
-      out.result(await client.admin.review(query), describeQueue);
+      const [queue, print] = await Promise.all([client.admin.review(query), scorePrinter(client)]);
+      out.result(queue, () => describeQueue(queue, print));
     });
 
   for (const [name, description, done, idle] of DECISIONS) {
@@ -40,14 +42,14 @@ export function addReviewCommands(admin: Command): void {
   }
 }
 
-function describeQueue({ runs, total }: ReviewQueue): string {
+function describeQueue({ runs, total }: ReviewQueue, print: PrintScore): string {
   if (total === 0) return 'No run waits for review.';
   const rows = runs.map((run) => [
     run.runId,
     run.competition ? `${run.competition}, round ${run.round}` : run.game,
-    run.why.join(),
+    [...run.why, ...(run.logPruned ? ['no replay'] : [])].join(),
     run.rank,
-    run.score,
+    print(run),
     run.flags.join() || null,
     run.tickets && `${run.tickets.dropped} of ${run.tickets.opened}`,
     run.name,

@@ -4,6 +4,7 @@ import { LIMITS, RUN_STATUSES } from '#contracts';
 import { wholeFrom } from '../arguments';
 import { Failure } from '../failure';
 import { counted, table } from '../output';
+import { scorePrinter, type PrintScore } from '../scores';
 import { outputOf, sessionOf, type Session } from '../session';
 import { act, actCommand, describeReceipt } from './acts';
 
@@ -110,17 +111,18 @@ async function searchRuns(
     }
   }
   const count = total === null ? '' : `\n${runs.length} of ${counted(total, 'run')}`;
-  out.result({ runs, total }, () => runTable(runs) + count);
+  const print = await scorePrinter(client);
+  out.result({ runs, total }, () => runTable(runs, print) + count);
 }
 
-function runTable(runs: AdminRun[]): string {
+function runTable(runs: AdminRun[], print: PrintScore): string {
   return table(
     ['run', 'game', 'status', 'score', 'flags', 'account', 'name'],
     runs.map(({ runId, game, mode, status, banned, score, flags, playerId, name }) => [
       runId,
       mode ? `${game} (${mode})` : game,
       banned ? `${status}, banned` : status,
-      score,
+      print({ game, score }),
       flags.join() || null,
       playerId,
       name,

@@ -5,6 +5,7 @@ import { HealthModule } from '../health/health.module';
 import { RunsModule } from '../runs/runs.module';
 import { BulkActs } from './bulk-acts';
 import { ChecksController } from './checks.controller';
+import { DiskController } from './disk.controller';
 import { Exports } from './exports';
 import { ExportsController } from './exports.controller';
 import { InspectionController } from './inspection.controller';
@@ -24,6 +25,7 @@ import { StatsController } from './stats.controller';
   imports: [BoardsModule, GamesModule, HealthModule, RunsModule],
   controllers: [
     ChecksController,
+    DiskController,
     ExportsController,
     InspectionController,
     MaintenanceController,

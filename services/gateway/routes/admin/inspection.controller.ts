@@ -84,7 +84,7 @@ export class InspectionController {
   @Endpoint('viewer', 'Get the inputs of any submitted run', {
     description: 'Only an owner gets those of an entry before its round closes.',
     replies: { 200: { description: 'All that it takes to replay the run.', type: AdminReplay } },
-    errors: ['replay_hidden'],
+    errors: ['replay_hidden', 'log_pruned'],
   })
   async inspectReplay(
     @RunId() runId: string,

@@ -48,6 +48,7 @@ export class ModerationController {
     ...act(ReverificationReceipt),
     description:
       'A new score replaces the listed one and keeps the submission’s time. If the engine fails, the run keeps its score.',
+    errors: ['log_pruned'],
   })
   reverifyRun(
     @RunId() runId: string,

@@ -24,9 +24,20 @@ export class Reviews {
     );
     const owned = runs.filter((run) => run.playerId !== null);
     const owners = owned.map((run) => ({ playerId: run.playerId!, game: run.game }));
-    const counts = await within(deadline, this.bus.request('run-ticket.tickets', owners));
+    const runIds = runs.map(({ runId }) => runId);
+    const [counts, pruned] = await within(
+      deadline,
+      Promise.all([
+        this.bus.request('run-ticket.tickets', owners),
+        this.bus.request('run-ticket.pruned', runIds),
+      ]),
+    );
     return {
-      runs: runs.map((run) => ({ ...run, tickets: counts[owned.indexOf(run)] ?? null })),
+      runs: runs.map((run) => ({
+        ...run,
+        tickets: counts[owned.indexOf(run)] ?? null,
+        ...(pruned.includes(run.runId) && { logPruned: true }),
+      })),
       ...queue,
     };
   }

@@ -1,8 +1,8 @@
 /** How a player, a run and a round are shown, wherever they stand. */
 import type { VNode } from 'preact';
-import type { AdminRun, AdminRunDetail } from '#client';
-import { formatNumber } from '../shell/format';
+import { formatScore, type AdminRun, type AdminRunDetail } from '#client';
 import { addressOf } from './addresses';
+import { useGames } from './games/game-picker';
 import { Badge, Badges, type Children } from './ui/layout';
 import { link, shortId, usersText } from './ui/text';
 
@@ -48,15 +48,23 @@ export const statusOf = ({ status, banned }: AdminRun): VNode =>
 export const flagsOf = ({ flags }: AdminRun): Children =>
   flags.length > 0 ? badges(flags, 'warn') : '–';
 
-export function scoreOf(run: { score: number | null; previousScore?: number | null }): VNode {
-  const { score, previousScore: was } = run;
+type Scored = { game?: string; score: number | null; previousScore?: number | null };
+
+export const scoreOf = ({ game, score, previousScore }: Scored): VNode => (
+  <Score {...{ game, score, previousScore }} />
+);
+
+function Score({ game, score, previousScore: was }: Scored): VNode {
+  const format = useGames().find(({ slug }) => slug === game)?.scoreFormat;
   return (
     <Badges>
-      {score === null ? '–' : formatNumber(score)}
-      {typeof was === 'number' && <Badge of={`was ${formatNumber(was)}`} tone="warn" />}
+      {score === null ? '–' : formatScore(score, format)}
+      {typeof was === 'number' && <Badge of={`was ${formatScore(was, format)}`} tone="warn" />}
     </Badges>
   );
 }
+
+export const NO_REPLAY = 'It has no replay, since its input log has been pruned.';
 
 /** As its latest verdict has it. */
 export function paceOf({ events }: AdminRunDetail): Children {

@@ -10,6 +10,7 @@ import { visitor } from '../../../../libs/kit/browser/visitor';
 import { PostCard } from '../posting/post-card';
 import { formatNumber } from '../shell/format';
 import { boardUrl, playerQuery } from '../shell/links';
+import { Score } from '../shell/score';
 import { client, ifFound } from '../shell/server';
 import type { Cabinet } from './cabinet';
 
@@ -52,7 +53,9 @@ export function Result({
         <h2 id="result-title" class="label">
           {title}
         </h2>
-        <p id="result-score">{formatNumber(post.run.score)}</p>
+        <p id="result-score">
+          <Score of={post.run.score} game={game} />
+        </p>
         <p class="muted">{(post.state === 'unposted' && reason) || progress}</p>
         {post.isVisitors && (
           <NextToBeat
@@ -105,7 +108,7 @@ function NextToBeat({ post, board }: { post: Post; board: BoardFilter }): VNode 
   if (!next || !(next.isLast || rows.some(({ rank }) => rank === next.rank + 1))) return null;
   return (
     <p class="next-to-beat">
-      Next to beat: <bdi>{next.name}</bdi> with {formatNumber(next.score)},{' '}
+      Next to beat: <bdi>{next.name}</bdi> with <Score of={next.score} game={board.game} />,{' '}
       <a href={boardUrl(board)}>
         #{formatNumber(next.rank)} {board.competition ? 'in the Daily' : 'of all time'}
       </a>

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
+import { formatScore } from '#client';
 import { courseName } from '../boards/names';
 import { download } from '../shell/dom';
-import { formatNumber, formatTime } from '../shell/format';
+import { formatTime } from '../shell/format';
 import { useGames } from '../shell/view';
 import { Heading, Share } from './heading';
 import type { FoundRun } from './lookup';
@@ -13,12 +14,14 @@ const SHOWN_LOG_LENGTH = 2000;
 export function Facts({ found, why }: { found: FoundRun; why: string }): VNode {
   const { run, replay, player, details } = found;
   const { game, mode, rulesVersion, seed, log, durationMs, verifiedScore } = replay;
-  const name = courseName({ game }, useGames().data);
+  const list = useGames().data;
+  const name = courseName({ game }, list);
+  const format = list?.games.find(({ slug }) => slug === game)?.scoreFormat;
   const file = `${game}-${run.runId}`;
   const facts = [
     ['Game', name],
     ['Mode', mode],
-    ['Score', verifiedScore === null ? undefined : formatNumber(verifiedScore)],
+    ['Score', verifiedScore === null ? undefined : formatScore(verifiedScore, format)],
     ['Length', durationMs > 0 ? formatTime(durationMs) : undefined],
     ['Seed', seed],
     ['Rules version', rulesVersion],

@@ -26,6 +26,7 @@ const NO_REPLAY: Record<RunStatus, string> = {
 const HIDDEN_ENTRY =
   'This run is an entry in a round that is still open. So that nobody can copy it, only its player can watch it until the round closes.';
 const HIDDEN_BY_GAME = 'This game shows a replay only to the player who made it, when signed in.';
+const PRUNED = 'This run has no replay: the server no longer keeps its inputs. Its score stands.';
 
 export interface FoundRun {
   run: Run;
@@ -63,6 +64,7 @@ async function rankedRun(run: Run, options: CallOptions): Promise<FoundRun | str
   if (status !== 'verified') return undefined;
   const viewer = client.as(currentAccount()?.token);
   const replay = await ifFound(viewer.replay(runId, options)).catch((error: unknown) => {
+    if (hasCode(error, 'log_pruned')) return PRUNED;
     if (!hasCode(error, 'replay_hidden')) throw error;
     return run.competition ? HIDDEN_ENTRY : HIDDEN_BY_GAME;
   });
@@ -91,7 +93,8 @@ async function moderatedRun(run: Run, options: CallOptions): Promise<FoundRun | 
       details: rejection ? { rejection } : {},
     };
   } catch (error) {
-    if (hasCode(error, 'not_found', 'unauthorized', 'replay_hidden')) return undefined;
+    if (hasCode(error, 'not_found', 'unauthorized', 'replay_hidden', 'log_pruned'))
+      return undefined;
     throw error;
   }
 }

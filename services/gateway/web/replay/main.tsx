@@ -1,8 +1,7 @@
-import type { GameSummary } from '#client';
+import { formatScore, type GameSummary } from '#client';
 import { findGame, findRules } from '#games';
 import { followVisitor } from '../account/masthead';
 import { byId, setText } from '../shell/dom';
-import { formatNumber } from '../shell/format';
 import { gameUrl, pathEnd, siteUrl } from '../shell/links';
 import { client, explain, patiently } from '../shell/server';
 import { show } from '../shell/view';
@@ -58,13 +57,13 @@ async function play(found: FoundRun): Promise<void> {
         <p>
           <span class="label">Server’s score</span>
           <strong id="server-score" class="figure">
-            {formatNumber(verifiedScore!)}
+            {formatScore(verifiedScore!, game?.scoreFormat)}
           </strong>
         </p>
         <p>
           <span class="label">Recomputed here</span>
           <strong id="browser-score" class="figure">
-            {score === undefined ? 'Rejected' : formatNumber(score)}
+            {score === undefined ? 'Rejected' : formatScore(score, game?.scoreFormat)}
           </strong>
         </p>
       </div>

@@ -15,7 +15,12 @@ export function PlayerName({ who }: { who: Who }): VNode {
   );
 }
 
+/** It stands in for a name that the filter hides, and so leads to no player's page. */
+export const isStandIn = ({ name, playerId }: Who): boolean =>
+  !playerId && /^Player [\da-f]{8}$/.test(name);
+
 export function PlayerLink({ who }: { who: Who }): VNode {
+  if (isStandIn(who)) return <PlayerName who={who} />;
   return (
     <a href={playerUrl(who)}>
       <PlayerName who={who} />

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import type { Competition } from '#client';
-import { formatNumber } from '../../shell/format';
 import { offer } from '../acts/dialog';
-import { badges, runLink } from '../labels';
+import { badges, runLink, scoreOf } from '../labels';
 import { admin, api, may } from '../session';
 import type { Act } from '../state';
 import { Download } from '../ui/download';
@@ -24,7 +23,7 @@ const COLUMNS: Columns<Competition> = {
   Winner(of) {
     if (awaitsAdmin(of)) return <Podium slug={of.slug} round={of.round} />;
     const winner = of.standings.at(-1)?.top[0];
-    return winner && [runLink(winner.runId), ` with ${formatNumber(winner.score)}`];
+    return winner && [runLink(winner.runId), ' with ', scoreOf({ ...winner, game: of.game })];
   },
   Finish: roundButtons,
   Board: ({ slug: competition, round, rulesVersion }) =>

@@ -136,6 +136,7 @@ function describeReverification(job: Reverification): VNode {
         {link(addressOf('runs', { game, rescored: true }), `${formatNumber(changed)} rescored`)}
         {`, ${formatNumber(failed)} failed or rejected`}
         {waiting > 0 && `, ${formatNumber(waiting)} waiting`}.
+        {job.skipped > 0 && ` It skipped ${formatCount(job.skipped, 'run')} with a pruned log.`}
       </p>
       <Actions>{job.failedRunIds.map(runLink)}</Actions>
       <Note>{[endedAt ? 'Ended at ' : 'Started at ', moment(endedAt ?? startedAt)]}</Note>

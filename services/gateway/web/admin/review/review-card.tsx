@@ -10,6 +10,7 @@ import {
   flagsOf,
   gameOf,
   isWithheld,
+  NO_REPLAY,
   paceOf,
   playerLink,
   runLink,
@@ -34,7 +35,8 @@ const CHOICES = [
 ] as const;
 export type Choice = (typeof CHOICES)[number]['choice'];
 
-export const causesOf = ({ why }: ReviewRun): VNode => badges(why.map((cause) => CAUSES[cause]));
+export const causesOf = ({ why, logPruned }: ReviewRun): VNode =>
+  badges([...why.map((cause) => CAUSES[cause]), !!logPruned && 'no replay']);
 
 /** Ignores a key that is held down, is part of a browser shortcut, or is typed in a field. */
 function pressByKey({ key, repeat, ctrlKey, metaKey, altKey, target }: KeyboardEvent): void {
@@ -53,7 +55,7 @@ interface CardProps {
 export function ReviewCard({ run, choose }: CardProps): VNode {
   const { runId, rank, competition, tickets, copiedFrom } = run;
   const detail = useRun(runId);
-  const enabled = detail.data !== undefined && !isWithheld(detail.data);
+  const enabled = detail.data !== undefined && !isWithheld(detail.data) && !run.logPruned;
   const replay = useRead(['replay', runId], () => admin().replay<AdminReplay>(runId), {
     ...ONCE,
     enabled,
@@ -99,7 +101,11 @@ export function ReviewCard({ run, choose }: CardProps): VNode {
   const evidence = (
     <Loaded read={replay}>{(read) => <Evidence runId={runId} replay={read} />}</Loaded>
   );
-  const withheld = <Note>Only an owner can watch this entry until its round closes.</Note>;
+  const withheld = (
+    <Note>
+      {run.logPruned ? NO_REPLAY : 'Only an owner can watch this entry until its round closes.'}
+    </Note>
+  );
   return (
     <section ref={card} class="panel stack review" aria-label="Run under review">
       <div class="stack" key={runId}>

@@ -9,6 +9,7 @@ import {
   flagsOf,
   gameOf,
   isWithheld,
+  NO_REPLAY,
   paceOf,
   playerLink,
   runLink,
@@ -39,7 +40,7 @@ export const RunView = ({ id }: { id: string }): VNode => (
 function Detail({ run }: { run: AdminRunDetail }): VNode {
   const { runId, status, error, stack } = run;
   const isUnused = status === 'open' || status === 'expired';
-  const hasReplay = !isUnused && !isWithheld(run);
+  const hasReplay = !isUnused && !isWithheld(run) && !run.logPruned;
   const facts = {
     Player: playerLink(run),
     Game: gameOf(run),
@@ -56,7 +57,7 @@ function Detail({ run }: { run: AdminRunDetail }): VNode {
     <Actions>
       {/* In this tab, since only it holds the token that a withdrawn run's replay needs. */}
       {hasReplay && run.score !== null && link(runUrl(runId), 'Watch replay', 'button primary')}
-      {offer(reverify(runId))}
+      {!run.logPruned && offer(reverify(runId))}
       {offer(ruleOn(status === 'disqualified' ? 'reinstate' : 'disqualify', runId))}
       {run.approved && offer(ruleOn('unapprove', runId))}
       {playerButtons(run)}
@@ -66,6 +67,7 @@ function Detail({ run }: { run: AdminRunDetail }): VNode {
     <>
       <Panel title="Summary">
         <Facts of={facts} />
+        {run.logPruned && <Note>{NO_REPLAY}</Note>}
         {isUnused ? <Note>Nothing has been submitted on this ticket.</Note> : acts}
       </Panel>
       {error !== undefined && (

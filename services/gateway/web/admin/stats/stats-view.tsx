@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import uPlot from 'uplot';
 import type { DayStats, RejectionCount, Retention, Stats } from '#client';
+import { formatScore } from '#contracts';
 import { formatNumber } from '../../shell/format';
 import { here, refine } from '../addresses';
-import { GamePicker } from '../games/game-picker';
+import { GamePicker, useGames } from '../games/game-picker';
 import { admin } from '../session';
 import { Chart } from '../ui/chart';
 import { Field, Form } from '../ui/forms';
@@ -68,6 +69,10 @@ export function StatsView(): VNode {
 }
 
 function Figures({ days, retention, scores, rejections, timeToVerdictMs }: Stats): VNode {
+  const scoreFormat = useGames().find(({ slug }) => slug === here().query.game)?.scoreFormat;
+  const byScore = scoreFormat
+    ? { format: (score: number) => formatScore(Math.round(score), scoreFormat), space: 90 }
+    : undefined;
   const at = days.map(({ date }) => Date.parse(date) / DAY_MS);
   // One day has no neighbour to draw a line to.
   const points = { show: days.length === 1 };
@@ -97,7 +102,15 @@ function Figures({ days, retention, scores, rejections, timeToVerdictMs }: Stats
           <Chart label="Runs by status, by the day" at={at} lines={runs} x={DAYS} />
         </Panel>
         <Panel title="Scores" note="Of verified runs, less those of banned players.">
-          {scores.length > 0 && <Chart label="Runs by score" at={edges} lines={[bars]} />}
+          {scores.length > 0 && (
+            <Chart
+              key={JSON.stringify(scoreFormat)}
+              label="Runs by score"
+              at={edges}
+              lines={[bars]}
+              x={byScore}
+            />
+          )}
         </Panel>
         <div class="stack">
           <Panel

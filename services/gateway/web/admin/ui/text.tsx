@@ -10,7 +10,7 @@ export const link = (href: string, label: Children, style?: string): VNode => (
   </a>
 );
 
-/** By default in UTC, as the boards' periods are. */
+/** By default in UTC, as the log's times are. */
 export const moment = (at: string, text = `${at.slice(0, 10)} ${at.slice(11, 19)} UTC`): VNode => (
   <time dateTime={at} title={at}>
     {text}
