@@ -40,9 +40,11 @@ import type {
 } from '#contracts';
 import type { AdminRoutes } from './admin-routes';
 import { CompetitionsClient } from './competitions';
+import { DiskClient } from './disk';
 import { feedOf } from './feed';
 import { keyHeader, type ActOptions } from './idempotency';
 import { linesOf } from './lines';
+import { NamesClient } from './names';
 import type { AccountChoice, PlayerChoice } from './queries';
 import type { CallOptions } from './retries';
 import { SummedBoardsClient } from './summed-boards';
@@ -59,6 +61,8 @@ export class AdminClient {
   private readonly routes: AdminRoutes = { call: this.call.bind(this), act: this.act.bind(this) };
   readonly boards = new SummedBoardsClient(this.routes);
   readonly competitions = new CompetitionsClient(this.routes);
+  readonly disk = new DiskClient(this.routes);
+  readonly names = new NamesClient(this.routes);
   readonly feed = feedOf(this.routes);
   readonly webhooks = new WebhooksClient(this.routes);
 

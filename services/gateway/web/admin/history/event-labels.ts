@@ -1,5 +1,5 @@
 import type { LoggedEvent } from '#client';
-import { formatCount, formatNumber, formatTime } from '../../shell/format';
+import { formatCount, formatTime } from '../../shell/format';
 import { competitionLink, runLink, scoreOf } from '../labels';
 import type { Children } from '../ui/layout';
 import { usersText } from '../ui/text';
@@ -40,11 +40,18 @@ export function gistOf({ type, data, withheld, erased }: LoggedEvent): Children 
       return [
         ['As ', usersText(data.name)],
         data.log !== undefined && `, with a log of ${formatCount(data.log.length, 'character')}`,
-        data.expectedScore !== undefined && `, expecting ${formatNumber(data.expectedScore)}`,
+        data.expectedScore !== undefined && [
+          ', expecting ',
+          scoreOf({ game: data.game, score: data.expectedScore }),
+        ],
       ];
     case 'RunVerified':
       return [
-        ['Scored ', scoreOf(data), ` in ${formatTime(data.durationMs)}, by ${data.verifier}`],
+        [
+          'Scored ',
+          scoreOf({ ...data, game: data.submission.game }),
+          ` in ${formatTime(data.durationMs)}, by ${data.verifier}`,
+        ],
         data.unplaced && `. It is not on its round’s board: ${UNPLACED[data.unplaced]}.`,
       ];
     case 'RunFlagged':
