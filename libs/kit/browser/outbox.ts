@@ -27,10 +27,14 @@ export interface KeptRun {
   name?: string;
 }
 
-/** Higher for a better run, and above 0 for any that a board would list. */
+/** Higher for a better run. */
 export function worthOf({ score, lowerIsBetter }: KeptRun): number {
-  return lowerIsBetter ? Number.MAX_SAFE_INTEGER - score : score;
+  return lowerIsBetter ? -score : score;
 }
+
+/** Where higher is better, no board lists a score of 0. */
+export const mayRank = ({ score, lowerIsBetter }: KeptRun): boolean =>
+  score !== 0 || !!lowerIsBetter;
 
 export function keep(run: KeptRun): void {
   const others = keptRuns().filter(({ runId, name }) => runId !== run.runId && name === undefined);

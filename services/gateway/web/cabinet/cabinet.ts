@@ -1,6 +1,6 @@
 import { type FinishedRun, newIdempotencyKey } from '#client';
 import type { Game, Play } from '#games';
-import { forget, keep, type KeptRun, reserve, worthOf } from '../../../../libs/kit/browser/outbox';
+import { forget, keep, type KeptRun, mayRank, reserve } from '../../../../libs/kit/browser/outbox';
 import { Pace, type Progress } from './pace';
 import { Post, posts } from '../../../../libs/kit/browser/post';
 import { type HeldTicket, takeTicket } from '../../../../libs/kit/browser/ticket';
@@ -93,8 +93,7 @@ export class Cabinet {
       this.pace!.cancel();
     }
     const post = this.result?.post;
-    const isDone =
-      post?.state === 'settled' || (post?.state === 'unposted' && worthOf(post.run) <= 0);
+    const isDone = post?.state === 'settled' || (post?.state === 'unposted' && !mayRank(post.run));
     if (isDone) posts.delete(post.run.runId);
     else post?.moveTo('tray');
     this.result = undefined;
@@ -134,7 +133,7 @@ export class Cabinet {
     const post = new Post(this.runSoFar(), receipts);
     post.minimal = false;
     post.moveTo('screen');
-    if (worthOf(post.run) > 0) keep(post.run);
+    if (mayRank(post.run)) keep(post.run);
     if (post.run.account) void post.send();
     else if (ending === NEAR_EXPIRY) void post.checkTicket();
     this.result = { ...ending, post, progress: this.machine.soFar().progress };
@@ -167,7 +166,7 @@ export class Cabinet {
 
   private save(): void {
     const run = this.phase === 'playing' && this.runSoFar();
-    if (run && worthOf(run) > 0) keep(run);
+    if (run && mayRank(run)) keep(run);
   }
 
   private async open(competition?: string): Promise<void> {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { PaceReason } from '#client';
+import { formatScore, type PaceReason } from '#client';
 import { NameField } from '../account/name-field';
 import type { Delay } from '../../../../libs/kit/browser/outbox';
 import type { Post, Verdict as Finished } from '../../../../libs/kit/browser/post';
@@ -11,6 +11,7 @@ import {
 } from '../../../../libs/kit/browser/visitor';
 import { formatNumber } from '../shell/format';
 import { boardUrl, playerUrl, runUrl } from '../shell/links';
+import { isStandIn } from '../shell/player-name';
 import { Act, useGames } from '../shell/view';
 
 const WHY_OPEN: Record<PaceReason, string> = {
@@ -86,7 +87,9 @@ function Verdict({ finished, delay }: { finished: Finished; delay?: Delay }): VN
       <div class="verdict">
         <p>
           <span class="label">Verified</span>
-          <strong class="figure verified-score good">{formatNumber(verifiedScore)}</strong>
+          <strong class="figure verified-score good">
+            {formatScore(verifiedScore, game?.scoreFormat)}
+          </strong>
         </p>
         {playerRank && (
           <a href={boardUrl(finished)} title="Open this board">
@@ -96,9 +99,13 @@ function Verdict({ finished, delay }: { finished: Finished; delay?: Delay }): VN
         )}
       </div>
       <p>
-        <a href={playerUrl(entry)}>
-          <bdi>{entry.name}</bdi>
-        </a>
+        {isStandIn(entry) ? (
+          `Shown as ${entry.name} until a moderator allows your name`
+        ) : (
+          <a href={playerUrl(entry)}>
+            <bdi>{entry.name}</bdi>
+          </a>
+        )}
         . {rank ? news : 'The boards list only runs that score.'}{' '}
         <a href={runUrl(runId)}>Watch the replay</a>
       </p>
