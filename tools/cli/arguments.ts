@@ -28,7 +28,9 @@ export function withBoardChoice(command: Command): Command {
     .option('--rules-version <n>', '(default: the current)', wholeFrom(1))
     .option('--country <code>', 'only players from this country, such as SE')
     .option('--players <ids>', 'only these accounts, with commas between them', commaSeparated)
+    .option('--team <team>', 'only runs that were submitted for this team')
     .addOption(paceOption())
+    .option('--board <slug>', "a summed board, in place of a game's")
     .option('--competition <slug>', "a competition's board, in place of a game's")
     .option('--round <n>', 'its round (default: the last that opened)', wholeFrom(1));
 }

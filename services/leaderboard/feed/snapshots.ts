@@ -117,5 +117,5 @@ function freeze(view: View, index: RankIndex, keys: boolean): Frozen {
     for (let at = 0; at < rows.length; at++) values[at] = column[rows[at]];
     return values;
   });
-  return { view, index, rows, scores, tieBreaks, keys };
+  return { view: view.frozen?.() ?? view, index, rows, scores, tieBreaks, keys };
 }

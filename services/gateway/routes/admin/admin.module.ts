@@ -20,6 +20,7 @@ import { ReviewController } from './review.controller';
 import { Reviews } from './reviews';
 import { RunFinder } from './run-finder';
 import { StatsController } from './stats.controller';
+import { SummedBoardsController } from './summed-boards.controller';
 
 @Module({
   imports: [BoardsModule, GamesModule, HealthModule, RunsModule],
@@ -33,6 +34,7 @@ import { StatsController } from './stats.controller';
     PlayersController,
     ReviewController,
     StatsController,
+    SummedBoardsController,
   ],
   providers: [
     BulkActs,
