@@ -17,6 +17,7 @@ import { BroadcastsController } from './controllers/broadcasts.controller';
 import { CompetitionsController } from './controllers/competitions.controller';
 import { FinishesController } from './controllers/finishes.controller';
 import { ModerationController } from './controllers/moderation.controller';
+import { ModesController } from './controllers/modes.controller';
 import { PlayersController } from './controllers/players.controller';
 import { RunsController } from './controllers/runs.controller';
 import { WebhooksController } from './controllers/webhooks.controller';
@@ -40,6 +41,7 @@ import { AccountExport } from './queries/account-export';
 import { Agenda } from './queries/agenda';
 import { Competitions } from './queries/competitions';
 import { Inspection } from './queries/inspection';
+import { Modes } from './queries/modes';
 import { PlayerRuns } from './queries/player-runs';
 import { RunLookup } from './queries/run-lookup';
 
@@ -48,6 +50,7 @@ import { RunLookup } from './queries/run-lookup';
   controllers: [
     FinishesController,
     RunsController,
+    ModesController,
     WebhooksController,
     BoardsController,
     PlayersController,
@@ -69,7 +72,7 @@ import { RunLookup } from './queries/run-lookup';
     ],
     ...[RulesRecorder, DiskGauges],
     ...[FirstAnswers, Journal, Followers, KeyedHash],
-    ...[Runs, Tickets, RunLookup, CopyFinder],
+    ...[Runs, Tickets, Modes, RunLookup, CopyFinder],
     ...[Agenda, Competitions, Organiser, RoundKeeper],
     ...[Accounts, AccountExport, LatestTokens, StoredNames],
     ...[Erasures, LargeErasures, PlayerRuns],

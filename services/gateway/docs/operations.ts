@@ -38,6 +38,7 @@ const PATH_PARAMETERS: Record<string, string> = {
   id: 'The run’s id.',
   bulkId: 'The `id` in the bulk act’s receipt.',
   game: 'The game’s slug.',
+  mode: 'The mode, percent-encoded.',
   slug: 'The competition’s slug.',
   board: 'The summed board’s slug.',
   webhookId: 'The webhook’s id.',
@@ -109,9 +110,14 @@ function describeBody(
   else requestBody.required = required !== undefined;
 }
 
-function describeRole(operation: Operation, role: AdminRole, { description = '' }: Route): void {
+function describeRole(
+  operation: Operation,
+  role: AdminRole,
+  { description = '', orServer }: Route,
+): void {
   operation['x-role'] = role;
-  operation.description = `${description} Least role: \`${role}\`.`.trim();
+  operation.description =
+    `${description} Least role: \`${role}\`${orServer ? ', or `server`' : ''}.`.trim();
 }
 
 function securityOf({ access }: Route, signIn?: SignInRule): object[] {
