@@ -17,6 +17,7 @@ import { Store } from './projections/store';
 import { AdminTables, Tables } from './projections/tables';
 import { BoardPages } from './reads/board-pages';
 import { BoardSummaries } from './reads/board-summaries';
+import { KeptLogs } from './reads/kept-logs';
 import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
 import { PlayerSearch } from './reads/player-search';
@@ -43,7 +44,7 @@ const ADMIN_READS = [RunSearch, PlayerSearch, ReviewQueue, Overview, StatsReader
 
 @Module({
   imports: [CatalogueModule, FeedModule, WebhooksModule, CheckModule],
-  controllers: [LeaderboardController, FinishesController, ...READS, ...ADMIN_READS],
+  controllers: [LeaderboardController, FinishesController, KeptLogs, ...READS, ...ADMIN_READS],
   providers: [...STORAGE, ...PROJECTION, BoardPages, RunStandings],
 })
 class LeaderboardModule {}

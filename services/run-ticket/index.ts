@@ -15,6 +15,7 @@ import { Tickets } from './commands/tickets';
 import { BoardsController } from './controllers/boards.controller';
 import { BroadcastsController } from './controllers/broadcasts.controller';
 import { CompetitionsController } from './controllers/competitions.controller';
+import { DiskController } from './controllers/disk.controller';
 import { FinishesController } from './controllers/finishes.controller';
 import { ModerationController } from './controllers/moderation.controller';
 import { ModesController } from './controllers/modes.controller';
@@ -33,6 +34,7 @@ import { Followers } from './log/followers';
 import { KeyedHash } from './log/keyed-hash';
 import { Tables } from './log/tables';
 import { CopyFinder } from './processes/copy-finder';
+import { Pruner } from './processes/pruner';
 import { Reverifier } from './processes/reverifier';
 import { RoundKeeper } from './processes/round-keeper';
 import { RulesRecorder } from './processes/rules-recorder';
@@ -54,6 +56,7 @@ import { RunLookup } from './queries/run-lookup';
     WebhooksController,
     BoardsController,
     PlayersController,
+    DiskController,
     ModerationController,
     CompetitionsController,
     BroadcastsController,
@@ -76,7 +79,7 @@ import { RunLookup } from './queries/run-lookup';
     ...[Agenda, Competitions, Organiser, RoundKeeper],
     ...[Accounts, AccountExport, LatestTokens, StoredNames],
     ...[Erasures, LargeErasures, PlayerRuns],
-    ...[Moderation, Inspection, Reverifier],
+    ...[Moderation, Inspection, Reverifier, Pruner],
     ...[WorkOwed, Backlog, Jobs, Reconciler],
     {
       provide: JobQueue,
