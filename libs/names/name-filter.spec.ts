@@ -11,7 +11,7 @@ test('ordinary names of places and people pass', () => {
     Assunção, Assomption, Fagersta, Făgăraș, György, Hanuš, Vodička, Wankel, Liebich, Turda, Hîncești,
     Cumhur, Fukuoka, Fukuda, Yamashita, Shitara, Harshit, Tanushree, Fu Shan, Ngọc Bích, Phúc,
     Airlangga, Terengganu, Kikelomo, Dildora, Semenov, Гліб, Μιχαηλίδης, 田中太郎, محمد, Assassin,
-    Player 455, Bot 717, Player 8b00b1e5, anon`);
+    Player 455, Bot 717, a55, p15590, Player 8b00b1e5, anon`);
   const filter = filterWith();
   expect(names.filter((name) => filter.refuses(name))).toEqual([]);
 });

@@ -1,5 +1,7 @@
 /** Which names `obscenity` objects to, less its many false alarms on the names of people and places. */
+import { LRUCache } from 'lru-cache';
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
+import { NAME_LIMITS } from '#contracts';
 import { unaccented } from './comparison';
 import { asSeen } from './disguises';
 
@@ -13,12 +15,12 @@ const SUFFIX =
   /^([esz]|es|ed|ers?|ing?|y|ty|g?[oi0]ts?|x+|bag|eater|face|hat|head|h[o0]les?|lord|lover|shot|sucker|wad|wipe)?($|[^a-z])/;
 /** An alarm that lies wholly inside one of these is false. */
 const ORDINARY =
-  `angga, engga, ongga, ungga, bich, cockpit, cockshu, cumin, dildor, fu, fuka, fuko, fuks, fuku, hincest,
+  `angga, engga, ongga, ungga, lingga, kanal, bich, booby, cockpit, cockshu, cumin, dildor, fu, fuka, fuko, fuks, fuku, hincest,
   fager, penistone, rio negro, negros o, van dyke, dick van, wanka, coarse`.split(/,\s+/);
 
 /** Digits pass for letters, but not in a number or an id. Nor do the letters of another script by themselves. */
 const NO_ENGLISH =
-  /(?<![\p{L}\d])(\d+|(?=[a-f]*\d)[\da-f]{5,}|[^\P{L}\p{sc=Latin}]+)(?![\p{L}\d])/gu;
+  /(?<![\p{L}\d])(\p{L}?\d+|(?=[a-f]*\d)[\da-f]{5,}|[^\P{L}\p{sc=Latin}]+)(?![\p{L}\d])|\d{3,}/gu;
 /** As in `f u n` and `f.u.n`. */
 const SPELT_OUT = /(?<![\p{L}\d])[\p{L}\d]([ \p{P}]+[\p{L}\d](?![\p{L}\d])){2,}/gu;
 /** Between the words of `big_Bad`, `BigBad` and `bad99`. */
@@ -38,14 +40,18 @@ export function offenceFinder(allowed: readonly string[]): (reading: string) => 
     whitelistedTerms: [...whitelistedTerms, ...ORDINARY, ...allowed],
     ...englishRecommendedTransformers,
   });
-  return (reading) => {
-    const text = reading.replace(NO_ENGLISH, '');
-    return matcher.getAllMatches(text).some((match) => {
+  const judge = (text: string): boolean =>
+    matcher.getAllMatches(text).some((match) => {
       const word = englishDataset.getPayloadWithPhraseMetadata(match).phraseMetadata!.originalWord;
       if (!SHORT_WORDS.has(word)) return true;
       // The library reads a repeated letter as one, and ends its match at the first.
       const rest = text.slice(match.endIndex).replace(/^(.)\1*/u, '');
       return PREFIX.test(text.slice(0, match.startIndex)) && SUFFIX.test(rest);
     });
-  };
+  // Many names differ only in a number.
+  const verdicts = new LRUCache<string, boolean>({
+    max: NAME_LIMITS.keptVerdicts,
+    memoMethod: judge,
+  });
+  return (reading) => verdicts.memo(reading.replace(NO_ENGLISH, ''));
 }

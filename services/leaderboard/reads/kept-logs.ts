@@ -2,6 +2,7 @@ import { Controller } from '@nestjs/common';
 import type { BodyOf } from '#contracts';
 import { Answers } from '#messaging';
 import type { View } from '../boards/kind';
+import type { RunBoards } from '../boards/runs/run-boards';
 import { HIDDEN, LISTED } from '../boards/runs/run-table';
 import { Projector } from '../projections/projector';
 
@@ -15,6 +16,12 @@ export class KeptLogs {
     const { ordinary } = (await this.projector.fresh()).rankings;
     const { runs, ladders } = ordinary;
     const kept: number[] = [];
+    const teamBests = new Map<number, Set<number>>();
+    const isTeamBest = (row: number): boolean => {
+      const player = runs.player[row];
+      if (!teamBests.has(player)) teamBests.set(player, teamBestsOf(ordinary, player));
+      return teamBests.get(player)!.has(row);
+    };
     for (const position of positions) {
       const row = runs.rowAt(position);
       // A ban can be lifted, and its runs are the evidence for it.
@@ -29,8 +36,25 @@ export class KeptLogs {
       };
       const leadsLive = (): Promise<boolean> =>
         ordinary.boardOf(course, null, { pace: 'live' }, 0).read(leads);
-      if (leads({ rows: allTime }) || (runs.live[row] && (await leadsLive()))) kept.push(position);
+      if (
+        leads({ rows: allTime }) ||
+        (runs.team[row] && isTeamBest(row)) ||
+        (runs.live[row] && (await leadsLive()))
+      )
+        kept.push(position);
     }
     return kept;
   }
+}
+
+/** The rows of a player's bests for each team that they have played for. It builds no team's board. */
+function teamBestsOf({ runs, ladders }: RunBoards, player: number): Set<number> {
+  const bests = new Map<string, number>();
+  for (const row of runs.rowsOf(player)) {
+    if (runs.state[row] !== LISTED) continue;
+    const board = `${runs.ladder[row]} ${runs.team[row]}`;
+    const best = bests.get(board);
+    if (!best || ladders.all[runs.ladder[row]].order.compare(row, best) < 0) bests.set(board, row);
+  }
+  return new Set(bests.values());
 }

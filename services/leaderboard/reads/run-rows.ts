@@ -1,12 +1,18 @@
 /** Rows of the `runs` view, as the API shows them. */
 import { playerIdOf, type AdminRun, type Row, type RunStatus } from '#contracts';
+import type { NameFilter } from '#names';
 import type { Details } from '../boards/changes';
 import type { Run } from '../generated/client';
 
 /** For a verified run. */
-export function toRow<Rank>(run: Run, rank: Rank): Omit<Row, 'rank'> & { rank: Rank } {
-  const { runId: id, name, player, score, submittedAt, details } = run;
+export function toRow<Rank>(
+  run: Run,
+  rank: Rank,
+  names?: NameFilter,
+): Omit<Row, 'rank'> & { rank: Rank } {
+  const { runId: id, player, score, submittedAt, details } = run;
   const [playerId, createdAt] = [playerIdOf(player), submittedAt.toISOString()];
+  const name = names?.shown(player, run.name) ?? run.name;
   return { id, rank, name, playerId, score: Number(score), createdAt, ...(details as Details) };
 }
 

@@ -42,7 +42,7 @@ export class AccountsController {
   @Endpoint('writes', 'Claim a name as a guest', {
     description: 'One client may make 1,000 an hour, unless the operator sets another number.',
     replies: { 201: { description: 'The account, with its token.', type: Guest } },
-    errors: ['forbidden', 'name_taken'],
+    errors: ['forbidden', 'name_refused', 'name_taken'],
   })
   createGuest(@Body() guest: NewGuest, @Req() request: FastifyRequest): Promise<Guest> {
     return this.budgets.newAccount(request.share, () =>
@@ -64,7 +64,7 @@ export class AccountsController {
   @Endpoint('writes', 'Change your name or country', {
     description: 'All of your rows follow. What a JWT’s claim sets cannot be changed here.',
     replies: { 200: { description: 'The account.', type: Me } },
-    errors: ['forbidden', 'name_taken'],
+    errors: ['forbidden', 'name_refused', 'name_taken'],
   })
   updateMe(
     @Player() player: Me,

@@ -12,6 +12,7 @@ import { WithGames } from './games/game-picker';
 import { GamesView } from './games/games-view';
 import { BulkView, HistoryView } from './history/history-view';
 import { MaintenanceView } from './maintenance/maintenance-view';
+import { NamesView } from './names/names-view';
 import { OverviewView } from './overview/overview-view';
 import { Troubles } from './overview/pulse';
 import { PlayersView } from './players/players-view';
@@ -33,6 +34,7 @@ const SECTIONS = new Map<string, Section>([
   ['review', ['Review', ReviewView]],
   ['runs', ['Runs', RunsView, 'Run', RunView]],
   ['players', ['Players', PlayersView]],
+  ['names', ['Names', NamesView]],
   ['moderation', ['History', HistoryView, 'Bulk act', BulkView]],
   ['competitions', ['Competitions', CompetitionsView, 'Competition', CompetitionView]],
   ['webhooks', ['Webhooks', WebhooksView, 'Webhook', WebhookView]],

@@ -6,6 +6,7 @@ import { GamePicker } from '../games/game-picker';
 import { Download } from '../ui/download';
 import { Field, Select } from '../ui/forms';
 import { Note, Panel } from '../ui/layout';
+import { DiskPanel } from './disk';
 import { CheckPanel, RebuildPanel, ReverificationPanel } from './jobs';
 
 const ROWS = { run: 'Every run', player: 'Players’ best' };
@@ -23,6 +24,7 @@ export const MaintenanceView = (): VNode => (
       <ReverificationPanel />
     </div>
     <CheckPanel />
+    <DiskPanel />
     <div class="columns">
       <BoardExport />
       <Panel title="Export the log">
