@@ -10,7 +10,7 @@ const LEAST_ROLES = {
   viewer: ['resolveSubjects'],
   moderator: [
     ...['disqualifyRun', 'reinstateRun', 'banPlayer', 'unbanPlayer', 'approveRun', 'resetName'],
-    'unapproveRun',
+    ...['unapproveRun', 'allowName', 'disallowName', 'listWords'],
     ...['moderateInBulk', 'undoBulk'],
   ],
 };

@@ -2,11 +2,13 @@ import type { Command } from 'commander';
 import { addWebhookCommands } from '../webhooks';
 import { addCheckCommand } from './check';
 import { addCompetitionCommands } from './competitions';
+import { addDiskCommands } from './disk';
 import { addErasureCommands } from './erasures';
 import { addExportCommands } from './exports';
 import { addFeedCommand } from './feed';
 import { addLookupCommands } from './lookups';
 import { addMaintenanceCommands } from './maintenance';
+import { addNameCommands } from './names';
 import { addPlayerCommands } from './players';
 import { addReviewCommands } from './review';
 import { addRunCommands } from './runs';
@@ -22,10 +24,12 @@ export function addAdminCommands(program: Command): void {
   addReviewCommands(admin);
   addCompetitionCommands(admin);
   addPlayerCommands(admin);
+  addNameCommands(admin);
   addErasureCommands(admin);
   addWebhookCommands(admin);
   addMaintenanceCommands(admin);
   addCheckCommand(admin);
+  addDiskCommands(admin);
   addExportCommands(admin);
   addFeedCommand(admin);
 }
