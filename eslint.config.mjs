@@ -24,7 +24,7 @@ const LAYERS = {
   'services/run-ticket': 'health log queries delivery journal commands processes controllers',
   'services/gateway': 'http auth admission routes docs',
   'services/gateway/routes':
-    'live games boards runs health admin accounts competitions webhooks feed pages',
+    'live games boards runs health admin modes accounts competitions webhooks feed pages',
 };
 const layers = Object.entries(LAYERS).flatMap(([parent, order]) =>
   order

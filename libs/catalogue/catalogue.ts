@@ -1,3 +1,4 @@
+import { GAME_LIMITS } from '#contracts';
 import type { Game, Rules } from '#games';
 import type { Program } from './program';
 
@@ -7,6 +8,13 @@ export interface LoadedGame {
   file?: string;
   /** By rules version. Only a manifest's game has them. */
   programs?: Readonly<Record<number, Program>>;
+}
+
+export const MODE_RULE = `1 to ${GAME_LIMITS.modeLength} printable characters, with no space at either end`;
+
+export function isMode(mode: string): boolean {
+  const isPrintable = mode === mode.trim() && !/[\p{Cc}\p{Cs}]/u.test(mode);
+  return isPrintable && mode.length >= 1 && mode.length <= GAME_LIMITS.modeLength;
 }
 
 /** The games that this process knows: the built-in ones, then those of `GAME_MODULES`. */
@@ -28,7 +36,7 @@ export class Catalogue {
     return this.find(slug)?.rules[rulesVersion];
   }
 
-  /** Takes a game or its slug. */
+  /** Among those that a game ships with. Takes a game or its slug. */
   hasMode(game: Game | string, mode: string): boolean {
     return this.includes((typeof game === 'string' ? this.find(game) : game)?.modes, mode);
   }

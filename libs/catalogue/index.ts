@@ -5,5 +5,6 @@ export * from './engines/engines';
 export * from './field-names';
 export * from './live/timing';
 export * from './load';
+export * from './mode-data';
 export * from './pin-games';
 export * from './game-bundle';

@@ -23,7 +23,10 @@ import type {
   Membership,
   ModerationPage,
   ModerationReceipt,
+  ModeSummary,
   NewCheck,
+  NewMode,
+  NewTicket,
   OptionalGrounds,
   Overview,
   PageQuery,
@@ -37,6 +40,7 @@ import type {
   RunPage,
   RunSearch,
   Stopped,
+  Ticket,
 } from '#contracts';
 import type { AdminRoutes } from './admin-routes';
 import { CompetitionsClient } from './competitions';
@@ -55,6 +59,8 @@ type BanGrounds = Grounds & Pick<BanAct, 'dryRun'>;
 
 const runPath = (runId: string): string => `runs/${encodeURIComponent(runId)}`;
 const gamePath = (game: string): string => `games/${encodeURIComponent(game)}`;
+const modePath = (game: string, mode: string): string =>
+  `${gamePath(game)}/modes/${encodeURIComponent(mode)}`;
 
 /** The routes that need an admin's token. */
 export class AdminClient {
@@ -134,6 +140,27 @@ export class AdminClient {
   /** The ids of a studio's accounts. A subject that has never played has none. */
   resolve(subjects: readonly string[], options?: CallOptions): Promise<ResolvedSubjects> {
     return this.call('players/resolve', { ...options, body: { subjects } });
+  }
+
+  /** Opens a ticket for a player, with `params` that the rules get and the player cannot change. */
+  openTicket(asked: NewTicket, options?: ActOptions): Promise<Ticket> {
+    return this.act('tickets', asked, options);
+  }
+
+  /** Safe to repeat. Other `data` for the same mode is a `conflict`, since scores depend on it. */
+  publishMode(
+    game: string,
+    mode: string,
+    body: NewMode = {},
+    options?: ActOptions,
+  ): Promise<ModeSummary> {
+    return this.act(modePath(game, mode), body, { ...options, method: 'PUT' });
+  }
+
+  /** It gets no new tickets. Its boards and replays stay. */
+  retireMode(game: string, mode: string, options?: ActOptions): Promise<ModeSummary> {
+    const headers = keyHeader(options?.idempotencyKey);
+    return this.call(modePath(game, mode), { ...options, headers, method: 'DELETE' });
   }
 
   /** The runs that wait for review: provisional winners, then top runs, then flagged ones. */
@@ -271,7 +298,11 @@ export class AdminClient {
     return this.act(`players/${act}`, { ...choice, ...grounds }, options);
   }
 
-  private act<T>(path: string, body: object, options: ActOptions = {}): Promise<T> {
+  private act<T>(
+    path: string,
+    body: object,
+    options: ActOptions & Pick<Call, 'method'> = {},
+  ): Promise<T> {
     return this.call(path, { ...options, headers: keyHeader(options.idempotencyKey), body });
   }
 

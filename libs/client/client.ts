@@ -7,6 +7,8 @@ import type {
   CountedRunsQuery,
   FirstStep,
   Health,
+  ModeList,
+  ModeQuery,
   NeighboursQuery,
   PlayerPage,
   PlayerQuery,
@@ -158,6 +160,11 @@ export class Client<OwnRow = unknown, OwnResult = RunResult> extends PlayerClien
   /** Every one, fetched a page at a time. */
   allCompetitions(asked?: CompetitionListing): AsyncGenerator<Competition, void> {
     return allPages((page) => this.competitions(page), asked);
+  }
+
+  /** One page of a game's modes, published ones too. `q` searches them. */
+  modes(game: string, query: ModeQuery = {}, options?: CallOptions): Promise<ModeList> {
+    return this.transport.json(`${gamePath(game)}/modes`, { ...options, query });
   }
 
   /** The opening position of a game that can be played step by step. */

@@ -6,6 +6,7 @@ import type {
   FinishedRun,
   GameList,
   Guest,
+  Mode,
   NewGuest,
   OpenRun,
   Replay,
@@ -142,11 +143,7 @@ export class PlayerClient<OwnRow = unknown, OwnResult = RunResult> {
   }
 
   /** A mode with the `data` that it was published with, which never changes. */
-  mode(
-    game: string,
-    mode: string,
-    options?: CallOptions,
-  ): Promise<{ mode: string; name: string; data: unknown; retired: boolean }> {
+  mode<Data = unknown>(game: string, mode: string, options?: CallOptions): Promise<Mode<Data>> {
     const path = `/api/games/${encodeURIComponent(game)}/modes/${encodeURIComponent(mode)}`;
     return this.transport.json(path, options);
   }

@@ -18,7 +18,7 @@ export interface Call extends CallOptions {
   query?: object;
   body?: object;
   /** Default POST with a body, and GET without. */
-  method?: 'PATCH' | 'DELETE';
+  method?: 'PUT' | 'PATCH' | 'DELETE';
   /** Whose token goes with it. */
   as?: 'admin' | 'player';
   headers?: Record<string, string>;

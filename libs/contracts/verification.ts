@@ -23,11 +23,16 @@ export interface EngineInput extends Ruleset {
 }
 
 /** The same on its way to a verifier, which adds what it can find by itself. */
-export type RunInput = Omit<EngineInput, 'liveLimits'>;
+export interface RunInput extends Omit<EngineInput, 'liveLimits' | 'modeData' | 'params'> {
+  runId: string;
+  /** A message has no room for a mode's data beside a log. */
+  modeHash?: string;
+  /** Its ticket has `params`. */
+  vouched?: true;
+}
 
 /** A request for one run's verdict. */
 export interface Job extends RunInput, Traced {
-  runId: string;
   /** The stream version of the event that asks for the verdict. */
   request: number;
   hash: string;

@@ -11,7 +11,7 @@ const { recentEvents, recentStreamEvents } = LOG_LIMITS;
 export class RecentStreams {
   private readonly histories = new LRUCache<string, LoggedEvent[]>({
     maxSize: recentEvents,
-    sizeCalculation: (history) => history.length,
+    sizeCalculation: (history) => history.length + paramsWeight(history[0]),
   });
 
   /** A stream that is not known is taken to be empty, as nearly every anonymous player's is. */
@@ -43,6 +43,11 @@ export class RecentStreams {
       this.histories.delete(event.stream);
     }
   }
+}
+
+/** As so many events, of half a kilobyte each. */
+function paramsWeight({ type, data }: LoggedEvent): number {
+  return type === 'RunOpened' ? (data.params?.length ?? 0) >> 9 : 0;
 }
 
 /** A run's stream is needed only while its ticket is unused. */

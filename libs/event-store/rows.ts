@@ -60,6 +60,7 @@ export class Rows {
     let personal: typeof fields | undefined;
     let secrets: typeof fields | undefined;
     for (const field in fields) {
+      if (fields[field] === undefined) continue;
       if (definition.secret?.includes(field)) (secrets ??= {})[field] = fields[field];
       else if (definition.personal?.includes(field)) (personal ??= {})[field] = fields[field];
       else data[field] = fields[field];

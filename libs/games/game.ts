@@ -96,7 +96,10 @@ export interface Bot {
    * Plays a whole run under the current rules. The same arguments give the same play. `mode` is the
    * ticket's, in a game that has modes.
    */
-  play(seed: number, options?: { maxActions?: number; mode?: string }): Play;
+  play(
+    seed: number,
+    options?: { maxActions?: number } & Pick<Play, 'mode' | 'modeData' | 'params'>,
+  ): Play;
 }
 
 /** How a score prints: as milliseconds, or with its last digits after a decimal point. */
@@ -133,7 +136,10 @@ export interface Game {
   rulesVersion: number;
   /** The oldest version that a ticket may ask for. By default, the current one. */
   minRulesVersion?: number;
-  /** Such as levels or difficulties. A ticket names one, and each has its own boards. */
+  /**
+   * Such as levels or difficulties. A ticket names one, and each has its own boards. With this list,
+   * even an empty one, more can be published while the server runs.
+   */
   modes?: readonly string[];
   /** `owner` keeps replays from all but their player, unless they are a closed competition's. */
   replays?: 'public' | 'owner';

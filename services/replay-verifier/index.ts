@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
-import { Catalogue, CatalogueModule, Engines } from '#catalogue';
+import { Catalogue, CatalogueModule, Engines, ModeData } from '#catalogue';
 import { Host, Log, Settings, startMicroservice, type Start } from '#runtime';
+import { Inputs } from './inputs';
 import { Intake } from './intake';
 import { Tally } from './tally';
 import { Verifier } from './verifier';
@@ -10,7 +11,9 @@ import { VerifierController } from './verifier.controller';
   imports: [CatalogueModule],
   controllers: [VerifierController],
   providers: [
+    Inputs,
     Intake,
+    ModeData,
     Tally,
     Verifier,
     {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalogue, Engines } from '#catalogue';
+import { Engines } from '#catalogue';
 import {
   DELIVERY_LIMITS,
   extraBytes,
@@ -10,9 +10,13 @@ import {
   type Verdict,
 } from '#contracts';
 import { Batcher, Bus, cutIntoBatches } from '#messaging';
+import { Inputs } from './inputs';
 import { Tally } from './tally';
 
 const { ackWaitMs, batchPatienceMs, expectedMs, replayingMs, slowReplayMs } = DELIVERY_LIMITS;
+
+/** After an erasure or a restore, which has taken the run too. */
+const NO_LONGER_STORED = { error: 'its mode’s data or its params are no longer stored' };
 
 /** Runs in, verdicts out. It needs no database, and keeps nothing that it could not lose. */
 @Injectable()
@@ -27,7 +31,7 @@ export class Verifier {
 
   constructor(
     private readonly bus: Bus,
-    private readonly catalogue: Catalogue,
+    private readonly inputs: Inputs,
     private readonly engines: Engines,
     private readonly tally: Tally,
   ) {}
@@ -77,14 +81,14 @@ export class Verifier {
   }
 
   private async replay(run: Job | Finish): Promise<Replayed> {
-    const { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs, sightings } = run;
     const start = performance.now();
-    const input = { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs };
+    const input = run.modeHash || run.vouched ? await this.inputs.fetch(run) : this.inputs.of(run);
+    if (!input) return { verifier: this.tally.verifierId, finding: NO_LONGER_STORED };
     const line = this.engines.line(run);
-    const { liveLimits } = this.catalogue.find(game)!;
-    let timed = await line.replay(sightings ? { sightings, liveLimits, ...input } : input);
+    let timed = await line.replay(input);
     // The game's clock may be what hung, and that must not cost the player their run.
-    if (sightings && 'error' in timed.finding) timed = await line.replay(input);
+    if (input.sightings && 'error' in timed.finding)
+      timed = await line.replay({ ...input, sightings: undefined });
     this.tally.replayed(run, timed);
     const replayMs = Math.ceil(performance.now() - start);
     return { verifier: this.tally.verifierId, finding: timed.finding, replayMs };

@@ -63,6 +63,7 @@ export const NATS_PERMISSIONS: Record<ServiceName, NatsPermissions> = {
         replaying,
         VERDICTS,
         TIME,
+        ...['run-ticket.mode-data', 'run-ticket.params'].map(requestSubject),
         ...['INFO', 'MSG.NEXT'].map((verb) => `$JS.API.CONSUMER.${verb}.${stream}.*`),
         `$JS.ACK.${stream}.>`,
         // Newer servers put a domain and an account ahead of the stream.

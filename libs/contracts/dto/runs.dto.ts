@@ -1,13 +1,14 @@
 /** `Own` and `OwnResult` stand for a game's own fields of a row and of a result. */
-import { ApiSchema } from '@nestjs/swagger';
-import { IsInt, IsString, Max, Min } from 'class-validator';
-import { LIMITS } from '../limits';
+import { ApiProperty, ApiSchema } from '@nestjs/swagger';
+import { Allow, IsInt, IsString, Max, Min } from 'class-validator';
+import { GAME_LIMITS, LIMITS } from '../limits';
 import { PACE_REASONS, PACES, type Pace, type PaceReason } from '../pace';
 import { DEFAULT_GAME, RUN_STATUSES, type RunStatus } from '../vocabulary';
 import { Entry, Row } from './boards.dto';
 import { ToText } from './conversions';
-import { IsRulesVersion, Optional, TEXT_OR_NUMBER } from './fields';
+import { IsPlayerId, IsRulesVersion, IsSubject, Optional, TEXT_OR_NUMBER } from './fields';
 import {
+  ANY_JSON,
   COPIED_FROM,
   Is,
   IsOpen,
@@ -24,6 +25,8 @@ const RANK = 'Among all runs of the game and mode. Null for a run that no board 
 const PLAYER_RANK = 'The player among all players. Null if they have no listed run.';
 const FLAGS = 'Hints for moderators. They change no score.';
 const DESYNC = 'Present if the finish’s `expectedScore` differs from the verified score.';
+const UNLESS_MINIMAL = 'Absent only after `Prefer: return=minimal`.';
+const PARAMS = { description: 'What the studio’s server vouched for.', ...ANY_JSON, ...OPTIONAL };
 const PACE = { description: '`live` if it was shown to be played in real time.', enum: PACES };
 const PACE_REASON = { description: 'With `open`: why.', enum: PACE_REASONS, ...OPTIONAL };
 
@@ -38,6 +41,19 @@ export class OpenRun {
   @ToText
   @IsString(TEXT_OR_NUMBER)
   competition?: string;
+}
+
+export class NewTicket extends OpenRun {
+  @Optional('The account. Send this or `subject`.') @IsPlayerId() playerId?: string;
+  @Optional('The studio’s id of the player. One that has no account gets one.')
+  @IsSubject()
+  subject?: string;
+  @ApiProperty({
+    description: `Any JSON of up to ${GAME_LIMITS.paramsBytes / 1024} KiB. The rules get it as \`play.params\`, and it is as public as the replay.`,
+    ...ANY_JSON,
+  })
+  @Allow()
+  params!: unknown;
 }
 
 /** The fields without a validator are the game's to check, and its guide says which it takes. */
@@ -64,7 +80,7 @@ export class FinishBody {
   receipts?: readonly string[];
 }
 
-export class Ticket {
+class TicketFields {
   @Is('string', 'Whoever knows it can use the ticket.', UUID) runId!: string;
   @Is('integer', 'From 0 to 4294967295.', { format: 'int64' }) seed!: number;
   @Is('string') game!: string;
@@ -76,6 +92,16 @@ export class Ticket {
   @Is('string', 'Present for an entry in a competition, as is `round`.', OPTIONAL)
   competition?: string;
   @Is('integer', OPTIONAL) round?: number;
+  @Is(
+    'string',
+    'Present if the mode has data, which `/api/games/{game}/modes/{mode}` gives.',
+    OPTIONAL,
+  )
+  modeHash?: string;
+}
+
+export class Ticket extends TicketFields {
+  @ApiProperty(PARAMS) params?: unknown;
 }
 
 /** What Surge and Tidehook report. Another game has fields of its own instead. */
@@ -106,8 +132,10 @@ export class FinishedRun<Own = unknown, OwnResult = RunResult> {
   @Is('boolean', 'This run is its player’s best.') personalBest!: boolean;
   @Is('boolean', 'This run holds a podium place.') wonPodium!: boolean;
   @Is(Entry) entry!: Entry & Own;
-  @Is(Row, `The all-time top ${LIMITS.topRows}.`, LIST) scores!: (Row & Own)[];
-  @Is(Row, 'The three best players’ best runs.', LIST) podium!: (Row & Own)[];
+  @Is(Row, `The all-time top ${LIMITS.topRows}. ${UNLESS_MINIMAL}`, LIST, OPTIONAL) scores!: (Row &
+    Own)[];
+  @Is(Row, `The three best players’ best runs. ${UNLESS_MINIMAL}`, LIST, OPTIONAL) podium!: (Row &
+    Own)[];
   @Is(RunResult) result!: OwnResult;
   @Is('string', FLAGS, LIST) flags!: string[];
   @Is('string', PACE) pace!: Pace;
@@ -123,7 +151,7 @@ export class AcceptedRun {
  * A banned player's run has no name and null ranks. Programs rely on `seed` being a number, so its
  * type stays so, though an entry in an open round goes without it to all but its owner.
  */
-export class Run<OwnResult = RunResult> extends Ticket {
+export class Run<OwnResult = RunResult> extends TicketFields {
   @Is('string', { enum: RUN_STATUSES }) status!: RunStatus;
   @Is('string', 'With `rejected`: why the game found the play illegal.', OPTIONAL)
   rejection?: string;
@@ -154,6 +182,8 @@ class RecordedPlay {
   @Is('integer', { format: 'int64' }) seed!: number;
   @Is('string', 'The inputs, in the game’s compact form.') log!: string;
   @Is('integer') durationMs!: number;
+  @ApiProperty({ ...PARAMS, description: 'The data of a published mode.' }) modeData?: unknown;
+  @ApiProperty(PARAMS) params?: unknown;
 }
 
 export class Replay extends RecordedPlay {

@@ -63,10 +63,20 @@ type Review = { v: 1; reason: string; submission: SubmissionRef };
 export const RUN_EVENTS = {
   // Stream `run:<id>`
 
-  RunOpened: defineEvent<Course & { v: 2; seed: number; expiresAt: string; playerId?: string }>({
-    v: 2,
-    upcasters: [causeToMetadata],
-  }),
+  RunOpened: defineEvent<
+    Course & {
+      v: 2;
+      seed: number;
+      expiresAt: string;
+      playerId?: string;
+      /** Of the data of a mode that was published with some. */
+      modeHash?: string;
+      /** The studio's server opened it, with `params`. */
+      vouched?: true;
+      /** As JSON text, since rules may depend on the order of its keys. */
+      params?: string;
+    }
+  >({ v: 2, upcasters: [causeToMetadata], personal: ['params'] }),
   /** Also the run's first request for a verdict. */
   RunSubmitted: defineEvent<
     Omit<SubmissionRef, 'position' | 'at'> & {

@@ -13,10 +13,11 @@ import {
 import type { Decider, NewEvent } from '../decider';
 import { accountStream } from '../player/account-decider';
 import { evolvePlayer, newPlayer, type Player } from '../player/player';
-import { evolveRun, type Run } from '../run/run';
+import { evolveRun, vouchedFor, type Run } from '../run/run';
 import { open } from '../run/run-decider';
 import {
   evolveCompetition,
+  modeOf,
   newCompetition,
   noSuchCompetition,
   roundIn,
@@ -41,8 +42,12 @@ export interface Enter extends Asked {
   dailies: boolean;
   /** The game's rules version, if this replica has the game. */
   currentVersion: number | undefined;
-  /** The modes that the game has now. */
+  /** Modes that the game has now, with the round's if it is one. */
   offeredModes?: readonly string[];
+  /** Of the data of the round's mode. */
+  modeHash?: string;
+  /** Why the game gives no ticket to this caller. */
+  refusal?: Refusal;
   /** For a competition in which each run has its own. */
   ownSeed: number;
   overloaded: boolean;
@@ -60,6 +65,13 @@ export function streamsOfEntry(
   const ref = { competition, round: roundAt(terms, now) };
   const { firstId } = state.player;
   return [...streams, roundStream(ref), ...(firstId ? [attemptsStream(ref, firstId)] : [])];
+}
+
+/** That of the round which is open now. */
+export function modeOfEntry({ competition: state }: EntryState, now: number): string | undefined {
+  if (!state.terms) return undefined;
+  const round = roundAt(state.terms, now);
+  return roundIn(state, round).opened?.mode ?? modeOf(state.terms, round);
 }
 
 /** Spends an attempt and opens its ticket in one decision, so that neither is ever without the other. */
@@ -117,10 +129,12 @@ export const entryDecider: Decider<EntryState, Enter> = {
       mode,
       ...ref,
       playerId,
+      modeHash: entry.modeHash,
+      ...vouchedFor(entry),
       seed,
       expiresAt: new Date(expiry).toISOString(),
     };
-    const opening = open({ type: 'open', ticket, overloaded });
+    const opening = open({ type: 'open', ticket, refusal: entry.refusal, overloaded });
     return opening.ok ? accept([...events, ...opening.value]) : opening;
   },
 };

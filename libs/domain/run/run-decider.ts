@@ -34,6 +34,8 @@ export type RunCommand =
 interface Open {
   type: 'open';
   ticket: OpenedTicket;
+  /** Why its game gives no such ticket now. A repeat still gets the one that was given. */
+  refusal?: Refusal;
   /** Too many of this game's runs await a verdict. */
   overloaded: boolean;
 }
@@ -45,7 +47,7 @@ export interface Submit {
   now: number;
   overloaded: boolean;
   /** What a verifier found, and what it was told to replay. */
-  replay?: Replayed & { input: RunInput };
+  replay?: Replayed & { input: Omit<RunInput, 'runId'> };
 }
 
 export const NO_SUCH_RUN: Refusal = refuse('not_found', 'There is no run with this id.');
@@ -112,7 +114,8 @@ export const runDecider: Decider<RunState, RunCommand> = {
   },
 };
 
-export function open({ ticket: { runId, ...ticket }, overloaded }: Open): Decision {
+export function open({ ticket: { runId, ...ticket }, refusal, overloaded }: Open): Decision {
+  if (refusal) return refusal;
   if (overloaded) return refuse('unavailable', 'The backlog of runs to verify is at its limit.');
   return accept([{ stream: runStream(runId), type: 'RunOpened', data: { v: 2, ...ticket } }]);
 }
@@ -169,12 +172,14 @@ function submit(run: Run, player: Player, round: Round, command: Submit): Decisi
 function verdictFor(run: Run, { submission, hash, now, replay }: Submit): Verdict | undefined {
   if (!replay) return undefined;
   const { input, verifier, finding, replayMs } = replay;
-  const { runId, game, rulesVersion, mode, seed } = run.ticket;
+  const { runId, game, rulesVersion, mode, modeHash, vouched, seed } = run.ticket;
   const ageMs = (run.submission ? Date.parse(run.submission.at) : now) - Date.parse(run.openedAt);
   const matches =
     input.game === game &&
     input.rulesVersion === rulesVersion &&
     input.mode === mode &&
+    input.modeHash === modeHash &&
+    input.vouched === vouched &&
     input.seed === seed &&
     input.log === submission.log &&
     input.durationMs === submission.durationMs &&

@@ -3,7 +3,9 @@ import {
   playerIdOf,
   runIdOf,
   timingOf,
+  type DatedTicket,
   type LoggedEvent,
+  type Opening,
   type Receipts,
   type RoundRef,
   type RunOpened,
@@ -15,6 +17,17 @@ import { evolveRuling, type Ruling } from '../ruling/ruling';
 
 /** A ticket as the log has it. */
 export type OpenedTicket = Omit<RunOpened['data'], 'v'> & { runId: string };
+
+export function vouchedFor({
+  params,
+}: Opening): Pick<OpenedTicket, 'vouched' | 'params'> | undefined {
+  return params === undefined ? undefined : { vouched: true, params };
+}
+
+/** The ticket as it goes to a gateway: its `params` may be long, and few need them. */
+export function datedTicket({ ticket: { params, ...ticket }, openedAt }: Run): DatedTicket {
+  return { openedAt, ...ticket };
+}
 
 /** All that a run's events say about it. */
 export interface Run {

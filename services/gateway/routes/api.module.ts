@@ -8,6 +8,7 @@ import { FeedModule } from './feed/feed.module';
 import { GamesModule } from './games/games.module';
 import { HealthModule } from './health/health.module';
 import { LiveModule } from './live/live.module';
+import { ModesModule } from './modes/modes.module';
 import { RunsModule } from './runs/runs.module';
 import { WebhooksModule } from './webhooks/webhooks.module';
 
@@ -21,6 +22,7 @@ import { WebhooksModule } from './webhooks/webhooks.module';
     CompetitionsModule,
     AccountsModule,
     GamesModule,
+    ModesModule,
     HealthModule,
     AdminModule,
     WebhooksModule,

@@ -12,6 +12,7 @@ import {
   type CompetitionTerms,
   type RoundRef,
   type RoundStandings,
+  type TermsChange,
 } from '#contracts';
 import {
   competitionDecider,
@@ -22,6 +23,7 @@ import {
   streamsOfCompetition,
   type CompetitionAct,
   type CompetitionState,
+  type Offer,
 } from '#domain';
 import { CommandHandler, type Handled } from '#event-store';
 import { GAMES } from '#games';
@@ -29,6 +31,7 @@ import { Bus } from '#messaging';
 import { Clock } from '#runtime';
 import { Agenda } from '../queries/agenda';
 import { toCompetition } from '../queries/competitions';
+import { Modes } from '../queries/modes';
 
 /** What an admin's command reads and does. Both follow from the state, which the append checks. */
 interface Plan {
@@ -44,6 +47,7 @@ export class Organiser {
     private readonly handler: CommandHandler,
     private readonly agenda: Agenda,
     private readonly catalogue: Catalogue,
+    private readonly modes: Modes,
     private readonly bus: Bus,
     private readonly clock: Clock,
   ) {}
@@ -116,10 +120,24 @@ export class Organiser {
     if (command.action === 'finalize') return this.planFinal(command, now);
     const rounds: Plan['rounds'] = ({ terms }) => [1, terms ? currentRound(terms, now) : 1];
     if (command.action === 'cancel') return { rounds, act: () => command };
-    const offer = { catalogue: this.catalogue, liveGames: command.liveGames };
-    return command.action === 'create'
-      ? { rounds, act: () => ({ ...command, offer, secret: newSecret() }) }
-      : { rounds, act: () => ({ ...command, offer, now }) };
+    const act: Plan['act'] = async ({ terms }) => {
+      const offer = await this.offerFor({ ...terms, ...command.terms }, command.liveGames);
+      return command.action === 'create'
+        ? { ...command, offer, secret: newSecret() }
+        : { ...command, offer, now };
+    };
+    return { rounds, act };
+  }
+
+  /** The games, with those of the terms' modes that have been published. */
+  private async offerFor({ game, modes }: TermsChange, liveGames: string[]): Promise<Offer> {
+    const { catalogue } = this;
+    const unknown = await this.modes.unknown(game ?? '', modes ?? []);
+    const hasMode = (_: unknown, mode: string): boolean => mode !== unknown;
+    return {
+      catalogue: { games: catalogue.games, find: (slug) => catalogue.find(slug), hasMode },
+      liveGames,
+    };
   }
 
   /** The agenda only says where the search for an unfinished round starts. */

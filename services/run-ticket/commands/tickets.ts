@@ -3,20 +3,26 @@ import { Catalogue } from '#catalogue';
 import {
   accept,
   DEFAULT_GAME,
+  noSuchMode,
   refuse,
   runStream,
   type Answer,
   type DatedTicket,
+  type FoundMode,
   type Opening,
   type Refusal,
 } from '#contracts';
 import {
   accountStream,
+  datedTicket,
   DEAD_TOKEN,
   entryDecider,
+  modeOfEntry,
+  NO_SUCH_ACCOUNT,
   NO_SUCH_RUN,
   runDecider,
   streamsOfEntry,
+  vouchedFor,
   type Decider,
   type Player,
   type Run,
@@ -26,6 +32,8 @@ import type { Game } from '#games';
 import { Clock, Seeds, Settings } from '#runtime';
 import { Backlog } from '../delivery/backlog';
 import { KeyedHash } from '../log/keyed-hash';
+import { Modes } from '../queries/modes';
+import { Accounts } from './accounts';
 
 type Opened = Promise<Answer<Handled<{ run: Run | undefined }>>>;
 
@@ -35,6 +43,8 @@ export class Tickets {
   constructor(
     private readonly handler: CommandHandler,
     private readonly catalogue: Catalogue,
+    private readonly modes: Modes,
+    private readonly accounts: Accounts,
     private readonly backlog: Backlog,
     private readonly keyedHash: KeyedHash,
     private readonly settings: Settings,
@@ -44,11 +54,18 @@ export class Tickets {
 
   async open(asked: Opening): Promise<Answer<DatedTicket>> {
     const opening = { ...asked, runId: await this.runIdOf(asked) };
-    const { competition } = opening;
+    const { subject, runId, requestId, competition } = opening;
+    if (subject !== undefined) {
+      // The studio's word is as a token that has never been used, and so outlasts an erasure.
+      const credential = { subject, digest: runId, commandId: runId, requestId };
+      const account = await this.accounts.signIn({ purpose: 'use', ...credential });
+      if (!account.ok) return account;
+      opening.playerId = account.value.playerId;
+    }
     const answer = await (competition ? this.enter(opening, competition) : this.openAlone(opening));
     if (!answer.ok) return answer;
     const { run } = answer.value.state;
-    return run ? accept({ openedAt: run.openedAt, ...run.ticket }) : NO_SUCH_RUN;
+    return run ? accept(datedTicket(run)) : NO_SUCH_RUN;
   }
 
   private async openAlone(opening: Opening): Opened {
@@ -60,9 +77,19 @@ export class Tickets {
     const refusal = refuseVersion(game, rulesVersion);
     if (refusal) return refusal;
 
+    const found = mode === undefined ? null : await this.modes.find({ game: slug, mode });
     const now = this.clock.now();
     const expiresAt = new Date(now + (this.settings.ticketTtlMs ?? game.ticketTtlMs)).toISOString();
-    const ticket = { runId, game: slug, rulesVersion, mode, playerId, expiresAt };
+    const ticket = {
+      runId,
+      game: slug,
+      rulesVersion,
+      mode,
+      modeHash: found?.hash,
+      playerId,
+      expiresAt,
+      ...vouchedFor(opening),
+    };
     const fixedSeed = this.catalogue.seedOf(slug, rulesVersion, mode);
     // A guess takes the run to be new, which it nearly always is unless its id follows from a key.
     const how = opening.idempotencyKey === undefined ? 'handleOnAGuess' : 'handle';
@@ -71,6 +98,7 @@ export class Tickets {
       command: () => ({
         type: 'open' as const,
         ticket: { seed: fixedSeed ?? this.seeds.next(requestId), ...ticket },
+        refusal: refuseMode(slug, mode, found) ?? refuseUnvouched(game, opening),
         overloaded: this.isOverloaded(slug),
       }),
       metadata: { commandId: runId, requestId },
@@ -83,14 +111,23 @@ export class Tickets {
     const entry = { now, ...opening, competition };
     return this.handler.handle(whileSignedIn(entryDecider, opening), {
       streams: (state) => streamsOfEntry(state, entry),
-      command: ({ competition: { terms } }) => ({
-        ...entry,
-        dailies: this.settings.daily,
-        currentVersion: terms && this.catalogue.find(terms.game)?.rulesVersion,
-        offeredModes: terms && this.catalogue.find(terms.game)?.modes,
-        ownSeed: terms?.seed === 'per-run' ? this.seeds.next(opening.requestId) : 0,
-        overloaded: terms !== undefined && this.isOverloaded(terms.game),
-      }),
+      command: async (state) => {
+        const { terms } = state.competition;
+        const game = terms && this.catalogue.find(terms.game);
+        const mode = modeOfEntry(state, now);
+        const found =
+          game && mode !== undefined ? await this.modes.find({ game: game.slug, mode }) : null;
+        return {
+          ...entry,
+          dailies: this.settings.daily,
+          currentVersion: game?.rulesVersion,
+          offeredModes: !found ? game?.modes : found.retired ? [] : [found.mode],
+          modeHash: found?.hash,
+          refusal: refuseUnvouched(game, opening),
+          ownSeed: terms?.seed === 'per-run' ? this.seeds.next(opening.requestId) : 0,
+          overloaded: terms !== undefined && this.isOverloaded(terms.game),
+        };
+      },
       metadata: { commandId: opening.runId, requestId: opening.requestId },
       now,
     });
@@ -111,16 +148,36 @@ export class Tickets {
 /** A token may be replaced, or its account erased, between the sign-in and the opening. */
 function whileSignedIn<State extends { player: Player }, Command>(
   decider: Decider<State, Command>,
-  { playerId, tokenHash }: Opening,
+  { playerId, tokenHash, params }: Opening,
 ): Decider<State, Command> {
   return {
     ...decider,
     decide(state, command) {
       const { account } = state.player;
+      if (params !== undefined) return account ? decider.decide(state, command) : NO_SUCH_ACCOUNT;
       const isDead = playerId && (!account || account.tokenHash !== tokenHash);
       return isDead ? DEAD_TOKEN : decider.decide(state, command);
     },
   };
+}
+
+function refuseMode(
+  game: string,
+  mode: string | undefined,
+  found: FoundMode | null,
+): Refusal | undefined {
+  if (mode === undefined || found?.retired === false) return undefined;
+  return found
+    ? refuse('invalid_request', `The mode ${JSON.stringify(mode)} of ${game} is retired.`)
+    : noSuchMode(game, mode);
+}
+
+function refuseUnvouched(game: Game | undefined, { params }: Opening): Refusal | undefined {
+  if (!game?.paramsRequired || params !== undefined) return undefined;
+  return refuse(
+    'forbidden',
+    `Only the studio’s server opens tickets for ${game.slug}, with POST /api/admin/tickets.`,
+  );
 }
 
 function refuseVersion(game: Game, version: number): Refusal | undefined {

@@ -37,6 +37,11 @@ export class RunsController {
     return eachByItself(runIds, this.log, (runId) => this.lookup.facts(runId));
   }
 
+  @Answers('run-ticket.params')
+  params(runIds: BodyOf<'run-ticket.params'>): Promise<ReplyOf<'run-ticket.params'>> {
+    return Promise.all(runIds.map((runId) => this.lookup.params(runId)));
+  }
+
   @Answers('run-ticket.replay')
   replay({ runId, ...asker }: BodyOf<'run-ticket.replay'>): Promise<ReplyOf<'run-ticket.replay'>> {
     return this.lookup.replay(runId, asker);

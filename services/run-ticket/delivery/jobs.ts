@@ -34,12 +34,23 @@ export class Jobs {
 
   /** For a run whose log is at hand. */
   offer(run: Run, log: string, trace?: string): void {
-    const { runId, game, rulesVersion, mode, seed } = run.ticket;
+    const { runId, game, rulesVersion, mode, modeHash, vouched, seed } = run.ticket;
     const { hash, at } = run.submission!;
     const { request, requestId = '' } = run.awaiting!;
     const ticketAgeMs = Date.parse(at) - Date.parse(run.openedAt);
     const { durationMs = 0, sightings } = run;
-    const input = { game, rulesVersion, mode, seed, log, durationMs, ticketAgeMs, sightings };
+    const input = {
+      game,
+      rulesVersion,
+      mode,
+      modeHash,
+      vouched,
+      seed,
+      log,
+      durationMs,
+      ticketAgeMs,
+      sightings,
+    };
     this.fresh.add({ runId, request, requestId, hash, trace, ...input }).catch(() => undefined);
   }
 

@@ -4,6 +4,7 @@ import {
   accept,
   playerStream,
   refuse,
+  runStream,
   type Answer,
   type BodyOf,
   type ReplyOf,
@@ -11,6 +12,7 @@ import {
 } from '#contracts';
 import {
   accountStream,
+  datedTicket,
   errorOf,
   isUnderWay,
   NO_SUCH_RUN,
@@ -59,15 +61,21 @@ export class RunLookup {
     ]);
     const { run, round, player } = state;
     if (!run || player.erased) return NO_SUCH_RUN;
-    const { ticket, submission, latest, verdict, openedAt, receipts, copiedFrom } = run;
+    const { submission, latest, verdict, receipts, copiedFrom } = run;
     return accept({
-      ...ticket,
-      ...{ openedAt, receipts, copiedFrom },
+      receipts,
+      copiedFrom,
+      ...datedTicket(run),
       secret: isUnderWay(round, this.clock.now()),
       status: statusOf(run, this.clock.now()),
       positions: submission ? { position: submission.position, latest } : null,
       rejection: verdict?.status === 'rejected' ? verdict.error : undefined,
     });
+  }
+
+  async params(runId: string): Promise<string | null> {
+    const { run } = (await this.handler.load(runDecider, () => [runStream(runId)])).state;
+    return run?.ticket.params ?? null;
   }
 
   async replay(
@@ -93,12 +101,14 @@ export class RunLookup {
       );
     }
 
-    const { game, rulesVersion, mode, seed } = run.ticket;
+    const { game, rulesVersion, mode, modeHash, params, seed } = run.ticket;
     const [log] = withoutLog ? [''] : (await this.archive.logsAt([submission.position])).values();
     if (log === undefined || (withoutLog && (await this.archive.isPruned(run)))) return LOG_PRUNED;
     const replay = { game, rulesVersion, mode, seed, log, durationMs: run.durationMs! };
     return accept({
       ...replay,
+      modeHash,
+      params: params === undefined || withoutLog ? undefined : (JSON.parse(params) as unknown),
       verifiedScore: scoreOf(run) ?? null,
       ...errorOf(run),
       hash: submission.hash,

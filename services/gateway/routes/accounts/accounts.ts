@@ -86,6 +86,7 @@ export class Accounts {
 
   async runs({ playerId }: Me, query: MyRunsQuery): Promise<MyRuns> {
     const { game, mode } = this.games.filter(query);
+    await this.games.requireMode({ game, mode });
     const page = { before: positionIn(query.cursor), limit: query.limit ?? LIMITS.recentRuns };
     const request = { player: accountKey(playerId), game, mode, ...page };
     const { runs, nextBefore } = await this.bus.request('leaderboard.player-runs', request);

@@ -54,7 +54,7 @@ export class OwnerSecrets {
       const { commandId, ...metadata } = event.metadata ?? {};
       const secret = event.type === 'RunOpened' ? secrets.get(runIdOf(event.stream)) : 'none';
       if (secret === 'none') return { ...event, metadata };
-      const { seed, ...data } = event.data as { seed: number };
+      const { seed, params, ...data } = event.data as { seed: number; params?: string };
       const stream = secret === 'seed' ? event.stream : runStream('withheld');
       return { ...event, stream, data, metadata, withheld: true } as PublishedEvent;
     });

@@ -54,8 +54,8 @@ export class RunFinder {
   /** Null if nothing can match, because nobody has the subject. No filter is ever left out. */
   async filterOf(criteria: RunCriteria): Promise<RunFilter | null> {
     const { playerId, subject, name, exactName, id, ...others } = criteria;
-    this.games.filter(criteria);
     if (criteria.mode?.trim() === '') throw blank('mode');
+    await this.games.requireMode(this.games.filter(criteria));
     if (id !== undefined && !ID_START.test(id)) {
       throw new Refused(
         'invalid_request',

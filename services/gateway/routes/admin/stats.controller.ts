@@ -25,6 +25,7 @@ export class StatsController {
   })
   async getStats(@Query() query: StatsQuery): Promise<Stats> {
     const asked = { ...query, mode: this.games.filter(query).mode };
+    await this.games.requireMode(asked);
     return orRefuse(await this.bus.request('leaderboard.stats', asked, ONCE_AND_PATIENTLY));
   }
 }

@@ -1,15 +1,39 @@
 import { Injectable } from '@nestjs/common';
-import { Catalogue } from '#catalogue';
-import { DEFAULT_GAME, type Course, type GameList, type OpenRun } from '#contracts';
+import { LRUCache } from 'lru-cache';
+import { Catalogue, isMode } from '#catalogue';
+import {
+  DEFAULT_GAME,
+  GATEWAY_LIMITS,
+  GATEWAY_WAITS,
+  MESSAGE_BYTES,
+  noSuchMode,
+  type Course,
+  type GameList,
+  type ModeRef,
+  type OpenRun,
+} from '#contracts';
 import type { Game, Rules } from '#games';
+import { Batcher, Bus } from '#messaging';
 import { Settings } from '#runtime';
-import { quote, Refused } from '../../http/refused';
+import { nullIfUnavailable } from '../../http/deadline';
+import { orRefuse, quote, Refused } from '../../http/refused';
+import { requireSlug } from '../../http/slug';
 import { listGames } from './game-list';
 
 /** Looks games up for requests. A game, mode or version that the catalogue lacks is refused by name. */
 @Injectable()
 export class Games {
+  private readonly published = new LRUCache<string, true>({
+    max: GATEWAY_LIMITS.rememberedQueries,
+  });
+  private readonly lookups = new Batcher(
+    (modes: ModeRef[]) =>
+      this.bus.request('run-ticket.find-modes', modes, { withinMs: GATEWAY_WAITS.effectMs }),
+    { weigh: () => MESSAGE_BYTES.ticket },
+  );
+
   constructor(
+    private readonly bus: Bus,
     private readonly catalogue: Catalogue,
     private readonly settings: Settings,
   ) {}
@@ -35,58 +59,71 @@ export class Games {
   course({ game: slug, mode: asked, rulesVersion }: Partial<Course>): Course {
     const game = this.require(slug);
     requireRules(game, rulesVersion);
-    const mode = hasModes(game) ? asked : undefined;
-    if (hasModes(game)) this.requireMode(game, mode);
-    return { game: game.slug, rulesVersion: rulesVersion ?? game.rulesVersion, mode };
+    if (game.modes && asked === undefined) {
+      const fault = `mode is required, since ${game.slug} has modes`;
+      throw new Refused('invalid_request', `${fault}; /api/games/${game.slug}/modes lists them`);
+    }
+    return {
+      game: game.slug,
+      rulesVersion: rulesVersion ?? game.rulesVersion,
+      mode: modeIn([game], asked),
+    };
   }
 
-  /** Checks what a ticket is asked for. Boards outlive the versions that may still be played. */
-  playable(asked: OpenRun): OpenRun & { game: string } {
+  /** Checks what a ticket is asked for, but for its mode. Boards outlive the versions that may still be played. */
+  playable(asked: OpenRun): OpenRun {
+    // An entry's game is its round's, so run-ticket is the one to check what was asked.
+    if (asked.competition !== undefined)
+      return { ...asked, competition: requireSlug(asked.competition) };
     const game = this.require(asked.game);
     const oldest = game.minRulesVersion ?? game.rulesVersion;
     if (asked.rulesVersion !== undefined && asked.rulesVersion < oldest) {
       const reason = `${game.slug} now needs rulesVersion ${oldest} or later; update the game`;
       throw new Refused('client_outdated', reason);
     }
-    if (asked.mode !== undefined) this.requireMode(game, asked.mode);
+    // A client whose levels are numbers sends an unset one as 0.
+    if (!game.modes && (asked.mode ?? '0') !== '0')
+      throw new Refused('invalid_request', `mode must be left out, since ${game.slug} has none`);
     return { ...this.course(asked), rulesVersion: asked.rulesVersion };
   }
 
-  /** Checks a filter in which any part may be left out. Some game must fit each of the others. */
-  filter({ game: slug, mode: asked, rulesVersion }: Partial<Course>): Partial<Course> {
-    const games = slug === undefined ? this.catalogue.games : [this.require(slug)];
-    const mode = games.some(hasModes) ? asked : undefined;
-    const best = (fits: (game: Game) => unknown): Game => games.find(fits) ?? games[0];
-    if (mode !== undefined) {
-      const owner = games.find((game) => this.catalogue.hasMode(game, mode));
-      this.requireMode(owner ?? best(hasModes), mode);
-    }
-    if (rulesVersion !== undefined) {
-      const owner = best((game) => game.rules[rulesVersion]);
-      requireRules(owner, rulesVersion);
-    }
-    return { game: slug, mode, rulesVersion };
+  /** Checks a filter in which any part may be left out. Some game must have its version. */
+  filter({ game: slug, mode, rulesVersion }: Partial<Course>): Partial<Course> {
+    const games = this.among(slug);
+    if (rulesVersion !== undefined)
+      requireRules(games.find((game) => game.rules[rulesVersion]) ?? games[0], rulesVersion);
+    return { game: slug, mode: modeIn(games, mode), rulesVersion };
   }
 
-  private requireMode(game: Game, mode: string | undefined): void {
-    if (mode !== undefined && this.catalogue.hasMode(game, mode)) return;
-    const [example] = game.modes ?? [];
-    if (example === undefined) {
-      throw new Refused('invalid_request', `mode must be left out, since ${game.slug} has none`);
-    }
-    const fault =
-      mode === undefined
-        ? `mode is required, since ${game.slug} has modes`
-        : `mode ${quote(mode)} is not among the modes of ${game.slug}`;
-    throw new Refused(
-      'invalid_request',
-      `${fault}; /api/games lists them, such as ${quote(example)}`,
+  /**
+   * For what `course` or `filter` gave, since only run-ticket knows the published modes. It gives
+   * nothing to wait for once a mode is known. Boards stay readable while run-ticket is away.
+   */
+  requireMode({ game: slug, mode }: Partial<Course>): Promise<void> | undefined {
+    if (mode === undefined || this.published.get(`${slug} ${mode}`)) return undefined;
+    const games = this.among(slug).filter(({ modes }) => modes);
+    if (games.length === 0 || games.some((game) => this.catalogue.hasMode(game, mode)))
+      return undefined;
+    const asked = games.map((game) => this.lookups.add({ game: game.slug, mode }));
+    return Promise.all(asked).then(
+      (found) => {
+        if (!found.some(Boolean)) orRefuse(noSuchMode(games[0].slug, mode));
+        this.published.set(`${slug} ${mode}`, true);
+      },
+      (error: unknown) => void nullIfUnavailable(error),
     );
+  }
+
+  private among(slug: string | undefined): readonly Game[] {
+    return slug === undefined ? this.catalogue.games : [this.require(slug)];
   }
 }
 
-function hasModes({ modes = [] }: Game): boolean {
-  return modes.length > 0;
+/** One that no game could have is refused here, and never reaches Postgres. */
+function modeIn(games: readonly Game[], mode: string | undefined): string | undefined {
+  const game = games.find(({ modes }) => modes);
+  if (game && mode !== undefined && !isMode(mode)) orRefuse(noSuchMode(game.slug, mode));
+  return game && mode;
 }
 
 export function requireRules(game: Game, rulesVersion = game.rulesVersion): Rules {

@@ -35,7 +35,8 @@ export const Opens = createParamDecorator(
 
 /** Two callers who choose the same key must not share a ticket. Hashing also bounds its length. */
 function ownKey(key: string, playerId: string | undefined, request: FastifyRequest): string {
-  const caller = playerId ?? (request.headers['x-api-key'] || clientOf(request));
+  const caller =
+    playerId ?? request.admin?.token ?? (request.headers['x-api-key'] || clientOf(request));
   return createHash('sha256')
     .update(JSON.stringify([caller, key]))
     .digest('base64url');

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
+import { ModeData } from '#catalogue';
 import {
   COSTS,
   DOWNLOAD_LIMITS,
@@ -40,6 +41,7 @@ export class Replays {
     private readonly deadlines: Deadlines,
     private readonly queue: FairQueue,
     private readonly signIn: SignIn,
+    private readonly modeData: ModeData,
   ) {}
 
   forVisitor(runId: string, visitor: Visitor): Promise<CustomReply> {
@@ -88,7 +90,7 @@ export class Replays {
 
   private async read(asked: Asked): Promise<AdminReplay> {
     const answer = await this.bus.request('run-ticket.replay', asked, ASK_ONCE);
-    const { hash, restricted, ...replay } = orRefuse(answer);
-    return replay;
+    const { hash, restricted, modeHash, ...replay } = orRefuse(answer);
+    return modeHash ? { ...replay, modeData: await this.modeData.get(modeHash) } : replay;
   }
 }

@@ -12,13 +12,13 @@ import { bearerOf } from '../../http/bearer';
 import { Refused } from '../../http/refused';
 import { JSON_TYPE, NOT_MODIFIED, type CustomReply } from '../../http/replies';
 import { RunId, runIdInPath, runLocation } from '../../http/run-id';
-import { requireSlug } from '../../http/slug';
 import { Games } from '../games/games';
 import { Opens, type Opener } from './opener';
 import { Replays } from './replays';
 import { Runs } from './runs';
 
 const RESPOND_ASYNC = /(^|,)\s*respond-async\s*($|[,;])/i;
+const MINIMAL = /(^|,)\s*return\s*=\s*"?minimal"?\s*($|[,;])/i;
 
 @ApiTags('Runs')
 @Controller('api/runs')
@@ -52,12 +52,7 @@ export class RunsController {
     @Opens() opener: Opener,
     @Req() request: FastifyRequest,
   ): Promise<Ticket> {
-    const asked = agreed(query, body);
-    // An entry's game is its round's, so run-ticket is the one to check what was asked.
-    const course =
-      asked.competition === undefined
-        ? this.games.playable(this.withoutUnsetMode(asked))
-        : { ...asked, competition: requireSlug(asked.competition) };
+    const course = this.games.playable(agreed(query, body));
     const ticket = await this.budgets.storage.spend(request, STORED_BYTES.ticket, () =>
       this.runs.open(Object.assign(opener, course)),
     );
@@ -72,8 +67,9 @@ export class RunsController {
   @ApiHeader({
     name: 'Prefer',
     required: false,
-    enum: ['respond-async'],
-    description: 'Answer 202 as soon as the run is stored.',
+    enum: ['return=minimal', 'respond-async'],
+    description:
+      '`return=minimal` leaves `scores` and `podium` out, which are most of the reply. `respond-async` answers 202 as soon as the run is stored.',
   })
   @Endpoint('writes', 'Submit a run’s inputs', {
     description:
@@ -105,7 +101,8 @@ export class RunsController {
   async finishRun(@Res() reply: FastifyReply): Promise<void> {
     const { request } = reply;
     const runId = runIdInPath(request);
-    const isAsync = RESPOND_ASYNC.test(String(request.headers.prefer ?? ''));
+    const prefer = String(request.headers.prefer ?? '');
+    const isAsync = RESPOND_ASYNC.test(prefer);
     const submitted = await this.runs.submit(runId, request, isAsync);
     if (submitted.terms.playerId) this.players.finished(request, runId);
 
@@ -115,8 +112,10 @@ export class RunsController {
       return void reply.header('location', runLocation(runId)).send(accepted);
     }
     const { run, top } = await this.runs.awaitRank(submitted);
+    let json = JSON.stringify(run);
+    if (MINIMAL.test(prefer)) reply.header('preference-applied', 'return=minimal');
     // The top is nearly all of the reply, and one text of it serves a whole batch of finishes.
-    const json = `${JSON.stringify(run).slice(0, -1)},${top}}`;
+    else json = `${json.slice(0, -1)},${top}}`;
     void reply.header('location', runLocation(runId)).type(JSON_TYPE).send(json);
   }
 
@@ -141,12 +140,6 @@ export class RunsController {
   })
   getReplay(@RunId() runId: string, @Viewer() visitor: Visitor): Promise<CustomReply> {
     return this.replays.forVisitor(runId, visitor);
-  }
-
-  /** A client whose levels are numbers sends an unset one as 0. */
-  private withoutUnsetMode(asked: OpenRun): OpenRun {
-    const isUnset = asked.mode === '0' && !this.games.require(asked.game).modes?.length;
-    return isUnset ? { ...asked, mode: undefined } : asked;
   }
 }
 

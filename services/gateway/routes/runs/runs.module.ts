@@ -7,10 +7,11 @@ import { Replays } from './replays';
 import { RunStandings } from './run-standings';
 import { Runs } from './runs';
 import { RunsController } from './runs.controller';
+import { TicketsController } from './tickets.controller';
 
 @Module({
   imports: [GamesModule],
-  controllers: [RunsController, FinishEventsController],
+  controllers: [RunsController, TicketsController, FinishEventsController],
   providers: [FinishParser, Finishes, Replays, RunStandings, Runs],
   exports: [Replays],
 })

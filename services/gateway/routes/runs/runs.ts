@@ -64,7 +64,7 @@ export class Runs {
   });
   private readonly openings = new Batcher(
     (openings: Opening[]) => this.bus.request('run-ticket.open', openings),
-    { ...IMPATIENT, weigh: () => MESSAGE_BYTES.ticket },
+    { ...IMPATIENT, weigh: ({ params = '' }) => MESSAGE_BYTES.ticket + 3 * params.length },
   );
   private readonly lookups = new Batcher(
     (ids: string[]) => this.bus.request('run-ticket.runs', ids),
@@ -87,7 +87,7 @@ export class Runs {
 
   async open(opening: Opening): Promise<Ticket> {
     const opened = orRefuse(await within(this.deadlines.start(), this.openings.add(opening)));
-    const { openedAt, ...ticket } = opened;
+    const { openedAt, vouched, ...ticket } = opened;
     // A repeat of the request may be for a ticket that has been used.
     if (opening.idempotencyKey === undefined) this.unusedTickets.set(ticket.runId, opened);
     this.throttle.notePlay();
@@ -112,7 +112,7 @@ export class Runs {
         return { deadline, verdictDue, terms, play, finishedAt };
       },
     );
-    const { game, rulesVersion, mode, seed } = terms;
+    const { game, rulesVersion, mode, modeHash, vouched, seed } = terms;
     const token = bearerMeant(request);
     const claimant =
       terms.playerId || token === undefined
@@ -122,7 +122,8 @@ export class Runs {
     const [trace, tokenHash] = [traceOf(message), tokenHashOf(token)];
     // prettier-ignore
     const finish: Finish = {
-      runId, requestId, trace, claimant, tokenHash, game, rulesVersion, mode, seed, ticketAgeMs, ...play,
+      runId, requestId, trace, claimant, tokenHash, game, rulesVersion, mode, modeHash, vouched, seed,
+      ticketAgeMs, ...play,
     };
 
     const send = (): Promise<Answer<Stored>> =>
@@ -177,7 +178,10 @@ export class Runs {
   /** A run counts as verified only once the boards have it, so that no later read can lack it. */
   async describe(runId: string, visitor: Visitor): Promise<Run> {
     const deadline = this.deadlines.start();
-    const { positions, openedAt, secret, receipts, ...facts } = await this.facts(runId, deadline);
+    const { positions, openedAt, vouched, secret, receipts, ...facts } = await this.facts(
+      runId,
+      deadline,
+    );
     const run: Run = { ...facts, playerId: facts.playerId ?? null };
     if (secret && run.playerId !== (await within(deadline, this.signIn.recognise(visitor)))) {
       delete (run as Partial<Run>).seed;
