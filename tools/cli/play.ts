@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
-import type { FinishedRun, OpenRun, Submission, Ticket } from '#client';
-import type { Bot, Game } from '#games';
+import { formatScore, type FinishedRun, type OpenRun, type Submission, type Ticket } from '#client';
+import type { Bot, Game, ScoreFormat } from '#games';
 import { botNamed, finishOf, gameNamed, localGames } from '../stack/local-play';
+import { firstMode, modeDataOf } from '../stack/levels';
 import { wholeFrom } from './arguments';
 import { Failure } from './failure';
 import { gameEntries } from './games/entries';
@@ -23,8 +24,9 @@ interface PlayOptions {
 /** Which ticket to open, and how to play it. */
 interface Plan {
   title: string;
+  scoreFormat?: ScoreFormat;
   wanted: OpenRun;
-  play(ticket: Ticket): Submission;
+  play(ticket: Ticket, modeData: unknown): Submission;
 }
 
 /** The demo's players, with the length of each one's run. Later ones get better bots. */
@@ -49,7 +51,7 @@ export function addPlayCommands(program: Command): void {
     .action(async (given: string | undefined, options: PlayOptions, command: Command) => {
       const session = sessionOf(command, 'anyone');
       const slug = await gameToPlay(session, given, options);
-      await play(session, await planOf(slug, options), options);
+      await play(session, await planOf(session, slug, options), options);
     });
 
   program
@@ -75,7 +77,7 @@ async function gameToPlay(
   return given ?? game;
 }
 
-async function planOf(slug: string, options: PlayOptions): Promise<Plan> {
+async function planOf({ client }: Session, slug: string, options: PlayOptions): Promise<Plan> {
   const { name, mode, competition, log, durationMs } = options;
   if (log !== undefined) {
     return {
@@ -87,7 +89,8 @@ async function planOf(slug: string, options: PlayOptions): Promise<Plan> {
   const games = await localGames(gameEntries());
   try {
     const game = gameNamed(games, slug);
-    return botPlan(game, botNamed(game, options.bot), options);
+    const mode = options.mode ?? (options.competition ? undefined : await firstMode(client, slug));
+    return botPlan(game, botNamed(game, options.bot), { ...options, mode });
   } catch (error) {
     throw error instanceof RangeError ? new Failure('bad_input', error.message) : error;
   }
@@ -97,17 +100,21 @@ function botPlan(game: Game, bot: Bot, options: Partial<PlayOptions>): Plan {
   const { name = `${bot.name} bot`, mode, competition, maxActions } = options;
   return {
     title: game.name,
+    scoreFormat: game.scoreFormat,
     // With the version named, a round under other rules refuses before it spends an attempt.
     wanted:
       competition === undefined
-        ? { game: game.slug, mode: mode ?? game.modes?.[0] }
+        ? { game: game.slug, mode }
         : { game: game.slug, mode, competition, rulesVersion: game.rulesVersion },
-    play({ seed, rulesVersion, mode }) {
+    play({ seed, rulesVersion, mode }, modeData) {
       if (rulesVersion !== game.rulesVersion) {
         const versions = `version ${rulesVersion}, and these bots play version ${game.rulesVersion}`;
         throw new Failure('failed', `The server's ${game.name} rules are ${versions}`);
       }
-      return { name, ...finishOf(game.rules[rulesVersion], bot.play(seed, { mode, maxActions })) };
+      return {
+        name,
+        ...finishOf(game.rules[rulesVersion], bot.play(seed, { mode, modeData, maxActions })),
+      };
     },
   };
 }
@@ -145,27 +152,34 @@ async function demo(session: Session): Promise<void> {
       );
       continue;
     }
+    const mode = await firstMode(client, slug);
+    if (game.paramsRequired || (game.modes && !mode)) {
+      out.note(`Leaving out ${title}, which needs its studio's tickets or levels.`);
+      continue;
+    }
     for (const [index, [name, maxActions]] of Object.entries(DEMO_PLAYERS).entries()) {
       const bot = game.bots[Math.min(index, game.bots.length - 1)];
-      await playOnce(session, botPlan(game, bot, { name, maxActions }));
+      await playOnce(session, botPlan(game, bot, { name, mode, maxActions }));
     }
-    const { podium, mode } = await client.scores({ game: slug, mode: game.modes?.[0] });
+    const { podium } = await client.scores({ game: slug, mode });
     out.result({ game: slug, mode, podium }, () => `\n${game.name} podium\n${rowTable(podium)}\n`);
   }
 }
 
 async function playOnce({ client, out }: Session, plan: Plan): Promise<void> {
   const ticket = await client.openRun(plan.wanted, patiently(out));
-  const finished = await client.finish(ticket.runId, plan.play(ticket), patiently(out));
-  out.result(finished, (run) => describe(plan.title, run));
+  const modeData = await modeDataOf(client, ticket, patiently(out));
+  const finished = await client.finish(ticket.runId, plan.play(ticket, modeData), patiently(out));
+  out.result(finished, (run) => describe(plan, run));
 }
 
-function describe(title: string, run: FinishedRun): string {
+function describe({ title, scoreFormat }: Plan, run: FinishedRun): string {
   const { entry, mode, competition, round, verifiedScore, rank, runId } = run;
   const course = mode ? `${title} (${mode})` : title;
   const what = competition ? `${course} in round ${round} of ${competition}` : course;
+  const printed = scoreFormat ? formatScore(verifiedScore, scoreFormat) : verifiedScore;
   const place = rank === null ? 'unranked' : `rank ${rank}`;
   return printable(
-    `${entry.name} played ${what}: verified score ${verifiedScore}, ${place} (run ${runId})`,
+    `${entry.name} played ${what}: verified score ${printed}, ${place} (run ${runId})`,
   );
 }

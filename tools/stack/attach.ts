@@ -74,7 +74,7 @@ export function attach(handle: string | undefined): TestStack {
     client,
     feedUrl,
     handle,
-    ...runMaker(client, controls, env),
+    ...runMaker(client, adminToken, controls, env),
     reset: () => inTurn(reset),
     nextSeed: async (seed) => controls.queueSeed(seed),
     setClock: async (time) => controls.freeze(time),

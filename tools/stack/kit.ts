@@ -38,7 +38,9 @@ export interface RunOptions {
   /** Default `anon`. */
   name?: string;
   /** Plays as this account, not under a name. */
-  player?: { token: string };
+  player?: { token: string; playerId?: string };
+  /** Has the studio's server open the ticket, and vouch for these. It needs a `player`. */
+  params?: unknown;
   /** Default a random one. The same seed and options give the same score. */
   seed?: number;
   /** The name of one of the game's bots. Default its weakest. */

@@ -53,18 +53,15 @@ export function finishOf(rules: Rules, { log, durationMs }: Play): GivenPlay {
 interface Task {
   entries: readonly string[];
   game: string;
-}
-
-export async function firstMode({ entries, game }: Task): Promise<string | undefined> {
-  return gameNamed(await localGames(entries), game).modes?.[0];
+  modeData?: unknown;
 }
 
 export async function botPlay(
   task: Task & Ticket & { bot?: string; maxActions?: number },
 ): Promise<GivenPlay> {
-  const { entries, rulesVersion, seed, mode, maxActions } = task;
+  const { entries, rulesVersion, seed, mode, modeData, params, maxActions } = task;
   const game = gameNamed(await localGames(entries), task.game);
-  const play = botNamed(game, task.bot).play(seed, { mode, maxActions });
+  const play = botNamed(game, task.bot).play(seed, { mode, modeData, params, maxActions });
   return finishOf(game.rules[rulesVersion], play);
 }
 

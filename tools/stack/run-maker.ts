@@ -7,18 +7,20 @@ import { builtFile } from './built-file';
 import type { TimedCheckpoint } from './checkpoint-plan';
 import { requestIdFor, type Controls } from './controls';
 import type { PreparedRun, RunOptions, TestStack } from './kit';
+import { firstMode, modeDataOf } from './levels';
 import * as local from './local-play';
 import { oneAtATime } from './one-at-a-time';
 import { createPlayer } from './test-players';
 
-type LocalPlay = Pick<typeof local, 'firstMode' | 'botPlay' | 'checkpointsOf' | 'scoreOf'>;
-type Played = Omit<PreparedRun, 'score'>;
+type LocalPlay = Pick<typeof local, 'botPlay' | 'checkpointsOf' | 'scoreOf'>;
+type Played = Omit<PreparedRun, 'score'> & { modeData: unknown };
 
 /** Long enough that a suite's runs share a thread. An idle one does not keep the process alive. */
 const IDLE_THREAD_MS = 10_000;
 
 export function runMaker(
   client: Client,
+  adminToken: string,
   controls: Controls,
   env: Record<string, string | undefined>,
 ): Pick<TestStack, 'prepareRun' | 'playRun' | 'createPlayer'> {
@@ -28,29 +30,32 @@ export function runMaker(
   const inTurn = oneAtATime();
 
   async function open(options: RunOptions): Promise<Ticket> {
-    const { competition, rulesVersion, seed, player } = options;
+    const { competition, rulesVersion, seed, player, params } = options;
     let { game, mode } = options;
     if (competition === undefined) {
       game ??= DEFAULT_GAME;
-      const { entries, runner } = sourceOf(game);
-      mode ??= await runner.firstMode({ entries, game });
+      if (!findGame(game)) mode ??= await firstMode(client, game);
     }
     const fetch = seed === undefined ? undefined : fetchWithId(requestIdFor(seed));
-    const opener = createClient(client.url, { playerToken: player?.token, fetch });
-    return opener.openRun({ game, mode, rulesVersion, competition });
+    const opener = createClient(client.url, { playerToken: player?.token, adminToken, fetch });
+    const course = { game, mode, rulesVersion, competition };
+    if (params === undefined) return opener.openRun(course);
+    return opener.admin.openTicket({ ...course, playerId: player?.playerId, params });
   }
 
   async function playOut(ticket: Ticket, options: RunOptions): Promise<Played> {
     const { name, bot, maxActions, play, live } = options;
     const { entries, runner } = sourceOf(ticket.game);
     const given = typeof play === 'function' ? await play(ticket) : play;
-    const fields = given ?? (await runner.botPlay({ ...ticket, entries, bot, maxActions }));
+    const modeData = await modeDataOf(client, ticket);
+    const fields =
+      given ?? (await runner.botPlay({ ...ticket, modeData, entries, bot, maxActions }));
     const submission = { name, ...fields } as PreparedRun['submission'];
     if (live) {
-      const plan = await runner.checkpointsOf({ ...ticket, entries, fields });
+      const plan = await runner.checkpointsOf({ ...ticket, modeData, entries, fields });
       submission.receipts = await sendOnTheClock(client, controls, ticket, plan);
     }
-    return { ticket, submission };
+    return { ticket, submission, modeData };
   }
 
   async function openAndPlay(options: RunOptions = {}): Promise<Played> {
@@ -60,10 +65,14 @@ export function runMaker(
 
   return {
     async prepareRun(options) {
-      const { ticket, submission } = await openAndPlay(options);
+      const { ticket, submission, modeData } = await openAndPlay(options);
       const { entries, runner } = sourceOf(ticket.game);
       const { name, receipts, ...fields } = submission;
-      return { ticket, submission, score: await runner.scoreOf({ ...ticket, entries, fields }) };
+      return {
+        ticket,
+        submission,
+        score: await runner.scoreOf({ ...ticket, modeData, entries, fields }),
+      };
     },
     async playRun(options) {
       const { ticket, submission } = await openAndPlay(options);
@@ -114,7 +123,6 @@ function inWorkerThread(): LocalPlay {
     return pool.run(task, { name });
   };
   return {
-    firstMode: run('firstMode'),
     botPlay: run('botPlay'),
     checkpointsOf: run('checkpointsOf'),
     scoreOf: run('scoreOf'),

@@ -8,6 +8,7 @@ import { addExportCommands } from './exports';
 import { addFeedCommand } from './feed';
 import { addLookupCommands } from './lookups';
 import { addMaintenanceCommands } from './maintenance';
+import { addModeCommands, addTicketCommand } from './modes';
 import { addNameCommands } from './names';
 import { addPlayerCommands } from './players';
 import { addReviewCommands } from './review';
@@ -23,6 +24,8 @@ export function addAdminCommands(program: Command): void {
   addRunCommands(admin);
   addReviewCommands(admin);
   addCompetitionCommands(admin);
+  addModeCommands(admin);
+  addTicketCommand(admin);
   addPlayerCommands(admin);
   addNameCommands(admin);
   addErasureCommands(admin);
