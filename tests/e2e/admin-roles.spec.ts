@@ -14,6 +14,7 @@ const LEAST_ROLES = {
     ...['moderateInBulk', 'undoBulk'],
   ],
 };
+const FOR_SERVERS = ['openTicket', 'publishMode', 'retireMode', 'setTeam'];
 const reason = 'test';
 
 let stack, operations;
@@ -43,19 +44,20 @@ test('every admin route takes the roles that it should, and no other', async () 
   for (const { path, method, operationId: id, 'x-role': documented } of operations) {
     const listed = ROLES.find((role) => LEAST_ROLES[role]?.includes(id));
     const least = listed ?? (method === 'GET' ? 'viewer' : 'owner');
-    expect([id, documented]).toEqual([id, least]);
+    expect([id, documented]).toEqual([id, FOR_SERVERS.includes(id) ? 'server' : least]);
 
     // What gets past the guard is refused for its unknown field or id, so nothing changes.
     const init = { method, body: /GET|DELETE/.test(method) ? undefined : { unknown: true } };
     const outcomes = {};
-    for (const token of ['wrong', ...ROLES, stack.adminToken]) {
+    for (const token of ['wrong', 'server', ...ROLES, stack.adminToken]) {
       const { status } = await as(token, path.replace(/{\w+}/g, randomUUID()), init);
       outcomes[token] = [200, 400, 404].includes(status) ? 'passed' : status;
     }
     const expected = ROLES.map((role, at) => [role, at >= ROLES.indexOf(least) ? 'passed' : 403]);
+    const server = [...FOR_SERVERS, 'resolveSubjects'].includes(id) ? 'passed' : 403;
     expect([id, outcomes]).toEqual([
       id,
-      { wrong: 401, ...Object.fromEntries(expected), [stack.adminToken]: 'passed' },
+      { wrong: 401, server, ...Object.fromEntries(expected), [stack.adminToken]: 'passed' },
     ]);
   }
 });

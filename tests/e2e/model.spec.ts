@@ -1,5 +1,6 @@
 // Random acts of players and admins, against a plain model of what the API should then show. Some are
 // repeated later, and some race in pairs. MODEL_SEED and MODEL_STEPS choose another run, or a longer one.
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { Random } from '#games';
 import openapi from '../../docs/openapi.json';
@@ -11,6 +12,7 @@ import { bests, board, newModel, nowOf } from './fixtures/model/model';
 import { MODERATOR_ACTS } from './fixtures/model/moderator-acts';
 import { OWNER_ACTS } from './fixtures/model/owner-acts';
 import { JWT_SECRET, PLAYER_ACTS } from './fixtures/model/player-acts';
+import { STUDIO_ACTS } from './fixtures/model/studio-acts';
 import { expectedOf, shownBy } from './fixtures/model/views';
 import { startReceiver } from './fixtures/receiver';
 import { settle } from './fixtures/settle';
@@ -18,7 +20,8 @@ import { until } from './fixtures/until';
 
 const SEED = Number(process.env.MODEL_SEED ?? 1);
 const STEPS = Number(process.env.MODEL_STEPS ?? 250);
-const ACTS = [...PLAYER_ACTS, ...MODERATOR_ACTS, ...OWNER_ACTS];
+const GARAGE = join(__dirname, '../studio/fixtures/garage.cjs');
+const ACTS = [...PLAYER_ACTS, ...MODERATOR_ACTS, ...OWNER_ACTS, ...STUDIO_ACTS];
 /** These take a POST, and change nothing that the API shows of players, runs or boards. */
 const STORE_NOTHING = ['checkpoint', 'step', 'resolveSubjects', 'startCheck'];
 
@@ -47,7 +50,7 @@ const unique = () =>
 
 beforeAll(async () => {
   const env = { AUTH_JWT_SECRET: JWT_SECRET, AUTH_NAME_CLAIM: 'name', WEBHOOK_ALLOW_PRIVATE: 'on' };
-  [rig, receiver] = await Promise.all([startDialRig({ env }), startReceiver()]);
+  [rig, receiver] = await Promise.all([startDialRig({ env }, [GARAGE]), startReceiver()]);
 });
 afterAll(async () => {
   receiver?.stop();
@@ -159,7 +162,7 @@ test(
           const replies = second ? await race(steps) : [await takeAlone(first)];
           for (const [index, step] of steps.entries()) {
             const isKnown = step.act.route && isAdmins(step) && !step.body?.dryRun;
-            if (isKnown) answered.push({ step, reply: replies[index] });
+            if (isKnown && !step.act.neverRepeated) answered.push({ step, reply: replies[index] });
           }
         }
         await rig.setClock(nowOf(model));

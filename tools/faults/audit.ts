@@ -52,7 +52,10 @@ async function headAtRest(client: Client): Promise<number | undefined> {
 async function gather(client: Client, ledger: Ledger): Promise<Evidence> {
   const evidence: Evidence = { ...(await readLog(client)), boards: [], unlisted: new Map() };
   for (const { slug: game, modes, lowerIsBetter } of (await client.games(RETRYING)).games) {
-    for (const mode of modes.length > 0 ? modes : [undefined]) {
+    const played = [...ledger.runs.values()].flatMap(
+      (run) => (run.game === game && run.mode) || [],
+    );
+    for (const mode of modes.length > 0 ? new Set([...modes, ...played]) : [undefined]) {
       const { podium } = await client.scores({ game, mode }, RETRYING);
       const run = await rowsOf(client, { game, mode, per: 'run' });
       const player = await rowsOf(client, { game, mode, per: 'player' });

@@ -12,7 +12,7 @@ export interface Call {
   what: string;
   path: string;
   /** By default POST if there is a body, and else GET. */
-  method?: 'PATCH' | 'DELETE';
+  method?: 'PUT' | 'PATCH' | 'DELETE';
   body?: object;
   headers?: Record<string, string>;
   /** The statuses that are right for it, besides 503. */

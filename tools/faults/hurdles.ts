@@ -12,8 +12,8 @@ const MODES = ['hill', 'lake', 'old town'];
 /** So few that they tie all the time, 0 among them. */
 const TIMES = 50;
 
-/** Any other log starts with a number. The time depends on that, the seed and the mode. */
-function replay(seed: number, { log, mode }: Play): Replayed {
+/** Any other log starts with a number. The time depends on that, the seed, the mode, its data and the params. */
+function replay(seed: number, { log, mode, modeData, params }: Play): Replayed {
   switch (log) {
     case 'throw':
       throw new Error('poisoned');
@@ -25,8 +25,10 @@ function replay(seed: number, { log, mode }: Play): Replayed {
       return { rejected: 'left the track' };
     case UNFINISHED_LOG:
       return { score: 0, listed: false };
-    default:
-      return { score: (seed + parseInt(log) + MODES.indexOf(mode!)) % TIMES, tieBreak: seed % 3 };
+    default: {
+      const delay = Number(modeData ?? MODES.indexOf(mode!)) + Number(params ?? 0);
+      return { score: (seed + parseInt(log) + delay) % TIMES, tieBreak: seed % 3 };
+    }
   }
 }
 

@@ -25,10 +25,12 @@ export function playOn(ticket: Ticket, random: Random, log?: string): JudgedPlay
   return { play, score, tieBreak, due: score > 0 ? 'listed' : 'unlisted' };
 }
 
-function judgeHurdles({ seed, mode }: Ticket, log: string): JudgedPlay {
+/** A published level is called `level <its data>`. */
+function judgeHurdles({ seed, mode, params }: Ticket, log: string): JudgedPlay {
   const unscored = { play: { log, durationMs: 0 }, score: 0, tieBreak: 0 };
   if (POISONS.some((poison) => poison === log)) return { ...unscored, due: 'failed' };
-  const outcome = hurdles.rules[1].replay(seed, { ...unscored.play, mode });
+  const modeData = /^level (\d+)$/.exec(mode!)?.[1];
+  const outcome = hurdles.rules[1].replay(seed, { ...unscored.play, mode, modeData, params });
   if ('rejected' in outcome) return { ...unscored, due: 'rejected' };
   const { score, tieBreak = 0, listed = true } = outcome;
   return { ...unscored, score, tieBreak, due: listed ? 'listed' : 'unlisted' };

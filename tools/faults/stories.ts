@@ -16,7 +16,7 @@ const RUNS_AT_ONCE = 20;
 const LARGE_ERASURE_MS = 180_000;
 
 /**
- * Sequences of requests about accounts, moderation, erasure and rounds. A story has players of its own and
+ * Sequences of requests about accounts, moderation, erasure, levels and rounds. A story has players of its own and
  * insists on each request until its outcome is known, so the ledger knows how it must have ended.
  */
 export class Stories {
@@ -26,6 +26,7 @@ export class Stories {
   private readonly cast: Cast;
   private readonly stopping = new AbortController();
   private told = 0;
+  private levels = 0;
   private largeErasures = 0;
 
   constructor(
@@ -37,7 +38,7 @@ export class Stories {
   }
 
   async tellNext(): Promise<void> {
-    const stories = [this.round, this.rename, this.ban, this.bulkAct, this.erasure];
+    const stories = [this.round, this.rename, this.ban, this.bulkAct, this.erasure, this.level];
     const isDue = this.ledger.acknowledged >= (this.largeErasures + 1) * RUNS_PER_LARGE_ERASURE;
     try {
       await (isDue ? this.largeErasure : stories[this.told++ % stories.length]).call(this);
@@ -149,6 +150,36 @@ export class Stories {
     this.ledger.erasedTexts.push(reason, ...names, ...names.map(guestNameKey));
     await this.expectRow(second, false);
     if (player.token) await visitor.insist({ ...aboutMe(player, 'dead token'), expected: [401] });
+  }
+
+  /** A level is played as soon as it is published, with a vouched ticket, and not once it is retired. */
+  private async level(): Promise<void> {
+    const { visitor, cast } = this;
+    const data = ++this.levels;
+    const course = { game: hurdles.slug, mode: `level ${data}` };
+    const path = `games/${course.game}/modes/${encodeURIComponent(course.mode)}`;
+    await visitor.insist({
+      ...cast.adminCall(path, { data }),
+      what: 'publish',
+      method: 'PUT',
+      expected: [200, 201],
+    });
+    const guest = await cast.newGuest();
+    const asked = { ...course, playerId: guest.playerId, params: visitor.random.pick(100) };
+    const { run, call } = visitor.play(
+      await visitor.insist(cast.adminCall('tickets', asked)),
+      guest,
+      HONEST_LOG,
+    );
+    await visitor.insist({
+      ...cast.adminCall(path, {}),
+      what: 'retire',
+      method: 'DELETE',
+      body: undefined,
+    });
+    await visitor.insist({ ...cast.adminCall('tickets', asked), expected: [400] });
+    visitor.acknowledge(run, await visitor.insist(call));
+    await this.expectRow(run, true);
   }
 
   /** A guest with too many runs for one commit is erased in parts, with no more word from anyone. */
