@@ -45,13 +45,14 @@ describe('a studio’s games', () => {
     await play({ game: 'maze', mode: 'Level 1' }, { name: 'Shallow', log: '6' });
     const { page, problems } = await open('games');
     await shows(region(page, 'Sprint'), 'the lowest score');
+    await shows(region(page, 'Sprint'), 'hill');
     expect(await region(page, 'Sprint').getByRole('listitem').allTextContents()).toEqual([
       'flat',
       'hill',
       'Côte 2/3',
     ]);
-    await shows(region(page, 'Maze'), 'And 9,950 more.');
-    await page.getByLabel('Find a mode').fill('9876');
+    await shows(region(page, 'Maze'), 'There are more.');
+    await region(page, 'Maze').getByLabel('Find a mode').fill('9876');
     await follow(page, 'Level 9876');
     await until(async () => expect(await column(page, 'Game')).toEqual(['maze · Level 9876']));
     await page.getByLabel('Mode', { exact: true }).fill('level 1 ');

@@ -239,7 +239,7 @@ describe('a game with no page of its own', () => {
   it('is on the home page, and has a board for each of its 10,000 modes', async () => {
     const run = await putt(9999, 'far out', 3);
     const { page, problems } = await arcade.open('/', phone(320, 568));
-    await shows(page, '10,000 modes · lowest score wins');
+    await shows(page, 'Its boards have more modes.');
     expect(await cutOff(page)).toEqual([]);
     await page.getByRole('link', { name: 'hole-7', exact: true }).click();
     await page.waitForSelector('#board-title:text-is("Putt · hole-7")');

@@ -1,37 +1,72 @@
+import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatCount } from '../shell/format';
+import type { GameSummary, ModeSummary } from '#client';
+import { client, explain, ifFound } from '../shell/server';
 
-/** A game may have 10,000 modes. Only this many are ever on the page. */
+/** A game may have any number of modes. Only this many are ever on the page. */
 const SHOWN_MODES = 12;
+/** More are read, so that a mode with just the name that was typed is likely among them. */
+const READ_MODES = 100;
+
+/** The mode that was asked for if the game has it, and else its first. */
+export async function modeToShow(game: GameSummary, asked?: string): Promise<string | undefined> {
+  if (!game.hasModes) return undefined;
+  if (asked && (game.modes.includes(asked) || (await ifFound(client.mode(game.slug, asked)))))
+    return asked;
+  return game.modes.at(0) ?? (await client.modes(game.slug, { limit: 1 })).modes.at(0)?.mode;
+}
+
+async function search(slug: string, typed: string): Promise<ModeSummary[]> {
+  const q = typed.trim().toLowerCase();
+  const isWhole = ({ mode, name }: ModeSummary): number =>
+    Number(mode.toLowerCase() === q || name.toLowerCase() === q);
+  const { modes } = await client.modes(slug, { q, limit: READ_MODES });
+  return modes.sort((a, b) => isWhole(b) - isWhole(a));
+}
 
 interface Props {
-  modes: readonly string[];
+  game: GameSummary;
   chosen: string;
+  /** These come first until something is typed. */
+  first?: readonly string[];
   choose(mode: string): void;
 }
 
-/** Buttons for a game's modes, with a field to narrow them down if there are many. */
-export function ModePicker({ modes, chosen, choose }: Props): VNode {
+/** Buttons for a game's modes, with a field to search them if there are many. */
+export function ModePicker({ game: { slug, modes }, chosen, first = [], choose }: Props): VNode {
   const [typed, setTyped] = useState('');
-  const text = typed.trim().toLowerCase();
-  const isWhole = (mode: string): number => Number(mode.toLowerCase() === text);
-  const matches = modes
-    .filter((mode) => mode.toLowerCase().includes(text))
-    .sort((a, b) => isWhole(b) - isWhole(a));
-  const first = matches.slice(0, SHOWN_MODES);
-  const shown = text || first.includes(chosen) ? first : [chosen, ...first.slice(0, -1)];
-  const submit = (event: Event): void => {
+  const useSearch = (text: string) =>
+    useQuery({
+      queryKey: ['modes', slug, text],
+      queryFn: () => search(slug, text),
+      placeholderData: keepPreviousData,
+      staleTime: 60_000,
+    });
+  const { data: opening = [] } = useSearch('');
+  const { data: found, error } = useSearch(typed);
+  const { data: own = [] } = useSearch(opening.length < READ_MODES ? '' : chosen);
+
+  const known = [...opening, ...own, ...(found ?? [])];
+  const names = new Map(known.map(({ mode, name }) => [mode, name]));
+  const listed = found?.map(({ mode }) => mode) ?? modes;
+  const matches = typed ? listed : [...new Set([...first, ...listed])];
+  const few = matches.slice(0, SHOWN_MODES);
+  const shown = typed || few.includes(chosen) ? few : [chosen, ...few].slice(0, SHOWN_MODES);
+  async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    if (shown.length > 0) choose(shown[0]);
-  };
+    // What is shown may still be the answer to fewer letters.
+    const [best] = await search(slug, typed).catch(() => []);
+    if (best) choose(best.mode);
+  }
   return (
-    <form class="stack" onSubmit={submit}>
-      {modes.length > SHOWN_MODES && (
+    <form class="stack" onSubmit={(event) => void submit(event)}>
+      {Math.max(modes.length, opening.length) > SHOWN_MODES && (
         <input
           type="search"
           placeholder="Find a mode"
           aria-label="Find a mode"
+          maxLength={100}
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
       )}
@@ -43,14 +78,14 @@ export function ModePicker({ modes, chosen, choose }: Props): VNode {
             aria-pressed={mode === chosen}
             onClick={() => choose(mode)}
           >
-            {mode}
+            {names.get(mode) ?? mode}
           </button>
         ))}
       </div>
       <small class="muted" role="status">
-        {matches.length === 0 && 'No mode has that in its name.'}
-        {matches.length > shown.length &&
-          `${shown.length} of ${formatCount(matches.length, 'mode')}. Type to find the others.`}
+        {error && explain(error)}
+        {typed && matches.length === 0 && 'No mode has that in its name.'}
+        {matches.length > SHOWN_MODES && 'There are more. Type to find them.'}
       </small>
     </form>
   );

@@ -8,7 +8,6 @@ import { Tray } from '../posting/tray';
 import { TidehookDemo } from '../shaft/demo';
 import { Shaft } from '../shaft/shaft';
 import { byId } from '../shell/dom';
-import { formatCount, formatNumber } from '../shell/format';
 import { everyFrame } from '../shell/frames';
 import { gameUrl, siteUrl } from '../shell/links';
 import { explain } from '../shell/server';
@@ -28,15 +27,11 @@ function OtherGames(): VNode {
 }
 
 function card({ slug, name, description, modes, lowerIsBetter, pageUrl }: GameSummary): VNode {
-  const unlisted = modes.length - LISTED_MODES;
   return (
     <section class="game other-game panel" aria-label={name}>
       <h2>{name}</h2>
       <p class="muted">{description}</p>
-      <p class="label">
-        {modes.length > 0 && `${formatCount(modes.length, 'mode')} · `}
-        {lowerIsBetter ? 'lowest' : 'highest'} score wins
-      </p>
+      <p class="label">{lowerIsBetter ? 'lowest' : 'highest'} score wins</p>
       <div class="modes">
         {modes.slice(0, LISTED_MODES).map((mode) => (
           <a class="button" href={`${gameUrl(slug)}?${new URLSearchParams({ mode })}`}>
@@ -44,7 +39,7 @@ function card({ slug, name, description, modes, lowerIsBetter, pageUrl }: GameSu
           </a>
         ))}
       </div>
-      {unlisted > 0 && <p class="muted">And {formatNumber(unlisted)} more.</p>}
+      {modes.length > LISTED_MODES && <p class="muted">Its boards have more modes.</p>}
       <div class="actions">
         {pageUrl && (
           <a class="button primary" href={pageUrl}>

@@ -1,5 +1,5 @@
 /** The page of any game that draws itself. */
-import { ModePicker } from '../boards/mode-picker';
+import { ModePicker, modeToShow } from '../boards/mode-picker';
 import { showCabinet } from '../cabinet/page';
 import { byId, setText } from '../shell/dom';
 import { client, explain, patiently } from '../shell/server';
@@ -12,9 +12,15 @@ async function open(): Promise<void> {
   const slug = location.pathname.split('/').filter(Boolean).at(-2);
   const game = (await client.games(patiently(say))).games.find((each) => each.slug === slug);
   if (!game) return say('This server has no such game.');
-  const { name, description, goal, modes, live } = game;
-  const modeOf = (): string | undefined =>
-    modes.find((mode) => mode === address()[0].mode) ?? modes.at(0);
+  const { name, description, goal, hasModes, live } = game;
+  const [{ mode: asked }] = address();
+  const first = await modeToShow(game, asked);
+  if (hasModes && !first) return say('This game has no levels yet.');
+  // Any later one in the address was put there by the picker.
+  const modeOf = (): string | undefined => {
+    const [{ mode }] = address();
+    return mode && mode !== asked ? mode : first;
+  };
 
   // Keeps the focus in the game, which would otherwise pause before the click could ask it to.
   const pauseButton = () => (
@@ -37,9 +43,9 @@ async function open(): Promise<void> {
       <h1>{name}</h1>
       <p>{goal}</p>
       <p class="muted">{description}</p>
-      {modes.length > 0 && (
+      {hasModes && (
         <ModePicker
-          modes={modes}
+          game={game}
           chosen={modeOf()!}
           choose={(mode) => address()[1]({ mode, cursor: undefined })}
         />

@@ -89,7 +89,7 @@ export function TermsForm(props: { known?: Competition; onCreated?: () => void }
   const games = useGames();
   const initial = known ? typedFor(known) : { timeZone: DateTime.local().zoneName, guests: 'on' };
   const [game, setGame] = useState(known?.game ?? games[0].slug);
-  const { modes = [], live = false } = games.find(({ slug }) => slug === game) ?? {};
+  const { hasModes, modes = [], live = false } = games.find(({ slug }) => slug === game) ?? {};
   const verb = known ? 'Save changes' : 'Create competition';
 
   async function submit(typed: Query): Promise<void> {
@@ -116,7 +116,7 @@ export function TermsForm(props: { known?: Competition; onCreated?: () => void }
         <Field {...field('name')} placeholder="The slug" />
         <GameSelect onChange={({ value }) => setGame(value)} />
       </Controls>
-      {modes.length > 0 && (
+      {hasModes && (
         <Labelled
           label="Modes, one a line, which rounds take in turn"
           control={(id) => <textarea id={id} name="modes" placeholder={modes[0]} {...modeList} />}

@@ -1,13 +1,14 @@
+import { keepPreviousData } from '@tanstack/preact-query';
 import { createContext, type VNode } from 'preact';
 import { useContext, useState } from 'preact/hooks';
-import type { GameSummary } from '#client';
+import type { GameSummary, ModeList } from '#client';
 import { api } from '../session';
 import { Field, Select, useInitial } from '../ui/forms';
 import type { Parent } from '../ui/layout';
 import { Loaded, useRead } from '../ui/reads';
 
-/** A game may have 10,000 modes, so they are found by typing and only this many are shown. */
-export const SHOWN_MODES = 50;
+/** A game may have any number of modes, so they are found by typing and only this many are shown. */
+const SHOWN_MODES = 50;
 
 const Games = createContext<GameSummary[]>([]);
 export const useGames = (): GameSummary[] => useContext(Games);
@@ -21,8 +22,15 @@ export const WithGames = ({ children }: Parent): VNode => (
 
 const folded = (mode: string): string => mode.trim().toLowerCase();
 
-export const modesLike = (modes: string[], typed: string): string[] =>
-  modes.filter((mode) => folded(mode).includes(folded(typed)));
+/** Those that match what was typed. Undefined for a game without modes. */
+export function useModes(game: GameSummary | undefined, q: string): ModeList | undefined {
+  const { data } = useRead(
+    ['modes', game?.slug, q],
+    () => api().modes(game!.slug, { q, limit: SHOWN_MODES }),
+    { everyMs: 60_000, enabled: game?.hasModes ?? false, placeholderData: keepPreviousData },
+  );
+  return game?.hasModes ? data : undefined;
+}
 
 /** With `any`, it may be left open. */
 export function GameSelect(props: {
@@ -39,8 +47,10 @@ export function GamePicker({ any }: { any?: boolean }): VNode {
   const games = useGames();
   const [game, setGame] = useState(useInitial('game') ?? (any ? '' : games[0].slug));
   const [typed, setTyped] = useState(useInitial('mode') ?? '');
-  const modes = games.find(({ slug }) => slug === game)?.modes ?? [];
-  const disabled = modes.length === 0 && !typed;
+  const summary = games.find(({ slug }) => slug === game);
+  const found = useModes(summary, typed)?.modes.map(({ mode }) => mode) ?? [];
+  const modes = [...found, ...(summary?.modes ?? [])];
+  const disabled = !summary?.hasModes && !typed;
   function changeGame({ value, form }: HTMLSelectElement): void {
     // At once, since a search is submitted before the next drawing.
     (form!.elements.namedItem('mode') as HTMLInputElement).value = '';
@@ -57,7 +67,7 @@ export function GamePicker({ any }: { any?: boolean }): VNode {
       <Field
         {...{ label: 'Mode', name: 'mode', required: !any, disabled }}
         placeholder={disabled ? '–' : any ? 'Any' : 'Type to find one'}
-        hints={modesLike(modes, typed).slice(0, SHOWN_MODES)}
+        hints={found}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         onChange={({ currentTarget }) => spell(currentTarget)}
       />

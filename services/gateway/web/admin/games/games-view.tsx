@@ -1,32 +1,30 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GameSummary } from '#client';
-import { formatNumber } from '../../shell/format';
 import { siteUrl } from '../../shell/links';
 import { addressOf } from '../addresses';
 import { Field } from '../ui/forms';
 import { Actions, Facts, Note, Panel, type Children } from '../ui/layout';
 import { link, usersText } from '../ui/text';
-import { modesLike, SHOWN_MODES, useGames } from './game-picker';
+import { useGames, useModes } from './game-picker';
 
 export const GamesView = (): Children => useGames().map((game) => <GameCard {...game} />);
 
 function GameCard(summary: GameSummary): VNode {
-  const { slug: game, rulesVersion, minRulesVersion, modes } = summary;
+  const { slug: game, rulesVersion, minRulesVersion } = summary;
   const [sought, setSought] = useState('');
-  const matches = modesLike(modes, sought);
-  const unshown = matches.length - SHOWN_MODES;
+  const { modes: matches = [], nextCursor } = useModes(summary, sought) ?? {};
   const older = minRulesVersion < rulesVersion ? `, accepted from ${minRulesVersion}` : '';
   const facts = {
     Slug: <code>{game}</code>,
     'Rules version': `${rulesVersion}${older}`,
     'Ranks first': summary.lowerIsBetter ? 'the lowest score' : 'the highest score',
-    Modes: modes.length > 0 ? formatNumber(modes.length) : 'none',
+    Tickets: summary.paramsRequired ? 'only from the studio’s server' : 'for any player',
   };
   return (
     <Panel title={summary.name}>
       <Facts of={facts} />
-      {modes.length > SHOWN_MODES && (
+      {summary.hasModes && (
         <Field
           label="Find a mode"
           type="search"
@@ -34,11 +32,11 @@ function GameCard(summary: GameSummary): VNode {
         />
       )}
       <ul class="modes" aria-label="Modes" hidden={matches.length === 0}>
-        {matches.slice(0, SHOWN_MODES).map((mode) => (
-          <li>{link(addressOf('runs', { game, mode }), usersText(mode))}</li>
+        {matches.map(({ mode, name }) => (
+          <li>{link(addressOf('runs', { game, mode }), usersText(name))}</li>
         ))}
       </ul>
-      {unshown > 0 && <Note>And {formatNumber(unshown)} more. Type to narrow them.</Note>}
+      {nextCursor && <Note>There are more. Type to narrow them.</Note>}
       {sought && matches.length === 0 && <Note>No mode matches.</Note>}
       <Actions>
         {link(addressOf('runs', { game }), 'Runs', 'button')}
