@@ -1,8 +1,8 @@
 #!/bin/bash
 # Checks every deployment file, builds and runs the image's contents without a container engine, and
 # applies the manifests to a Kubernetes API server on loopback.
-# Needs root (to become the image's user), Debian and micromamba. It installs nothing: its tools
-# are unpacked into a cache folder.
+# Needs root (to become the image's user), Debian with systemd-analyze, and micromamba.
+# It installs nothing: its tools are unpacked into a cache folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 umask 022
@@ -14,7 +14,7 @@ fi
 
 node_major=$(sed -n 's/^FROM node:\([0-9]*\).*/\1/p' deploy/Dockerfile | sort -u)
 # Outside root's home, which the image's user cannot enter.
-tools=/var/cache/replayboard/deploy-tools-node$node_major-actionlint
+tools=/var/cache/replayboard/deploy-tools-node$node_major-caddy
 WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 chmod 755 "$WORK"
@@ -32,14 +32,15 @@ if [ ! -e "$tools/complete" ]; then
     # promtool has a package of its own from Debian 13 on.
     apt-get "${options[@]}" -qq download promtool 2>/dev/null ||
       apt-get "${options[@]}" -qq download prometheus
-    dpkg-deb -x ./*.deb .
-    cp usr/bin/promtool "$tools/bin/"
+    apt-get "${options[@]}" -qq download caddy
+    for package in ./*.deb; do dpkg-deb -x "$package" .; done
+    cp usr/bin/{promtool,caddy} "$tools/bin/"
   )
   touch "$tools/complete"
 fi
 export WORK PATH="$tools/bin:$PATH"
 
-shellcheck deploy/*.sh
+shellcheck deploy/*.sh .ci/*
 actionlint .github/workflows/*.yml
 node deploy/checks/build-image.mjs
 node --test --test-reporter=spec deploy/checks/*.test.mjs
