@@ -77,7 +77,9 @@ test('a run that ends without a connection is posted after a reload', async () =
   await page.unrouteAll();
   await until(async () => {
     const { scores } = await arcade.stack.client.scores({ game: 'drop', mode: 'free' });
-    expect(scores.filter(({ name }) => name === 'Offline')).toMatchObject([{ score }]);
+    expect(scores.filter(({ name }) => name === 'Offline')).toMatchObject([
+      { score, pace: 'live' },
+    ]);
   });
 });
 
