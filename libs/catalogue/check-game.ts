@@ -1,5 +1,6 @@
 import { GAME_LIMITS, weekdayOf, zoneFault } from '#contracts';
 import { findUnknownField, isRecord, isSeed, MAX_SEED, quote, type Game } from '#games';
+import { isMode, MODE_RULE } from './catalogue';
 import { faultInFieldNames } from './field-names';
 
 const SLUG = new RegExp(`^[a-z0-9][a-z0-9_-]{0,${GAME_LIMITS.slugLength - 1}}$`);
@@ -130,11 +131,7 @@ function checkModes(modes: unknown): void {
   demand(modes.length <= GAME_LIMITS.modes, `modes may list at most ${GAME_LIMITS.modes} names`);
   const seen = new Set<string>();
   for (const mode of modes) {
-    const printable = mode === mode.trim() && !UNPRINTABLE.test(mode);
-    demand(
-      printable && isWhole(mode.length, 1, GAME_LIMITS.modeLength),
-      `the mode ${quote(mode)} must be 1 to ${GAME_LIMITS.modeLength} printable characters, with no space at either end`,
-    );
+    demand(isMode(mode), `the mode ${quote(mode)} must be ${MODE_RULE}`);
     demand(!seen.has(mode), `the mode ${quote(mode)} is listed twice`);
     seen.add(mode);
   }
@@ -179,8 +176,8 @@ function checkVersions(game: Record<string, unknown>): void {
       index > 0 || unchangedModes.length === 0,
       `rules ${version} has unchangedModes, but there is no earlier version`,
     );
-    // An older version may name a mode that the game has since dropped.
-    if (Number(version) < rulesVersion) continue;
+    // An older version may name a mode that the game has since dropped, and any may name a published one.
+    if (Number(version) < rulesVersion || (game.modes && modes.size === 0)) continue;
     for (const [field, named] of Object.entries({ unchangedModes, seeds: Object.keys(seeds) })) {
       const unknown = named.find((mode) => !modes.has(mode));
       if (unknown)

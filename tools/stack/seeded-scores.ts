@@ -7,6 +7,7 @@ import { runDecider } from '#domain';
 import { CommandHandler } from '#event-store';
 import { GAMES, type Game } from '#games';
 import { playerKey, tidyName } from '#names';
+import { Modes } from '../../services/run-ticket/queries/modes';
 import type { SeededScore } from './kit';
 import { gameNamed } from './local-play';
 
@@ -31,6 +32,13 @@ export async function storeScores(
   const { games } = app.get(Catalogue);
   // All are checked before any is stored.
   const runs = scores.map((each) => runOf(gameNamed(games, each.game ?? DEFAULT_GAME), each));
+  for (const game of new Set(runs.map(({ open }) => open.ticket.game))) {
+    const modes = runs.flatMap(
+      ({ open: { ticket } }) => (ticket.game === game && ticket.mode) || [],
+    );
+    const unknown = await app.get(Modes).unknown(game, [...new Set(modes)]);
+    if (unknown) throw new RangeError(`The game ${game} has no mode "${unknown}"`);
+  }
   for (let from = 0; from < runs.length; from += AT_ONCE) {
     // One step at a time, so that equal scores rank in the order given.
     for (const step of ['open', 'submit'] as const) {
@@ -49,12 +57,11 @@ export async function storeScores(
   return runs.map(({ open }) => ({ runId: open.ticket.runId }));
 }
 
-function runOf({ slug: game, rulesVersion, modes = [] }: Game, seeded: DatedScore) {
-  const { score, tieBreak = 0, mode = modes[0], at: now } = seeded;
+function runOf({ slug: game, rulesVersion, modes }: Game, seeded: DatedScore) {
+  const { score, tieBreak = 0, mode = modes?.[0], at: now } = seeded;
   if (!Number.isSafeInteger(score) || !Number.isSafeInteger(tieBreak))
     throw new RangeError(`A score and a tie-break are whole numbers, not ${score} and ${tieBreak}`);
-  if (mode !== undefined && !modes.includes(mode))
-    throw new RangeError(`The game ${game} has no mode "${mode}"`);
+  if (modes && mode === undefined) throw new RangeError(`A score of ${game} needs a mode`);
 
   const [runId, playerId] = [randomUUID(), seeded.player?.playerId];
   const name = tidyName(seeded.name ?? '');

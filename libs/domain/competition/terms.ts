@@ -58,7 +58,7 @@ function refuseGame(
       `modes names ${JSON.stringify(unknown)}, which is no mode of ${slug}.`,
     );
   }
-  if (game.modes?.length && modes.length === 0)
+  if (game.modes && modes.length === 0)
     return refuse('invalid_request', `modes is required, since ${slug} has modes.`);
   if (pace === 'live' && !liveGames.includes(slug)) {
     return refuse(
