@@ -1,6 +1,6 @@
 import { Module, type Provider } from '@nestjs/common';
 import { Catalogue, CatalogueModule } from '#catalogue';
-import { assertRecordedOrders, LogReader } from '#event-store';
+import { assertRecordedOrders, LogReader, NameFilters } from '#event-store';
 import { Database, QueryDatabase } from '#postgres';
 import { Host, Log, startMicroservice, type Start } from '#runtime';
 import { CheckModule } from './check';
@@ -18,6 +18,7 @@ import { AdminTables, Tables } from './projections/tables';
 import { BoardPages } from './reads/board-pages';
 import { BoardSummaries } from './reads/board-summaries';
 import { KeptLogs } from './reads/kept-logs';
+import { NameReviews } from './reads/name-reviews';
 import { Overview } from './reads/overview';
 import { PlayerPages } from './reads/player-pages';
 import { PlayerSearch } from './reads/player-search';
@@ -40,12 +41,12 @@ const OrderCheck: Provider = {
 const STORAGE = [Database, QueryDatabase, Tables, AdminTables, LogReader, Store, OrderCheck];
 const PROJECTION = [Projector, Activity, Generations, Rebuilder, Snapshotter];
 const READS = [PlayerPages, PodiumPages, SumPages, BoardSummaries, BoardSnapshots];
-const ADMIN_READS = [RunSearch, PlayerSearch, ReviewQueue, Overview, StatsReader];
+const ADMIN_READS = [RunSearch, PlayerSearch, ReviewQueue, NameReviews, Overview, StatsReader];
 
 @Module({
   imports: [CatalogueModule, FeedModule, WebhooksModule, CheckModule],
   controllers: [LeaderboardController, FinishesController, KeptLogs, ...READS, ...ADMIN_READS],
-  providers: [...STORAGE, ...PROJECTION, BoardPages, RunStandings],
+  providers: [...STORAGE, ...PROJECTION, BoardPages, RunStandings, NameFilters],
 })
 class LeaderboardModule {}
 

@@ -1,6 +1,13 @@
 import { Module } from '@nestjs/common';
 import { CatalogueModule } from '#catalogue';
-import { BatchedLog, CommandHandler, EventStore, FirstAnswers, LogReader } from '#event-store';
+import {
+  BatchedLog,
+  CommandHandler,
+  EventStore,
+  FirstAnswers,
+  LogReader,
+  NameFilters,
+} from '#event-store';
 import { Bus, JobQueue } from '#messaging';
 import { Database, QueryDatabase } from '#postgres';
 import { Host, Log, Settings, startMicroservice, type Start } from '#runtime';
@@ -77,7 +84,7 @@ import { RunLookup } from './queries/run-lookup';
     ...[FirstAnswers, Journal, Followers, KeyedHash],
     ...[Runs, Tickets, Modes, RunLookup, CopyFinder],
     ...[Agenda, Competitions, Organiser, RoundKeeper],
-    ...[Accounts, AccountExport, LatestTokens, StoredNames],
+    ...[Accounts, AccountExport, LatestTokens, NameFilters, StoredNames],
     ...[Erasures, LargeErasures, PlayerRuns],
     ...[Moderation, Inspection, Reverifier, Pruner],
     ...[WorkOwed, Backlog, Jobs, Reconciler],

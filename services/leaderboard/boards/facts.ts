@@ -1,3 +1,4 @@
+import { NameFilter } from '#names';
 import { KeyNumbers, NumberMap, Texts, withRoom } from '../index/index';
 import type { Change } from './changes';
 
@@ -26,6 +27,8 @@ export class Facts {
   readonly approved = new Set<number>();
   readonly disqualified = new Set<number>();
   readonly erased = new Set<number>();
+  /** Every name that the public sees goes through it. */
+  nameFilter = new NameFilter();
   private countries = new Uint16Array(64);
   private readonly memberships = new NumberMap();
 

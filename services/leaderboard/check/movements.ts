@@ -1,5 +1,6 @@
 import { accountKey, CHECK_LIMITS, runIdOf, type LoggedEvent, type Per } from '#contracts';
 import { upcast, type LogReader } from '#event-store';
+import { neutralNameOf, playerKey } from '#names';
 import type { Database } from '#postgres';
 import type { Place } from './places';
 
@@ -7,6 +8,11 @@ const STREAMS_AT = {
   name: '',
   text: 'SELECT stream FROM run_ticket.judged_runs WHERE position = ANY ($1)',
 };
+
+/** A served row tells an anonymous player only by its name, which the filter may have replaced. */
+function mark(players: Set<string>, player: string): void {
+  players.add(player).add(playerKey(neutralNameOf(player)));
+}
 
 /**
  * What has changed since a check began. The log and the boards are read at different moments, so
@@ -54,10 +60,10 @@ export class Movements {
       case 'RunDisqualified':
       case 'RunReinstated':
         this.runs.add(runIdOf(stream));
-        return void this.bests.add(data.submission.player);
+        return mark(this.bests, data.submission.player);
       case 'PlayerBanned':
       case 'PlayerUnbanned':
-        return void this.players.add(data.player);
+        return mark(this.players, data.player);
       case 'PlayerRenamed':
       case 'CountryChanged':
         return void this.players.add(accountKey(data.playerId));

@@ -1,4 +1,5 @@
 import type { BoardDifference, CheckedRow } from '#contracts';
+import { neutralNameOf } from '#names';
 
 /** The runs that are ranked together. `version` is the oldest that shares the boards, and no mode is ''. */
 export interface LadderName {
@@ -44,7 +45,9 @@ export function differenceAt(
   const isSame =
     expected?.runId === found?.runId &&
     expected?.score === found?.score &&
-    (found?.name === null || expected?.name === found?.name);
+    (found?.name === null ||
+      expected?.name === found?.name ||
+      found?.name === neutralNameOf(expected!.player));
   return isSame ? undefined : { board, place, expected: rowOf(expected), found: rowOf(found) };
 }
 

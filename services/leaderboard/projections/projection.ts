@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { BOARD_LIMITS, FIRST_REQUEST, type LoggedEvent } from '#contracts';
-import { fingerprintOf, Subscription, type LogReader } from '#event-store';
+import { bearsOnNames, fingerprintOf, Subscription, type LogReader } from '#event-store';
 import { Batcher, Unavailable } from '#messaging';
 import { repeat, type Log, type Running } from '#runtime';
 import type { Change, Entry } from '../boards/changes';
@@ -157,6 +157,8 @@ export class Projection {
     const needed = entryNeededBy(event);
     // This is where an unfit event throws, before anything has been touched.
     const changes = changesOf(event, needed ? await this.entryAt(needed) : undefined);
+    if (bearsOnNames(event))
+      this.rankings.filterNamesBy(await this.parts.store.nameFilters.current());
     try {
       for (const change of changes) {
         await this.rankings.apply(change);

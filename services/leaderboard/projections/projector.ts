@@ -107,6 +107,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
     if (await store.dropUnfounded())
       log.warn('the log has gone back in time without the tables; rebuilding them from its start');
     const loaded = await store.load();
+    loaded.rankings.filterNamesBy(await store.nameFilters.current());
     const onApplied: Activity['note'] = (events) => {
       if (projection === this.current) this.activity.note(events);
     };

@@ -1,5 +1,6 @@
 import type { Catalogue } from '#catalogue';
 import { BOARD_LIMITS, type Answer, type BoardScope } from '#contracts';
+import type { NameFilter } from '#names';
 import type { Change, Entered } from '../boards/changes';
 import { Facts } from '../boards/facts';
 import type { BoardKind, FoundBoard } from '../boards/kind';
@@ -32,6 +33,12 @@ export class Rankings {
       const working = kind.apply(change, players);
       if (working) await working;
     }
+  }
+
+  filterNamesBy(filter: NameFilter): void {
+    if (filter === this.facts.nameFilter) return;
+    this.facts.nameFilter = filter;
+    for (const boards of [this.ordinary, this.rounds]) boards.noteEdits();
   }
 
   find(scope: BoardScope, now: number, carried?: string): Answer<FoundBoard> {

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import type { RunResult } from '#contracts';
+import { NameFilters } from '#event-store';
 import { Database } from '#postgres';
 import type { Change, Entry } from '../boards/changes';
 import { inKeyOrder } from './fold';
@@ -63,6 +64,7 @@ export class Store {
   constructor(
     private readonly database: Database,
     private readonly catalogue: Catalogue,
+    readonly nameFilters: NameFilters,
   ) {}
 
   /** Empties the tables if the log has gone back without them, and says whether it had. */

@@ -53,7 +53,15 @@ export class PlayerPages {
     const team = own ? facts.teams.keyOf(own) : undefined;
     const sums = await this.sums(player, game);
     const nextCursor = nextBefore?.toString();
-    return accept({ name, playerId, team, games, sums, recentRuns, nextCursor });
+    return accept({
+      name: facts.nameFilter.shown(player, name),
+      playerId,
+      team,
+      games,
+      sums,
+      recentRuns,
+      nextCursor,
+    });
   }
 
   @Answers('leaderboard.player-runs')
@@ -73,12 +81,12 @@ export class PlayerPages {
       }),
     );
     // Another replica may have moved the tables on, and memory must rank every run that was read.
-    const { ordinary, rounds } = (await this.projector.fresh()).rankings;
+    const { facts, ordinary, rounds } = (await this.projector.fresh()).rankings;
     const runs = found.slice(0, limit).map((run) => ({
       ...{ game: run.game, mode: run.mode ?? undefined, rulesVersion: run.rulesVersion },
       ...{ competition: run.competition ?? undefined, round: run.round ?? undefined },
       pace: (run.sharedSeed ? rounds : ordinary).paceOfRun(Number(run.position)),
-      ...toRow(run, ordinary.rankOfRun(Number(run.position))),
+      ...toRow(run, ordinary.rankOfRun(Number(run.position)), facts.nameFilter),
     }));
     return { runs, nextBefore: found.length > limit ? Number(found[limit - 1].position) : null };
   }

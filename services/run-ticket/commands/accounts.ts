@@ -38,6 +38,7 @@ import {
 } from '#domain';
 import {
   CommandHandler,
+  NameFilters,
   type Answered,
   type Asked,
   type Handled,
@@ -55,6 +56,7 @@ export class Accounts {
     private readonly handler: CommandHandler,
     private readonly keyedHash: KeyedHash,
     private readonly latestTokens: LatestTokens,
+    private readonly nameFilters: NameFilters,
     private readonly clock: Clock,
     private readonly settings: Settings,
   ) {}
@@ -164,7 +166,8 @@ export class Accounts {
   private async chosen(typed: string): Promise<KeyedName> {
     const name = undisguised(typed)!;
     const reset = resetStream(name, await this.keyedHash.load());
-    return { ...keyed(name), barredBy: [reset, nameStream(guestNameKey(typed))] };
+    const isRefused = (await this.nameFilters.current()).refuses(name);
+    return { ...keyed(name), isRefused, barredBy: [reset, nameStream(guestNameKey(typed))] };
   }
 
   private handle(

@@ -11,6 +11,7 @@ import {
   type Membership,
   type ModerationReceipt,
   type FoundPlayers,
+  type PlayerAct,
   type PlayerSearch,
   type ResolvedSubjects,
   type SubjectList,
@@ -48,6 +49,16 @@ export class PlayerActs {
     requireOneOf(body, ['playerId', 'subject']);
     const action = 'reset-name';
     const aim = async (): Promise<Act> => ({ action, playerId: await this.accountOf(body) });
+    return this.moderator.carryOut(aimed(action, body, aim), body, request);
+  }
+
+  reviewName(
+    action: 'allow-name' | 'disallow-name',
+    body: PlayerAct,
+    request: ActRequest,
+  ): Promise<ModerationReceipt> {
+    requireOneOf(body, ['name', 'playerId', 'subject']);
+    const aim = async (): Promise<Act> => ({ action, ...(await this.playerOf(body)) });
     return this.moderator.carryOut(aimed(action, body, aim), body, request);
   }
 

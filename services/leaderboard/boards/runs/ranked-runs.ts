@@ -141,11 +141,18 @@ export abstract class RankedRuns implements BoardKind {
     posted?: string,
   ): string {
     const playerId = playerIdOf(key);
-    const shown =
+    const name =
       (playerId && this.facts.names.get(this.runs.player[row])) ??
       posted ??
       this.runs.labelOf(row, key).name;
+    const shown = this.facts.nameFilter.shown(key, name);
     return `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
+  }
+
+  /** The text of any row may have changed. */
+  noteEdits(): void {
+    for (const ladder of this.ladders.all) ladder.revision++;
+    this.edits++;
   }
 
   protected list(row: number): void {
