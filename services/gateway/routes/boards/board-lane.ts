@@ -74,8 +74,11 @@ export class BoardLane {
   page(message: IncomingMessage, response: ServerResponse): void {
     void this.answer(PAGE, message, response, (url) => {
       const keyed = this.pageQuery(url);
-      if (!keyed.query.q) return this.cache.read(keyed);
-      return this.boards.search(keyed.query, message.share ?? EVERYONES_SHARE);
+      return this.boards.ofKnownMode(keyed.query, () =>
+        keyed.query.q
+          ? this.boards.search(keyed.query, message.share ?? EVERYONES_SHARE)
+          : this.cache.read(keyed),
+      );
     });
   }
 

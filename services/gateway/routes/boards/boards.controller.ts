@@ -98,7 +98,8 @@ export class BoardsController {
     errors: ['not_found'],
   })
   streamBoard(@Query() query: StreamQuery): Promise<CustomReply> {
-    return this.live.stream(this.boards.pageQuery(query));
+    const keyed = this.boards.pageQuery(query);
+    return this.boards.ofKnownMode(keyed.query, () => this.live.stream(keyed));
   }
 
   @Get('scores/snapshot')

@@ -85,19 +85,28 @@ export class Boards {
     return { ...this.scope(filter), size };
   }
 
-  async around(query: AroundQuery): Promise<TaggedBody> {
-    return orRefuse(await within(this.deadlines.start(), this.arounds.add(query)));
+  around(query: AroundQuery): Promise<TaggedBody> {
+    return this.ofKnownMode(query, () =>
+      within(this.deadlines.start(), this.arounds.add(query)).then(orRefuse),
+    );
+  }
+
+  /** Reads a board unless its mode does not exist, and as a rule without waiting to learn that. */
+  ofKnownMode<T>(scope: BoardScope, read: () => Promise<T>): Promise<T> {
+    return this.games.requireMode(scope)?.then(read) ?? read();
   }
 
   async podiums(given: PodiumsQuery): Promise<PodiumPage> {
     const { window = 'day', limit = LIMITS.usualPodiumPage, cursor } = given;
     const query = { ...this.games.course(given), window, limit, cursor };
+    await this.games.requireMode(query);
     return orRefuse(await this.bus.request('leaderboard.podiums', query));
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
     const [player, pace, before] = [playerOf(given), liveOnly(given), positionIn(given.cursor)];
     const query = { player, pace, before, ...this.games.filter(given) };
+    await this.games.requireMode(query);
     return orRefuse(await this.bus.request('leaderboard.player', query));
   }
 

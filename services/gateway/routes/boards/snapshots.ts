@@ -29,7 +29,9 @@ export class Snapshots {
   async open({ keys = true, ...given }: SnapshotQuery, share: Share): Promise<OpenedSnapshot> {
     const body = { ...this.boards.pageQuery(given).query, keys: keys && !given.board };
     const ask = () => this.bus.request('leaderboard.snapshot', body, ASK_ONCE);
-    return orRefuse(await this.queue.runTimed(jobOf(share), ask));
+    return orRefuse(
+      await this.boards.ofKnownMode(body, () => this.queue.runTimed(jobOf(share), ask)),
+    );
   }
 
   /** All its rows as NDJSON, in pieces of whole lines. */

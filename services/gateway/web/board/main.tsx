@@ -1,7 +1,8 @@
+import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { followVisitor } from '../account/masthead';
 import { BoardView } from '../boards/board';
-import { ModePicker } from '../boards/mode-picker';
+import { ModePicker, modeToShow } from '../boards/mode-picker';
 import { courseName, roundName, roundState, useRound } from '../boards/names';
 import { pathEnd } from '../shell/links';
 import { explain } from '../shell/server';
@@ -16,13 +17,26 @@ function BoardPage(): VNode {
   const { data: list, error } = useGames();
   const { data: contest } = useRound({ competition, round }, true);
   const game = list?.games.find(({ slug }) => slug === pathEnd());
-  if (!game) {
-    const words = error ? explain(error) : list ? 'This server has no such game.' : 'Loading…';
+  const { data: picked, error: trouble } = useQuery({
+    queryKey: ['mode', game?.slug, asked.mode],
+    queryFn: async () => ({ mode: await modeToShow(game!, asked.mode), asked: asked.mode }),
+    enabled: game !== undefined,
+    placeholderData: keepPreviousData,
+    staleTime: 'static',
+  });
+  if (!game || !picked) {
+    const failure = error ?? trouble;
+    const words = failure
+      ? explain(failure)
+      : list && !game
+        ? 'This server has no such game.'
+        : 'Loading…';
     return <p class="notice panel">{words}</p>;
   }
 
-  const { slug, name, description, modes, lowerIsBetter, docsUrl, pageUrl } = game;
-  const mode = modes.find((each) => each === asked.mode) ?? modes.at(0);
+  const { slug, name, description, lowerIsBetter, docsUrl, pageUrl } = game;
+  const { mode } = picked;
+  if (game.hasModes && !mode) return <p class="notice panel">{name} has no levels yet.</p>;
   const course = competition ? { competition, round } : { game: slug, mode, rulesVersion };
   const title = contest
     ? `${roundName(contest)} · ${roundState(contest)}`
@@ -32,12 +46,12 @@ function BoardPage(): VNode {
     <div class="column">
       <h1>{name}</h1>
       <p class="muted">{`${description} The ${lowerIsBetter ? 'lowest' : 'highest'} score wins.`}</p>
-      {asked.mode && asked.mode !== mode && (
-        <p class="bad">This game has no mode “{asked.mode}”.</p>
+      {picked.asked && picked.asked !== mode && (
+        <p class="bad">This game has no mode “{picked.asked}”.</p>
       )}
       {mode && !competition && (
         <ModePicker
-          modes={modes}
+          game={game}
           chosen={mode}
           choose={(chosen) => go({ mode: chosen, cursor: undefined })}
         />

@@ -53,17 +53,14 @@ export function Record({ page }: { page: PlayerPage }): VNode {
 }
 
 function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNode | null {
-  const { slug, name, modes, live, pageUrl } = game;
+  const { slug, name, hasModes, live, pageUrl } = game;
   const [asked, go] = address(`${slug}.`);
   const who = { ...playerQuery(page), game: slug };
   // A game with modes has no placings until one is named, so only its runs tell what was played.
-  const { data: own } = usePlayer(who, modes.length > 0);
-  const played =
-    own?.recentRuns.flatMap(({ mode, rank }) =>
-      rank && mode && modes.includes(mode) ? mode : [],
-    ) ?? [];
-  const hasPlayed = modes.length > 0 ? played.length > 0 : !!page.games[slug]?.all;
-  const mode = modes.find((each) => each === asked.mode) ?? played.at(0);
+  const { data: own } = usePlayer(who, hasModes);
+  const played = own?.recentRuns.flatMap(({ mode, rank }) => (rank && mode ? mode : [])) ?? [];
+  const hasPlayed = hasModes ? played.length > 0 : !!page.games[slug]?.all;
+  const mode = hasModes ? (asked.mode ?? played.at(0)) : undefined;
   const open = usePlayer({ ...who, mode }, hasPlayed);
   const timed = usePlayer({ ...who, mode, pace: 'live' }, hasPlayed && live);
   if (!hasPlayed) return null;
@@ -94,7 +91,8 @@ function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNo
       </h2>
       {mode && (
         <ModePicker
-          modes={[...new Set([...played, ...modes])]}
+          game={game}
+          first={played}
           chosen={mode}
           choose={(chosen) => go({ mode: chosen })}
         />
