@@ -7,7 +7,7 @@ import { pino } from 'pino';
 import { Registry } from 'prom-client';
 import { Catalogue } from '#catalogue';
 import { accountKey, BOARD_LIMITS } from '#contracts';
-import { LogReader } from '#event-store';
+import { LogReader, NameFilters } from '#event-store';
 import { Random } from '#games';
 import { Unavailable } from '#messaging';
 import { Database } from '#postgres';
@@ -62,7 +62,8 @@ afterEach(() => Promise.all([owner.end(), ...replicas.map((replica) => replica.s
 /** `fault` may say that a commit is `refused`, or that its reply is `lost`. */
 async function startReplica(fault = () => undefined, games = catalogue) {
   const database = new Database(settings, log, { name: 'simulation' });
-  const [reader, store] = [new LogReader(database), new Store(database, games)];
+  const reader = new LogReader(database);
+  const store = new Store(database, games, new NameFilters(database, { nameFilter: true }));
   for (const method of ['commit', 'commitRebuild']) {
     const commit = store[method].bind(store);
     store[method] = async (...values) => {

@@ -23,7 +23,9 @@ export class PodiumPages {
     const last = cursor === undefined ? accept(null) : calendar.resolve(window, cursor, 0);
     if (!last.ok) return refuse('invalid_request', 'cursor is garbled, or is from another window.');
 
-    await (await this.projector.fresh()).flushPodiums();
+    const projection = await this.projector.fresh();
+    await projection.flushPodiums();
+    const { nameFilter } = projection.rankings.facts;
     return this.tables.query(async ({ podium, run }) => {
       const places = await podium.findMany({
         where: { game, rulesVersion, mode, window, period: { lt: last.value?.name } },
@@ -40,7 +42,7 @@ export class PodiumPages {
         // A run may have been erased, or have lost its score, between the two queries.
         podium: places
           .filter((place) => place.period === period && runs.get(place.position)?.details)
-          .map(({ position, place }) => toRow(runs.get(position)!, place)),
+          .map(({ position, place }) => toRow(runs.get(position)!, place, nameFilter)),
       }));
       return accept({ podiums, nextCursor: periods.length > limit ? periods[limit - 1] : null });
     });

@@ -87,7 +87,10 @@ function progressOf(
   const entry = {
     id: verdict.runId,
     rank: home.rankOfRun(run.position),
-    name: (playerId && facts.names.get(player)) ?? verdict.name,
+    name: facts.nameFilter.shown(
+      verdict.player,
+      (playerId && facts.names.get(player)) ?? verdict.name,
+    ),
     playerId,
     score: verdict.score!,
     createdAt: verdict.submittedAt,

@@ -12,6 +12,7 @@ import { InspectionController } from './inspection.controller';
 import { MaintenanceController } from './maintenance.controller';
 import { ModerationController } from './moderation.controller';
 import { Moderator } from './moderator';
+import { NamesController } from './names.controller';
 import { Overviews } from './overviews';
 import { OwnerSecrets } from './owner-secrets';
 import { PlayerActs } from './player-acts';
@@ -31,6 +32,7 @@ import { SummedBoardsController } from './summed-boards.controller';
     InspectionController,
     MaintenanceController,
     ModerationController,
+    NamesController,
     PlayersController,
     ReviewController,
     StatsController,

@@ -5,6 +5,7 @@ import { formatCount } from '../../shell/format';
 import { undoBulk } from '../acts/bulk-acts';
 import { offer } from '../acts/dialog';
 import { competitionLink, playerLink, runLink } from '../labels';
+import { disallow } from '../names/names-view';
 import { admin } from '../session';
 import { Badge, type Children } from '../ui/layout';
 import { link, moment, shortId, usersText } from '../ui/text';
@@ -19,6 +20,8 @@ const NAMED_PARTS = 3;
 const COLUMNS: Columns<LoggedEvent> = {
   Action({ type, data }) {
     if (type === 'PlayerRenamed') return 'Name reset';
+    if (type === 'NameReviewed') return data.allowed ? 'Name allowed' : 'Name disallowed';
+    if (type === 'WordsListed') return `Words ${data.list === 'neither' ? 'removed' : data.list}`;
     if (type !== 'BulkModerated') return eventName(type);
     return data.action === 'ban' ? 'Banned in bulk' : 'Disqualified in bulk';
   },
@@ -39,7 +42,9 @@ export function HistoryView(): VNode {
     const items = events.filter(({ data }) => 'reason' in data || 'competition' in data);
     return { items, next: nextBefore };
   });
-  function Undo({ type, stream, data }: LoggedEvent): Children {
+  function Undo({ type, stream, data, erased }: LoggedEvent): Children {
+    if (type === 'NameReviewed' && data.allowed && !erased)
+      return offer(disallow({ name: data.name, playerId: playerIdOf(data.player) }));
     if (type !== 'BulkModerated') return undefined;
     // The newest event comes first, so an undo is listed wherever its act is.
     if (read.data!.items.some((each) => each.type === 'BulkUndone' && each.stream === stream))
@@ -95,6 +100,9 @@ function subjectOf(event: LoggedEvent): Children {
     case 'BulkModerated':
     case 'BulkUndone':
       return <BulkSubject {...event} />;
+    case 'WordsListed':
+      return usersText(data.words.join(', '));
+    case 'NameReviewed':
     case 'PlayerBanned':
     case 'PlayerUnbanned':
       return playerLink({ name: data.name, playerId: playerIdOf(data.player) });

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { HiddenName, WordsAct } from '#client';
 import { offer } from '../acts/dialog';
-import { choiceOf, playerLink } from '../labels';
+import { choiceOf, playerLink, type Player } from '../labels';
 import { admin, may } from '../session';
 import { update, type Act } from '../state';
 import { Field, FILLED, Form, Select } from '../ui/forms';
@@ -20,6 +20,14 @@ const allow = (player: HiddenName): Act => ({
   consequence: 'The public sees it on this player’s rows. Nobody else gains it.',
   send: (grounds, options) => admin().names.allow(choiceOf(player), grounds, options),
   done: 'The name is shown.',
+});
+
+export const disallow = (player: Player): Act => ({
+  verb: 'Disallow',
+  subject: `the name ${player.name}`,
+  consequence: 'The filter decides again whether the public sees this player’s name.',
+  send: (grounds, options) => admin().names.disallow(choiceOf(player), grounds, options),
+  done: 'The name is left to the filter.',
 });
 
 const move = (words: string[], list: WordsAct['list']): Act => ({
