@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import type { Row } from '#contracts';
+import type { Row, SumRow } from '#contracts';
 
 export type Cell = string | number | null | undefined;
 
@@ -26,9 +26,9 @@ export function indentedJson(value: unknown): string {
 /** Numbers stand to the right. Put free text last: its width on screen cannot be known. */
 export function table(head: string[], rows: Cell[][]): string {
   const lines = [head, ...rows].map((row) => row.map((cell) => printable(String(cell ?? '-'))));
-  const pads = head.map((_, column) => {
+  const pads = head.map((name, column) => {
     const width = lines.reduce((most, line) => Math.max(most, line[column].length), 0);
-    const numeric = rows.some((row) => typeof row[column] === 'number');
+    const numeric = name === 'score' || rows.some((row) => typeof row[column] === 'number');
     return (text: string) => (numeric ? text.padStart(width) : text.padEnd(width));
   });
   return lines
@@ -37,13 +37,18 @@ export function table(head: string[], rows: Cell[][]): string {
     .join('\n');
 }
 
-export function rowTable(rows: Row[]): string {
+export function rowTable(
+  rows: Partial<Row & SumRow>[],
+  print = (score: number): Cell => score,
+): string {
   if (rows.length === 0) return 'No runs yet.';
   // An anonymous player can have an account's name, so the two must be told apart.
-  const columns: Record<string, keyof Row> = {
+  const columns: Record<string, keyof (Row & SumRow)> = {
     rank: 'rank',
     overall: 'globalRank',
     score: 'score',
+    members: 'members',
+    team: 'team',
     run: 'id',
     account: 'playerId',
     name: 'name',
@@ -53,7 +58,9 @@ export function rowTable(rows: Row[]): string {
   );
   return table(
     shown.map(([head]) => head),
-    rows.map((row) => shown.map(([, key]) => row[key] as Cell)),
+    rows.map((row) =>
+      shown.map(([, key]) => (key === 'score' ? print(row.score!) : (row[key] as Cell))),
+    ),
   );
 }
 

@@ -11,7 +11,7 @@ const TOKEN_EXPIRY = Date.UTC(9999, 0) / 1000;
 export async function createPlayer(
   client: Client,
   env: Env,
-  options: PlayerOptions,
+  { team, ...options }: PlayerOptions,
   now: number,
 ): Promise<TestPlayer> {
   const { token } =
@@ -20,6 +20,7 @@ export async function createPlayer(
       : await client.createGuest(options);
   const own = client.as(token);
   const { playerId, name } = await own.me.get();
+  if (team !== undefined) await client.admin.setTeam({ playerId }, team);
   return { playerId, name, token, client: own };
 }
 

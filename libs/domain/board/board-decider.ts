@@ -9,7 +9,10 @@ export interface SummedBoards {
   latest?: SummedBoard;
 }
 
-export const boardDecider: Decider<SummedBoards, BoardCommand & { game?: Game }> = {
+export const boardDecider: Decider<
+  SummedBoards,
+  BoardCommand & { game?: Game; unknownMode?: string }
+> = {
   initial: () => ({ bySlug: new Map() }),
 
   evolve(state, { type, data, at }) {
@@ -29,9 +32,12 @@ export const boardDecider: Decider<SummedBoards, BoardCommand & { game?: Game }>
       if (!bySlug.has(slug)) return refuse('not_found', 'No board has this slug.');
       return accept([{ stream, type: 'BoardDeleted', data: { v: 1, slug } }]);
     }
-    const { terms, game } = command;
+    const { terms, game, unknownMode } = command;
     if (!game) return refuse('not_found', `The game ${terms.game} is not loaded.`);
-    const fault = faultIn(terms, game);
+    const fault =
+      unknownMode === undefined
+        ? faultIn(terms, game)
+        : `mode ${JSON.stringify(unknownMode)} is not among the modes of ${game.slug}`;
     if (fault) return refuse('invalid_request', `${fault}.`);
     if (bySlug.has(terms.slug)) return refuse('conflict', 'Another board has this slug.');
     if (bySlug.size >= SUM_LIMITS.boards) {

@@ -3,7 +3,7 @@ import type { AccountChoice, BanAct, BanReceipt, PageQuery } from '#client';
 import { LIMITS } from '#contracts';
 import { withPaging } from '../arguments';
 import { Failure } from '../failure';
-import { counted, table } from '../output';
+import { counted, printable, table } from '../output';
 import { outputOf, sessionOf } from '../session';
 import { act, actCommand, describeReceipt } from './acts';
 
@@ -39,8 +39,14 @@ export function addPlayerCommands(admin: Command): void {
       const { client, out } = sessionOf(command, 'admin');
       out.result(await client.admin.players(chosenPlayer(command)), ({ players }) =>
         table(
-          ['account', 'runs', 'banned', 'name'],
-          players.map((each) => [each.playerId, each.runs, each.banned ? 'yes' : 'no', each.name]),
+          ['account', 'runs', 'banned', 'team', 'name'],
+          players.map(({ playerId, runs, banned, team, name }) => [
+            playerId,
+            runs,
+            banned ? 'yes' : 'no',
+            team,
+            name,
+          ]),
         ),
       );
     });
@@ -79,6 +85,22 @@ export function addPlayerCommands(admin: Command): void {
       const account = chosenPlayer<AccountChoice>(command);
       const receipt = await act(command, (client, ...rest) => client.resetName(account, ...rest));
       outputOf(command).result(receipt, describeReceipt);
+    });
+
+  withAccountChoice(actCommand(admin, 'team', 'none'))
+    .description('put an account in a team, for the runs that it submits from now on')
+    .option('--join <team>', 'your own name or id for the team')
+    .option('--leave', 'put it in none')
+    .action(async ({ join, leave }: { join?: string; leave?: true }, command: Command) => {
+      if ((join === undefined) === !leave)
+        throw new Failure('bad_input', 'Give either --join or --leave');
+      const account = chosenPlayer<AccountChoice>(command);
+      const membership = await act(command, (client, _grounds, options) =>
+        client.setTeam(account, join ?? null, options),
+      );
+      outputOf(command).result(membership, ({ playerId, team }) =>
+        printable(`${playerId} is in ${team === null ? 'no team' : `the team ${team}`}.`),
+      );
     });
 
   admin

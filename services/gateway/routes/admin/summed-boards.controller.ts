@@ -28,9 +28,8 @@ export class SummedBoardsController {
     @Body() asked: NewSummedBoard,
     @Asked() request: ActRequest,
   ): Promise<SummedBoard> {
-    const { slug: game, rulesVersion } = this.games.require(asked.game);
+    const { rulesVersion } = this.games.require(asked.game);
     const modes = asked.modes && [...new Set(asked.modes)];
-    for (const mode of modes ?? []) this.games.playable({ game, mode });
     const { name = asked.slug, by = 'player' } = asked;
     const terms = { ...asked, name, rulesVersion, modes, by };
     const commandId = commandIdOf(request, { action: 'define-board', ...asked });

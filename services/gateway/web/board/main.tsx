@@ -1,21 +1,22 @@
 import { keepPreviousData, useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { followVisitor } from '../account/masthead';
-import { BoardView } from '../boards/board';
+import { BoardView, SummedLinks } from '../boards/board';
 import { ModePicker, modeToShow } from '../boards/mode-picker';
-import { courseName, roundName, roundState, useRound } from '../boards/names';
+import { courseName, roundName, roundState, termsOf, useRound, useSummedBoard } from '../boards/names';
 import { pathEnd } from '../shell/links';
 import { explain } from '../shell/server';
 import { address, show, useGames } from '../shell/view';
 
 /** Any board of one game, that of a round or of older rules too. */
 function BoardPage(): VNode {
-  const [{ competition, ...asked }, go] = address();
+  const [{ competition, board, ...asked }, go] = address();
   const [round, rulesVersion] = [asked.round, asked.rulesVersion].map(
     (text) => Number(text) || undefined,
   );
   const { data: list, error } = useGames();
   const { data: contest } = useRound({ competition, round }, true);
+  const summed = useSummedBoard(board);
   const game = list?.games.find(({ slug }) => slug === pathEnd());
   const { data: picked, error: trouble } = useQuery({
     queryKey: ['mode', game?.slug, asked.mode],
@@ -37,19 +38,21 @@ function BoardPage(): VNode {
   const { slug, name, description, lowerIsBetter, docsUrl, pageUrl } = game;
   const { mode } = picked;
   if (game.hasModes && !mode) return <p class="notice panel">{name} has no levels yet.</p>;
-  const course = competition ? { competition, round } : { game: slug, mode, rulesVersion };
+  const own = board ? { board } : { mode, rulesVersion };
+  const course = competition ? { competition, round } : { game: slug, ...own };
   const title = contest
     ? `${roundName(contest)} · ${roundState(contest)}`
-    : (competition ?? courseName(course, list));
+    : (competition ?? summed?.name ?? board ?? courseName(course, list));
   document.title = `${title} · Replayboard`;
   return (
     <div class="column">
       <h1>{name}</h1>
-      <p class="muted">{`${description} The ${lowerIsBetter ? 'lowest' : 'highest'} score wins.`}</p>
+      <p class="muted">{description} {summed ? termsOf(summed, lowerIsBetter) : `The ${lowerIsBetter ? 'lowest' : 'highest'} score wins.`}</p>
+      <SummedLinks game={slug} chosen={competition ?? board} />
       {picked.asked && picked.asked !== mode && (
         <p class="bad">This game has no mode “{picked.asked}”.</p>
       )}
-      {mode && !competition && (
+      {mode && !competition && !board && (
         <ModePicker
           game={game}
           chosen={mode}
@@ -68,7 +71,7 @@ function BoardPage(): VNode {
         <h2 id="board-title" class="label">
           {title}
         </h2>
-        <BoardView course={course} />
+        <BoardView course={course} hasLinks />
       </section>
       <a href={docsUrl}>How to play this game and post a run</a>
     </div>

@@ -1,7 +1,9 @@
 /** What boards are called, so that no rank is shown without its own. */
 import { useQuery, type UseQueryResult } from '@tanstack/preact-query';
-import type { BoardFilter, Competition, GameList } from '#client';
+import type { BoardFilter, Competition, GameList, GameSummary, SummedBoard } from '#client';
 import { client } from '../shell/server';
+import { formatCount, formatMoment } from '../shell/format';
+import { useGames } from '../shell/view';
 
 const ROUND_REFRESH_MS = 3000;
 
@@ -15,6 +17,55 @@ export function courseName(
   return [game?.name ?? slug, mode, isOld && `rules version ${rulesVersion}`]
     .filter(Boolean)
     .join(' · ');
+}
+
+/** Undefined until they have been read. */
+export function useSummedBoards(): SummedBoard[] | undefined {
+  const read = useQuery({
+    queryKey: ['boards'],
+    queryFn: () => client.boards(),
+    staleTime: 'static',
+  });
+  return read.data?.boards;
+}
+
+export function useSummedBoard(board: string | undefined): SummedBoard | undefined {
+  return useSummedBoards()?.find(({ slug }) => slug === board);
+}
+
+/** A sum prints as its game's scores do, unless it is of points. */
+export function useSumFormat(board: string | undefined): GameSummary['scoreFormat'] {
+  const { game, points } = useSummedBoard(board) ?? {};
+  const games = useGames().data?.games;
+  return points ? undefined : games?.find(({ slug }) => slug === game)?.scoreFormat;
+}
+
+const SUMMANDS = {
+  best: 'best run',
+  latest: 'latest run',
+  total: 'runs',
+  points: 'points for their place',
+};
+
+/** What a summed board adds up, in a few sentences. */
+export function termsOf(board: SummedBoard, lowerIsBetter: boolean): string {
+  const { modes, score, points, by, teamBest, from, to } = board;
+  const where = !modes
+    ? ''
+    : ` in ${modes.length > 1 ? formatCount(modes.length, 'mode') : modes[0]}`;
+  const members = teamBest ? `best ${formatCount(teamBest, 'member')}` : 'members';
+  return [
+    `Adds up each player’s ${SUMMANDS[score]}${where}.`,
+    points && `The places earn ${points.slice(0, 10).join(', ')}${points.length > 10 ? '…' : '.'}`,
+    by === 'team' && `A team has the sum of its ${members}.`,
+    lowerIsBetter && !points
+      ? 'The lowest sum wins, and none may be missing.'
+      : 'The highest sum wins.',
+    from && `From ${formatMoment(from)}.`,
+    to && `Until ${formatMoment(to)}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** A Daily's round goes by its own day, wherever the visitor is. */

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
-import type { BoardWindow, Row } from '#client';
+import { formatScore, type BoardFilter, type BoardWindow, type Row, type SumRow } from '#client';
 import { visitor } from '../../../../libs/kit/browser/visitor';
-import { formatNumber, formatProgress } from '../shell/format';
-import { playerUrl, runUrl } from '../shell/links';
+import { formatCount, formatNumber, formatProgress } from '../shell/format';
+import { boardUrl, playerUrl, runUrl, sumUrl, type Who } from '../shell/links';
 import { PlayerLink, PlayerName } from '../shell/player-name';
+import { Score } from '../shell/score';
+import { useSumFormat } from './names';
 
 export const WINDOW_NAMES: Record<BoardWindow, string> = {
   day: 'Day',
@@ -12,13 +14,28 @@ export const WINDOW_NAMES: Record<BoardWindow, string> = {
   all: 'All time',
 };
 
-export function Podium({ rows }: { rows: Row[] }): VNode {
+/** A run, or the sum of a player or a team. */
+type AnyRow = Row | SumRow;
+
+const keyOf = (row: AnyRow): string =>
+  'id' in row ? row.id : (row.team ?? row.playerId ?? row.name!);
+/** Undefined for a team. */
+const playerIn = ({ name, playerId = null }: AnyRow): Who | undefined =>
+  name === undefined ? undefined : { name, playerId };
+
+export function Podium({ rows, of }: { rows: AnyRow[]; of: BoardFilter }): VNode {
   return (
     <ol class="podium" aria-label="Podium">
       {[rows[0], rows[1], rows[2]].map((row, index) => (
         <li>
-          {row ? <PlayerLink who={row} /> : <span class="muted">Vacant</span>}
-          {row && <RunLink run={row} />}
+          {!row ? (
+            <span class="muted">Vacant</span>
+          ) : playerIn(row) ? (
+            <PlayerLink who={playerIn(row)!} />
+          ) : (
+            <TeamName team={keyOf(row)} />
+          )}
+          {row && <RowScore row={row} of={of} />}
           <span class="plinth">{index + 1}</span>
         </li>
       ))}
@@ -27,28 +44,32 @@ export function Podium({ rows }: { rows: Row[] }): VNode {
 }
 
 interface RowsProps {
-  rows?: Row[];
+  rows?: AnyRow[];
   /** Those that were shown before. The others light up. */
-  known?: Row[];
+  known?: AnyRow[];
+  /** Their board. */
+  of?: BoardFilter;
   class: string;
   label: string;
 }
 
-/** A name leads to the player, and a score to the run. */
-export function Rows({ rows = [], known = rows, label, class: kind }: RowsProps): VNode {
-  const line = (row: Row): VNode => {
-    const [yours, fresh] = [isYours(row), !known.some(({ id }) => id === row.id)];
+/** A name leads to the player, a team to its runs, and a score to its run or runs. */
+export function Rows({ rows = [], known = rows, of = {}, label, class: kind }: RowsProps): VNode {
+  const line = (row: AnyRow): VNode => {
+    const [key, who] = [keyOf(row), playerIn(row)];
+    const yours = who && isYours(who);
+    const fresh = !known.some((each) => keyOf(each) === key);
     return (
-      <li key={row.id} class={`line${yours ? ' you' : ''}${fresh ? ' fresh' : ''}`}>
+      <li key={key} class={`line${yours ? ' you' : ''}${fresh ? ' fresh' : ''}`}>
         <span class="rank">{formatNumber(row.rank)}</span>
-        <a class="who" href={playerUrl(row)}>
-          <PlayerName who={row} />
+        <a class="who" href={who ? playerUrl(who) : boardUrl({ game: of.game, team: key })}>
+          {who ? <PlayerName who={who} /> : <TeamName team={key} />}
           <small class="name">
             {yours && <b>you </b>}
-            {formatProgress(row)}
+            {'id' in row ? formatProgress(row) : row.members && formatCount(row.members, 'member')}
           </small>
         </a>
-        <RunLink run={row} />
+        <RowScore row={row} of={of} />
       </li>
     );
   };
@@ -59,11 +80,37 @@ export function Rows({ rows = [], known = rows, label, class: kind }: RowsProps)
   );
 }
 
-export function RunLink({ run }: { run: Pick<Row, 'id' | 'score' | 'pace'> }): VNode {
+const TeamName = ({ team }: { team: string }): VNode => (
+  <span class="player">
+    <bdi class="name">{team}</bdi>
+  </span>
+);
+
+function RowScore({ row, of }: { row: AnyRow; of: BoardFilter }): VNode {
+  const sum = <strong>{formatScore(row.score, useSumFormat(of.board))}</strong>;
+  if ('id' in row) return <RunLink run={row} game={of.game} />;
+  const who = playerIn(row);
+  return who ? (
+    <a class="run" href={sumUrl(who, of)} title="See the runs that make up this sum">
+      {sum}
+    </a>
+  ) : (
+    <span class="sum">{sum}</span>
+  );
+}
+
+interface RunLinkProps {
+  run: Pick<Row, 'id' | 'score' | 'pace'>;
+  game?: string;
+}
+
+export function RunLink({ run, game }: RunLinkProps): VNode {
   return (
     <a class="run" href={runUrl(run.id)} title="See this run">
       <LiveMark pace={run.pace} />
-      <strong>{formatNumber(run.score)}</strong>
+      <strong>
+        <Score of={run.score} game={game} />
+      </strong>
     </a>
   );
 }
@@ -76,7 +123,7 @@ export function LiveMark({ pace }: { pace?: string }): VNode | null {
   ) : null;
 }
 
-export function isYours(row: Row): boolean {
+export function isYours(row: Who): boolean {
   const you = visitor();
   if (!you) return false;
   if (you.playerId || row.playerId) return you.playerId === row.playerId;

@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { NameField } from '../account/name-field';
+import { CountrySelect } from '../boards/country-select';
 import * as visitor from '../../../../libs/kit/browser/visitor';
 import { download } from '../shell/dom';
 import { playerUrl } from '../shell/links';
@@ -57,6 +59,7 @@ export function AccountSettings({ account, onGone }: Props): VNode {
         <NameField key={account.name} label="Name" value={account.name} />
         <button class="primary">Rename</button>
       </Act>
+      <Country account={account} />
       {isGuest && (
         <Fold title="Move to another device" act={move}>
           <p class="muted">
@@ -95,6 +98,26 @@ export function AccountSettings({ account, onGone }: Props): VNode {
         <button class="danger">Erase for good</button>
       </Fold>
     </section>
+  );
+}
+
+function Country({ account }: Pick<Props, 'account'>): VNode | null {
+  const { data, refetch } = useQuery({
+    queryKey: ['me', account.playerId],
+    queryFn: () => visitor.asAccount(account, ({ me }) => me.get()),
+  });
+  const save = async ({ country }: Record<string, string>): Promise<string> => {
+    await visitor.asAccount(account, ({ me }) => me.update({ country: country || null }));
+    await refetch();
+    return country
+      ? 'All your runs now count on that country’s boards.'
+      : 'You have no country now.';
+  };
+  return (
+    <Act act={save}>
+      <CountrySelect name="country" none="No country" chosen={data?.country} disabled={!data} />
+      <button disabled={!data}>Set country</button>
+    </Act>
   );
 }
 

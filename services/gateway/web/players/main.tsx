@@ -64,6 +64,11 @@ function Player({
     <>
       <h1>{known ? <PlayerName who={known} /> : data === null && 'No such player'}</h1>
       <p class="muted">{own ? yours : data ? found : data === null ? missing : 'Loading…'}</p>
+      {data?.team && (
+        <p>
+          In the team <bdi>{data.team}</bdi>.
+        </p>
+      )}
       <Trouble error={error} />
       {!!data?.recentRuns.length && <Record page={data} />}
       {own && <AccountSettings account={own} onGone={tell} />}

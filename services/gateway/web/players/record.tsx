@@ -8,6 +8,8 @@ import { formatMoment, formatNumber } from '../shell/format';
 import { boardUrl, gameUrl, playerQuery } from '../shell/links';
 import { client, ifFound } from '../shell/server';
 import { address, Trouble, useGames } from '../shell/view';
+import { Sums } from './sums';
+import { Table } from './table';
 
 const REFRESH_MS = 10_000;
 
@@ -28,6 +30,7 @@ export function Record({ page }: { page: PlayerPage }): VNode {
   const { data, error } = usePlayer({ ...playerQuery(page), cursor });
   return (
     <>
+      <Sums page={page} />
       {games.map((game) => (
         <GameRanks key={game.slug} page={page} game={game} />
       ))}
@@ -80,7 +83,9 @@ function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNo
         <th scope="row">{label}</th>
         <td>{rank(best, 'open')}</td>
         {live && <td>{rank(bestLive, 'live')}</td>}
-        <td>{best ? <RunLink run={{ id: best.best.id, score: best.best.score }} /> : '–'}</td>
+        <td>
+          {best ? <RunLink run={{ id: best.best.id, score: best.best.score }} game={slug} /> : '–'}
+        </td>
       </tr>
     );
   };
@@ -134,23 +139,8 @@ function RunRow({ run }: { run: RecentRun }): VNode {
         )}
       </td>
       <td>
-        <RunLink run={run} />
+        <RunLink run={run} game={game} />
       </td>
     </tr>
-  );
-}
-
-function Table({ headings, children }: { headings: string[]; children?: VNode[] }): VNode {
-  return (
-    <table>
-      <thead>
-        <tr>
-          {headings.map((heading) => (
-            <th scope="col">{heading}</th>
-          ))}
-        </tr>
-      </thead>
-      <tbody>{children}</tbody>
-    </table>
   );
 }

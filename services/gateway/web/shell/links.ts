@@ -1,4 +1,4 @@
-import type { ExportQuery } from '#client';
+import type { BoardFilter, ExportQuery } from '#client';
 import type { Who } from '../../../../libs/kit/browser/visitor';
 
 /** Every script is in `assets/`, so this is right behind a proxy that adds a path. */
@@ -25,13 +25,19 @@ export function runUrl(runId: string): string {
 
 /** The page of any board. It names its pace, or the visitor's own choice would show another. */
 export function boardUrl({ game = '', pace = 'open', ...rest }: ExportQuery): string {
-  const { mode, rulesVersion, window, per, competition, round } = rest;
-  const board = competition ? { competition, round } : { mode, rulesVersion, window, per, pace };
-  const given = Object.entries(board).flatMap(([name, value]) =>
-    value ? [[name, `${value}`]] : [],
-  );
-  return `${gameUrl(game)}?${new URLSearchParams(given)}`;
+  const { board, mode, rulesVersion, window, per, team, competition, round } = rest;
+  const course = board ? { board } : { mode, rulesVersion };
+  const query = competition ? { competition, round } : { ...course, window, per, team, pace };
+  return `${gameUrl(game)}?${searchOf(query)}`;
 }
+
+/** The player's page, showing the runs that make up their sum on this board. */
+export function sumUrl(who: Who, { board, window, period, pace, team }: BoardFilter): string {
+  return `${playerUrl(who)}&${searchOf({ board, window, period, pace, team })}`;
+}
+
+const searchOf = (query: object): URLSearchParams =>
+  new URLSearchParams(Object.entries(query).filter(([, value]) => value));
 
 export function gameUrl(game: string): string {
   return siteUrl(`/games/${encodeURIComponent(game)}`);

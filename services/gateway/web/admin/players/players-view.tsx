@@ -2,10 +2,11 @@ import type { VNode } from 'preact';
 import type { ActiveBan, FoundPlayer } from '#client';
 import { formatCount } from '../../shell/format';
 import { offer } from '../acts/dialog';
+import { carryOut } from '../acts/outcomes';
 import { playerButtons, unban } from '../acts/player-acts';
 import { addressOf, here, refine, type Query } from '../addresses';
 import { badges, playerLink } from '../labels';
-import { admin } from '../session';
+import { admin, may } from '../session';
 import { Field, FILLED, Form, Select } from '../ui/forms';
 import { Actions, Controls, Facts, Note, Panel } from '../ui/layout';
 import { link, moment, usersText } from '../ui/text';
@@ -82,10 +83,11 @@ function Found({ search }: { search: Query }): VNode {
 }
 
 function Card(player: FoundPlayer): VNode {
-  const { name, playerId, banned, runs } = player;
+  const { name, playerId, banned, runs, team } = player;
   const facts = {
     Name: [usersText(name), ' ', badges([banned && 'banned'])],
     Account: playerId ? <code>{playerId}</code> : 'none: anonymous',
+    ...(team && { Team: usersText(team) }),
     Runs: runsOf(player),
   };
   return (
@@ -98,6 +100,20 @@ function Card(player: FoundPlayer): VNode {
         </Note>
       )}
       <Actions>{playerButtons(player)}</Actions>
+      {playerId && may('server') && <TeamForm key={playerId} playerId={playerId} team={team} />}
     </>
+  );
+}
+
+function TeamForm({ playerId, team }: { playerId: string; team?: string }): VNode {
+  const save = (typed: Query): Promise<unknown> =>
+    carryOut('Set team', async (options) => {
+      await admin().setTeam({ playerId }, typed.team ?? null, options);
+      return 'It holds for their runs from now on.';
+    });
+  return (
+    <Form verb="Set team" initial={{ team }} submit={save}>
+      <Field label="Team" name="team" placeholder="None" />
+    </Form>
   );
 }
