@@ -3,7 +3,14 @@ import type { VNode } from 'preact';
 import { followVisitor } from '../account/masthead';
 import { BoardView, SummedLinks } from '../boards/board';
 import { ModePicker, modeToShow } from '../boards/mode-picker';
-import { courseName, roundName, roundState, termsOf, useRound, useSummedBoard } from '../boards/names';
+import {
+  courseName,
+  roundName,
+  roundState,
+  termsOf,
+  useRound,
+  useSummedBoard,
+} from '../boards/names';
 import { pathEnd } from '../shell/links';
 import { explain } from '../shell/server';
 import { address, show, useGames } from '../shell/view';
@@ -47,7 +54,12 @@ function BoardPage(): VNode {
   return (
     <div class="column">
       <h1>{name}</h1>
-      <p class="muted">{description} {summed ? termsOf(summed, lowerIsBetter) : `The ${lowerIsBetter ? 'lowest' : 'highest'} score wins.`}</p>
+      <p class="muted">
+        {description}{' '}
+        {summed
+          ? termsOf(summed, lowerIsBetter)
+          : `The ${lowerIsBetter ? 'lowest' : 'highest'} score wins.`}
+      </p>
       <SummedLinks game={slug} chosen={competition ?? board} />
       {picked.asked && picked.asked !== mode && (
         <p class="bad">This game has no mode “{picked.asked}”.</p>
