@@ -13,6 +13,7 @@ import { MODERATOR_ACTS } from './fixtures/model/moderator-acts';
 import { OWNER_ACTS } from './fixtures/model/owner-acts';
 import { JWT_SECRET, PLAYER_ACTS } from './fixtures/model/player-acts';
 import { STUDIO_ACTS } from './fixtures/model/studio-acts';
+import { UPKEEP_ACTS } from './fixtures/model/upkeep-acts';
 import { expectedOf, shownBy } from './fixtures/model/views';
 import { startReceiver } from './fixtures/receiver';
 import { settle } from './fixtures/settle';
@@ -21,7 +22,7 @@ import { until } from './fixtures/until';
 const SEED = Number(process.env.MODEL_SEED ?? 1);
 const STEPS = Number(process.env.MODEL_STEPS ?? 250);
 const GARAGE = join(__dirname, '../studio/fixtures/garage.cjs');
-const ACTS = [...PLAYER_ACTS, ...MODERATOR_ACTS, ...OWNER_ACTS, ...STUDIO_ACTS];
+const ACTS = [...PLAYER_ACTS, ...MODERATOR_ACTS, ...OWNER_ACTS, ...STUDIO_ACTS, ...UPKEEP_ACTS];
 /** These take a POST, and change nothing that the API shows of players, runs or boards. */
 const STORE_NOTHING = ['checkpoint', 'step', 'resolveSubjects', 'startCheck'];
 

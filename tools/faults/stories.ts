@@ -6,6 +6,7 @@ import { Cast, registration } from './cast';
 import type { Ledger, Player, Sent } from './ledger';
 import { game as hurdles } from './hurdles';
 import { RoundStory } from './round-story';
+import { tellUpkeep } from './upkeep-story';
 import { bearer, GaveUp, rowIn, type Visitor } from './visitor';
 
 /** A Hurdles log that gets a run listed. */
@@ -38,7 +39,15 @@ export class Stories {
   }
 
   async tellNext(): Promise<void> {
-    const stories = [this.round, this.rename, this.ban, this.bulkAct, this.erasure, this.level];
+    const stories = [
+      this.round,
+      this.rename,
+      this.ban,
+      this.bulkAct,
+      this.erasure,
+      this.level,
+      this.upkeep,
+    ];
     const isDue = this.ledger.acknowledged >= (this.largeErasures + 1) * RUNS_PER_LARGE_ERASURE;
     try {
       await (isDue ? this.largeErasure : stories[this.told++ % stories.length]).call(this);
@@ -206,6 +215,10 @@ export class Stories {
       { withinMs: LARGE_ERASURE_MS },
     );
     await this.expectRow(first, false);
+  }
+
+  private upkeep(): Promise<void> {
+    return tellUpkeep(this.visitor, this.cast, (player) => this.playListed(player));
   }
 
   private async renameGuest(guest: Player): Promise<string> {
