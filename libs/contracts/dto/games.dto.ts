@@ -3,7 +3,7 @@ import { MAX_SEED, type Periods, type ScoreFormat } from '#games';
 import { IsIntBetween, IsRulesVersion, Optional } from './fields';
 import { Is, IsOpen, LIST, NULLABLE, OPTIONAL } from './output';
 
-class LiveLimits {
+export class LiveLimits {
   @Is('integer', 'The longest stretch without a checkpoint.') gapMs!: number;
   @Is('integer', 'For all of a run’s pauses together.') pauseMs!: number;
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addWebhookCommands } from '../webhooks';
+import { addSummedBoardCommands } from './boards';
 import { addCheckCommand } from './check';
 import { addCompetitionCommands } from './competitions';
 import { addDiskCommands } from './disk';
@@ -26,6 +27,7 @@ export function addAdminCommands(program: Command): void {
   addCompetitionCommands(admin);
   addModeCommands(admin);
   addTicketCommand(admin);
+  addSummedBoardCommands(admin);
   addPlayerCommands(admin);
   addNameCommands(admin);
   addErasureCommands(admin);
