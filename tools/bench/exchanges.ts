@@ -47,21 +47,33 @@ export async function openSignedInTickets(url: string, count: number): Promise<T
   return tickets;
 }
 
+export interface Variant {
+  minimal?: boolean;
+  /** All have the same log. */
+  copy?: boolean;
+}
+
 /** A new player's 300-action run, whose score must be the one worked out here. */
-export function finishing({ runId, seed, playerId }: Ticket): Exchange {
-  const play = surge.samplePlay(seed);
+export const finishing = (ticket: Ticket): Exchange => finishingAs({}, ticket);
+
+export function finishingAs(
+  { minimal, copy }: Variant,
+  { runId, seed, playerId }: Ticket,
+): Exchange {
+  const play = surge.samplePlay(copy ? 0 : seed);
   const { score } = surge.rules.replay(seed, play);
   return {
     request: post(
       `/api/runs/${runId}/finish`,
       JSON.stringify({ name: playerId ? undefined : newName(), ...play }),
+      minimal ? 'Prefer: return=minimal\r\n' : '',
     ),
     status: 201,
     check: (body) =>
       body.includes(`"verifiedScore":${score},`) &&
       body.includes(runId) &&
       (!playerId || body.includes(playerId)) &&
-      body.includes('"podium":[{'),
+      body.includes(minimal ? '"playerRank":' : '"podium":[{'),
   };
 }
 

@@ -11,7 +11,7 @@ import {
 } from './bench';
 import { drive, type Measured } from './load';
 import { cpuOfServers, describeCpu, meterCpu, type Cpu } from './usage';
-import { finishes, signedInFinishes } from './workloads';
+import { copiedFinishes, finishes, signedInFinishes } from './workloads';
 
 interface Sample extends Measured {
   /** For each request. */
@@ -55,6 +55,13 @@ export const signedIn: Scenario = (bench) =>
     signedInFinishes.name,
     { label: 'signed in', bench, workload: signedInFinishes },
     { label: 'anonymous', bench, workload: finishes },
+  );
+
+export const copies: Scenario = (bench) =>
+  compare(
+    copiedFinishes.name,
+    { label: 'copies', bench, workload: copiedFinishes },
+    { label: 'distinct logs', bench, workload: finishes },
   );
 
 async function measureAlone(bench: Bench, workload: Workload): Promise<void> {

@@ -6,9 +6,11 @@ import {
   aroundRandomPlayer,
   checkpointing,
   finishing,
+  finishingAs,
   openSignedInTickets,
   openTickets,
   topOfBoard,
+  type Variant,
 } from './exchanges';
 import { CONNECTIONS, from, type Exchange } from './load';
 
@@ -34,14 +36,18 @@ export const around: Workload = {
   prepare: async ({ runs }, seconds) => ({ next: () => aroundRandomPlayer(runs), seconds }),
 };
 
-function finishesOf(name: string, open: typeof openSignedInTickets): Workload {
+function finishesOf(
+  name: string,
+  open: typeof openSignedInTickets,
+  variant: Variant = {},
+): Workload {
   return {
     name,
     async prepare({ rig: { url, client } }: Bench, seconds) {
       const { total } = await client.scores();
       const tickets = await open(url, Math.ceil(FINISHES_PER_SECOND * seconds));
       return {
-        next: from(tickets.map(finishing)),
+        next: from(tickets.map((ticket) => finishingAs(variant, ticket))),
         async checkAfterwards() {
           if ((await client.scores()).total !== total + tickets.length)
             throw new Error('the board lacks finished runs');
@@ -52,6 +58,13 @@ function finishesOf(name: string, open: typeof openSignedInTickets): Workload {
 }
 
 export const finishes = finishesOf('Finishes answered 201', openTickets);
+/** A release that does not know the header gives its full reply. */
+export const minimalFinishes = finishesOf('Finishes with the minimal reply', openTickets, {
+  minimal: true,
+});
+export const copiedFinishes = finishesOf('Finishes whose logs are copies', openTickets, {
+  copy: true,
+});
 export const signedInFinishes = finishesOf('Signed-in finishes', openSignedInTickets);
 
 function oneFinishAtATime(name: string, perSecond: number): Workload {
