@@ -6,6 +6,7 @@ import { mount } from '../shell/queries';
 import { ActDialog } from './acts/dialog';
 import { UnsettledActs } from './acts/outcomes';
 import { here } from './addresses';
+import { BoardsView } from './boards/boards-view';
 import { CompetitionView } from './competitions/competition-view';
 import { CompetitionsView } from './competitions/competitions-view';
 import { WithGames } from './games/game-picker';
@@ -36,6 +37,7 @@ const SECTIONS = new Map<string, Section>([
   ['players', ['Players', PlayersView]],
   ['names', ['Names', NamesView]],
   ['moderation', ['History', HistoryView, 'Bulk act', BulkView]],
+  ['boards', ['Boards', BoardsView]],
   ['competitions', ['Competitions', CompetitionsView, 'Competition', CompetitionView]],
   ['webhooks', ['Webhooks', WebhooksView, 'Webhook', WebhookView]],
   ['games', ['Games', GamesView]],
