@@ -29,6 +29,8 @@ export const BOARD_LIMITS = {
   trailingEvents: 8000,
   /** Keeps a commit short when all podiums are new, as after an upgrade. */
   podiumsPerCommit: 2000,
+  /** In a rolling restart, the old replica has stopped by this long after the new one is ready. */
+  handoverMs: 60_000,
   /** How often a replica looks for a rebuild to work on or to load, and for a restored database. */
   watchMs: 250,
   /** After this, boards that were loaded anew are served even if they have not caught up. */

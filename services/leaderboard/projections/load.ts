@@ -45,8 +45,7 @@ export async function loadRankings(
 ): Promise<Rankings> {
   const rankings = new Rankings(catalogue);
   const { facts, ordinary, rounds } = rankings;
-  const slugs = catalogue.games.map(({ slug }) => slug);
-  const podiums = await query<StoredPodium>(PODIUMS, slugs);
+  const podiums = await storedPodiums(query, catalogue);
   const applyRows = async ([action, table, columns, rest]: AsChanges): Promise<void> => {
     const text = `SELECT ${columns} FROM leaderboard.${table} WHERE generation = $1 ${rest}`;
     for (const row of await query(text, id)) await rankings.apply({ action, table, row } as Change);
@@ -70,6 +69,15 @@ export async function loadRankings(
   await applyRows(SUMS);
   return rankings;
 }
+
+export const storedPodiums = (
+  query: SnapshotQuery,
+  { games }: Catalogue,
+): Promise<StoredPodium[]> =>
+  query<StoredPodium>(
+    PODIUMS,
+    games.map(({ slug }) => slug),
+  );
 
 async function loadAccounts(query: SnapshotQuery, id: number, facts: Facts): Promise<void> {
   type Account = { player: string; name: string; country: string | null; team: string | null };

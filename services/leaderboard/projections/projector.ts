@@ -23,6 +23,8 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   /** More than the current one only while it is being replaced. */
   private readonly running = new Set<Projection>();
   private watching: Running | undefined;
+  /** The replica that this one replaces may write podiums a while longer, by its game's old settings. */
+  private recheckAt = Infinity;
 
   /** Reads that wait together share one check against the log, made after all of them arrived. */
   private readonly checks = new Batcher<null, Checked>(
@@ -58,6 +60,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     this.current = await retryUntilDone(this.log, 'loading the boards', () => this.load());
+    this.recheckAt = performance.now() + BOARD_LIMITS.handoverMs;
     this.watching = repeat(this.log, 'checking the tables', BOARD_LIMITS.watchMs, () =>
       this.watch(),
     );
@@ -119,6 +122,10 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   /** Loads the boards anew when a rebuild has taken over, or the database has been restored. */
   private async watch(): Promise<void> {
     const old = this.current;
+    if (performance.now() > this.recheckAt) {
+      await this.store.comparePodiums(old.rankings);
+      this.recheckAt = Infinity;
+    }
     const { stored } = old;
     const [live] = await Promise.all([this.tables.liveGeneration(), old.subscription.confirm()]);
     if (live.checkpoint < stored) old.noteRestore();

@@ -5,7 +5,7 @@ import { NameFilters } from '#event-store';
 import { Database } from '#postgres';
 import type { Change, Entry } from '../boards/changes';
 import { inKeyOrder } from './fold';
-import { loadRankings } from './load';
+import { loadRankings, storedPodiums } from './load';
 import type { Rankings } from './rankings';
 import { toBatches, type DatedChange } from './writes';
 
@@ -77,6 +77,12 @@ export class Store {
       const [live] = await query<Omit<Loaded, 'rankings'>>(LIVE);
       return { ...live, rankings: await loadRankings(query, this.catalogue, live) };
     });
+  }
+
+  /** Finds the podiums that the table has wrong, for the next commit to put right. */
+  async comparePodiums({ ordinary }: Rankings): Promise<void> {
+    const stored = await this.database.inSnapshot((query) => storedPodiums(query, this.catalogue));
+    await ordinary.podiums.compareWith(stored);
   }
 
   /** `places` are changes to the podiums, which are stored only if `loadedFrom` is still live. */
