@@ -26,9 +26,18 @@ import { backlog, rebuild, restart } from './recovery';
 import { LAST_RELEASE, prepareRelease } from './release';
 import { seedLog, tidyUp, untilSnapshots } from './seed-log';
 import { disk, projection } from './size';
-import { measuring, measuringToday, signedIn } from './throughput';
+import { copies, measuring, measuringToday, signedIn } from './throughput';
 import { measureVerifiers } from './verifiers';
-import { around, checkpoints, finishes, idle, idleWithoutPauses, steps, top } from './workloads';
+import {
+  around,
+  checkpoints,
+  finishes,
+  idle,
+  idleWithoutPauses,
+  minimalFinishes,
+  steps,
+  top,
+} from './workloads';
 import { measureYardstick } from './yardstick';
 
 const yardstick: Scenario = async (bench) => {
@@ -53,6 +62,8 @@ const SCENARIOS = {
   competition: measuringToday(competition),
   disk,
   finishes: measuring(finishes),
+  minimal: measuring(minimalFinishes),
+  copies,
   idle: measuring(idle, idleWithoutPauses),
   'signed-in': signedIn,
   large,
@@ -68,7 +79,7 @@ const SCENARIOS = {
 const APART = ['engines', 'neighbour', 'verifiers'];
 const NAMES = [...APART, ...Object.keys(SCENARIOS)];
 const USUAL = NAMES.filter((name) => name !== 'soak');
-const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'idle'];
+const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'minimal', 'idle'];
 
 const options = new Command('npm run bench --')
   .description(
