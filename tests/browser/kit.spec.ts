@@ -24,6 +24,7 @@ const page = (server) => `<!doctype html>
     import { connect, ghost, play } from 'replayboard/kit';
     import { game } from './game.mjs';
     connect('${server}');
+    window.ghostScore = async (mode) => (await ghost(game, { mode })).stepTo().score;
     window.begin = (options, withGhost) => new Promise(async (onStart, failed) => {
       const ghosts = withGhost ? [await ghost(game)] : [];
       window.verdict = play(game, { ...options, ghosts, onStart: (stage) => onStart(void (window.stage = stage)) });
@@ -97,6 +98,24 @@ test('a ghost is the best run of a mode, whose tickets all have its seed', async
     seeds.push((await arcade.stack.client.replay(runId)).seed);
   }
   expect(seeds).toEqual([44, 44]);
+});
+
+test('a studio’s ticket for a published level is played, raced as a ghost and watched', async () => {
+  const { admin } = arcade.stack.client;
+  await admin.publishMode('drop', 'new', { data: { bonus: 1000 } });
+  const asked = { game: 'drop', mode: 'new', subject: 'player-1', params: { boost: 7 } };
+  const ticket = await admin.openTicket(asked);
+  const { page } = await visit();
+  await page.evaluate(`begin(${JSON.stringify({ ticket })})`);
+  const verdict = await page.evaluate('verdict');
+  const score = await page.evaluate('stage.run.score');
+  expect(Math.ceil(score / 1000)).toBe(8);
+  expect(verdict).toMatchObject({ verifiedScore: score, playerId: ticket.playerId, pace: 'live' });
+  expect(verdict).not.toHaveProperty('scores');
+  expect(await page.evaluate("ghostScore('new')")).toBe(score);
+
+  await page.goto(`${arcade.stack.url}/runs/${ticket.runId}`);
+  expect(await page.locator('#browser-score').textContent()).toBe(score.toLocaleString('en'));
 });
 
 test('the server gives a game’s bundle in a sandbox, and nothing else of its folder', async () => {

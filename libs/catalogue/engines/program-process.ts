@@ -2,7 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import { ENGINE_LIMITS, GAME_LIMITS, type EngineInput } from '#contracts';
+import { ENGINE_LIMITS, GAME_LIMITS, PROGRAM_LIMITS, type EngineInput } from '#contracts';
 import type { ProgramCommand } from '../program';
 import { answerIn, byLines, jobLine, outputLimit, tailWith, type Answer } from './job-lines';
 import { afterHolding, holdsOver, overMemory } from './memory-limit';
@@ -40,6 +40,8 @@ export class ProgramProcess {
   private waiting: Question | undefined;
   /** Since the last question or answer. */
   private output = { bytes: 0, lines: 0, tail: '' };
+  /** Of work, since its memory was last read after an answer. */
+  private unreadMs = Infinity;
 
   constructor(
     private readonly program: ProgramCommand,
@@ -65,6 +67,7 @@ export class ProgramProcess {
   async ask(input: EngineInput, limitMs: number): Promise<Answer | Breakdown> {
     if (this.breakdown) return this.breakdown;
     const [id, pid, { maxMemoryMiB }] = [randomUUID(), this.child.pid!, this.program];
+    const askedAt = performance.now();
     const outgrow = (): void => this.end('memory', overMemory(maxMemoryMiB));
     const answer = await new Promise<Answer | Breakdown>((resolve) => {
       const cancels = [
@@ -83,8 +86,12 @@ export class ProgramProcess {
       this.output.bytes = 0;
       this.child.stdin.write(jobLine(id, input));
     });
+    if (answer instanceof Breakdown) return answer;
     // Most runs end before the first reading, and a leak would never be seen.
-    if (answer instanceof Breakdown || !(await holdsOver(maxMemoryMiB, pid))) return answer;
+    this.unreadMs += performance.now() - askedAt;
+    if (this.unreadMs < PROGRAM_LIMITS.workPerReadingMs) return answer;
+    this.unreadMs = 0;
+    if (!(await holdsOver(maxMemoryMiB, pid))) return answer;
     outgrow();
     return this.breakdown!;
   }

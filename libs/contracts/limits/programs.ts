@@ -8,6 +8,8 @@ export const PROGRAM_LIMITS = {
   memoriesMiB: [1, 65_536],
   /** What the process around a module may hold besides: Node, compiled code and a run's text. */
   wasmHostMiB: 256,
+  /** Reading a program's memory takes about 2 ms, and in this much work it can fill only some MiB. */
+  workPerReadingMs: 10,
   /** A timeline may have an entry for each character of the log, and each is allowed this much output. */
   timelineEntryBytes: 24,
 } as const;
