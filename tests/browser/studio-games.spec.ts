@@ -13,6 +13,7 @@ import {
 const arcade = useArcade({
   GAME_MODULES: [
     join(__dirname, '../../examples/starter/game.mjs'),
+    join(__dirname, '../../examples/racing/game.mjs'),
     join(__dirname, 'fixtures/viewed-game.cjs'),
   ].join(),
 });
@@ -45,6 +46,23 @@ it('a game that draws itself is played live and watched, in a frame that cannot 
   await page.getByLabel('Position').press('End');
   while ((await picture()) === opening) await page.waitForTimeout(50);
   expect(problems.filter((problem) => !problem.includes('404'))).toEqual([]);
+});
+
+it('a published level is found by its name, played on its data, and watched', async () => {
+  const { admin } = arcade.stack.client;
+  for (let metres = 1; metres <= 14; metres++) {
+    const data = [{ length: metres, limit: 60 }];
+    await admin.publishMode('racing', `t${metres}`, { name: `<b>${metres} metres`, data });
+  }
+  const { page } = await arcade.open('/games/racing/play', phone(360, 640));
+  await page.getByLabel('Find a mode').fill('14 METRES');
+  await page.keyboard.press('Enter');
+  await page.waitForSelector('.modes [aria-pressed=true]:text-is("<b>14 metres")');
+  await page.click('#play');
+  await postAs(page, 'driver');
+  await page.waitForSelector('.verified-score:has-text("0:01.760")');
+  await page.getByText('Watch the replay').click();
+  await shows(page, 'The scores match');
 });
 
 it('fits a phone either way up', async () => {
