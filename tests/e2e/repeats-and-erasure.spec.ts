@@ -83,7 +83,7 @@ test('an empty input log has a replay, and an absent one has none', async () => 
     'DELETE FROM run_ticket.input_logs WHERE event_id = $1 RETURNING deflated',
     [id],
   );
-  await expect(admin.replay(runId)).rejects.toMatchObject({ status: 404 });
+  await expect(admin.replay(runId)).rejects.toMatchObject({ status: 410 });
   expect((await admin.run(runId)).events[1].data).not.toHaveProperty('log');
   await database.query('INSERT INTO run_ticket.input_logs VALUES ($1, $2)', [id, rows[0].deflated]);
 });
