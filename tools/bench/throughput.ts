@@ -74,7 +74,7 @@ async function measureAlone(bench: Bench, workload: Workload): Promise<void> {
   report('  CPU µs each', describeCpu(measured.cpu));
 }
 
-async function compare(name: string, subject: Side, baseline: Side): Promise<void> {
+export async function compare(name: string, subject: Side, baseline: Side): Promise<void> {
   const sides = [subject, baseline].map((side) => ({ ...side, samples: [] as Sample[] }));
   const { seconds } = subject.bench;
   for (const { bench, workload } of sides) await sample(bench, workload, WARM_UP_SHARE * seconds);
