@@ -38,9 +38,10 @@ export interface AccountRequests {
   'run-ticket.sign-in': { body: SigningIn[]; reply: Answer<Me | Pick<Me, 'playerId'>>[] };
   /** `name_taken` if another account holds the name or a look-alike. */
   'run-ticket.account': { body: AccountCommand; reply: Answer<Me> };
+  /** Gives the account's id. A repeat gets that of the first time. */
   'run-ticket.team': {
     body: Cause & { playerId: string; team: string | null };
-    reply: Answer<unknown>;
+    reply: Answer<{ value: string }>;
   };
   /** The id of each subject's account; null if it has none, or was erased. */
   'run-ticket.resolve': { body: string[]; reply: (string | null)[] };

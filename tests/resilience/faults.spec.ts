@@ -11,6 +11,7 @@ test('no run, account, act, round or delivery is lost, doubled or misjudged in a
 
   const answers = wrongAnswers(trial.ledger);
   const aftermath = [...Object.values(trial.aftermath).flat(), ...trial.feed];
+  expect(trial.sums).toEqual([]);
   expect({ ...trial.findings, ...trial.records, answers, aftermath }).toEqual({
     ...NO_FINDINGS,
     ...{ accounts: [], acts: [], podiums: [], traces: [], answers: [], aftermath: [] },

@@ -15,10 +15,11 @@ const SHORT_LOG_CHARS = 24;
 const isoText = (time: string): string =>
   `to_char((${time}) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
-// Runs $1 to $2 of $3, over the year before $4. Ids rise, which spares their index random writes.
+// Runs $1 to $2 of $3, over the year before $4, by $5 players in $6 teams. Ids rise, which spares their index random writes.
 const RUNS = `(
   SELECT n, (lpad(to_hex(n), 8, '0') || right(gen_random_uuid()::text, 28))::uuid AS id,
-    'Player ' || (n * 7919) % least($3, ${MOST_PLAYERS}) AS name,
+    'Player ' || (n * 7919) % $5 AS name,
+    'Team ' || (n * 7919) % $5 % nullif($6, 0) AS team,
     abs(hashint8(n) % ${DISTINCT_PLAYS}) AS play,
     date_trunc('milliseconds', $4::timestamptz - interval '1 year' * (1 - n / $3::float8)) AS at
   FROM generate_series($1::bigint, $2) n)`;
@@ -30,14 +31,15 @@ const EVENTS = `(
     'run:' || runs.id AS stream, e.version, e.type, at, e.data::jsonb, e.personal::jsonb, e.player, e.log,
     jsonb_build_object('commandId', runs.id, 'requestId', n::text) AS metadata
   FROM runs, LATERAL (
-    SELECT *, format('"name":"%s","player":"%s","hash":"%s"', name, lower(name), rpad(id::text, 43, '0')) AS who
+    SELECT *, format('"name":"%s","player":"%s","hash":"%s"', name, lower(name), rpad(id::text, 43, '0'))
+      || coalesce(',"team":"' || team || '"', '') AS who
     FROM plays WHERE plays.play = runs.play OFFSET 0
   ) p,
   LATERAL (VALUES
     (1, 'RunOpened', format('{%s,"expiresAt":"%s"}', opened, ${isoText("at + interval '3 hours'")}), NULL, NULL, NULL),
     (2, 'RunSubmitted', format('{%s}', submitted), format('{%s}', who), lower(name), log),
     (3, 'RunVerified', format('{%s}', verified), format(
-      '{"submission":{"game":"surge","rulesVersion":1,%s,"position":%s,"at":"%s"}}', who, 3 * n + 2, ${isoText('at')}),
+      '{"submission":{%s,%s,"position":%s,"at":"%s"}}', course, who, 3 * n + 2, ${isoText('at')}),
       NULL, NULL)
   ) e (version, type, data, personal, player, log))`;
 
@@ -54,8 +56,8 @@ const STORE = `, kept_apart AS (
 // What the leaderboard would make of them. The `rebuild` scenario fails if it makes anything else.
 const ENTRIES = `
   INSERT INTO leaderboard.entries (generation, position, as_of, verdict_position, run_id, game,
-    rules_version, name, player, submitted_at, status, score, tie_break, flags, details)
-  SELECT 1, 3 * n + 2, 3 * n + 3, 3 * n + 3, id, 'surge', 1, name, lower(name), at, 'verified',
+    rules_version, mode, name, player, team, submitted_at, status, score, tie_break, flags, details)
+  SELECT 1, 3 * n + 2, 3 * n + 3, 3 * n + 3, id, game, 1, mode, name, lower(name), team, at, 'verified',
     score, "tieBreak", '{}', details::json
   FROM runs, LATERAL (SELECT * FROM plays WHERE plays.play = runs.play OFFSET 0) p`;
 const CATCH_UP = `
@@ -66,6 +68,14 @@ const SNAPSHOT_DUE = `
   SELECT FROM leaderboard.snapshots JOIN leaderboard.live_generation ON id = generation
   WHERE bytes IS NULL AND last_position <= checkpoint LIMIT 1`;
 
+/** Whose runs they are. */
+export interface World {
+  game: string;
+  modes?: readonly string[];
+  players: number;
+  teams: number;
+}
+
 /** Of a player who has a run, for any number below that of the runs. */
 export const seededName = (n: number): string => `Player ${n % MOST_PLAYERS}`;
 
@@ -74,13 +84,17 @@ export const seededName = (n: number): string => `Player ${n % MOST_PLAYERS}`;
  * plays with their real outcomes. Only this history skips the services; no measured run does.
  * The projections are written with it.
  */
-export function seedLog(databaseUrl: string, runs: number): Promise<void> {
+export function seedLog(
+  databaseUrl: string,
+  runs: number,
+  world: World = { game: 'surge', players: MOST_PLAYERS, teams: 0 },
+): Promise<void> {
   return withClient(databaseUrl, async (client) => {
     const plays = Array.from({ length: DISTINCT_PLAYS }, (_, n) =>
-      playOf(n, runs > MOST_PLAYERS ? SHORT_LOG_CHARS : Infinity),
+      playOf(n, world, runs > MOST_PLAYERS || world.modes ? SHORT_LOG_CHARS : Infinity),
     );
     await client.query(
-      `CREATE TEMPORARY TABLE plays AS SELECT * FROM json_to_recordset($1) AS (play integer,
+      `CREATE TEMPORARY TABLE plays AS SELECT * FROM json_to_recordset($1) AS (play integer, game text, mode text, course text,
          opened text, submitted text, verified text, log text, score bigint, "tieBreak" bigint, details text)`,
       [JSON.stringify(plays)],
     );
@@ -93,17 +107,18 @@ export function seedLog(databaseUrl: string, runs: number): Promise<void> {
       entries AS (${ENTRIES}) ${STORE}`;
 
     await client.query('DROP INDEX leaderboard.entries_by_player');
-    const now = new Date();
+    const whose = [runs, new Date(), Math.min(runs, world.players), world.teams];
     for (let first = 0; first < runs; first += RUNS_PER_INSERT)
-      await client.query(insert, [first, Math.min(runs, first + RUNS_PER_INSERT) - 1, runs, now]);
+      await client.query(insert, [first, Math.min(runs, first + RUNS_PER_INSERT) - 1, ...whose]);
     await client.query(`SET maintenance_work_mem = '1GB'; ${createIndex}`);
     await client.query(CATCH_UP);
   });
 }
 
 /** The members of its events' data, as JSON without the braces, and what its entry needs. */
-function playOf(play: number, logChars: number): object {
+function playOf(play: number, { game, modes }: World, logChars: number): object {
   const members = (data: object): string => JSON.stringify({ v: 2, ...data }).slice(1, -1);
+  const course = { game, rulesVersion: 1, mode: modes?.[play % modes.length] };
   const seed = Math.imul(play + 1, 0x9e3779b9) >>> 0;
   const inputs = surge.samplePlay(seed);
   const outcome = surge.rules.replay(seed, inputs);
@@ -111,8 +126,9 @@ function playOf(play: number, logChars: number): object {
   const row = Object.fromEntries(Object.entries(outcome.row).sort());
   return {
     ...{ play, score, tieBreak, details: JSON.stringify({ durationMs, flags: [], ...row }) },
-    opened: members({ game: 'surge', rulesVersion: 1, seed }),
-    submitted: members({ game: 'surge', rulesVersion: 1, durationMs: inputs.durationMs }),
+    ...{ game, mode: course.mode, course: JSON.stringify(course).slice(1, -1) },
+    opened: members({ ...course, seed }),
+    submitted: members({ ...course, durationMs: inputs.durationMs }),
     log: deflateRawSync(inputs.log.slice(0, logChars), { level: 1 }).toString('hex'),
     verified: members({ request: 2, verifier: 'seed', ...outcome, flags: [] }),
   };

@@ -4,6 +4,8 @@ export interface Player {
   /** A guest account has these two. */
   playerId?: string;
   token?: string;
+  /** It is set before their first run, and kept. */
+  team?: string;
   banned?: boolean;
   erased?: boolean;
 }

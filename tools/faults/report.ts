@@ -16,6 +16,7 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     'wrongly scored': findings.wrong,
     unexpected: findings.unexpected,
     misranked: findings.misranked,
+    'wrong sums': result.sums,
     'wrong podiums': records.podiums,
     'wrong accounts': records.accounts,
     'acts lost or doubled': records.acts,

@@ -14,6 +14,7 @@ import { Load } from './load';
 import { checkRecords, type WrongRecords } from './records';
 import { Siege, type Inflicted, type SiegeOptions } from './siege';
 import { Subscriber, type Post } from './subscriber';
+import { defineSums, wrongSums } from './sums';
 import { game as hurdles } from './hurdles';
 
 export interface TrialOptions extends SiegeOptions, Pick<RigOptions, 'logDir' | 'env'> {
@@ -30,6 +31,7 @@ export interface TrialResult {
   records: WrongRecords;
   aftermath: Aftermath;
   feed: string[];
+  sums: string[];
   posts: Post[];
   /** From the last heal to complete boards; undefined if they never were. */
   recoveryMs: number | undefined;
@@ -59,6 +61,7 @@ export async function runTrial(options: TrialOptions): Promise<TrialResult> {
     await lab?.build(options.replicas);
     // Before the load, since a hook is told only of what follows.
     await subscriber.subscribe(receiver, rig.client, hurdles.slug);
+    await defineSums(rig.client);
     return await loadAndBreak({ rig, lab, crew: rig.replicas() }, subscriber, options);
   } finally {
     await rig.stop();
@@ -92,6 +95,7 @@ async function loadAndBreak(
       faults: siege.inflicted,
       ledger: load.ledger,
       findings,
+      sums: await wrongSums(rig.client, load.ledger, evidence),
       records: await checkRecords(rig.postgres, load.ledger, evidence),
       // What follows from a lost run will never come.
       aftermath: await checkAftermath(rig.client, load.ledger, subscriber, {

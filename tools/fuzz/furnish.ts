@@ -40,6 +40,9 @@ export async function furnish(
   await competition('open', 0.5, 2.5);
   await competition('closed', 0.25, 0.5);
   await moveClock();
+  const board = { slug: `sum-${cycle}`, game: 'surge', score: 'total' };
+  await caller.call('createSummedBoard', { body: { ...board, by: cycle % 2 ? 'team' : 'player' } });
+  memory.add('board', board.slug);
 
   const subject = `studio-${cycle}`;
   const { token: studioToken } = await rig.createPlayer({ subject });

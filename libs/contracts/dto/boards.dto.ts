@@ -1,6 +1,7 @@
 /** `Own` stands for a game's own fields of a row, beyond those of Surge and Tidehook. */
 import { ApiExtraModels, getSchemaPath } from '@nestjs/swagger';
 import { PERS, WINDOWS, type BoardWindow, type Per } from '../vocabulary';
+import { LiveLimits } from './games.dto';
 import {
   Is,
   IsOpen,
@@ -76,6 +77,8 @@ export class Board<Own = unknown> {
   @Is('string', 'Present on a competition’s board, as is `round`.', OPTIONAL) competition?: string;
   @Is('integer', OPTIONAL) round?: number;
   @Is('string', 'Present on a board of live runs.', { enum: ['live'] }, OPTIONAL) pace?: 'live';
+  @Is(LiveLimits, 'With `pace`: what its game asks of a live run.', OPTIONAL)
+  liveLimits?: LiveLimits;
   @Is('string', { enum: PERS }) per!: Per;
   @Is('string', { enum: WINDOWS }) window!: BoardWindow;
   @Is('string', 'Null on the all-time board.', NULLABLE) period!: string | null;

@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { accept, BOARD_LIMITS, LIMITS, refuse } from '#contracts';
-import type { Answer, AroundQuery, BoardQuery, BoardScope, Document } from '#contracts';
+import { Catalogue } from '#catalogue';
+import { accept, BOARD_LIMITS, LIMITS, liveLimitsOf, refuse } from '#contracts';
+import type { Answer, AroundQuery, Board, BoardQuery, BoardScope, Document } from '#contracts';
 import { Unavailable } from '#messaging';
 import { Clock } from '#runtime';
 import { printSlice, type FoundBoard, type View } from '../boards/kind';
@@ -25,6 +26,7 @@ export class BoardPages {
   constructor(
     private readonly clock: Clock,
     private readonly projector: Projector,
+    private readonly catalogue: Catalogue,
   ) {}
 
   async boards(queries: BoardQuery[]): Promise<Answer<Document | null>[]> {
@@ -67,7 +69,8 @@ export class BoardPages {
       const listing = q
         ? await matchesOf(q, view, per, cursor.value)
         : wholeBoard(view, per, cursor.value);
-      const document = printPage({ view, listing, podium }, query, board, cursor.value);
+      const liveLimits = query.pace && liveLimitsOf(this.catalogue.find(board.course.game) ?? {});
+      const document = printPage({ view, listing, podium, liveLimits }, query, board, cursor.value);
       // A player's own friends and searches would only push out the pages that all share.
       if (!query.players && !q) printed.set(key, { revision, document });
       return accept(document);
@@ -109,8 +112,14 @@ function rowsAround(view: View, query: AroundQuery, { course }: FoundBoard): Ans
   return accept(toDocument(`{"scores":[${scores.join()}],"total":${total}}`));
 }
 
+interface PageParts extends Pick<Board, 'liveLimits'> {
+  view: View;
+  listing: Listing;
+  podium: string[];
+}
+
 function printPage(
-  { view, listing, podium }: { view: View; listing: Listing; podium: string[] },
+  { view, listing, podium, liveLimits }: PageParts,
   query: BoardQuery,
   board: FoundBoard,
   cursor?: Cursor,
@@ -132,7 +141,7 @@ function printPage(
   };
   const { game, mode, rulesVersion, ...rest } = course;
   const fields = JSON.stringify({
-    ...{ game, mode, rulesVersion, ...rest, pace, per },
+    ...{ game, mode, rulesVersion, ...rest, pace, liveLimits, per },
     window: period?.window ?? 'all',
     period: period?.name ?? null,
     resetsAt: period?.resetsAt ?? null,

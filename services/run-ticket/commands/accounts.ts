@@ -102,9 +102,13 @@ export class Accounts {
     );
   }
 
-  join({ playerId, team, ...metadata }: BodyOf<'run-ticket.team'>): Promise<Answer<unknown>> {
+  join({
+    playerId,
+    team,
+    ...metadata
+  }: BodyOf<'run-ticket.team'>): Promise<Answer<Answered<string>>> {
     const handling = this.handling({ action: 'join', playerId, team });
-    return this.handler.once(accountDecider, { ...handling, metadata }, () => null);
+    return this.handler.once(accountDecider, { ...handling, metadata }, () => playerId);
   }
 
   /** For a name that is held under the key that format 2 gave it. */

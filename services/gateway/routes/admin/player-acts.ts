@@ -75,11 +75,10 @@ export class PlayerActs {
 
   async setTeam(body: TeamChange, request: ActRequest): Promise<Membership> {
     requireOneOf(body, ['playerId', 'subject']);
-    const membership = { playerId: await this.accountOf(body), team: body.team };
-    const commandId = commandIdOf(request, { action: 'team', ...membership });
-    const command = { ...membership, commandId, requestId: request.requestId };
-    orRefuse(await this.bus.request('run-ticket.team', command));
-    return membership;
+    const [playerId, { team }] = [await this.accountOf(body), body];
+    const commandId = commandIdOf(request, { action: 'team', ...body });
+    const command = { playerId, team, commandId, requestId: request.requestId };
+    return { playerId: orRefuse(await this.bus.request('run-ticket.team', command)).value, team };
   }
 
   eraseOwn({ playerId }: Me, requestId: string): Promise<ModerationReceipt> {
