@@ -123,6 +123,20 @@ test('where lower is better, a sum needs every mode, and a team all its best', a
   await rig.expectCheckToPass();
 });
 
+test('by default it has the levels that were published by then, and not retired', async () => {
+  for (const mode of ['moon', 'mars']) await admin.publishMode('arena', mode, {});
+  await admin.retireMode('arena', 'mars');
+  const { modes } = await admin.boards.create({ slug: 'all', game: 'arena', score: 'total' });
+  expect(modes).toEqual([...MODES, 'moon']);
+  await admin.publishMode('arena', 'later', {});
+  for (const mode of ['moon', 'later']) await play('Ann', mode, 3);
+  expect(await lines({ board: 'all' })).toEqual(['Ann 3']);
+  expect(await client.scores({ board: 'all', pace: 'live' })).toMatchObject({
+    total: 0,
+    liveLimits: { gapMs: 15_000 },
+  });
+});
+
 test('terms that make no board are refused, and there may be only so many', async () => {
   const create = (terms) =>
     admin.boards.create({ slug: 'a', game: 'rally', score: 'best', ...terms });

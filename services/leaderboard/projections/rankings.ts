@@ -18,7 +18,10 @@ export class Rankings {
   /** A new kind of board is one more of these. */
   private readonly kinds: BoardKind[];
 
-  constructor(catalogue: Catalogue, limits: Limits = BOARD_LIMITS) {
+  constructor(
+    readonly catalogue: Catalogue,
+    limits: Limits = BOARD_LIMITS,
+  ) {
     this.ordinary = new RunBoards(catalogue, this.facts, limits);
     this.rounds = new RoundBoards(catalogue, this.facts, limits);
     this.sums = new SummedBoards(catalogue, this.ordinary, limits);

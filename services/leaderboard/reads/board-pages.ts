@@ -2,7 +2,6 @@ import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { Catalogue } from '#catalogue';
 import { accept, BOARD_LIMITS, LIMITS, liveLimitsOf, refuse } from '#contracts';
 import type { Answer, AroundQuery, Board, BoardQuery, BoardScope, Document } from '#contracts';
 import { Unavailable } from '#messaging';
@@ -26,7 +25,6 @@ export class BoardPages {
   constructor(
     private readonly clock: Clock,
     private readonly projector: Projector,
-    private readonly catalogue: Catalogue,
   ) {}
 
   async boards(queries: BoardQuery[]): Promise<Answer<Document | null>[]> {
@@ -69,7 +67,8 @@ export class BoardPages {
       const listing = q
         ? await matchesOf(q, view, per, cursor.value)
         : wholeBoard(view, per, cursor.value);
-      const liveLimits = query.pace && liveLimitsOf(this.catalogue.find(board.course.game) ?? {});
+      const liveLimits =
+        query.pace && liveLimitsOf(rankings.catalogue.find(board.course.game) ?? {});
       const document = printPage({ view, listing, podium, liveLimits }, query, board, cursor.value);
       // A player's own friends and searches would only push out the pages that all share.
       if (!query.players && !q) printed.set(key, { revision, document });
