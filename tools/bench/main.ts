@@ -24,8 +24,9 @@ import { measureNeighbours, NEIGHBOUR_CASES } from './neighbour';
 import { pairs } from './pairs';
 import { backlog, rebuild, restart } from './recovery';
 import { LAST_RELEASE, prepareRelease } from './release';
-import { seedLog, tidyUp, untilSnapshots } from './seed-log';
+import { seedLog, tidyUp, untilSnapshots, type World } from './seed-log';
 import { disk, projection } from './size';
+import { sums, TRACKS, TRACKS_ENV } from './sums';
 import { copies, measuring, measuringToday, signedIn } from './throughput';
 import { measureVerifiers } from './verifiers';
 import {
@@ -75,8 +76,8 @@ const SCENARIOS = {
   soak,
 };
 
-/** These need no seeded stack. */
-const APART = ['engines', 'neighbour', 'verifiers'];
+/** These do not use the usual seeded stack. */
+const APART = ['engines', 'neighbour', 'sums', 'verifiers'];
 const NAMES = [...APART, ...Object.keys(SCENARIOS)];
 const USUAL = NAMES.filter((name) => name !== 'soak');
 const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'minimal', 'idle'];
@@ -113,15 +114,23 @@ const started: Rig[] = [];
 const TODAY = { startRig, seedLog, untilSnapshots };
 
 /** Starts a stack whose board has the runs asked for, and adds it to those to be stopped. */
-async function startSeeded(code: typeof TODAY, dataDir: string | undefined): Promise<Rig> {
+async function startSeeded(
+  code: typeof TODAY,
+  dataDir: string | undefined,
+  world?: World,
+  env?: Record<string, string>,
+): Promise<Rig> {
   const { seedLog, untilSnapshots } = code;
-  const rig = await code.startRig({ dataDir, replicas: { 'run-ticket': 0, leaderboard: 0 } });
+  const rig = await code.startRig({ dataDir, env, replicas: { 'run-ticket': 0, leaderboard: 0 } });
   started.push(rig);
   const { runs } = options;
   const { url } = rig.postgres;
   const seeded = (await query(url, 'SELECT FROM run_ticket.events LIMIT 1')).length > 0;
   if (!seeded)
-    report(`Seeding ${whole(runs)} runs`, `${whole(await secondsFor(() => seedLog(url, runs)))} s`);
+    report(
+      `Seeding ${whole(runs)} runs`,
+      `${whole(await secondsFor(() => seedLog(url, runs, world)))} s`,
+    );
   const catchUp = async (): Promise<void> => {
     await startTheRest(rig);
     await untilOverview(rig, isCaughtUp);
@@ -156,8 +165,13 @@ async function main(): Promise<void> {
     });
   }
   if (only.includes('verifiers')) await measureVerifiers();
-  if (only.every((name) => APART.includes(name))) return;
   try {
+    if (only.includes('sums')) {
+      const keptDir = options.dataDir && `${resolve(options.dataDir)}-sums`;
+      await sums({ rig: await startSeeded(TODAY, keptDir, TRACKS, TRACKS_ENV), ...options });
+      await started.pop()!.stop();
+    }
+    if (only.every((name) => APART.includes(name))) return;
     const rig = await startSeeded(TODAY, options.dataDir);
     const release = options.againstRelease ? await startRelease() : undefined;
     const bench: Bench = { rig, release, ...options };

@@ -7,6 +7,7 @@ import type { Ledger, Player, Sent } from './ledger';
 import { game as hurdles } from './hurdles';
 import { RoundStory } from './round-story';
 import { tellUpkeep } from './upkeep-story';
+import { tellTeamStory } from './sums';
 import { bearer, GaveUp, rowIn, type Visitor } from './visitor';
 
 /** A Hurdles log that gets a run listed. */
@@ -45,6 +46,7 @@ export class Stories {
       this.ban,
       this.bulkAct,
       this.erasure,
+      this.team,
       this.level,
       this.upkeep,
     ];
@@ -63,6 +65,12 @@ export class Stories {
 
   private round(): Promise<void> {
     return new RoundStory(this.visitor, this.cast, this.stopping.signal).tell();
+  }
+
+  private async team(): Promise<void> {
+    this.regulars.push(
+      await tellTeamStory(this.visitor, this.cast, (each) => this.playListed(each)),
+    );
   }
 
   /** A guest's rows show a new name at once, the name is theirs alone, and the old one is free. */
