@@ -3,6 +3,8 @@ import openApi from '../../docs/openapi.json';
 import { faultsAgainst } from '../../services/gateway/docs/fixtures/conformance';
 import { startStack } from '../../tools/stack/testing';
 import { boardEvents, call, expectProblem } from './fixtures/gateway-calls';
+import { sharedStack } from './fixtures/shared-stack';
+import { until } from './fixtures/until';
 
 const operations = Object.entries(openApi.paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, operation]) => ({
@@ -290,11 +292,15 @@ describe('documents', () => {
 
   test('real replies of every operation fit the document', async () => {
     const unseen = new Set(operations.map(({ operationId }) => operationId));
-    async function check(id, status, { at = '', query = '', body, prefer = '', token } = {}) {
+    async function check(
+      id,
+      status,
+      { at = '', query = '', body, prefer = '', token, on = stack } = {},
+    ) {
       const { path, method, responses } = operations.find(({ operationId }) => operationId === id);
-      const bearer = path.startsWith('/api/admin') ? stack.adminToken : token;
-      const reply = await get(
-        `${[at].flat().reduce((filled, part) => filled.replace(/{\w+}/, part), path)}?${query}`,
+      const bearer = path.startsWith('/api/admin') ? on.adminToken : token;
+      const reply = await call(
+        `${on.url}${[at].flat().reduce((filled, part) => filled.replace(/{\w+}/, part), path)}?${query}`,
         {
           method,
           body,
@@ -386,6 +392,33 @@ describe('documents', () => {
       'removeWebhook',
     ])
       await check(id, 200, { at: webhookId });
+
+    const level = { on: await sharedStack(), at: ['golf', 'links'] };
+    await check('publishMode', 201, { ...level, body: { data: [1, null] } });
+    await check('openTicket', 200, {
+      ...level,
+      body: { game: 'golf', mode: 'links', subject: 's', params: null },
+    });
+    for (const id of ['listModes', 'getMode', 'retireMode']) await check(id, 200, level);
+
+    await check('setTeam', 200, { body: { playerId, team: 'Reds' } });
+    await stack.playRun({ player: { token }, maxActions: 50 });
+    for (const by of ['player', 'team']) {
+      await check('createSummedBoard', 201, {
+        body: { slug: by, game: 'surge', score: 'total', by },
+      });
+      await until(() => check('getBoard', 200, { query: `board=${by}` }));
+    }
+    await check('listCountedRuns', 200, { query: `board=player&playerId=${playerId}` });
+    for (const id of ['listSummedBoards', 'listAllSummedBoards', 'deleteSummedBoard'])
+      await check(id, 200, { at: 'team' });
+
+    await check('listWords', 200, { body: { words: ['zygo'], list: 'refused' } });
+    await stack.playRun({ name: 'Zygo', maxActions: 50 });
+    for (const id of ['getWords', 'listHiddenNames', 'getDiskUsage']) await check(id, 200);
+    for (const id of ['allowName', 'disallowName'])
+      await check(id, 200, { body: { name: 'Zygo', ...reason } });
+    await check('pruneLogs', 200, { body: { olderThanDays: 30 } });
 
     const bulk = { action: 'ban', runIds: [ticket.runId], ...reason };
     const { id: bulkId } = await check('moderateInBulk', 200, { body: bulk });
