@@ -38,9 +38,9 @@ export interface AccountRequests {
   'run-ticket.sign-in': { body: SigningIn[]; reply: Answer<Me | Pick<Me, 'playerId'>>[] };
   /** `name_taken` if another account holds the name or a look-alike. */
   'run-ticket.account': { body: AccountCommand; reply: Answer<Me> };
-  /** Gives the account's id. A repeat gets that of the first time. */
+  /** Gives the account's id. To join a team, an unknown subject gets an account. */
   'run-ticket.team': {
-    body: Cause & { playerId: string; team: string | null };
+    body: Cause & { playerId?: string; subject?: string; team: string | null };
     reply: Answer<{ value: string }>;
   };
   /** The id of each subject's account; null if it has none, or was erased. */

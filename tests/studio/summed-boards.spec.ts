@@ -184,6 +184,8 @@ test('a summed board is paged, searched, streamed and exported, with sums beyond
   const { nextCursor: cursor } = await client.scores({ ...query, limit: 1 });
   await expect(client.scores({ ...query, window: 'day', cursor })).rejects.toThrow('another board');
 
+  await expect(client.podiums(query)).rejects.toMatchObject({ status: 400 });
+
   const stream = client.watchScores(query);
   expect(names((await stream.next()).value.podium)).toEqual(order);
   await play('Bob', 'ice', 2);
@@ -221,7 +223,7 @@ test('a run stays with the team that it was submitted for, until its player is e
   ]);
   expect(await around({ playerId: ann.playerId })).toMatchObject([{ team: 'Blue' }]);
   expect(await client.scores({ board: 'clans', players: [bob.playerId] })).toMatchObject({
-    scores: [{ team: 'Blue', score: 7, globalRank: 1 }],
+    scores: [{ team: 'Blue', score: 19, members: 2, globalRank: 1 }],
   });
   expect(await client.player({ playerId: ann.playerId })).toMatchObject({
     team: 'Blue',
@@ -257,6 +259,10 @@ test('a token’s claim sets the team when it changes, and an older token does n
     const token = `${signed}.${createHmac('sha256', SECRET).update(signed).digest('base64url')}`;
     return (await client.as(token).me.get()).team;
   };
+  // A team may come before the account, but leaving one makes none.
+  await expect(admin.setTeam({ subject: 'ann' }, null)).rejects.toMatchObject({ status: 404 });
+  const first = await admin.setTeam({ subject: 'ann' }, 'Early', { idempotencyKey: 'k' });
+  expect(await teamWith(0, {})).toBe('Early');
   expect(await teamWith(1, { clan: 7 })).toBe('7');
   expect(await teamWith(3, { clan: 'Red' })).toBe('Red');
   expect(await teamWith(2, { clan: 'Old' })).toBe('Red');
@@ -265,6 +271,10 @@ test('a token’s claim sets the team when it changes, and an older token does n
   expect(await teamWith(5, {})).toBe('Blue');
   expect(await teamWith(6, { clan: ['no team'] })).toBe('Blue');
   expect(await teamWith(7, { clan: null })).toBeUndefined();
+
+  await admin.erase({ subject: 'ann' }, why);
+  expect(await admin.setTeam({ subject: 'ann' }, 'Early', { idempotencyKey: 'k' })).toEqual(first);
+  expect((await admin.resolve(['ann'])).players).toMatchObject([{ playerId: null }]);
 });
 
 test('the command line makes, shows and deletes them', async () => {

@@ -104,6 +104,7 @@ export class PodiumsQuery {
   @Optional('Required for a game with modes.') @IsString() mode?: string;
   @Optional('By default the current one.') @IsRulesVersion() rulesVersion?: number;
   @Optional('The length of a period.', { default: 'day' }) @IsIn(WINDOWS) window?: BoardWindow;
+  @Optional('Refused: a summed board’s podiums are on its pages.') @IsString() board?: string;
   @PageSize('Podiums on the page.', LIMITS.usualPodiumPage, LIMITS.podiumPage) limit?: number;
   @Optional('The last page’s `nextCursor`.') @IsCode() cursor?: string;
 }

@@ -52,13 +52,16 @@ class SummedHistory extends History {
       (!country || who.country === country) &&
       (!players || players.includes(who.playerId)) &&
       (!team || terms.by === 'team' || own === team);
-    return plainSums(terms, game === 'race', field, shows).map(
-      ({ owner, score, members, runs }, n) => {
-        const { name, playerId = null } = runs[0].who;
-        const who = JSON.stringify(members ? { team: owner } : { name, playerId }).slice(1, -1);
-        return `{"rank":${n + 1},${who},"score":${score}${members ? `,"members":${members}` : ''}}`;
-      },
-    );
+    const addUp = (how, among?) => plainSums(how, game === 'race', field, among);
+    // Friends bring their teams whole.
+    const theirs = ({ owner }) =>
+      addUp({ ...terms, teamBest: 1 }, shows).some((each) => each.owner === owner);
+    const rows = players && terms.by === 'team' ? addUp(terms).filter(theirs) : addUp(terms, shows);
+    return rows.map(({ owner, score, members, runs }, n) => {
+      const { name, playerId = null } = runs[0].who;
+      const who = JSON.stringify(members ? { team: owner } : { name, playerId }).slice(1, -1);
+      return `{"rank":${n + 1},${who},"score":${score}${members ? `,"members":${members}` : ''}}`;
+    });
   }
 }
 

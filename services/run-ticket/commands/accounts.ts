@@ -44,6 +44,7 @@ import {
   type Handled,
   type Handling,
 } from '#event-store';
+import { Unavailable } from '#messaging';
 import { guestNameKey, undisguised } from '#names';
 import { Clock, Settings } from '#runtime';
 import { KeyedHash } from '../log/keyed-hash';
@@ -102,13 +103,27 @@ export class Accounts {
     );
   }
 
-  join({
-    playerId,
-    team,
-    ...metadata
-  }: BodyOf<'run-ticket.team'>): Promise<Answer<Answered<string>>> {
-    const handling = this.handling({ action: 'join', playerId, team });
-    return this.handler.once(accountDecider, { ...handling, metadata }, () => playerId);
+  /** The account is found only after the look for a first answer, so no repeat brings back an erased subject. */
+  join(asked: BodyOf<'run-ticket.team'>): Promise<Answer<Answered<string>>> {
+    const { subject, team, commandId, requestId } = asked;
+    const metadata = { commandId, requestId };
+    let { playerId = '' } = asked;
+    const find = async (): Promise<string[]> => {
+      if (subject && team !== null) {
+        const made = await this.signIn({
+          subject,
+          digest: randomUUID(),
+          purpose: 'use',
+          ...metadata,
+        });
+        if (!made.ok) throw new Unavailable(made.reason);
+      }
+      if (subject) playerId = (await this.resolve(subject)) ?? '';
+      return [accountStream(playerId)];
+    };
+    const command = (): AccountChange => ({ action: 'join', playerId, team });
+    const handling = { streams: () => [], find, command, metadata, now: this.clock.now() };
+    return this.handler.once(accountDecider, handling, () => playerId);
   }
 
   /** For a name that is held under the key that format 2 gave it. */

@@ -75,10 +75,10 @@ export class PlayerActs {
 
   async setTeam(body: TeamChange, request: ActRequest): Promise<Membership> {
     requireOneOf(body, ['playerId', 'subject']);
-    const [playerId, { team }] = [await this.accountOf(body), body];
     const commandId = commandIdOf(request, { action: 'team', ...body });
-    const command = { playerId, team, commandId, requestId: request.requestId };
-    return { playerId: orRefuse(await this.bus.request('run-ticket.team', command)).value, team };
+    const command = { ...body, commandId, requestId: request.requestId };
+    const { value: playerId } = orRefuse(await this.bus.request('run-ticket.team', command));
+    return { playerId, team: body.team };
   }
 
   eraseOwn({ playerId }: Me, requestId: string): Promise<ModerationReceipt> {

@@ -72,7 +72,8 @@ export class PlayersController {
 
   @Post('team')
   @Endpoint('server', 'Put an account in a team, or in none', {
-    description: 'It holds for the runs that they submit from now on.',
+    description:
+      'It holds for the runs that they submit from now on. To join one, an unknown subject gets an account.',
     replies: { 200: { description: 'The account and its team.', type: Membership } },
     errors: ['not_found'],
   })

@@ -97,6 +97,10 @@ export class Boards {
   }
 
   async podiums(given: PodiumsQuery): Promise<PodiumPage> {
+    if (given.board) {
+      const reason = 'board has no list of podiums; /api/scores gives its podium for any period';
+      throw new Refused('invalid_request', reason);
+    }
     const { window = 'day', limit = LIMITS.usualPodiumPage, cursor } = given;
     const query = { ...this.games.course(given), window, limit, cursor };
     await this.games.requireMode(query);

@@ -1,7 +1,7 @@
 import type { SummedBy } from '#contracts';
+import type { RankIndex } from '../../index/index';
 import type { View } from '../kind';
 import type { RunBoards } from '../runs/run-boards';
-import type { Standings } from './standings';
 import type { Sums } from './sums';
 
 export interface Viewed {
@@ -9,20 +9,17 @@ export interface Viewed {
   by: SummedBy;
   sums: Sums;
   /** For a board of friends. Their `globalRank` comes from the standings of `sums`. */
-  friends?: Standings;
+  friends?: RankIndex;
   /** Whose rank is meant on a board of teams. By default that of the player's team. */
   team?: string;
 }
 
 /** A player is named as in the row of their last counted run. */
-export function viewOfSums(
-  viewed: Viewed,
-  rows = (viewed.friends ?? viewed.sums.standings).rows,
-): View {
+export function viewOfSums(viewed: Viewed, rows = viewed.sums.standings.rows): View {
   const { boards, by, sums, friends, team } = viewed;
   const { facts, runs } = boards;
   const everyone = sums.standings;
-  const { index } = friends ?? everyone;
+  const index = friends ?? everyone.index;
   const lastRun = (row: number): number => runs.rowAt(rows.position[row]);
   const teamOf = (row: number): string => facts.teams.keyOf(rows.team[row]);
   const rankOf = (row: number | undefined): number | null =>
@@ -56,7 +53,7 @@ export function viewOfSums(
     nameOf: teamOf,
     playerOf: teamOf,
     print: (row, rank) =>
-      `{${ranksOf(rank, everyone.rowOfTeam(rows.team[row]))},"team":${JSON.stringify(teamOf(row))},"score":${rows.valueAt(row)},"members":${rows.members[row]}}`,
+      `{${ranksOf(rank, row)},"team":${JSON.stringify(teamOf(row))},"score":${rows.valueAt(row)},"members":${rows.members[row]}}`,
     ...shared,
   };
 }

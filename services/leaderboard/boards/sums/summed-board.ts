@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { accountKey, BOARD_LIMITS, type BoardTerms } from '#contracts';
 import { Unavailable } from '#messaging';
+import { RankIndex } from '../../index/index';
 import { inTurn } from '../build-queue';
 import { countryNumber, type ChangedPlayer } from '../facts';
 import type { View } from '../kind';
 import { filterFor, type Asked, type Filter, type Group } from '../runs/filters';
 import type { Ladder, Limits } from '../runs/ladder';
 import type { RunBoards } from '../runs/run-boards';
-import { newStandings } from './standings';
 import { viewOfSums } from './sum-view';
 import { Sums } from './sums';
 
@@ -62,14 +62,17 @@ export class SummedBoard {
     const viewed = { boards, by: terms.by, team };
     if (!players) return this.read(asked, (sums) => use(viewOfSums({ sums, ...viewed })));
 
-    // Friends are few, so their board is made for each read from their sums among all players.
+    // Friends are few, so their board is made for each read from their rows, or their teams', on the whole one.
     return this.read({ ...asked, country: undefined }, (sums) => {
       const { facts } = boards;
-      const friends = newStandings(terms, sums.rows);
+      const { standings } = sums;
+      const friends = new RankIndex(standings.rows.order);
       for (const player of new Set(players.map((id) => facts.players.find(accountKey(id)))))
         if (!country || facts.countryOf(player) === countryNumber(country))
-          for (const row of sums.rowsOf(player)) friends.insert(row);
-      while (friends.advance());
+          for (const own of sums.rowsOf(player)) {
+            const row = terms.by === 'team' ? standings.rowOfTeam(sums.rows.team[own]) : own;
+            if (standings.rows.position[row]) friends.insert(row);
+          }
       return use(viewOfSums({ sums, friends, ...viewed }));
     });
   }
