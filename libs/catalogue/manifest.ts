@@ -27,13 +27,15 @@ export async function readManifest(file: string): Promise<LoadedGame> {
   const manifest: unknown = JSON.parse(decodeText(await readFile(file)));
   demand(isRecord(manifest), 'a manifest must be a JSON object');
   refuseUnknownFields(manifest, FIELDS, 'a manifest');
+  // Many languages print an unset member as null.
+  const given = Object.entries(manifest).filter(([, value]) => value !== null);
   const {
     maxLogBytes = GAME_LIMITS.defaultLogBytes,
     maxMemoryMiB,
     live = false,
     rules: versions,
     ...facts
-  } = manifest;
+  } = Object.fromEntries(given);
   demand(
     isWhole(maxLogBytes, 1, GAME_LIMITS.logBytes),
     `maxLogBytes must be a whole number from 1 to ${GAME_LIMITS.logBytes}`,

@@ -5,8 +5,8 @@ const filterWith = (rules = {}) =>
 const listOf = (text) => text.split(/,\s+/);
 
 test('ordinary names of places and people pass', () => {
-  const names =
-    listOf(`Scunthorpe, Penistone, Sussex, Clitheroe, Cockburn, Hancock, Dickinson, Cummings,
+  const names = listOf(`Slutsky, Pornchai, Siriporn,
+    Scunthorpe, Penistone, Sussex, Clitheroe, Cockburn, Hancock, Dickinson, Cummings,
     Dick Van Dyke, Cassandra, Titus, Nigel, Niger, Nigeria, Montenegro, Río Negro, Analía, Annalena,
     Assunção, Assomption, Fagersta, Făgăraș, György, Hanuš, Vodička, Wankel, Liebich, Turda, Hîncești,
     Cumhur, Fukuoka, Fukuda, Yamashita, Shitara, Harshit, Tanushree, Fu Shan, Ngọc Bích, Phúc,

@@ -16,7 +16,9 @@ const SUFFIX =
 /** An alarm that lies wholly inside one of these is false. */
 const ORDINARY =
   `angga, engga, ongga, ungga, lingga, kanal, bich, booby, cockpit, cockshu, cumin, dildor, fu, fuka, fuko, fuks, fuku, hincest,
-  fager, penistone, rio negro, negros o, van dyke, dick van, wanka, coarse`.split(/,\s+/);
+  fager, penistone, rio negro, negros o, van dyke, dick van, wanka, coarse, slutsk, pornchai, porntip, pornthip, siriporn, supaporn`.split(
+    /,\s+/,
+  );
 
 /** Digits pass for letters, but not in a number or an id. Nor do the letters of another script by themselves. */
 const NO_ENGLISH =

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { SignJWT } from 'jose';
 import { createClient } from '#client';
 import { startRig } from '../../tools/stack/rig';
 import { call, expectProblem } from '../e2e/fixtures/gateway-calls';
@@ -6,6 +7,8 @@ import { until } from '../e2e/fixtures/until';
 import { weigh } from './fixtures/garage.cjs';
 
 const SERVER_TOKEN = 'server-token-0123456789';
+const VIEWER_TOKEN = 'viewer-token-0123456789';
+const JWT_SECRET = 'a secret that is long enough for HS256';
 const TRACK = [{ length: 100, limit: 60 }];
 /** jsonb would sort these keys, and could store neither text. */
 const ODD = { zz: 1, a: ['\0', '\ud800'], constructor: { name: 'x' }, ['__proto__']: 7 };
@@ -15,7 +18,10 @@ beforeAll(async () => {
   rig = await startRig({
     env: {
       GAME_MODULES: ['examples/racing/game.mjs', join(__dirname, 'fixtures/garage.cjs')].join(),
-      ADMIN_TOKENS: `backend:server:${SERVER_TOKEN}`,
+      AUTH_JWT_SECRET: JWT_SECRET,
+      AUTH_NAME_CLAIM: 'name',
+      AUTH_TEAM_CLAIM: 'clan',
+      ADMIN_TOKENS: `backend:server:${SERVER_TOKEN},qa:viewer:${VIEWER_TOKEN}`,
     },
   });
   studio = createClient(rig.url, { adminToken: SERVER_TOKEN }).admin;
@@ -80,7 +86,10 @@ describe('a published mode', () => {
     expect(await refusal(rig.client.openRun({ game: 'racing', mode: 'large' }))).toBe(
       'invalid_request',
     );
-    expect((await put('large', {})).status).toBe(201);
+    for (const number of ['76561198000000001', '1e999'])
+      expectProblem(await put('large', `{"data":[{"id":${number}}]}`), 400, 'invalid_request');
+    expect((await put('large', { data: null })).status).toBe(201);
+    expect((await put('large', {})).status).toBe(200);
     expect((await api('scores?game=racing&mode=large')).body.total).toBe(0);
   });
 
@@ -101,7 +110,12 @@ describe('a published mode', () => {
     expect((await other.modes('racing', { q: 'sprint' })).modes).toEqual([]);
     expect((await other.modes('racing', { retired: true })).modes).toHaveLength(1);
 
+    const terms = { slug: 'late', game: 'racing', modes: ['sprint'], seed: 'shared' };
+    const cup = { ...terms, opensAt: '2990-01-01', closesAt: '2990-01-02' };
+    expect(await refusal(rig.client.admin.competitions.create(cup))).toBe('invalid_request');
+
     await studio.publishMode('racing', 'sprint', { data: TRACK });
+    expect(await refusal(rig.client.admin.competitions.create(cup))).toBe('accepted');
     expect(await refusal(other.openRun(course))).toBe('accepted');
   });
 
@@ -162,6 +176,21 @@ describe('a vouched ticket', () => {
     expect(await refusal(vouched(`${params}x`))).toBe('too_large');
   });
 
+  test('takes its name and team from a JWT that first comes with the finish', async () => {
+    const token = await new SignJWT({ name: 'Vera', clan: 'Otters' })
+      .setProtectedHeader({ alg: 'HS256' })
+      .setSubject('vera')
+      .setIssuedAt()
+      .setExpirationTime('1h')
+      .sign(Uint8Array.from(Buffer.from(JWT_SECRET)));
+    for (const bearer of ['wrong', token])
+      await rig.client
+        .as(bearer)
+        .finish((await vouched(1, { subject: 'vera' })).runId, { log: bearer });
+    const { scores } = await rig.client.scores({ game: 'garage', mode: 'odd', team: 'Otters' });
+    expect(scores).toMatchObject([{ name: 'Vera' }]);
+  });
+
   test('cannot be had or changed by a player', async () => {
     const course = { game: 'garage', mode: 'odd' };
     expectProblem(await api('runs', { body: course }), 403, 'forbidden');
@@ -212,11 +241,25 @@ describe('a vouched ticket', () => {
     );
     expect(await refusal(rig.client.replay(ticket.runId))).toBe('replay_hidden');
     expect((await guest.client.replay(ticket.runId)).params).toEqual([5]);
+    const viewer = createClient(rig.url, { adminToken: VIEWER_TOKEN }).admin;
+    const sees = async (admin) =>
+      [await admin.run(ticket.runId), await admin.events({ limit: 1000 })].map((shown) =>
+        JSON.stringify(shown).includes('"[5]"'),
+      );
+    expect(await sees(viewer)).toEqual([false, false]);
+    expect((await sees(rig.client.admin))[0]).toBe(true);
   });
 
   test('loses its params with its player, used or not, and their subject starts anew', async () => {
     const open = () => vouched({ plate: 'EVE-123' }, { subject: 'eve' });
+    const keyed = (who) =>
+      studio.openTicket(
+        { game: 'garage', mode: 'odd', ...who, params: 1 },
+        { idempotencyKey: 'k' },
+      );
     const [used, unused] = [await open(), await open()];
+    const [byId, bySubject] = [{ playerId: used.playerId }, { subject: 'eve' }];
+    await Promise.all([keyed(byId), keyed(bySubject)]);
     await rig.client.finish(used.runId, { log: 'e' });
     const log = async () => {
       let text = '';
@@ -227,6 +270,9 @@ describe('a vouched ticket', () => {
     await rig.client.admin.erase({ subject: 'eve' }, { reason: 'asked' });
     expect(await log()).not.toMatch(/EVE-123/);
     expect(await refusal(rig.client.finish(unused.runId, { log: 'f' }))).toBe('not_found');
-    expect((await open()).playerId).not.toBe(used.playerId);
+    expect(await refusal(keyed(byId))).toBe('not_found');
+    const anew = await keyed(bySubject);
+    expect(anew.playerId).not.toBe(used.playerId);
+    expect(await refusal(rig.client.finish(anew.runId, { log: 'g' }))).toBe('accepted');
   });
 });

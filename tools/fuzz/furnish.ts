@@ -8,6 +8,7 @@ import type { Surroundings } from './requests';
 export const STEP_MS = 3_600_000;
 
 const REASON = 'To have something to undo';
+const TRACK = [{ length: 10, limit: 60 }];
 const PLAY = surge.samplePlay(0);
 
 /**
@@ -45,7 +46,8 @@ export async function furnish(
   memory.add('board', board.slug);
 
   const subject = `studio-${cycle}`;
-  const { token: studioToken } = await rig.createPlayer({ subject });
+  const player = await rig.createPlayer({ subject });
+  const studioToken = player.token;
   memory.add('subject', subject);
   memory.add('token', studioToken);
   const guest = async (letter: string) =>
@@ -60,6 +62,11 @@ export async function furnish(
   await caller.call('moderateInBulk', { body: { action: 'disqualify', runIds, reason: REASON } });
   await play(studioToken, { competition: `open-${cycle}` });
   for (const letter of 'abc') await play(await guest(letter));
+
+  const level = { game: 'racing', mode: `track-${cycle}` };
+  await caller.call('publishMode', { ids: Object.values(level), body: { data: TRACK } });
+  await rig.playRun({ ...level, player, params: { power: 10, grip: 1 } });
+  memory.add('game', level.game);
 
   const body = { url: `${receiver}/hooks`, events: WEBHOOK_EVENTS };
   const ids = [(await caller.call('createWebhook', { body })).json?.id];

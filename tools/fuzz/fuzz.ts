@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { Random } from '#games';
+import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
 import { HttpClient } from '../harness/http';
 import { startReceiver } from '../harness/receiver';
 import { type Rig, startRig } from '../stack/rig';
@@ -57,13 +59,14 @@ const WEIGHTS: Record<string, number> = {
 /** Starts a stack and a webhook receiver on loopback, and sends the stack generated requests. */
 export async function fuzz(options: FuzzOptions): Promise<Findings> {
   const receiver = await startReceiver();
-  const [apiKey, moderator, viewer] = [newSecret(), newSecret(), newSecret()];
+  const [apiKey, moderator, viewer, server] = Array.from({ length: 4 }, () => newSecret());
   let rig: Rig | undefined;
   try {
     rig = await startRig({
       logDir: options.logDir,
       env: {
-        ADMIN_TOKENS: `mo:moderator:${moderator},vi:viewer:${viewer}`,
+        ADMIN_TOKENS: `mo:moderator:${moderator},vi:viewer:${viewer},se:server:${server}`,
+        GAME_MODULES: join(PACKAGE_ROOT, 'examples/racing/game.mjs'),
         API_KEYS: apiKey,
         AUTH_JWT_SECRET: newSecret(),
         WEBHOOK_ALLOW_PRIVATE: 'on',
@@ -74,7 +77,7 @@ export async function fuzz(options: FuzzOptions): Promise<Findings> {
       document: (await (await fetch(`${rig.url}/api/openapi.json`)).json()) as Document,
       memory: new Memory(),
       receiver: receiver.url,
-      adminTokens: [rig.adminToken, moderator, viewer],
+      adminTokens: [rig.adminToken, moderator, viewer, server],
       apiKey,
     });
     await inspect(rig, found.caller);

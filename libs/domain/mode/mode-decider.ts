@@ -69,7 +69,7 @@ function publish({ found, json }: ModeState, command: ModeRef & Publish): Decisi
     if (!isSame)
       return refuse(
         'conflict',
-        'This mode has other data, on which its scores depend. Publish a new mode.',
+        'This mode has other data, on which its scores depend. Send the same data, or publish a new mode.',
       );
     if (name === found.name && !found.retired) return NOTHING_TO_DO;
     return accept([listing('ModePublished', command, { name, hash: found.hash })]);

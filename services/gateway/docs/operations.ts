@@ -143,11 +143,11 @@ function successResponse(reply: Success, { access }: Route): Responses[string] {
   };
 }
 
-function errorsOf(operation: Operation, { access, errors = [] }: Route): Set<ErrorCode> {
+function errorsOf(operation: Operation, { access, orServer, errors = [] }: Route): Set<ErrorCode> {
   const takes = (place: string): boolean => operation.parameters.some((each) => each.in === place);
   const all = new Set<ErrorCode>([...errors, 'method_not_allowed', 'internal_error']);
   if (access !== 'unlimited') all.add('unauthorized').add('rate_limited').add('unavailable');
-  if (isAdminRule(access) && access !== 'viewer') all.add('forbidden');
+  if (isAdminRule(access) && !orServer) all.add('forbidden');
   if (takes('path')) all.add('not_found');
   if (takes('query') || operation.requestBody) all.add('invalid_request');
   if (operation.requestBody) all.add('too_large');

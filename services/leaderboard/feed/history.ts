@@ -35,7 +35,7 @@ const EVENTS = {
 };
 const KEYS = {
   name: 'player-keys',
-  text: 'SELECT wanted AS at, (run_ticket.player_of(wanted)).key AS found FROM unnest($1::bigint[]) wanted',
+  text: 'SELECT at, key AS found FROM run_ticket.keys_of($1)',
 };
 const PASTS = {
   name: 'pasts-of-runs',

@@ -64,7 +64,10 @@ export class FeedStream {
     return this.ask(async () => {
       const connection = this.bus.require();
       for (const [index, event] of events.entries()) {
-        const [subject, body] = [subjects.replace('>', event.type), JSON.stringify(event)];
+        const [subject, body] = [
+          subjects.replace('>', event.type),
+          Buffer.from(JSON.stringify(event)),
+        ];
         const options = { headers: headers() };
         options.headers.set('Content-Type', 'application/cloudevents+json');
         options.headers.set('Nats-Expected-Last-Sequence', String(lastSequence + index));

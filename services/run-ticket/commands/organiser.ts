@@ -132,7 +132,7 @@ export class Organiser {
   /** The games, with those of the terms' modes that have been published. */
   private async offerFor({ game, modes }: TermsChange, liveGames: string[]): Promise<Offer> {
     const { catalogue } = this;
-    const unknown = await this.modes.unknown(game ?? '', modes ?? []);
+    const unknown = await this.modes.unknown(game ?? '', modes ?? [], 'tickets');
     const hasMode = (_: unknown, mode: string): boolean => mode !== unknown;
     return {
       catalogue: { games: catalogue.games, find: (slug) => catalogue.find(slug), hasMode },

@@ -35,7 +35,7 @@ import { KeyedHash } from '../log/keyed-hash';
 import { Modes } from '../queries/modes';
 import { Accounts } from './accounts';
 
-type Opened = Promise<Answer<Handled<{ run: Run | undefined }>>>;
+type Opened = Promise<Answer<Handled<{ run: Run | undefined; player: Player }>>>;
 
 /** Opens runs. This gathers what the deciders cannot: time, seeds, load and the games. */
 @Injectable()
@@ -53,8 +53,8 @@ export class Tickets {
   ) {}
 
   async open(asked: Opening): Promise<Answer<DatedTicket>> {
-    const opening = { ...asked, runId: await this.runIdOf(asked) };
-    const { subject, runId, requestId, competition } = opening;
+    const { subject, runId, requestId, competition } = asked;
+    const opening = { ...asked };
     if (subject !== undefined) {
       // The studio's word is as a token that has never been used, and so outlasts an erasure.
       const credential = { subject, digest: runId, commandId: runId, requestId };
@@ -62,10 +62,11 @@ export class Tickets {
       if (!account.ok) return account;
       opening.playerId = account.value.playerId;
     }
+    opening.runId = await this.runIdOf(opening);
     const answer = await (competition ? this.enter(opening, competition) : this.openAlone(opening));
     if (!answer.ok) return answer;
-    const { run } = answer.value.state;
-    return run ? accept(datedTicket(run)) : NO_SUCH_RUN;
+    const { run, player } = answer.value.state;
+    return run && !player.erased ? accept(datedTicket(run)) : NO_SUCH_RUN;
   }
 
   private async openAlone(opening: Opening): Opened {

@@ -56,8 +56,10 @@ export class Inspection {
     const history = histories.get(runStream(runId))!;
     const first = await this.archive.publish(history.slice(0, 2), Infinity);
     const latest = await this.archive.publish(history.slice(2).reverse(), LOG_LIMITS.detailBytes);
+    // Its first event has these, and is shown only to those who may see them.
+    const { params, vouched, modeHash, ...ticket } = run.ticket;
     return accept({
-      ...run.ticket,
+      ...ticket,
       ...this.summarise(run),
       ...errorOf(run),
       ...run.failure,

@@ -31,10 +31,14 @@ export class Modes {
     return { mode, name: mode, retired: false, hash: found?.hash, published: false };
   }
 
-  /** The first of them that does not exist. */
-  async unknown(game: string, modes: readonly string[]): Promise<string | undefined> {
+  /** The first of them that does not exist or, for `tickets`, is retired. */
+  async unknown(
+    game: string,
+    modes: readonly string[],
+    need?: 'tickets',
+  ): Promise<string | undefined> {
     const found = await Promise.all(modes.map((mode) => this.find({ game, mode })));
-    return modes.find((_, index) => !found[index]);
+    return modes.find((_, index) => !found[index] || (need && found[index].retired));
   }
 
   async dataOf(hash: string): Promise<string | null> {

@@ -77,7 +77,7 @@ export class ModesController {
     const { created, ...summary } = await this.modes.publish(
       game,
       mode,
-      { name: body.name, json },
+      { name: body.name, json: json === 'null' ? undefined : json },
       asked,
     );
     void reply.code(created ? 201 : 200).send(summary);
@@ -89,7 +89,7 @@ export class ModesController {
     description:
       'It gets no new tickets. Those that are open can be finished, and its boards and replays stay.',
     replies: { 200: { description: 'Retired.', type: ModeSummary } },
-    errors: ['conflict'],
+    errors: ['invalid_request', 'conflict'],
   })
   retireMode(
     @Param('game', GamePipe) game: Game,
