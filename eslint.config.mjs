@@ -19,7 +19,7 @@ const gameFolders = folders('libs/games').filter((name) => name !== 'fixtures');
 /** A folder may import only those before it in its list, so that none is in a circle. */
 const LAYERS = {
   libs: 'games contracts client kit names messaging runtime catalogue postgres domain event-store',
-  'libs/domain': 'mode ruling round player run competition moderation rules webhook',
+  'libs/domain': 'board mode ruling round player run competition moderation rules webhook',
   'services/leaderboard': 'index boards projections reads feed webhooks check',
   'services/run-ticket': 'health log queries delivery journal commands processes controllers',
   'services/gateway': 'http auth admission routes docs',

@@ -98,7 +98,10 @@ export class EventStore extends EventEmitter<{ committed: [LoggedEvent[]] }> {
   }
 }
 
+/** Without what is long, and of use only to a replay. */
 function asFollowed(event: LoggedEvent): LoggedEvent {
+  if (event.type === 'RunOpened' && event.data.params)
+    return { ...event, data: { ...event.data, params: undefined } };
   if (event.type !== 'RunSubmitted') return withoutSecrets(event);
   return { ...event, data: { ...event.data, log: undefined, sightings: undefined } };
 }

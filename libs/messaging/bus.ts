@@ -118,9 +118,14 @@ export class Bus {
     return values;
   }
 
-  /** At most once: while NATS is out of reach the message is dropped. */
+  /** At most once: the message is dropped while NATS is out of reach, or if it is too long. */
   publish(subject: string, body: unknown): void {
-    if (this.connected) this.live!.publish(subject, encode(body));
+    try {
+      if (this.connected) this.live!.publish(subject, encode(body));
+    } catch (err) {
+      // Most are sent from a timer, where a throw would end the process.
+      this.log.error({ err, subject }, 'dropped a message');
+    }
   }
 
   /** Publishes an event of a finish. `to` takes the place of its subject's `*`. */

@@ -35,7 +35,7 @@ test('every route declares who may call it, and those under /api/admin say the a
   expect(routes.length).toBeGreaterThan(40);
   for (const { url, config } of routes) {
     const rule = url.startsWith('/api/admin')
-      ? /^(viewer|moderator|owner)$/
+      ? /^(server|viewer|moderator|owner)$/
       : /^(reads|writes|steps|checkpoints|unlimited)$/;
     expect([url, config.access]).toEqual([url, expect.stringMatching(rule)]);
   }

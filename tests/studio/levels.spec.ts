@@ -174,6 +174,7 @@ describe('a vouched ticket', () => {
     expect(new Set(runs.map((run) => run.verifiedScore))).toEqual(new Set([weigh([data, params])]));
     expect((await rig.client.replay(tickets[0].runId)).modeData).toBe(data);
     expect(await refusal(vouched(`${params}x`))).toBe('too_large');
+    expect(rig.logs()).not.toContain('dropped a message');
   });
 
   test('takes its name and team from a JWT that first comes with the finish', async () => {
