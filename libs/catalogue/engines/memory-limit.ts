@@ -9,7 +9,9 @@ export const overMemory = (limitMiB: number): string =>
 /** Whether a process and those that it started have more than this resident. False once it has ended. */
 export async function holdsOver(limitMiB: number, pid: number): Promise<boolean> {
   const usages = await pidusage(await familyOf(pid)).catch(() => ({}));
-  return Object.values(usages).reduce((sum, { memory }) => sum + memory, 0) > limitMiB * MIB;
+  // Whatever its types say, it gives null for one of several that has ended.
+  const bytes = Object.values(usages).reduce((sum, usage) => sum + (usage?.memory ?? 0), 0);
+  return bytes > limitMiB * MIB;
 }
 
 /** Calls `expire` once that is so. Gives the function that cancels it. */
