@@ -144,7 +144,7 @@ describe('a moderator', () => {
       { name: 'Zoe', playerId: short.playerId, runs: 0, banned: false },
       { name: 'Zoe Long', playerId: long.playerId, runs: 1, banned: false },
     ]);
-    expect(await cli('players', '--player-id', long.playerId)).toMatch(/ 1 +no +Zoe Long\n$/);
+    expect(await cli('players', '--player-id', long.playerId)).toMatch(/ 1 +no +- +Zoe Long\n$/);
   });
 
   test('spares some matches of a bulk act, and pages through the review queue', async () => {
