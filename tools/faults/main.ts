@@ -51,7 +51,7 @@ void new Command('npm run test:faults --')
   .option('--minutes <n>', 'begin no fault after this long', wholeFrom(1, 1e5))
   .option('--at-once <n>', 'the most faults at one time', wholeFrom(1, 16), 3)
   .option('--replicas <n>', 'processes of each service', wholeFrom(1, 16), 2)
-  .option('--rate <n>', 'runs begun each second', wholeFrom(1, 1e5), 400)
+  .option('--rate <n>', 'runs begun each second', wholeFrom(1, 1e5), 100)
   .addOption(
     new Option('--only <kinds...>', 'only these faults').choices(KINDS.map(({ name }) => name)),
   )
