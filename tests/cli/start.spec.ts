@@ -12,7 +12,7 @@ import { Ports } from '../../tools/stack/ports';
 import { childrenOf, identify, isAlive } from '../../tools/stack/process-table';
 import { startRig } from '../../tools/stack/rig';
 import { endMembers, readRoster } from '../../tools/stack/roster';
-import { SPRINT } from './fixtures/games';
+import { SPRINT } from '../e2e/fixtures/games';
 
 const NAMES = [
   'gateway',

@@ -9,9 +9,9 @@ import { DUMP } from '../../tools/cli/backups/archive';
 import { begin, CLI, succeed } from '../../tools/stack/fixtures/commands';
 import { Ports } from '../../tools/stack/ports';
 import { findPostgres } from '../../tools/stack/programs';
-import { collect } from './fixtures/plain-sort';
-import { settle } from './fixtures/settle';
-import { until } from './fixtures/until';
+import { collect } from '../e2e/fixtures/plain-sort';
+import { settle } from '../e2e/fixtures/settle';
+import { until } from '../e2e/fixtures/until';
 
 const home = fs.mkdtempSync(join(tmpdir(), 'backup-'));
 const [original, restored, file] = ['original', 'restored here', 'first.tar'].map((name) =>
