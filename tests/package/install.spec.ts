@@ -235,8 +235,15 @@ function itHasEveryEntryPoint(cwd) {
     expectToCompileAndLoad(cwd, CONSUMER, 6));
 
   test.each([
-    // The client keeps to those limits. Were their file to import anything, that would show.
-    ['client', ['/dist/libs/contracts/limits/live.js', '/node_modules/@noble/hashes/']],
+    // The client shares those two files. Were they to import anything, that would show.
+    [
+      'client',
+      [
+        '/dist/libs/contracts/limits/live.js',
+        '/dist/libs/contracts/score-format.js',
+        '/node_modules/@noble/hashes/',
+      ],
+    ],
     ['games', []],
   ])('replayboard/%s loads only its own files, and %j', async (entry, allowed) => {
     const loaded = await node(

@@ -86,13 +86,14 @@ export class NeighboursQuery extends BoardFilter {
   @PageSize('Rows to give.', LIMITS.aroundRows) size?: number;
 }
 
-export class CountedRunsQuery extends PickType(NeighboursQuery, [
-  'name',
-  'playerId',
-  'window',
-  'period',
-  'pace',
-]) {
+const OF_ONE_PLAYER = ['name', 'playerId', 'window', 'period', 'pace'] as const;
+// Its type is spelt out, or the client's declarations would import Nest's.
+const OnePlayer: new () => Pick<NeighboursQuery, (typeof OF_ONE_PLAYER)[number]> = PickType(
+  NeighboursQuery,
+  OF_ONE_PLAYER,
+);
+
+export class CountedRunsQuery extends OnePlayer {
   @Required('A summed board’s slug.', { example: 'season-1' }) @IsString() board!: string;
   @Optional('Only the runs that were submitted for this team.') @IsTeam() team?: string;
   @PageSize('Runs on the page.', LIMITS.pageRows) limit?: number;

@@ -100,7 +100,11 @@ export class SummedBoardList {
   @Is(SummedBoard, 'Oldest first.', LIST) boards!: SummedBoard[];
 }
 
-export class SumPage extends OmitType(Board, ['mode', 'competition', 'round', 'scores', 'podium']) {
+const OF_RUNS = ['mode', 'competition', 'round', 'scores', 'podium'] as const;
+// Its type is spelt out, or the client's declarations would import Nest's.
+const Page: new () => Omit<Board, (typeof OF_RUNS)[number]> = OmitType(Board, OF_RUNS);
+
+export class SumPage extends Page {
   @Is('string', 'Its slug.') board!: string;
   @Is('string', { enum: SUMMED_BY }) by!: SummedBy;
   @Is(SumRow, LIST) scores!: SumRow[];

@@ -25,6 +25,8 @@ export const GAME_LIMITS = {
   defaultLogBytes: 256 * KIB,
   /** Counted as JSON. A log travels in one NATS message, which holds 1 MiB. */
   logBytes: 900 * KIB,
+  /** The same with the times of its receipts. */
+  sightedLogBytes: 960 * KIB,
 
   /** Of `row`, and of `result`. An outcome stays in the log for ever, and a row is on every page. */
   outcomeFields: 32,

@@ -1,5 +1,3 @@
-import { KIB } from './units';
-
 /** What a live run must keep to. docs/competitions.md states each of these. */
 export const LIVE_LIMITS = {
   /** How often a client sends a checkpoint. */
@@ -16,8 +14,6 @@ export const LIVE_LIMITS = {
   skewMs: 1000,
   /** In one finish: enough for three hours with a checkpoint every second. */
   receipts: 12_000,
-  /** A log with its sightings, as JSON. They travel in one NATS message, beside the ticket's params. */
-  sightedLogBytes: 960 * KIB,
 } as const;
 
 /** For finding the next entry of a game that has no `timeline`. */

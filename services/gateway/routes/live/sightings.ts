@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { LIVE_LIMITS, type Submission } from '#contracts';
+import { GAME_LIMITS, LIVE_LIMITS, type Submission } from '#contracts';
 import type { Rules } from '#games';
 import { readReceipt, type Receipt } from './receipt';
 
@@ -39,7 +39,7 @@ export function checkReceipts(
   const seen = receipts
     .toSorted((a, b) => a.at - b.at)
     .map(({ at, length }): [number, number] => [at - opened, length]);
-  if (Buffer.byteLength(JSON.stringify([log, seen])) > LIVE_LIMITS.sightedLogBytes)
+  if (Buffer.byteLength(JSON.stringify([log, seen])) > GAME_LIMITS.sightedLogBytes)
     return { receipts: 'unsupported' };
   return { receipts: 'signed', sightings: { seen, finishedMs: finishedAt - opened } };
 }
