@@ -20,3 +20,8 @@ export class PrismaTables<Client> {
     }
   }
 }
+
+/** A filter for a column that holds this text. Prisma's own `contains` takes `%` and `_` for wildcards. */
+export function containing(text: string): { contains: string } {
+  return { contains: text.replace(/[\\%_]/g, '\\$&') };
+}

@@ -48,7 +48,7 @@ export interface ErasureState {
   bulkActs: LoggedEvent<BulkModerated>[];
 }
 
-const NOBODY = refuse('not_found', 'No anonymous player has this name.');
+export const NOBODY = refuse('not_found', 'No anonymous player has this name.');
 
 /** The API shows these fields of an erased event as blanks. Its other personal fields go. */
 const BLANKED = ['name', 'player', 'team', 'hash', 'reason', 'error'];

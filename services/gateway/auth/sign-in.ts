@@ -52,6 +52,11 @@ export class SignIn {
     return (await this.ask(token, requestId, 'look').catch(noneIfWrong))?.playerId;
   }
 
+  /** Brings an account into line with its JWT, and ignores a wrong token. */
+  async followClaims(token: string, requestId: string): Promise<void> {
+    await this.ask(token, requestId, 'use').catch(noneIfWrong);
+  }
+
   /** Revokes the token that asks for an erasure, even if it has no `iat`. */
   async leave(token: string, requestId: string): Promise<void> {
     await this.ask(token, requestId, 'leave');

@@ -1,5 +1,6 @@
 import type { RunFilter } from '#contracts';
 import { searchKey } from '#names';
+import { containing } from '#postgres';
 import type { Prisma } from '../generated/client';
 
 const [LOWEST_ID, HIGHEST_ID] = ['0', 'f'].map((digit) =>
@@ -15,7 +16,7 @@ export function conditionsOf(filter: RunFilter): Prisma.RunWhereInput {
     status &&
       (status === 'disqualified' ? { disqualified: true } : { status, disqualified: false }),
     // Prisma passes LIKE's wildcards through.
-    name && { searchKey: { contains: searchKey(name).replace(/[\\%_]/g, '\\$&') } },
+    name && { searchKey: containing(searchKey(name)) },
     exactName && { searchKey: searchKey(exactName) },
     id && { runId: idsStartingWith(id) },
     runIds && { runId: { in: runIds } },

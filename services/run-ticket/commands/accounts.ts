@@ -77,6 +77,11 @@ export class Accounts {
     return this.use({ ...signIn, leaves: purpose === 'leave' }, credential);
   }
 
+  /** Makes it if need be. The studio's word is as a token that has never been used, and so outlasts an erasure. */
+  async ofSubject(subject: string, cause: Cause): Promise<Answer<Me>> {
+    return this.use(await this.signInOf({ subject, digest: randomUUID() }), cause);
+  }
+
   async resolve(subject: string): Promise<string | null> {
     const { state } = await this.handler.load(studioDecider, () => [subjectStream(subject)]);
     return state.playerId ?? null;
@@ -110,15 +115,10 @@ export class Accounts {
     let { playerId = '' } = asked;
     const find = async (): Promise<string[]> => {
       if (subject && team !== null) {
-        const made = await this.signIn({
-          subject,
-          digest: randomUUID(),
-          purpose: 'use',
-          ...metadata,
-        });
+        const made = await this.ofSubject(subject, metadata);
         if (!made.ok) throw new Unavailable(made.reason);
-      }
-      if (subject) playerId = (await this.resolve(subject)) ?? '';
+        playerId = made.value.playerId;
+      } else if (subject) playerId = (await this.resolve(subject)) ?? '';
       return [accountStream(playerId)];
     };
     const command = (): AccountChange => ({ action: 'join', playerId, team });

@@ -3,7 +3,6 @@ import {
   accept,
   JOB_LIMITS,
   playerIdOf,
-  refuse,
   runStream,
   type Answer,
   type Metadata,
@@ -12,6 +11,7 @@ import {
   type Reach,
 } from '#contracts';
 import {
+  NOBODY,
   moderationDecider,
   outcomeOf,
   streamsOfAct,
@@ -30,8 +30,6 @@ import { Tables } from '../log/tables';
 import { PlayerRuns } from '../queries/player-runs';
 import { Accounts } from './accounts';
 import { Erasures } from './erasures';
-
-const NOBODY = refuse('not_found', 'No anonymous player has this name.');
 
 type Done = Promise<Answer<Answered<Outcome>>>;
 

@@ -56,9 +56,7 @@ export class Tickets {
     const { subject, runId, requestId, competition } = asked;
     const opening = { ...asked };
     if (subject !== undefined) {
-      // The studio's word is as a token that has never been used, and so outlasts an erasure.
-      const credential = { subject, digest: runId, commandId: runId, requestId };
-      const account = await this.accounts.signIn({ purpose: 'use', ...credential });
+      const account = await this.accounts.ofSubject(subject, { commandId: runId, requestId });
       if (!account.ok) return account;
       opening.playerId = account.value.playerId;
     }

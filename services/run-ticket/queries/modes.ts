@@ -11,6 +11,7 @@ import {
 } from '#contracts';
 import { modeDecider, modeSearchKey } from '#domain';
 import { CommandHandler } from '#event-store';
+import { containing } from '#postgres';
 import { Tables } from '../log/tables';
 
 /** A game's modes: those that it ships with, and those that the log holds. None is kept in memory. */
@@ -64,7 +65,7 @@ export class Modes {
       mode.findMany({
         where: {
           ...{ game, retired, position: { gt: after - shipped.length } },
-          search: sought ? { contains: sought.replace(/[\\%_]/g, '\\$&') } : undefined,
+          search: sought ? containing(sought) : undefined,
         },
         orderBy: { position: 'asc' },
         take: limit + 1,

@@ -119,8 +119,7 @@ export class Runs {
         ? undefined
         : await this.claimantOf(runId, token, requestId, deadline);
     // This may be the server's first sight of their JWT, whose claims give the run its name and team.
-    if (vouched && token)
-      await within(deadline, this.signIn.playerOf(token, requestId)).catch(ignoreRefusal);
+    if (vouched && token) await within(deadline, this.signIn.followClaims(token, requestId));
     const ticketAgeMs = finishedAt - Date.parse(terms.openedAt);
     const [trace, tokenHash] = [traceOf(message), tokenHashOf(token)];
     // prettier-ignore
@@ -248,10 +247,6 @@ export class Runs {
   private async facts(runId: string, deadline: AbortSignal): Promise<RunFacts> {
     return orRefuse(await within(deadline, this.lookups.add(runId)));
   }
-}
-
-function ignoreRefusal(error: unknown): void {
-  if (!(error instanceof Refused) || error.code === 'unavailable') throw error;
 }
 
 /** A run that its game rejects is kept. */
