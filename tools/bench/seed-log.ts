@@ -15,14 +15,16 @@ const SHORT_LOG_CHARS = 24;
 const isoText = (time: string): string =>
   `to_char((${time}) AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
 
-// Runs $1 to $2 of $3, over the year before $4, by $5 players in $6 teams. Ids rise, which spares their index random writes.
+// Runs $1 to $2 of $3, over the year before $4, by $5 players in $6 teams, or every tenth by the account $7.
+// Ids rise, which spares their index random writes.
 const RUNS = `(
   SELECT n, (lpad(to_hex(n), 8, '0') || right(gen_random_uuid()::text, 28))::uuid AS id,
-    'Player ' || (n * 7919) % $5 AS name,
+    name, account, coalesce('ID-' || account, lower(name)) AS key,
     'Team ' || (n * 7919) % $5 % nullif($6, 0) AS team,
     abs(hashint8(n) % ${DISTINCT_PLAYS}) AS play,
     date_trunc('milliseconds', $4::timestamptz - interval '1 year' * (1 - n / $3::float8)) AS at
-  FROM generate_series($1::bigint, $2) n)`;
+  FROM generate_series($1::bigint, $2) n, LATERAL (
+    SELECT 'Player ' || (n * 7919) % $5 AS name, CASE WHEN n % 10 = 0 THEN $7::text END AS account) who)`;
 
 // Three events for each run, with the members of their data that are personal set apart.
 const EVENTS = `(
@@ -31,13 +33,13 @@ const EVENTS = `(
     'run:' || runs.id AS stream, e.version, e.type, at, e.data::jsonb, e.personal::jsonb, e.player, e.log,
     jsonb_build_object('commandId', runs.id, 'requestId', n::text) AS metadata
   FROM runs, LATERAL (
-    SELECT *, format('"name":"%s","player":"%s","hash":"%s"', name, lower(name), rpad(id::text, 43, '0'))
+    SELECT *, format('"name":"%s","player":"%s","hash":"%s"', name, key, rpad(id::text, 43, '0'))
       || coalesce(',"team":"' || team || '"', '') AS who
     FROM plays WHERE plays.play = runs.play OFFSET 0
   ) p,
   LATERAL (VALUES
-    (1, 'RunOpened', format('{%s,"expiresAt":"%s"}', opened, ${isoText("at + interval '3 hours'")}), NULL, NULL, NULL),
-    (2, 'RunSubmitted', format('{%s}', submitted), format('{%s}', who), lower(name), log),
+    (1, 'RunOpened', format('{%s%s,"expiresAt":"%s"}', opened, ',"playerId":"' || account || '"', ${isoText("at + interval '3 hours'")}), NULL, NULL, NULL),
+    (2, 'RunSubmitted', format('{%s}', submitted), format('{%s}', who), key, log),
     (3, 'RunVerified', format('{%s}', verified), format(
       '{"submission":{%s,%s,"position":%s,"at":"%s"}}', course, who, 3 * n + 2, ${isoText('at')}),
       NULL, NULL)
@@ -57,9 +59,15 @@ const STORE = `, kept_apart AS (
 const ENTRIES = `
   INSERT INTO leaderboard.entries (generation, position, as_of, verdict_position, run_id, game,
     rules_version, mode, name, player, team, submitted_at, status, score, tie_break, flags, details)
-  SELECT 1, 3 * n + 2, 3 * n + 3, 3 * n + 3, id, game, 1, mode, name, lower(name), team, at, 'verified',
+  SELECT 1, 3 * n + 2, 3 * n + 3, 3 * n + 3, id, game, 1, mode, name, key, team, at, 'verified',
     score, "tieBreak", '{}', details::json
   FROM runs, LATERAL (SELECT * FROM plays WHERE plays.play = runs.play OFFSET 0) p`;
+// $2 levels of the game $1, which follow the position $3.
+const LEVELS = `
+  INSERT INTO run_ticket.events (position, stream, version, type, at, data)
+  SELECT $3::bigint + n, 'mode:' || $1 || ':' || mode, 1, 'ModePublished', now(),
+    jsonb_build_object('v', 1, 'game', $1::text, 'mode', mode, 'name', name, 'search', mode || ' ' || lower(name))
+  FROM generate_series(1, $2) n, LATERAL (SELECT 'level-' || n AS mode, 'Level ' || md5(n::text) AS name) named`;
 const CATCH_UP = `
   UPDATE leaderboard.generations SET checkpoint_position = run_ticket.head();
   UPDATE run_ticket.followers SET position = run_ticket.head()`;
@@ -74,6 +82,10 @@ export interface World {
   modes?: readonly string[];
   players: number;
   teams: number;
+  /** The id of an account, yet to be made, that has every tenth run. */
+  regular?: string;
+  /** A game that gets a level for every tenth run: `level-1` and on. */
+  withLevels?: string;
 }
 
 /** Of a player who has a run, for any number below that of the runs. */
@@ -107,10 +119,12 @@ export function seedLog(
       entries AS (${ENTRIES}) ${STORE}`;
 
     await client.query('DROP INDEX leaderboard.entries_by_player');
-    const whose = [runs, new Date(), Math.min(runs, world.players), world.teams];
+    const whose = [runs, new Date(), Math.min(runs, world.players), world.teams, world.regular];
     for (let first = 0; first < runs; first += RUNS_PER_INSERT)
       await client.query(insert, [first, Math.min(runs, first + RUNS_PER_INSERT) - 1, ...whose]);
     await client.query(`SET maintenance_work_mem = '1GB'; ${createIndex}`);
+    if (world.withLevels)
+      await client.query(LEVELS, [world.withLevels, Math.ceil(runs / 10), 3 * runs]);
     await client.query(CATCH_UP);
   });
 }
