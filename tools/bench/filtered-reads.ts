@@ -1,6 +1,6 @@
 /** Reads of boards other than the whole all-time one. */
 import { randomBytes, randomInt } from 'node:crypto';
-import { LIMITS, type Guest, type Ticket } from '#contracts';
+import { DAY_MS, LIMITS, type Guest, type Ticket } from '#contracts';
 import type { Rig } from '../stack/rig';
 import { describeLatency, report, secondsFor, type Scenario, type Workload } from './bench';
 import { get, post } from './connection';
@@ -12,7 +12,6 @@ const FRIENDS = 100;
 /** Far more than any cache of the gateway holds, so that each list is checked and ranked anew. */
 const FRIEND_LISTS = 5000;
 const COUNTRIES = 'BR CA DE ES FR GB IN IT JP KR MX NG NL PL SE TR UA US VN ZA'.split(' ');
-const DAY_MS = 86_400_000;
 const PAST_PERIODS = 6;
 
 interface Community {

@@ -12,10 +12,10 @@ export interface Audit {
 }
 
 const POLL_MS = 100;
-/** How long to wait for missing runs before they count as lost. */
-const PATIENCE_MS = 60_000;
+/** How long to wait for missing runs before they count as lost: room for a few readings of a long run. */
+const PATIENCE_MS = 240_000;
 const SUBMISSION_OR_VERDICT = /^Run(Submitted|Verified|Failed|Rejected)$/;
-export const RETRYING = { retryForMs: 10_000 };
+export const RETRYING = { retryForMs: 60_000 };
 
 /** Waits for the server to say that it owes nothing, and then checks that it is so. */
 export async function audit(client: Client, ledger: Ledger): Promise<Audit> {

@@ -8,7 +8,7 @@ import { lackFor, type Need } from './lab/needs';
 import { report } from './report';
 import { runTrial, type TrialOptions } from './trial';
 
-type Flags = Omit<TrialOptions, 'kinds'> & { only?: string[] };
+type Flags = Omit<TrialOptions, 'kinds'> & { only?: string[]; withRoot?: boolean; crowded?: boolean };
 
 const KINDS = [...FAULTS, SABOTAGE];
 
@@ -19,10 +19,12 @@ function lackHere(need: Need): string | undefined {
 }
 
 async function main(
-  { only, seed = randomInt(MAX_SEED), ...flags }: Flags,
+  { only, withRoot, crowded, seed = randomInt(MAX_SEED), ...flags }: Flags,
   command: Command,
 ): Promise<void> {
-  const asked = only ? KINDS.filter(({ name }) => only.includes(name)) : FAULTS;
+  const asked = only
+    ? KINDS.filter(({ name }) => only.includes(name))
+    : FAULTS.filter(({ needs }) => withRoot || !needs);
   const { kinds, leftOut } = possibleOf(asked, lackHere);
   if (only && leftOut.length > 0) command.error(`This machine cannot make ${leftOut.join('; ')}`);
   if (kinds.includes(SABOTAGE) && kinds.some(({ needs }) => needs?.includes('cluster'))) {
@@ -37,7 +39,7 @@ async function main(
     console.log(`${new Date().toISOString().slice(11, 23)} ${line}`);
   const omissions = leftOut.map((line) => `Left out: ${line}`);
   [`seed ${seed}, ${flags.replicas} of each service`, ...omissions].forEach(say);
-  const { text, passed } = report(await runTrial({ ...flags, seed, kinds, say }));
+  const { text, passed } = report(await runTrial({ ...flags, seed, kinds, say }), !crowded);
   const outcome = `${text} with --seed ${seed} in ${Math.round(process.uptime())} s`;
   console.log(['', outcome, ...omissions].join('\n'));
   process.exitCode = passed ? 0 : 1;
@@ -55,6 +57,8 @@ void new Command('npm run test:faults --')
   .addOption(
     new Option('--only <kinds...>', 'only these faults').choices(KINDS.map(({ name }) => name)),
   )
+  .option('--with-root', 'also the faults that need root; they have restarted a machine')
+  .option('--crowded', 'other work shares the cores, so slowness is reported but is no failure')
   .option('--log-dir <folder>', "keep every process's log there")
   .action(main)
   .parseAsync();

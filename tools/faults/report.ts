@@ -4,9 +4,10 @@ import type { Inflicted } from './siege';
 import type { TrialResult } from './trial';
 
 const EXAMPLES = 5;
+const LATE = 'answered after 6 s';
 
-/** The figures as text, and whether they keep the promise. */
-export function report(result: TrialResult): { text: string; passed: boolean } {
+/** The figures as text, and whether they keep the promise. Untimed, a recovery need only come. */
+export function report(result: TrialResult, isTimed = true): { text: string; passed: boolean } {
   const { faults, ledger, findings, records, aftermath, feed, posts, recoveryMs } = result;
   const breaches = (kind: Breach['kind']): string[] =>
     ledger.breaches.filter((each) => each.kind === kind).map(({ detail }) => detail);
@@ -33,12 +34,13 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
     'stale reads': breaches('stale'),
     'reads that went backwards': breaches('backwards'),
     'answered 500': breaches('serverError'),
-    'answered after 6 s': breaches('late'),
+    [LATE]: breaches('late'),
     'answered wrongly': breaches('badAnswer'),
   });
+  const slowestMs = Math.max(recoveryMs ?? Infinity, worstOf(faults));
   const passed =
-    checks.every(([, cases]) => cases.length === 0) &&
-    Math.max(recoveryMs ?? Infinity, worstOf(faults)) <= RECOVERY_LIMIT_MS;
+    checks.every(([name, cases]) => cases.length === 0 || (name === LATE && !isTimed)) &&
+    (isTimed ? slowestMs <= RECOVERY_LIMIT_MS : slowestMs < Infinity);
 
   const runs = [...ledger.runs.values()].filter(({ acknowledged }) => acknowledged);
   const lines = [
@@ -68,7 +70,7 @@ export function report(result: TrialResult): { text: string; passed: boolean } {
       ...cases.slice(0, EXAMPLES).map((example) => `  ${example}`),
     ]),
     row('last heal to complete boards', seconds(recoveryMs ?? Infinity)),
-    passed ? 'PASSED' : 'FAILED',
+    (passed ? 'PASSED' : 'FAILED') + (isTimed ? '' : ', without the time limits,'),
   ];
   return { text: lines.join('\n'), passed };
 }

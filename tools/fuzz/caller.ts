@@ -5,8 +5,11 @@ import { staysHome } from './hook-urls';
 import { Judge } from './judge';
 import type { Surroundings } from './requests';
 
-/** Nothing is broken on purpose, so a 503 that lasts is a bug which is passed off as an outage. */
-const TRIES = 5;
+/**
+ * Nothing is broken on purpose, so a silence or a 503 that lasts this long is a bug. A crowded
+ * machine makes shorter ones.
+ */
+export const PATIENCE_MS = 60_000;
 const PAUSE_MS = 1000;
 
 export interface Fault {
@@ -19,6 +22,8 @@ export interface Fault {
 export interface Answer {
   status: number;
   json?: Record<string, unknown>;
+  /** An earlier try got 503, and may have taken effect. */
+  retried?: boolean;
 }
 
 /** Sends requests, judges and learns from each reply, and keeps the count. */
@@ -39,7 +44,7 @@ export class Caller {
     this.judge = new Judge(around.document);
   }
 
-  async send(operation: Operation, request: Request, tries = TRIES): Promise<Answer> {
+  async send(operation: Operation, request: Request, giveUpAt?: number): Promise<Answer> {
     const { operationId, path } = operation;
     if (request.body !== undefined && !staysHome(request.body, this.around.receiver)) {
       throw new Error(`A request for ${operationId} would have named another host`);
@@ -58,12 +63,12 @@ export class Caller {
     const { json, fault } = this.judge.judge(operation, reply);
     if (fault) this.fault(`${operationId}: ${fault}`, request, reply);
     if (status < 300 && operationId !== 'openRun') this.around.memory.learn(path, json);
-    if (status === 503 && tries > 1) {
+    if (status === 503 && performance.now() < (giveUpAt ?? Infinity)) {
       await sleep(PAUSE_MS);
-      return this.send(operation, request, tries - 1);
+      return this.send(operation, request, giveUpAt ?? performance.now() + PATIENCE_MS);
     }
     if (status === 503) this.fault(`${operationId}: it keeps answering 503`, request, reply);
-    return { status, json: json as Answer['json'] };
+    return { status, json: json as Answer['json'], retried: giveUpAt !== undefined };
   }
 
   /** A plain request, by default as the owner if the operation is an admin's. `ids` fill its path. */

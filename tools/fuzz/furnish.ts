@@ -1,5 +1,7 @@
-import { WEBHOOK_EVENTS, type WebhookList } from '#contracts';
+import { ReplayboardError } from '#client';
+import { WEBHOOK_EVENTS, type SummedBoardList, type WebhookList } from '#contracts';
 import { surge } from '#games';
+import { waitFor } from '../harness/waiting';
 import type { Rig } from '../stack/rig';
 import type { Caller } from './caller';
 import type { Surroundings } from './requests';
@@ -10,6 +12,13 @@ export const STEP_MS = 3_600_000;
 const REASON = 'To have something to undo';
 const TRACK = [{ length: 10, limit: 60 }];
 const PLAY = surge.samplePlay(0);
+/** The oldest summed boards stay, to meet all that happens later. */
+const KEPT_SUMS = 5;
+
+/** The kit's calls do not go through the caller, which would wait out a 503. */
+function ifRetryable(error: unknown): undefined {
+  if (!(error instanceof ReplayboardError && error.retryable)) throw error;
+}
 
 /**
  * Makes one of everything, so that generated requests have something to find. They erase, ban and
@@ -24,6 +33,10 @@ export async function furnish(
 ): Promise<void> {
   const hooks = (await caller.call('listWebhooks')).json as WebhookList | undefined;
   for (const { id } of hooks?.webhooks ?? []) await caller.call('removeWebhook', { ids: [id] });
+  // There may be only so many, and then no more could be made.
+  const sums = (await caller.call('listSummedBoards')).json as SummedBoardList | undefined;
+  const slugs = sums?.boards.slice(KEPT_SUMS).map(({ slug }) => slug) ?? [];
+  await Promise.all(slugs.map((slug) => caller.call('deleteSummedBoard', { ids: [slug] })));
   memory.forget();
 
   const competition = (kind: string, opensIn: number, closesIn: number) =>
@@ -46,7 +59,7 @@ export async function furnish(
   memory.add('board', board.slug);
 
   const subject = `studio-${cycle}`;
-  const player = await rig.createPlayer({ subject });
+  const player = await waitFor('a player', () => rig.createPlayer({ subject }).catch(ifRetryable));
   const studioToken = player.token;
   memory.add('subject', subject);
   memory.add('token', studioToken);
@@ -65,7 +78,8 @@ export async function furnish(
 
   const level = { game: 'racing', mode: `track-${cycle}` };
   await caller.call('publishMode', { ids: Object.values(level), body: { data: TRACK } });
-  await rig.playRun({ ...level, player, params: { power: 10, grip: 1 } });
+  const lap = { ...level, player, params: { power: 10, grip: 1 } };
+  await waitFor('a lap', () => rig.playRun(lap).catch(ifRetryable));
   memory.add('game', level.game);
 
   const body = { url: `${receiver}/hooks`, events: WEBHOOK_EVENTS };

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { Random } from '#games';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
@@ -7,7 +8,7 @@ import { startReceiver } from '../harness/receiver';
 import { type Rig, startRig } from '../stack/rig';
 import { newSecret } from '../stack/secrets';
 import type { Document, Operation } from './api';
-import { Caller } from './caller';
+import { Caller, PATIENCE_MS } from './caller';
 import { furnish, STEP_MS } from './furnish';
 import { Memory } from './memory';
 import { requestsFor, type Surroundings } from './requests';
@@ -30,11 +31,17 @@ export interface Findings {
   webhookPosts: number;
 }
 
-/** Well past the time in which the gateway promises some answer. */
-const PATIENCE_MS = 30_000;
-const AT_ONCE = 16;
+/** Enough that the services batch their work, and that routes which only wait leave no core idle. */
+const AT_ONCE = 64;
 const REQUESTS_A_CYCLE = 4000;
+/**
+ * The store is then emptied. It has more changes to webhooks and words by then than a server sees in
+ * years, and each further change reads them all.
+ */
+const CYCLES_A_STORE = 5;
 const FLAWED_SHARE = 0.7;
+/** Many times as long as a service keeps a line of its log to itself. */
+const LOG_FLUSH_MS = 250;
 /** How often an operation that has yet to succeed is tried after a furnishing, and after how many. */
 const SECOND_CHANCES = { tries: 60, cycles: 10 };
 
@@ -49,11 +56,14 @@ const WEIGHTS: Record<string, number> = {
   // These use up the tokens that other operations need.
   eraseMe: 20,
   replaceToken: 20,
+  // A page of either is up to a thousand events.
+  readFeed: 30,
+  listEvents: 30,
   // These cost as much as the log is long, or start such work.
   exportEvents: 1,
   reverifyGame: 1,
   rebuildProjections: 1,
-  checkBoards: 1,
+  startCheck: 2,
 };
 
 /** Starts a stack and a webhook receiver on loopback, and sends the stack generated requests. */
@@ -80,7 +90,9 @@ export async function fuzz(options: FuzzOptions): Promise<Findings> {
       adminTokens: [rig.adminToken, moderator, viewer, server],
       apiKey,
     });
-    await inspect(rig, found.caller);
+    const { caller } = found;
+    for (const { operationId } of caller.without(2)) caller.fault(`${operationId}: never succeeded`);
+    await inspect(rig, caller);
     return { ...found, webhookPosts: receiver.requests.length };
   } finally {
     await rig?.stop();
@@ -99,6 +111,8 @@ async function sendAll(
   const caller = new Caller({ send: (request) => http.send(rig.url, request) }, around);
   const random = new Random(seed);
   const operations = [...caller.operations.values()];
+  const stale = Object.keys(WEIGHTS).find((id) => !caller.operations.has(id));
+  if (stale) throw new Error(`${stale} has a weight, but is no operation`);
   const makers = new Map(operations.map((each) => [each, requestsFor(each, around)]));
   const lottery = operations.flatMap((each) =>
     Array<Operation>(WEIGHTS[each.operationId] ?? USUAL_WEIGHT).fill(each),
@@ -106,14 +120,24 @@ async function sendAll(
   const holders = Array.from({ length: AT_ONCE }, () => new TicketHolder(caller));
 
   let cycle = 0;
-  const nextCycle = () =>
-    furnish(++cycle, rig, caller, around, async () => {
+  /** Of this cycle. To repeat one would cost the most and show the least. */
+  const reads = new Set<string>();
+  const nextCycle = async () => {
+    reads.clear();
+    if (cycle > 0 && cycle % CYCLES_A_STORE === 0) {
+      await inspect(rig, caller);
+      await rig.reset();
+      await rig.advanceClock(aheadMs);
+    }
+    await furnish(++cycle, rig, caller, around, async () => {
       await rig.advanceClock(STEP_MS);
       aheadMs += STEP_MS;
     });
+  };
   const sendOne = async (holder: TicketHolder, operation: Operation, flawed: boolean) => {
     const maker = makers.get(operation)![flawed ? 'flawed' : 'sound'];
     const [request] = fc.sample(maker, { seed: random.next(), numRuns: 1, unbiased: true });
+    if (request.method === 'GET' && reads.size === reads.add(JSON.stringify(request)).size) return;
     if (operation.operationId === 'finishRun') await holder.finish(operation, request);
     else await caller.send(operation, request);
   };
@@ -150,12 +174,10 @@ async function sendAll(
 
 /** What no reply shows: a request may have been answered well, and then have broken a follower. */
 async function inspect(rig: Rig, caller: Caller): Promise<void> {
-  for (const { operationId } of caller.without(2)) caller.fault(`${operationId}: never succeeded`);
   await rig.ready().catch(() => caller.fault('the stack is not ready afterwards'));
+  await sleep(LOG_FLUSH_MS);
   for (const replica of rig.replicas()) {
     if (replica.pid === undefined) caller.fault(`${replica.name} has ended`);
-    // A service writes out the rest of its log when it stops.
-    await replica.stop();
     for (const line of replica.logs().filter((each) => /"level":"(error|fatal)"/.test(each))) {
       caller.fault(
         `${replica.name} logged ${line.replace(/"(time|requestId)":[^,]+,/g, '').slice(0, 600)}`,

@@ -32,8 +32,10 @@ export class TicketHolder {
     if (!open) return;
 
     const request = aimAt(open);
-    const { status, json } = await this.caller.send(operation, request);
-    if (status >= 400 && status < 500 && !JUDGED.includes(json?.code as string)) {
+    const { status, json, retried } = await this.caller.send(operation, request);
+    // Another caller may have banned or erased the player after the first try was stored.
+    const isOvertaken = retried && [401, 403, 404].includes(status);
+    if (status >= 400 && status < 500 && !isOvertaken && !JUDGED.includes(json?.code as string)) {
       const state = (await this.caller.call('getRun', { ids: [open] })).json?.status as string;
       if (UNSPENT.includes(state)) this.checked++;
       else this.caller.fault(`a finish refused with ${status} left its ticket ${state}`, request);

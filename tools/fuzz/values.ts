@@ -13,6 +13,7 @@ export interface Sources {
 const HOUR_MS = 3_600_000;
 const USUAL_LENGTH = 24;
 const USUAL_ITEMS = 4;
+const CHOOSERS = ['playerId', 'subject', 'name'];
 
 /** Text that has broken parsers, encoders and databases elsewhere. */
 // prettier-ignore
@@ -120,7 +121,11 @@ export function fieldsOf(
     [5, fc.subarray(optional, { maxLength: Math.min(2, optional.length) })],
     [1, fc.subarray(optional)],
   );
-  return chosen.chain((some) => {
+  // The document cannot say that most operations which take these need just one of them.
+  const choosers = optional.includes('playerId') ? optional.filter((name) => CHOOSERS.includes(name)) : [];
+  const chooser = fc.subarray(choosers, { maxLength: Math.min(1, choosers.length) });
+  return fc.tuple(chosen, chooser).chain(([others, one]) => {
+    const some = new Set([...others, ...one]);
     const present = [...required, ...some];
     return fc
       .tuple(...present.map((name) => values.get(name)!))

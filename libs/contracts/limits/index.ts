@@ -12,3 +12,4 @@ export * from './stats';
 export * from './webhooks';
 export * from './runtime';
 export * from './programs';
+export { DAY_MS } from './units';

@@ -1,10 +1,9 @@
 import { DateTime } from 'luxon';
-import type { CompetitionTerms } from '#contracts';
+import { DAY_MS, type CompetitionTerms } from '#contracts';
 
 export type Schedule = Pick<CompetitionTerms, 'opensAt' | 'closesAt' | 'repeat' | 'timeZone'>;
 
 const DAYS = { day: 1, week: 7 };
-const DAY_MS = 86_400_000;
 
 /**
  * Later rounds keep the first one's wall-clock times, so one may be an hour longer or shorter. One

@@ -1,8 +1,7 @@
 import { statfs } from 'node:fs/promises';
-import type { DiskPart, DiskUsage } from '#contracts';
+import { DAY_MS, type DiskPart, type DiskUsage } from '#contracts';
 import type { Database } from '#postgres';
 
-const DAY_MS = 86_400_000;
 /** The rate is that of a week, since weekends differ. */
 const RATE_DAYS = 7;
 const SAMPLED_EVENTS = 3000;

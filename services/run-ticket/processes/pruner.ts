@@ -1,12 +1,11 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
-import { PRUNE_LIMITS, type PruneAct, type PrunedStretch } from '#contracts';
+import { DAY_MS, PRUNE_LIMITS, type PruneAct, type PrunedStretch } from '#contracts';
 import { LogReader } from '#event-store';
 import { Bus, Unavailable } from '#messaging';
 import { QueryDatabase } from '#postgres';
 import { Clock, Log, repeat, Settings, Throttle, type Running } from '#runtime';
 
-const DAY_MS = 86_400_000;
 
 // The old runs of a stretch that have a log, and whether their own events or their game call for it.
 // A game that is not loaded has no boards to say which runs matter.

@@ -6,8 +6,10 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 export interface Flood {
   /** Taken in turn. */
   paths: string[];
-  /** Taken in turn. With any, the method is POST. */
+  /** Taken in turn. */
   bodies?: (string | Uint8Array)[];
+  /** By default POST if there are bodies, and else GET. */
+  method?: 'PUT';
   headers?: Record<string, string>;
   /** It keeps to this whether or not it has been answered. */
   perSecond: number;
@@ -80,7 +82,7 @@ function send(url: string, flood: Flood): void {
     const length = body ? `content-length: ${body.length + Number(stalls)}\r\n` : '';
     socket.cork();
     socket.write(
-      `${body ? 'POST' : 'GET'} ${paths[index % paths.length]} HTTP/1.1\r\n${lines}${length}\r\n`,
+      `${flood.method ?? (body ? 'POST' : 'GET')} ${paths[index % paths.length]} HTTP/1.1\r\n${lines}${length}\r\n`,
     );
     if (body) socket.write(body);
     socket.uncork();

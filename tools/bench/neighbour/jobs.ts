@@ -1,11 +1,11 @@
 /** Admins' jobs, on a log in which one player holds most of the runs. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LIMITS } from '#contracts';
+import { DAY_MS, LIMITS } from '#contracts';
 import { waitFor } from '../../harness/waiting';
 import { query } from '../../stack/sql';
 import { isCaughtUp, PATIENTLY, untilOverview, whole } from '../bench';
 import { seededName } from '../seed-log';
-import { HEAVY_RUNS, READ_ABOUT, type Scene } from './scene';
+import { addSums, HEAVY_RUNS, READ_ABOUT, type Scene } from './scene';
 
 /** Does the job, or as much as fits `seconds` where it can be stopped, and says what it did. */
 type Job = (scene: Scene, seconds: number) => Promise<string>;
@@ -37,6 +37,16 @@ function exporting(file: string): Job {
   };
 }
 
+/** Each time as soon as the last has ended. */
+function repeating(work: (scene: Scene) => Promise<unknown>): Job {
+  return async (scene, seconds) => {
+    const endsAt = performance.now() + seconds * 1000;
+    let done = 0;
+    for (; performance.now() < endsAt; done++) await work(scene);
+    return `${done} times`;
+  };
+}
+
 export const JOBS: Record<string, Job> = {
   async rebuild({ rig }) {
     const { generation } = await rig.client.admin.rebuild();
@@ -50,6 +60,26 @@ export const JOBS: Record<string, Job> = {
   'export-log': exporting('events.ndjson'),
 
   'export-board': exporting('board.csv'),
+
+  /** From the start of the log, as a new reader would. */
+  async feed(scene, seconds) {
+    let after: string | undefined;
+    const read = async () => ({ next: after } = await scene.rig.client.admin.feed.page({ after }));
+    return repeating(read)(scene, seconds);
+  },
+
+  'new-sums': repeating(async (scene) => (await addSums(scene))()),
+
+  /** The dashboard's heaviest views, far more often than it refreshes them. */
+  dashboard: repeating(({ rig: { client } }) =>
+    Promise.all([
+      client.admin.stats({ from: new Date(Date.now() - 366 * DAY_MS).toISOString().slice(0, 10) }),
+      client.admin.names.hidden(),
+      client.admin.review(),
+      client.admin.disk.usage(),
+      sleep(500),
+    ]),
+  ),
 
   /** Of the heavy player's runs while they are banned, so it starts at the first of those. */
   async reverify({ rig, heavy: { playerId } }, seconds) {

@@ -1,16 +1,17 @@
 /** The most expensive legal request of each route, at one client's whole budget. */
 import { randomUUID } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
-import { LIMITS, LOG_LIMITS, MIB, SHARE_LIMITS } from '#contracts';
+import { DAY_MS, GAME_LIMITS, LIMITS, LOG_LIMITS, MIB, SHARE_LIMITS } from '#contracts';
 import { tidehook } from '#games';
 import { longRun } from '../long-run';
 import type { Flood } from './flood';
-import type { Scene } from './scene';
+import { addSums, TEAMS, type Scene } from './scene';
 
 /** The default budgets, by the second. */
 const [WRITES, READS, STEPS] = [10, 100, 1000];
 const STEP = '/api/games/tidehook/action';
 const LONGEST_LOG = `S${'H1F1'.repeat(162_000)}E`;
+const LEVELS = '/api/games/tracks/modes';
 const HOLD = { type: 'tick', hold: true };
 
 export interface ExpensiveRequest extends Flood {
@@ -34,6 +35,16 @@ const friends = (one: string): string =>
 const asHeavy = ({ heavy }: Scene): Flood['headers'] => ({
   authorization: `Bearer ${heavy.token}`,
 });
+const asOwner = ({ rig }: Scene): Flood['headers'] => ({
+  authorization: `Bearer ${rig.adminToken}`,
+});
+const daysAgo = (days: number): string =>
+  new Date(Date.now() - days * DAY_MS).toISOString().slice(0, 10);
+/** Nearly the most JSON values that fit, and unlike those of any other `index`. */
+const filling = (bytes: number, index: number): number[] => [
+  index,
+  ...times(bytes / 2 - 10, (at) => at % 10),
+];
 const asList = (): string =>
   JSON.stringify({ name: 'list', actions: tidehook.decodeLog(longRun().play.log) });
 
@@ -128,10 +139,70 @@ export const REQUESTS: Record<string, Prepare> = {
     reading(
       ...times(250, (day) => [
         `/api/scores?limit=100&players=${friends(heavy.playerId)}`,
-        `/api/scores?limit=100&window=day&period=${new Date(Date.now() - day * 86_400_000).toISOString().slice(0, 10)}`,
+        `/api/scores?limit=100&window=day&period=${daysAgo(day)}`,
         `/api/players?playerId=${heavy.playerId}`,
       ]).flat(),
     ),
+
+  searches: () => reading(...times(1000, (n) => `/api/scores?limit=100&q=${n}`)),
+
+  podiums: () =>
+    reading(...['day', 'week', 'month'].map((window) => `/api/podiums?limit=50&window=${window}`)),
+
+  snapshots: () => reading('/api/scores/snapshot', '/api/scores/snapshot?per=player'),
+
+  /** More filtered boards than are kept, so that each is added up anew. */
+  sums: async (scene) => ({
+    ...reading(
+      ...times(150, (n) => [
+        `/api/scores?limit=100&board=clans&window=day&period=${daysAgo(n)}`,
+        `/api/scores?limit=100&board=totals&window=month&period=${daysAgo(31 * n).slice(0, 7)}`,
+        `/api/scores?limit=100&board=totals&team=Team+${n % TEAMS}`,
+      ]).flat(),
+    ),
+    tidy: await addSums(scene),
+  }),
+
+  'counted-runs': async (scene) => ({
+    ...reading(
+      ...['totals', 'totals&window=day', 'clans'].map(
+        (board) => `/api/scores/runs?limit=100&playerId=${scene.heavy.playerId}&board=${board}`,
+      ),
+    ),
+    tidy: await addSums(scene),
+  }),
+
+  'new-levels': (scene, seconds) => ({
+    method: 'PUT',
+    paths: times(WRITES * seconds, (n) => `/api/admin/games/tracks/modes/new-${n}`),
+    bodies: times(WRITES * seconds, (n) =>
+      JSON.stringify({ data: filling(GAME_LIMITS.modeDataBytes, n) }),
+    ),
+    headers: asOwner(scene),
+    perSecond: WRITES,
+    expected: 201,
+  }),
+
+  async 'level-data'({ rig }) {
+    const modes = times(10, (n) => `large-${n}`);
+    for (const [n, mode] of modes.entries())
+      await rig.client.admin.publishMode('tracks', mode, { data: filling(GAME_LIMITS.modeDataBytes, n) });
+    return { ...reading(...modes.map((mode) => `${LEVELS}/${mode}`)), headers: { 'accept-encoding': 'gzip' } };
+  },
+
+  async 'level-lists'({ rig }) {
+    for (let round = 0; round < 40; round++)
+      await Promise.all(times(25, () => rig.client.admin.publishMode('tracks', randomUUID(), {})));
+    return reading(`${LEVELS}?q=nowhere`, `${LEVELS}?limit=100`);
+  },
+
+  'vouched-tickets': (scene) => ({
+    paths: ['/api/admin/tickets'],
+    bodies: [JSON.stringify({ game: 'surge', subject: 'driver', params: filling(GAME_LIMITS.paramsBytes, 0) })],
+    headers: asOwner(scene),
+    perSecond: WRITES,
+    expected: 200,
+  }),
 
   'own-runs': (scene) => ({
     ...reading('/api/me/runs?limit=100', '/api/me/bests'),
@@ -149,7 +220,7 @@ export const REQUESTS: Record<string, Prepare> = {
 
   async competitions(scene) {
     const [opensAt, closesAt] = [1, 2].map((days) =>
-      new Date(Date.now() + days * 86_400_000).toISOString(),
+      new Date(Date.now() + days * DAY_MS).toISOString(),
     );
     const { competitions } = scene.rig.client.admin;
     const slugs = times(LOG_LIMITS.listedCompetitions, (index) => `cup-${index}`);

@@ -5,17 +5,26 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'no
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createClient, type Client } from '#client';
+import { SUM_LIMITS, type NewSummedBoard } from '#contracts';
 import { startRig, type Rig } from '../../stack/rig';
 import { withClient } from '../../stack/sql';
 import { isCaughtUp, startTheRest, untilOverview } from '../bench';
 import { seedLog, tidyUp } from '../seed-log';
+import { TRACKS_ENV } from '../sums';
 
 /** Each by a player of its own. */
 const OTHER_RUNS = 20_000;
 /** The neighbour asks about the first so many of their players, and no case bans those. */
 export const READ_ABOUT = 10_000;
 export const HEAVY_RUNS = 50_000;
+export const TEAMS = 500;
 const PLAYED_RUNS = 50;
+
+/** Over every run: one by player, and one by team with the most places. */
+const SUMS: NewSummedBoard[] = [
+  { slug: 'totals', game: 'surge', score: 'total' },
+  { slug: 'clans', game: 'surge', score: 'points', by: 'team', points: Array.from({ length: SUM_LIMITS.places }, (_, place) => SUM_LIMITS.places - place) },
+];
 
 export interface Scene {
   rig: Rig;
@@ -66,6 +75,7 @@ export async function withScene(
     }
     const key = randomBytes(16).toString('hex');
     const env = {
+      ...TRACKS_ENV,
       RATE_LIMIT: 'on',
       // So that each case can come from an address of its own, with whole budgets.
       TRUSTED_PROXIES: '127.0.0.1',
@@ -80,6 +90,14 @@ export async function withScene(
   } finally {
     rmSync(dataDir, { recursive: true });
   }
+}
+
+/** Defines `SUMS` and waits for the first page of each. Gives the function that deletes them. */
+export async function addSums({ client, rig }: Scene): Promise<() => Promise<unknown>> {
+  const { boards } = rig.client.admin;
+  for (const terms of SUMS) await boards.create(terms);
+  for (const { slug } of SUMS) await client.scores({ board: slug }, { retryForMs: 30_000 });
+  return () => Promise.all(SUMS.map(({ slug }) => boards.remove(slug)));
 }
 
 /** With owners and modes, on which Postgres insists. */
@@ -98,7 +116,7 @@ async function withRig(
 
 async function fill(rig: Rig): Promise<Scene['heavy']> {
   const { url } = rig.postgres;
-  await seedLog(url, OTHER_RUNS);
+  await seedLog(url, OTHER_RUNS, { game: 'surge', players: OTHER_RUNS, teams: TEAMS });
   await startTheRest(rig);
   await rig.ready();
   const heavy = await rig.createPlayer({ name: 'Heavy' });

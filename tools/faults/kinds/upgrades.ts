@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { ServiceName } from '#contracts';
+import { DAY_MS, type ServiceName } from '#contracts';
 import { waitFor } from '../../harness/waiting';
 import { builtFile } from '../../stack/built-file';
 import type { Replica } from '../../stack/rig';
@@ -9,7 +9,6 @@ import { drain, frozen, replicasOf, SLOW, type Fault, type Scene } from './fault
 
 /** As the operations page gives it. */
 const ORDER: ServiceName[] = ['replay-verifier', 'leaderboard', 'gateway', 'run-ticket'];
-const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** Every replica is replaced in turn, beside one that has stopped at an event too new for it. */
 async function roll(scene: Scene, oldService: ServiceName): Promise<void> {
