@@ -1,4 +1,7 @@
+import fc from 'fast-check';
+import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
 import { NameFilter, neutralNameOf } from './name-filter';
+import { isSuspect } from './suspect';
 
 const filterWith = (rules = {}) =>
   new NameFilter({ allowed: [], refused: [], names: [], ...rules });
@@ -45,4 +48,29 @@ test('a name is allowed for one player alone', () => {
   expect(filter.shown('ID-1', 'KIKE')).toBe('KIKE');
   expect(filter.shown('ID-1', 'fuck')).toBe(neutralNameOf('ID-1'));
   expect(filter.shown('kike', 'Kike')).toBe(neutralNameOf('kike'));
+});
+
+test('no text is cleared in which the library finds something', () => {
+  const { blacklistedTerms } = englishDataset.build();
+  const matcher = new RegExpMatcher({ blacklistedTerms, ...englishRecommendedTransformers });
+  const spelt = (node) =>
+    node.childNode
+      ? fc.oneof(fc.constant(''), spelt(node.childNode))
+      : node.chars
+        ? fc.constant(String.fromCodePoint(...node.chars))
+        : fc.constantFrom('x', '😀');
+  const disguise = fc.constantFrom(['a', '4'], ['s', '$'], ['c', 'с'], ['i', 'III'], ['', '']);
+  let found = 0;
+  for (const { pattern } of blacklistedTerms)
+    for (const [[plain, hidden], ...parts] of fc.sample(
+      fc.tuple(disguise, ...pattern.nodes.map(spelt)),
+      { seed: 1, numRuns: 10 },
+    )) {
+      const text = parts.join('').replace(plain, hidden);
+      if (!matcher.hasMatch(text)) continue;
+      found++;
+      expect([text, isSuspect(text)]).toEqual([text, true]);
+    }
+  expect(found).toBeGreaterThan(500);
+  expect(isSuspect('Marguerite')).toBe(false);
 });

@@ -1,6 +1,5 @@
 import { hash } from 'node:crypto';
-import { LRUCache } from 'lru-cache';
-import { NAME_LIMITS, type WordLists } from '#contracts';
+import type { WordLists } from '#contracts';
 import { guestNameKey, unaccented } from './comparison';
 import { offenceFinder, readingsOf } from './offensive';
 import { playerKey } from './player-key';
@@ -27,7 +26,6 @@ export const neutralNameOf = (player: string): string =>
 
 /** Decides which names the public may see. It never changes: new rules make a new one. */
 export class NameFilter {
-  private readonly verdicts = new LRUCache<string, boolean>({ max: NAME_LIMITS.keptVerdicts });
   private readonly allowedNames: Set<string>;
   private readonly tests: ((reading: string) => boolean)[];
 
@@ -40,12 +38,7 @@ export class NameFilter {
 
   refuses(name: string): boolean {
     if (!this.rules) return false;
-    let verdict = this.verdicts.get(name);
-    if (verdict === undefined) {
-      verdict = readingsOf(name).some((reading) => this.tests.some((test) => test(reading)));
-      this.verdicts.set(name, verdict);
-    }
-    return verdict;
+    return readingsOf(name).some((reading) => this.tests.some((test) => test(reading)));
   }
 
   /** `player` is the key of the player who has the name. */

@@ -4,6 +4,7 @@ import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'o
 import { NAME_LIMITS } from '#contracts';
 import { unaccented } from './comparison';
 import { asSeen } from './disguises';
+import { isSuspect } from './suspect';
 
 /** Many names hold these, as Dickinson and Fagersta do. Each counts only as a word, with the affixes below. */
 const SHORT_WORDS = new Set(
@@ -50,10 +51,12 @@ export function offenceFinder(allowed: readonly string[]): (reading: string) => 
       const rest = text.slice(match.endIndex).replace(/^(.)\1*/u, '');
       return PREFIX.test(text.slice(0, match.startIndex)) && SUFFIX.test(rest);
     });
-  // Many names differ only in a number.
   const verdicts = new LRUCache<string, boolean>({
     max: NAME_LIMITS.keptVerdicts,
     memoMethod: judge,
   });
-  return (reading) => verdicts.memo(reading.replace(NO_ENGLISH, ''));
+  return (reading) => {
+    const text = reading.replace(NO_ENGLISH, '');
+    return isSuspect(text) && verdicts.memo(text);
+  };
 }

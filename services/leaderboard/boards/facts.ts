@@ -1,6 +1,7 @@
 import { NameFilter } from '#names';
 import { KeyNumbers, NumberMap, Texts, withRoom } from '../index/index';
 import type { Change } from './changes';
+import { ShownNames } from './shown-names';
 
 /** A player who was banned, unbanned, renamed, moved or erased, so that any row of theirs may change. */
 export interface ChangedPlayer {
@@ -27,10 +28,18 @@ export class Facts {
   readonly approved = new Set<number>();
   readonly disqualified = new Set<number>();
   readonly erased = new Set<number>();
-  /** Every name that the public sees goes through it. */
-  nameFilter = new NameFilter();
+  shownNames = new ShownNames(new NameFilter());
   private countries = new Uint16Array(64);
   private readonly memberships = new NumberMap();
+
+  /** Every name that the public sees goes through it. */
+  get nameFilter(): NameFilter {
+    return this.shownNames.filter;
+  }
+
+  set nameFilter(filter: NameFilter) {
+    this.shownNames = new ShownNames(filter);
+  }
 
   nameOf(player: number): string {
     return this.names.get(player) ?? this.players.keyOf(player);

@@ -32,6 +32,11 @@ const MOST_LETTERS = 29;
 const TO_CAPITAL = -32;
 const isSmallLetter = (code: number): boolean => code >= 97 && code <= 122;
 
+/** Where each byte of an id stands in its text. Cutting up a hex string takes three times as long. */
+const ID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
+const HEX_DIGITS = Buffer.from('0123456789abcdef');
+const idChars = [...Buffer.alloc(36, '-')];
+
 const writer = new ByteWriter();
 
 /** The bytes last until the next call. `player` is the player's key. */
@@ -86,8 +91,12 @@ export function readLabel(
 }
 
 export function readId(reader: ByteReader): string {
-  const hex = reader.bytes.toString('hex', reader.at, (reader.at += ID_BYTES));
-  return `${hex.slice(0, 8)}-${hex.slice(8, 12)}-${hex.slice(12, 16)}-${hex.slice(16, 20)}-${hex.slice(20)}`;
+  for (const place of ID_PLACES) {
+    const byte = reader.bytes[reader.at++];
+    idChars[place] = HEX_DIGITS[byte >> 4];
+    idChars[place + 1] = HEX_DIGITS[byte & 15];
+  }
+  return String.fromCharCode(...idChars);
 }
 
 /** Most names are their player's key with a few capitals. Bit n + 1 says that letter n is one. */

@@ -5,6 +5,7 @@ import type { Answer, BoardScope, Course, Per } from '#contracts';
 import { Slicer } from '../../index/index';
 import type { Change, Entered, Entry } from '../changes';
 import type { ChangedPlayer, Facts } from '../facts';
+import { isoTime } from '../iso-time';
 import { printRows, type BoardKind, type FoundBoard, type View } from '../kind';
 import { utcDayOf, type Period } from '../periods';
 import type { Board } from './board';
@@ -145,7 +146,7 @@ export abstract class RankedRuns implements BoardKind {
       (playerId && this.facts.names.get(this.runs.player[row])) ??
       posted ??
       this.runs.labelOf(row, key).name;
-    const shown = this.facts.nameFilter.shown(key, name);
+    const shown = this.facts.shownNames.of(this.runs.player[row], key, name);
     return `"name":${JSON.stringify(shown)},"playerId":${JSON.stringify(playerId)}`;
   }
 
@@ -178,7 +179,7 @@ export abstract class RankedRuns implements BoardKind {
     const ranks = globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
     const who = this.whoOf(row, key, name);
     const pace = runs.live[row] ? '"pace":"live",' : '';
-    return `{"id":"${runId}",${ranks},${pace}"score":${score},"createdAt":"${new Date(at).toISOString()}",${who},${details}}`;
+    return `{"id":"${runId}",${ranks},${pace}"score":${score},"createdAt":"${isoTime(at)}",${who},${details}}`;
   }
 
   private judge(entry: Entry): void {
