@@ -28,7 +28,6 @@ const WATCHES_PER_SECOND = 20;
 const ANONYMOUS_PLAYERS = 500;
 const SHARE = {
   signedIn: 0.25,
-  async: 0.5,
   abandoned: 0.02,
   reading: 0.05,
   persistent: 0.5,
@@ -37,6 +36,8 @@ const SHARE = {
   checkpointed: 0.2,
   rewound: 0.25,
 };
+const ASYNC = { prefer: 'respond-async' };
+const PREFERENCES = [ASYNC, ASYNC, { prefer: 'return=minimal' }, undefined];
 const TRIES = 4;
 
 /** Players of every game, who arrive at a steady rate however the server fares. */
@@ -158,7 +159,7 @@ export class Load {
   /** Some players try again after an unknown outcome. None does after an acknowledgement. */
   private async send({ run, call: finish }: Finish, url?: string): Promise<boolean> {
     const { visitor } = this;
-    const headers = visitor.chance(SHARE.async) ? { prefer: 'respond-async' } : undefined;
+    const headers = visitor.pick(PREFERENCES);
     const call = { ...finish, headers, expected: [...finish.expected, 202] };
     for (let left = visitor.chance(SHARE.persistent) ? TRIES : 1; left > 0; left--) {
       const reply = await visitor.call(call, url);

@@ -8,7 +8,11 @@ import { lackFor, type Need } from './lab/needs';
 import { report } from './report';
 import { runTrial, type TrialOptions } from './trial';
 
-type Flags = Omit<TrialOptions, 'kinds'> & { only?: string[]; withRoot?: boolean; crowded?: boolean };
+type Flags = Omit<TrialOptions, 'kinds'> & {
+  only?: string[];
+  withRoot?: boolean;
+  crowded?: boolean;
+};
 
 const KINDS = [...FAULTS, SABOTAGE];
 

@@ -91,7 +91,8 @@ export async function fuzz(options: FuzzOptions): Promise<Findings> {
       apiKey,
     });
     const { caller } = found;
-    for (const { operationId } of caller.without(2)) caller.fault(`${operationId}: never succeeded`);
+    for (const { operationId } of caller.without(2))
+      caller.fault(`${operationId}: never succeeded`);
     await inspect(rig, caller);
     return { ...found, webhookPosts: receiver.requests.length };
   } finally {

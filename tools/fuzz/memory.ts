@@ -57,7 +57,9 @@ export class Memory {
       // Open tickets are many, and would crowd out the runs that most routes are about.
       if (value.status === 'open' && 'runId' in value) return;
       // No input takes an event's id.
-      const fields = Object.keys(value).filter((field) => field !== 'id' || !('position' in value && 'data' in value));
+      const fields = Object.keys(value).filter(
+        (field) => field !== 'id' || !('position' in value && 'data' in value),
+      );
       for (const field of fields) this.learn(path, value[field], field);
     } else if (value !== null) {
       this.add(name === 'id' ? meaningOfId(path) : name, value);

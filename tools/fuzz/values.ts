@@ -122,7 +122,9 @@ export function fieldsOf(
     [1, fc.subarray(optional)],
   );
   // The document cannot say that most operations which take these need just one of them.
-  const choosers = optional.includes('playerId') ? optional.filter((name) => CHOOSERS.includes(name)) : [];
+  const choosers = optional.includes('playerId')
+    ? optional.filter((name) => CHOOSERS.includes(name))
+    : [];
   const chooser = fc.subarray(choosers, { maxLength: Math.min(1, choosers.length) });
   return fc.tuple(chosen, chooser).chain(([others, one]) => {
     const some = new Set([...others, ...one]);

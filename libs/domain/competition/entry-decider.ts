@@ -67,11 +67,14 @@ export function streamsOfEntry(
   return [...streams, roundStream(ref), ...(firstId ? [attemptsStream(ref, firstId)] : [])];
 }
 
-/** That of the round which is open now. */
-export function modeOfEntry({ competition: state }: EntryState, now: number): string | undefined {
-  if (!state.terms) return undefined;
+/** That of the round which is open now. It has no rules version until it has been recorded as open. */
+export function courseOfEntry(
+  { competition: state }: EntryState,
+  now: number,
+): { mode?: string; rulesVersion?: number } {
+  if (!state.terms) return {};
   const round = roundAt(state.terms, now);
-  return roundIn(state, round).opened?.mode ?? modeOf(state.terms, round);
+  return roundIn(state, round).opened ?? { mode: modeOf(state.terms, round) };
 }
 
 /** Spends an attempt and opens its ticket in one decision, so that neither is ever without the other. */

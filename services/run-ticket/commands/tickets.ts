@@ -17,7 +17,7 @@ import {
   datedTicket,
   DEAD_TOKEN,
   entryDecider,
-  modeOfEntry,
+  courseOfEntry,
   NO_SUCH_ACCOUNT,
   NO_SUCH_RUN,
   runDecider,
@@ -113,7 +113,10 @@ export class Tickets {
       command: async (state) => {
         const { terms } = state.competition;
         const game = terms && this.catalogue.find(terms.game);
-        const mode = modeOfEntry(state, now);
+        const { mode, rulesVersion } = courseOfEntry(state, now);
+        // An entry with its own seed is on its mode's boards too, so it must be on the same track.
+        const fixedSeed =
+          game && this.catalogue.seedOf(game.slug, rulesVersion ?? game.rulesVersion, mode);
         const found =
           game && mode !== undefined ? await this.modes.find({ game: game.slug, mode }) : null;
         return {
@@ -123,7 +126,8 @@ export class Tickets {
           offeredModes: !found ? game?.modes : found.retired ? [] : [found.mode],
           modeHash: found?.hash,
           refusal: refuseUnvouched(game, opening),
-          ownSeed: terms?.seed === 'per-run' ? this.seeds.next(opening.requestId) : 0,
+          ownSeed:
+            terms?.seed === 'per-run' ? (fixedSeed ?? this.seeds.next(opening.requestId)) : 0,
           overloaded: terms !== undefined && this.isOverloaded(terms.game),
         };
       },

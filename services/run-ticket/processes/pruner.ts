@@ -6,7 +6,6 @@ import { Bus, Unavailable } from '#messaging';
 import { QueryDatabase } from '#postgres';
 import { Clock, Log, repeat, Settings, Throttle, type Running } from '#runtime';
 
-
 // The old runs of a stretch that have a log, and whether their own events or their game call for it.
 // A game that is not loaded has no boards to say which runs matter.
 const OLD_LOGS = {

@@ -186,8 +186,13 @@ export const REQUESTS: Record<string, Prepare> = {
   async 'level-data'({ rig }) {
     const modes = times(10, (n) => `large-${n}`);
     for (const [n, mode] of modes.entries())
-      await rig.client.admin.publishMode('tracks', mode, { data: filling(GAME_LIMITS.modeDataBytes, n) });
-    return { ...reading(...modes.map((mode) => `${LEVELS}/${mode}`)), headers: { 'accept-encoding': 'gzip' } };
+      await rig.client.admin.publishMode('tracks', mode, {
+        data: filling(GAME_LIMITS.modeDataBytes, n),
+      });
+    return {
+      ...reading(...modes.map((mode) => `${LEVELS}/${mode}`)),
+      headers: { 'accept-encoding': 'gzip' },
+    };
   },
 
   async 'level-lists'({ rig }) {
@@ -198,7 +203,13 @@ export const REQUESTS: Record<string, Prepare> = {
 
   'vouched-tickets': (scene) => ({
     paths: ['/api/admin/tickets'],
-    bodies: [JSON.stringify({ game: 'surge', subject: 'driver', params: filling(GAME_LIMITS.paramsBytes, 0) })],
+    bodies: [
+      JSON.stringify({
+        game: 'surge',
+        subject: 'driver',
+        params: filling(GAME_LIMITS.paramsBytes, 0),
+      }),
+    ],
     headers: asOwner(scene),
     perSecond: WRITES,
     expected: 200,

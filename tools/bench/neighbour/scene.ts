@@ -23,7 +23,13 @@ const PLAYED_RUNS = 50;
 /** Over every run: one by player, and one by team with the most places. */
 const SUMS: NewSummedBoard[] = [
   { slug: 'totals', game: 'surge', score: 'total' },
-  { slug: 'clans', game: 'surge', score: 'points', by: 'team', points: Array.from({ length: SUM_LIMITS.places }, (_, place) => SUM_LIMITS.places - place) },
+  {
+    slug: 'clans',
+    game: 'surge',
+    score: 'points',
+    by: 'team',
+    points: Array.from({ length: SUM_LIMITS.places }, (_, place) => SUM_LIMITS.places - place),
+  },
 ];
 
 export interface Scene {
