@@ -10,7 +10,7 @@ test('an entry that was read back from its table is stored with its new date, an
   expect(JSON.parse(batches)).toMatchObject([
     {
       columns: ['position', 'run_id', 'copied_from', 'as_of'],
-      rows: [{ position: 2, run_id: 'r', copied_from: 'c', as_of: 9 }],
+      rows: [[2, 'r', 'c', 9]],
     },
   ]);
 });

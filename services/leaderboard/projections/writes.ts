@@ -33,49 +33,50 @@ export function lastEntry(changes: Change[], position: number): Entry | undefine
 interface Batch {
   action: Change['action'];
   table: Change['table'];
-  key: string[];
-  columns: string[];
-  rows: Row[];
-  dates: number[];
+  fields: string[];
+  rows: unknown[][];
 }
+
+/** A result stays in the log, as it is a quarter of an entry's size and is seldom read. */
+const isStored = (field: string): boolean => field !== 'result' && field !== 'asOf';
+
+/** `jsonb` would reorder an object's keys, so that goes as text. */
+const cellOf = (value: unknown): unknown =>
+  value && typeof value === 'object' && !Array.isArray(value) ? JSON.stringify(value) : value;
 
 /** Null if there are no changes. */
 export function toBatches(changes: DatedChange[]): string | null {
-  const batches = new Map<string, { batch: Batch; fields: string[]; blank: Row }>();
+  const batches: Batch[] = [];
   for (const { action, table, row, asOf } of lastOfEachRow(changes)) {
-    const shape = `${action} ${table} ${Object.keys(row)}`;
-    const isDated = table === 'entries' && action !== 'erase';
-    if (!batches.has(shape)) {
-      // A result stays in the log, as it is a quarter of an entry's size and is seldom read.
-      // An entry that was read from the table has its old date.
-      const fields = Object.keys(row).filter((field) => field !== 'result' && field !== 'asOf');
-      const columns = [...fields.map(columnOf), ...(isDated ? ['as_of'] : [])];
-      const key = PRIMARY_KEYS[table].map(columnOf);
-      const blank = Object.fromEntries(columns.map((column) => [column, undefined]));
-      batches.set(shape, {
-        batch: { action, table, key, columns, rows: [], dates: [] },
-        fields,
-        blank,
-      });
-    }
-    const { batch, fields, blank } = batches.get(shape)!;
-    // Adding so many members one by one would make it a slow object.
-    const values = { ...blank };
-    fields.forEach((field, index) => (values[batch.columns[index]] = row[field]));
-    if (isDated) values.as_of = asOf;
-    batch.rows.push(values);
-    batch.dates.push(asOf);
+    const fields = Object.keys(row).filter(isStored);
+    let batch = batches.find(
+      (each) =>
+        each.action === action &&
+        each.table === table &&
+        each.fields.length === fields.length &&
+        each.fields.every((field, n) => field === fields[n]),
+    );
+    if (!batch) batches.push((batch = { action, table, fields, rows: [] }));
+    const cells = fields.map((field) => cellOf(row[field]));
+    cells.push(asOf);
+    batch.rows.push(cells);
   }
-  return batches.size > 0 ? JSON.stringify([...batches.values()].map(({ batch }) => batch)) : null;
+  return batches.length > 0 ? JSON.stringify(batches.map(withColumns)) : null;
+}
+
+function withColumns({ action, table, fields, rows }: Batch): object {
+  const columns = fields.map(columnOf);
+  // Each row ends with its date, which an entry keeps.
+  if (table === 'entries' && action !== 'erase') columns.push('as_of');
+  return { action, table, key: PRIMARY_KEYS[table].map(columnOf), columns, rows };
 }
 
 /** Merges the changes to each row into one, so that the order of the batches does not matter. */
 function lastOfEachRow(changes: DatedChange[]): Iterable<Write> {
-  const last = new Map<string, Write>();
+  const last = new Map<unknown, Write>();
   for (const change of changes as Write[]) {
     const { action, table, row, asOf } = change;
-    const which = action === 'erase' ? asOf : PRIMARY_KEYS[table].map((field) => row[field]);
-    const key = `${table} ${JSON.stringify(which)}`;
+    const key = keyOf(change);
     const before = last.get(key);
     if (!before || before.action === 'delete' || action === 'delete') last.set(key, change);
     else {
@@ -84,4 +85,11 @@ function lastOfEachRow(changes: DatedChange[]): Iterable<Write> {
     }
   }
   return last.values();
+}
+
+function keyOf({ action, table, row, asOf }: Write): unknown {
+  if (action === 'erase') return `${table} ${asOf}`;
+  // Nearly all are entries, and a number is the cheapest key.
+  if (table === 'entries') return row.position;
+  return `${table} ${JSON.stringify(PRIMARY_KEYS[table].map((field) => row[field]))}`;
 }
