@@ -15,10 +15,10 @@ export interface Proposal extends Decided {
 }
 
 const READ = { name: 'read-streams', text: 'SELECT * FROM run_ticket.read_streams($1)' };
-const APPEND = { name: 'append', text: 'SELECT * FROM run_ticket.append_decisions($1, $2, $3)' };
+const APPEND = { name: 'append', text: 'SELECT * FROM run_ticket.append_decisions($1, $2)' };
 const APPEND_ALONE = {
   name: 'append-alone',
-  text: 'SELECT * FROM run_ticket.append_decision($1, $2, $3, $4, $5, $6)',
+  text: 'SELECT * FROM run_ticket.append_decision($1, $2, $3, $4, $5)',
 };
 const END_STUCK_WRITER = {
   name: 'end-stuck-writer',

@@ -1,6 +1,13 @@
 /** Turns decisions into the arguments of `append_decisions`. */
 import { deflateRawSync } from 'node:zlib';
-import { EVENTS, LOG_LIMITS, type DomainEvent, type LoggedEvent, type Placement } from '#contracts';
+import {
+  EVENTS,
+  JUST_BEFORE,
+  LOG_LIMITS,
+  type DomainEvent,
+  type LoggedEvent,
+  type Placement,
+} from '#contracts';
 
 /** An event that has yet to get its position. */
 export type Candidate = DomainEvent & Omit<Placement, 'position'>;
@@ -11,10 +18,18 @@ export interface Decided {
   candidates: Candidate[];
 }
 
-/** Streams that are called by a name or a subject. An account's is called by its id. */
-const PERSONAL_STREAM = /^(name:|subject:|player:(?!ID-))/;
+type Fields = Record<string, unknown>;
 
-const DEFLATING = { level: 1, windowBits: 12, memLevel: 5, chunkSize: 1024 };
+/** Those of the SQL type `run_ticket.batch`. */
+// prettier-ignore
+const COLUMNS = [
+  'readers', 'read_streams', 'read_versions', 'last_ids', 'unerased',
+  'decisions', 'ids', 'streams', 'versions', 'types', 'times',
+  'data', 'metadata', 'players', 'personal', 'secrets', 'end_streams',
+] as const;
+type Columns = Record<(typeof COLUMNS)[number], unknown[]>;
+
+const DEFLATING = { level: 1, windowBits: 12, memLevel: 4, chunkSize: 1024 };
 
 /** Setting zlib up costs far more than a short log could save, so that becomes a stored block: RFC 1951, 3.2.4. */
 function deflate(log: string): Buffer {
@@ -26,61 +41,66 @@ function deflate(log: string): Buffer {
   return block;
 }
 
+/** Such a verdict is stored without its `submission` and its metadata, which a read puts back. */
+function repeatsSubmission(event: Candidate, before: Candidate | undefined): boolean {
+  if (event.type !== 'RunVerified' || before?.type !== 'RunSubmitted') return false;
+  const { position, at } = event.data.submission;
+  return position === JUST_BEFORE && at === before.at && event.metadata === before.metadata;
+}
+
 export class Rows {
-  private readonly expected: object[] = [];
-  private readonly candidates: object[] = [];
+  /** What few rows have is set by index, so that its column is mostly empty. */
+  private readonly batch = Object.fromEntries<unknown[]>(COLUMNS.map((c) => [c, []])) as Columns;
   private readonly logs: Buffer[] = [];
-  private logBytes = 0;
 
   add(decision: number, { histories, candidates }: Decided): void {
+    const { batch } = this;
     for (const [stream, history] of histories) {
-      const unerased = history.length > 1 && !history[1].erased ? history[1].position : undefined;
-      const last = history.at(-1)?.id;
-      this.expected.push({ decision, stream, version: history.length, last_id: last, unerased });
+      const row = batch.readers.push(decision) - 1;
+      batch.read_streams.push(stream);
+      batch.read_versions.push(history.length);
+      if (history.length > 0) batch.last_ids[row] = history.at(-1)!.id;
+      if (history.length > 1 && !history[1].erased) batch.unerased[row] = history[1].position;
     }
-    const aliases = new Map<string, string>();
-    for (const candidate of candidates) {
-      const { id, stream, version } = candidate;
-      if (version === 1 && PERSONAL_STREAM.test(stream)) aliases.set(stream, `alias:${id}`);
-      this.candidates.push(this.rowOf(decision, candidate, aliases.get(stream)));
-    }
+    candidates.forEach((candidate, n) =>
+      this.addEvent(decision, candidate, repeatsSubmission(candidate, candidates[n - 1])),
+    );
   }
 
-  values(): [expected: string, candidates: string, logs: Buffer] {
-    const logs = Buffer.concat(this.logs);
-    return [JSON.stringify(this.expected), JSON.stringify(this.candidates), logs];
+  values(): [batch: string, logs: Buffer[]] {
+    return [JSON.stringify(this.batch), this.logs];
   }
 
   /** Its personal and secret fields, and a submission's input log, are stored beside the log. */
-  private rowOf(decision: number, candidate: Candidate, alias: string | undefined): object {
-    const { id, stream, version, type, at, metadata } = candidate;
-    const definition = EVENTS[type];
-    const fields = candidate.data as Record<string, unknown>;
-    const data: typeof fields = {};
-    let personal: typeof fields | undefined;
-    let secrets: typeof fields | undefined;
+  private addEvent(decision: number, event: Candidate, isRepeat: boolean): void {
+    const { batch } = this;
+    const definition = EVENTS[event.type];
+    const fields = event.data as Fields;
+    const data: Fields = {};
+    let personal: Fields | undefined;
+    let secrets: Fields | undefined;
     for (const field in fields) {
-      if (fields[field] === undefined) continue;
+      if (fields[field] === undefined || (isRepeat && field === 'submission')) continue;
       if (definition.secret?.includes(field)) (secrets ??= {})[field] = fields[field];
       else if (definition.personal?.includes(field)) (personal ??= {})[field] = fields[field];
       else data[field] = fields[field];
     }
-    // prettier-ignore
-    const row: typeof fields = {
-      decision, id, stream, alias, version, type, at, metadata, data, personal, secrets,
-      ends_stream: definition.endsStream,
-    };
-    if (candidate.type !== 'RunSubmitted') return row;
 
-    const { player, log } = candidate.data;
-    row.player = player;
-    if (log === undefined) return row;
+    const row = batch.decisions.push(decision) - 1;
+    batch.ids.push(event.id);
+    batch.streams.push(event.stream);
+    batch.versions.push(event.version);
+    batch.types.push(event.type);
+    batch.times.push(event.at);
+    batch.data.push(data);
+    batch.metadata.push(isRepeat ? null : event.metadata);
+    if (personal || secrets) batch.personal[row] = personal ?? {};
+    if (secrets) batch.secrets[row] = secrets;
+    if (definition.endsStream) batch.end_streams[row] = true;
+    if (event.type !== 'RunSubmitted') return;
+
+    batch.players[row] = event.data.player;
+    if (event.data.log !== undefined) this.logs[row] = deflate(event.data.log);
     data.log = undefined;
-    const deflated = deflate(log);
-    row.log_start = this.logBytes;
-    row.log_bytes = deflated.length;
-    this.logs.push(deflated);
-    this.logBytes += deflated.length;
-    return row;
   }
 }

@@ -5,7 +5,7 @@ GRANT USAGE ON SCHEMA leaderboard, run_ticket TO replayboard_boards;
 GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA leaderboard TO replayboard_boards;
 GRANT EXECUTE ON FUNCTION run_ticket.head, run_ticket.check_log, run_ticket.read_log, run_ticket.skim_log,
     run_ticket.read_types, run_ticket.last_event, run_ticket.player_of, run_ticket.as_of,
-    run_ticket.keys_of, run_ticket.latest_webhook_event, run_ticket.read_webhooks
+    run_ticket.keys_of, run_ticket.iso_time, run_ticket.latest_webhook_event, run_ticket.read_webhooks
   TO replayboard_boards;
 GRANT SELECT, INSERT, UPDATE, DELETE
   ON leaderboard.generations, leaderboard.entries, leaderboard.bans, leaderboard.accounts,

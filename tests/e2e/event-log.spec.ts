@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { Client } from 'pg';
 import { accept, refuse } from '#contracts';
-import { BatchedLog, CommandHandler, EventStore } from '#event-store';
+import { BatchedLog, CommandHandler, EventStore, Rows } from '#event-store';
 import { Unavailable } from '#messaging';
 import { Database } from '#postgres';
 import { Throttle, PACKAGE_ROOT } from '#runtime';
@@ -24,18 +24,17 @@ async function connect(role = 'owner') {
 
 /** Each decision is a list of `[stream, version, data]`. Gives the first position of each that held. */
 async function append(session, decisions) {
-  const candidates = decisions.flatMap((events, decision) =>
-    events.map(([stream, version, data]) => ({
-      ...{ decision, stream, version, id: randomUUID(), at: new Date(), metadata: {} },
+  const batch = new Rows();
+  decisions.forEach((events, decision) => {
+    const candidates = events.map(([stream, version, data]) => ({
+      ...{ stream, version, id: randomUUID(), at: new Date(), metadata: {} },
       ...{ type: 'NameClaimed', data: { v: 1, ...data } },
-    })),
-  );
-  const expected = candidates.map((event) => ({ ...event, version: event.version - 1 }));
-  const { rows } = await session.query('SELECT * FROM run_ticket.append_decisions($1, $2, $3)', [
-    JSON.stringify(expected),
-    JSON.stringify(candidates),
-    '',
-  ]);
+    }));
+    const histories = events.map(([stream, version]) => [stream, Array(version - 1).fill({})]);
+    batch.add(decision, { histories: new Map(histories), candidates });
+  });
+  const text = 'SELECT * FROM run_ticket.append_decisions($1, $2)';
+  const { rows } = await session.query(text, batch.values());
   return Object.fromEntries(rows.map(({ decision, position }) => [decision, Number(position)]));
 }
 
@@ -83,7 +82,7 @@ test.each([
   ['run-ticket', 'DELETE FROM run_ticket.aliases'],
   ['run-ticket', 'DELETE FROM run_ticket.input_logs'],
   ['leaderboard', `SELECT run_ticket.read_streams('[]')`],
-  ['leaderboard', "SELECT run_ticket.append_decisions('[]', '[]', '')"],
+  ['leaderboard', "SELECT run_ticket.append_decisions('{}', '{}')"],
   ['leaderboard', 'SELECT FROM run_ticket.personal'],
 ])('%s may not %s', async (service, statement) => {
   const session = await connect(service);
@@ -137,6 +136,22 @@ test('concurrent writers with conflicting batches leave no gap and lose no event
   ).toEqual(acknowledged);
   expect(conflicts).toBeGreaterThan(0);
 });
+
+test.each(['run:raced', 'name:raced'])(
+  'a decision on %s that loses its race while it waits for the lock is dropped',
+  async (stream) => {
+    const [first, second] = [await connect(), await connect()];
+    await first.query('BEGIN');
+    await append(first, [[[stream, 1]]]);
+    const waiting = append(second, [[[stream, 1]], [[`${stream}-not`, 1]]]);
+    const WAITERS = "SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted AND pid = $1";
+    await until(async () =>
+      expect((await owner.query(WAITERS, [second.processID])).rowCount).toBe(1),
+    );
+    await first.query('COMMIT');
+    expect(Object.keys(await waiting)).toEqual(['1']);
+  },
+);
 
 test('a session that sits on the append lock is ended, and its event with it', async () => {
   const stuck = await connect();

@@ -112,7 +112,7 @@ describe('Postgres refuses', () => {
     ['run-ticket', 'CREATE TABLE run_ticket.more ()'],
     ['run-ticket', 'SELECT FROM leaderboard.entries'],
     ['leaderboard', 'SELECT FROM run_ticket.events'],
-    ['leaderboard', "SELECT run_ticket.append_decisions('[]', '[]', '')"],
+    ['leaderboard', "SELECT run_ticket.append_decisions('{}', '{}')"],
     ['leaderboard', 'DROP TABLE leaderboard.entries CASCADE'],
   ])('%s: %s', async (service, statement) => {
     const database = new Client(rig.databaseUrls[service]);

@@ -65,7 +65,7 @@ describe('a late copy of a request', () => {
   });
 });
 
-test('a submission and its verdict are one commit', async () => {
+test('a submission and its verdict are one commit, which stores what they share once', async () => {
   const { runId } = await rig.score('One', 1);
   const { rows } = await database.query(
     'SELECT type, xmin::text AS commit FROM run_ticket.events WHERE stream = $1 AND version > 1',
@@ -73,6 +73,15 @@ test('a submission and its verdict are one commit', async () => {
   );
   expect(rows.map(({ type }) => type).sort()).toEqual(['RunSubmitted', 'RunVerified']);
   expect(rows[0].commit).toBe(rows[1].commit);
+
+  const [, submitted, verified] = (await admin.run(runId)).events;
+  const { position, at, metadata } = submitted;
+  const { game, rulesVersion, hash } = submitted.data;
+  const about = { game, rulesVersion, hash, name: 'One', player: 'one' };
+  expect(verified.data.submission).toEqual({ position, at, ...about });
+  expect(verified.metadata).toEqual(metadata);
+  const KEPT_APART = 'SELECT FROM run_ticket.personal WHERE position = $1';
+  expect((await database.query(KEPT_APART, [verified.position])).rowCount).toBe(0);
 });
 
 test('an empty input log has a replay, and an absent one has none', async () => {

@@ -1,6 +1,12 @@
 /** How many runs a second could pass the log's one lock, if nothing else took any time. */
 import { randomUUID } from 'node:crypto';
-import { DELIVERY_LIMITS, SERVICES, type LoggedEvent } from '#contracts';
+import {
+  DELIVERY_LIMITS,
+  JUST_BEFORE,
+  SERVICES,
+  type LoggedEvent,
+  type RunVerified,
+} from '#contracts';
 import { Rows, type Candidate } from '#event-store';
 import { startRig } from '../stack/rig';
 import { query, withClient } from '../stack/sql';
@@ -27,6 +33,9 @@ export const appendLock: Scenario = async ({ rig }) => {
   await drive(rig.url, { next: from([finishing(ticket)]) });
   const run = await query<Candidate>(rig.postgres.url, ONE_RUN, `run:${ticket.runId}`);
   Object.assign(run[1].data, { log: (await rig.client.replay(ticket.runId)).log });
+  // As they were decided, before a read made them whole.
+  run[2].metadata = run[1].metadata;
+  Object.assign((run[2] as Candidate & RunVerified).data.submission, { position: JUST_BEFORE });
 
   const bare = await startRig({ replicas: Object.fromEntries(SERVICES.map((name) => [name, 0])) });
   try {
@@ -63,7 +72,7 @@ function appendsOfBatch([opened, ...finished]: Candidate[], size: number): Appen
 }
 
 function write(url: string, batches: Append[][], size: number): Promise<void> {
-  const text = 'SELECT * FROM run_ticket.append_decisions($1, $2, $3)';
+  const text = 'SELECT * FROM run_ticket.append_decisions($1, $2)';
   return withClient(url, async (client) => {
     for (let batch; (batch = batches.pop());) {
       for (const values of batch) {

@@ -31,7 +31,7 @@ const EVENTS = `(
   SELECT 3 * n + e.version AS position,
     (lpad(to_hex(3 * n + e.version), 8, '0') || right(gen_random_uuid()::text, 28))::uuid AS id,
     'run:' || runs.id AS stream, e.version, e.type, at, e.data::jsonb, e.personal::jsonb, e.player, e.log,
-    jsonb_build_object('commandId', runs.id, 'requestId', n::text) AS metadata
+    CASE WHEN e.version < 3 THEN jsonb_build_object('commandId', runs.id, 'requestId', n::text) END AS metadata
   FROM runs, LATERAL (
     SELECT *, format('"name":"%s","player":"%s","hash":"%s"', name, key, rpad(id::text, 43, '0'))
       || coalesce(',"team":"' || team || '"', '') AS who
@@ -40,9 +40,7 @@ const EVENTS = `(
   LATERAL (VALUES
     (1, 'RunOpened', format('{%s%s,"expiresAt":"%s"}', opened, ',"playerId":"' || account || '"', ${isoText("at + interval '3 hours'")}), NULL, NULL, NULL),
     (2, 'RunSubmitted', format('{%s}', submitted), format('{%s}', who), key, log),
-    (3, 'RunVerified', format('{%s}', verified), format(
-      '{"submission":{%s,%s,"position":%s,"at":"%s"}}', course, who, 3 * n + 2, ${isoText('at')}),
-      NULL, NULL)
+    (3, 'RunVerified', format('{%s}', verified), NULL, NULL, NULL)
   ) e (version, type, data, personal, player, log))`;
 
 const STORE = `, kept_apart AS (
@@ -106,7 +104,7 @@ export function seedLog(
       playOf(n, world, runs > MOST_PLAYERS || world.modes ? SHORT_LOG_CHARS : Infinity),
     );
     await client.query(
-      `CREATE TEMPORARY TABLE plays AS SELECT * FROM json_to_recordset($1) AS (play integer, game text, mode text, course text,
+      `CREATE TEMPORARY TABLE plays AS SELECT * FROM json_to_recordset($1) AS (play integer, game text, mode text,
          opened text, submitted text, verified text, log text, score bigint, "tieBreak" bigint, details text)`,
       [JSON.stringify(plays)],
     );
@@ -140,7 +138,7 @@ function playOf(play: number, { game, modes }: World, logChars: number): object 
   const row = Object.fromEntries(Object.entries(outcome.row).sort());
   return {
     ...{ play, score, tieBreak, details: JSON.stringify({ durationMs, flags: [], ...row }) },
-    ...{ game, mode: course.mode, course: JSON.stringify(course).slice(1, -1) },
+    ...{ game, mode: course.mode },
     opened: members({ ...course, seed }),
     submitted: members({ ...course, durationMs: inputs.durationMs }),
     log: deflateRawSync(inputs.log.slice(0, logChars), { level: 1 }).toString('hex'),
