@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Catalogue } from '#catalogue';
+import { Catalogue, isMode } from '#catalogue';
 import {
   LIMITS,
   modeDataStream,
@@ -38,6 +38,9 @@ export class Modes {
     modes: readonly string[],
     need?: 'tickets',
   ): Promise<string | undefined> {
+    // Postgres refuses some text that no mode can hold.
+    const odd = modes.find((mode) => !isMode(mode));
+    if (odd !== undefined) return odd;
     const found = await Promise.all(modes.map((mode) => this.find({ game, mode })));
     return modes.find((_, index) => !found[index] || (need && found[index].retired));
   }
