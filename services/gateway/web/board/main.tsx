@@ -27,7 +27,7 @@ function BoardPage(): VNode {
   const game = list?.games.find(({ slug }) => slug === pathEnd());
   const { data: picked, error: trouble } = useQuery({
     queryKey: ['mode', game?.slug, asked.mode],
-    queryFn: async () => ({ mode: await modeToShow(game!, asked.mode), asked: asked.mode }),
+    queryFn: async () => ({ ...(await modeToShow(game!, asked.mode)), asked: asked.mode }),
     enabled: game !== undefined,
     placeholderData: keepPreviousData,
     staleTime: 'static',
@@ -49,7 +49,10 @@ function BoardPage(): VNode {
   const course = competition ? { competition, round } : { game: slug, ...own };
   const title = contest
     ? `${roundName(contest)} · ${roundState(contest)}`
-    : (competition ?? summed?.name ?? board ?? courseName(course, list));
+    : (competition ??
+      summed?.name ??
+      board ??
+      courseName({ ...course, mode: picked.name ?? mode }, list));
   document.title = `${title} · Replayboard`;
   return (
     <div class="column">

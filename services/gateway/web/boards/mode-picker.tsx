@@ -10,11 +10,16 @@ const SHOWN_MODES = 12;
 const READ_MODES = 100;
 
 /** The mode that was asked for if the game has it, and else its first. */
-export async function modeToShow(game: GameSummary, asked?: string): Promise<string | undefined> {
-  if (!game.hasModes) return undefined;
-  if (asked && (game.modes.includes(asked) || (await ifFound(client.mode(game.slug, asked)))))
-    return asked;
-  return game.modes.at(0) ?? (await client.modes(game.slug, { limit: 1 })).modes.at(0)?.mode;
+export async function modeToShow(
+  { slug, hasModes, modes }: GameSummary,
+  asked?: string,
+): Promise<{ mode?: string; name?: string }> {
+  if (!hasModes) return {};
+  if (asked && modes.includes(asked)) return { mode: asked };
+  const published = asked && (await ifFound(client.mode(slug, asked)));
+  if (published) return published;
+  if (modes.length > 0) return { mode: modes[0] };
+  return (await client.modes(slug, { limit: 1 })).modes.at(0) ?? {};
 }
 
 async function search(slug: string, typed: string): Promise<ModeSummary[]> {
