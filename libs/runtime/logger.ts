@@ -66,7 +66,9 @@ export function asText(line: string): string {
 export function nestLogger(log: Logger): LoggerService {
   return {
     log: (message) => log.debug(String(message)),
-    warn: (message) => log.warn(String(message)),
+    // That context only warns of the preview from which the API's document is made.
+    warn: (message, context) =>
+      log[context === 'NestApplicationContext' ? 'debug' : 'warn'](String(message)),
     error(message, stack) {
       // Start-up ends with its one line.
       if (message instanceof SettingError) return;
