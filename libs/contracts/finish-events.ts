@@ -13,12 +13,14 @@ import type { Submission, Submitted } from './run-requests';
 import type { Traced } from './traced';
 import type { Replayed, RunInput } from './verification';
 
+/** What a finish waits for: word that it is stored, its ranks too, or those and its board's top. */
+export type Wants = 'stored' | 'ranks' | 'top';
+
 /** A request that waits at a gateway. */
 export interface Waiter extends Traced {
   gateway: string;
   id: number;
-  /** It waits only until the run is stored, and wants no ranks. */
-  async?: true;
+  wants: Wants;
 }
 
 /** A submission, with what its gateway says of its ticket. run-ticket checks that. */

@@ -12,6 +12,7 @@ import { ApiModule } from './routes/api.module';
 import { BoardLane } from './routes/boards/board-lane';
 import { GamesModule } from './routes/games/games.module';
 import { PagesModule } from './routes/pages/pages.module';
+import { FinishLane } from './routes/runs/finish-lane';
 
 @Module({
   imports: [CatalogueModule, ApiModule, GamesModule, PagesModule],
@@ -31,7 +32,9 @@ export async function createApp(host: Host): Promise<NestFastifyApplication> {
     adapter,
     { logger: nestLogger(host.log), abortOnError: false, bodyParser: false },
   );
-  app.get(Admission).attachTo(adapter.getInstance(), app.get(BoardLane).take);
+  app
+    .get(Admission)
+    .attachTo(adapter.getInstance(), [app.get(BoardLane).take, app.get(FinishLane).take]);
   app.get(Observation).attachTo(adapter.getInstance());
   return app;
 }

@@ -1,20 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FastifyInstance } from 'fastify';
 import { GATEWAY_LIMITS } from '#contracts';
 import { NatsTransport } from '#messaging';
 import { explainListenError, Host, startHosted, type Start } from '#runtime';
 import { createApp } from './app';
 import { prepareDrain } from './http/drain';
 import { LiveBoards } from './routes/boards/live-boards';
-import { traceFinishes } from './routes/runs/finish-traces';
 import { Finishes } from './routes/runs/finishes';
 
 export const start: Start = (settings, substitutes = {}) => {
   const host = new Host('gateway', settings, substitutes);
   return startHosted(host, async () => {
     const app = await createApp(host);
-    const { spans } = host.tracer;
-    if (spans) traceFinishes(app.getHttpAdapter().getInstance() as FastifyInstance, spans);
     const strategy = new NatsTransport(host.bus, host.log);
     strategy.wildcards = [app.get(Finishes).gatewayId];
     // It subscribes at once and is ready only with NATS, which the pages need not wait for.

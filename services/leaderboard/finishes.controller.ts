@@ -39,7 +39,8 @@ export class FinishesController {
       position: position - 1,
       latest: position,
     }));
-    const { runs, tops } = await this.standings.of(positions, true);
+    const withTops = verdicts.some(({ waiter }) => waiter.wants === 'top');
+    const { runs, tops } = await this.standings.of(positions, true, withTops);
     const ids = verdicts.map(({ waiter }) => waiter.id);
     this.bus.emit('ranked', { ids, runs, tops }, verdicts[0].waiter.gateway);
   }

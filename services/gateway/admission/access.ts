@@ -33,6 +33,8 @@ export type Applicant = Pick<
 > &
   Partial<Pick<FastifyRequest, 'share' | 'payer' | 'admin' | 'routeOptions'>>;
 
+export type Admitted = Applicant & Pick<FastifyRequest, 'share'>;
+
 export function isAdminRule(access: AccessRule): access is AdminRole {
   return ADMIN_ROLES.includes(access as AdminRole);
 }

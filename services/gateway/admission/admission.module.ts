@@ -9,6 +9,7 @@ import { Budgets } from './budgets';
 import { FairQueue } from './fair-queue';
 import { Gatekeeper } from './gatekeeper';
 import { InputPipe } from './input.pipe';
+import { Lanes } from './lanes';
 import { PlayerBudgets } from './player-budgets';
 
 const SHARED = [
@@ -17,6 +18,7 @@ const SHARED = [
   Deadlines,
   FairQueue,
   Gatekeeper,
+  Lanes,
   Observation,
   PlayerBudgets,
   SignIn,

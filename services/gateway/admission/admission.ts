@@ -5,15 +5,16 @@ import { CORS_HEADERS, PREFLIGHT_HEADERS } from '../http/cors';
 import { Deadlines } from '../http/deadline';
 import { sendProblem } from '../http/problem';
 import { Refused } from '../http/refused';
-import { isAdminRule, type AccessRule } from './access';
+import { isAdminRule, type AccessRule, type Admitted } from './access';
 import { Gatekeeper } from './gatekeeper';
 import { RequestLine } from './request-line';
 import { chargeForReply } from './share';
 
 declare module 'http' {
   interface IncomingMessage {
-    /** Leads from a body to the client who pays for it. */
-    reply: FastifyReply;
+    /** These two lead from a body to the client who pays for it, and to its answer. */
+    request: Admitted;
+    response: ServerResponse;
     /** It stood in line for too long. */
     isTooLate: boolean;
   }
@@ -30,12 +31,13 @@ export class Admission {
     private readonly deadlines: Deadlines,
   ) {}
 
-  attachTo(server: FastifyInstance, lane?: Lane): void {
+  attachTo(server: FastifyInstance, lanes: Lane[] = []): void {
     const line = new RequestLine(server.server, this.deadlines);
     server.server.removeAllListeners('request').on('request', (message, response) =>
       line.admit((isTooLate) => {
         message.isTooLate = isTooLate;
-        if (!lane?.(message, response)) server.routing(message, response);
+        message.response = response;
+        if (!lanes.some((lane) => lane(message, response))) server.routing(message, response);
       }),
     );
 
@@ -55,7 +57,7 @@ export class Admission {
       request.access = access ?? accessWithoutRoute(request);
       // Left unread until the guards have passed the request; InputPipe reads it.
       request.body = request.raw;
-      request.raw.reply = reply;
+      request.raw.request = request;
       reply.header('x-request-id', request.id);
       reply.header('cache-control', 'no-store');
       reply.header('x-content-type-options', 'nosniff');

@@ -15,8 +15,8 @@ const client = (name) => new Share(name, NO_LIMITS);
 
 /** Sends so much of a body that declares no length. */
 async function upload(share, mib, { name = share.client, use = ({ length }) => length } = {}) {
-  const reply = { request: { share }, raw: new EventEmitter() };
-  const message = Object.assign(new PassThrough(), { headers: {}, reply });
+  const links = { request: { share }, response: new EventEmitter() };
+  const message = Object.assign(new PassThrough(), { headers: {} }, links);
   const read = reader.read(message, Infinity, use).catch(() => evicted.push(name));
   for (let sent = 0; sent < mib; sent++) message.write(ONE_MIB);
   await nextTurn();

@@ -44,7 +44,11 @@ export class BodyReader {
   }
 
   /** It is paid for and queued before it is read, so a burst waits in its senders' sockets. */
-  private async readLarge<T>(upload: Upload, { reply }: IncomingMessage, use: Use<T>): Promise<T> {
+  private async readLarge<T>(
+    upload: Upload,
+    { response }: IncomingMessage,
+    use: Use<T>,
+  ): Promise<T> {
     const { share, length } = upload;
     // Until it is read, such a body cannot have been sent, so its sender is not yet waiting for an answer.
     const stillSending = (length ?? 0) > UPLOAD_LIMITS.socketBytes;
@@ -78,8 +82,8 @@ export class BodyReader {
       share.bytesInFlight -= this.inFlight.get(upload) ?? 0;
       this.inFlight.delete(upload);
       // The slot is kept until the answer, since a finish has most of its work still ahead.
-      if (reply.raw.destroyed) this.queue.leave(job);
-      else reply.raw.once('close', () => this.queue.leave(job));
+      if (response.destroyed) this.queue.leave(job);
+      else response.once('close', () => this.queue.leave(job));
     }
   }
 

@@ -17,7 +17,7 @@ export class InputPipe implements PipeTransform {
     if (!metatype || type !== 'body') return value;
     const message = value as IncomingMessage;
     // In an admin's body, a filter that was dropped for being empty would widen an act.
-    const allowsEmpty = !isAdminRule(message.reply.request.access);
+    const allowsEmpty = !isAdminRule(message.request.access);
     return this.bodies.read(message, LIMITS.otherBodyBytes, (body) =>
       readBody(metatype, orRefuse(parseFields(body, allowsEmpty)), allowsEmpty),
     );

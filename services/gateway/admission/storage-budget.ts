@@ -1,7 +1,7 @@
-import type { FastifyRequest } from 'fastify';
 import { GATEWAY_LIMITS } from '#contracts';
 import { STUDIO_HOLDER } from '../auth/sign-in';
 import { Refused } from '../http/refused';
+import type { Admitted } from './access';
 import type { Share, ShareLimits } from './share';
 
 /** Bounds what a client adds to the log. */
@@ -10,7 +10,7 @@ export class StorageBudget {
 
   /** Charges for `store`, unless it is refused or says that it stored nothing. */
   async spend<T>(
-    request: FastifyRequest,
+    request: Admitted,
     bytes: number,
     store: () => Promise<T>,
     storedNothing: (result: T) => boolean = () => false,
@@ -30,7 +30,7 @@ export class StorageBudget {
   }
 
   /** Anyone can make guests, so their address pays. A studio's players pay for themselves, under a ceiling for their address. */
-  private payersOf({ payer, share }: FastifyRequest): Share[] {
+  private payersOf({ payer, share }: Admitted): Share[] {
     if (!payer) return [];
     if (!payer.id.startsWith(STUDIO_HOLDER)) return [share];
     const storedBytes = share.limits.storedBytes * GATEWAY_LIMITS.keyBudgetFactor;

@@ -26,7 +26,7 @@ export class Upload {
     private readonly maxBytes: number,
     private readonly grew: (upload: Upload, bytes: number) => void,
   ) {
-    this.share = message.reply.request.share;
+    this.share = message.request.share;
     const declared = Number(message.headers['content-length']);
     if (declared > maxBytes) throw tooLarge(maxBytes);
     if (message.destroyed) throw brokenOff();

@@ -5,6 +5,9 @@ import { Unavailable } from '#messaging';
 
 const { answerMs, deadlineStepMs, mostHeldMs, heldCountsMs } = GATEWAY_WAITS;
 
+/** Every deadline passes, met or not, so they share one error. */
+const TOO_LATE = new Unavailable('The server is too busy to answer in time');
+
 /** For a `Batcher` whose requests any of several replicas may take. */
 export const IMPATIENT = { patienceMs: GATEWAY_WAITS.batchPatienceMs };
 
@@ -46,7 +49,7 @@ export class Deadlines {
     this.byDueTime.set(dueAt, controller.signal);
     const expire = (): void => {
       this.byDueTime.delete(dueAt);
-      controller.abort(new Unavailable('The server is too busy to answer in time'));
+      controller.abort(TOO_LATE);
     };
     setTimeout(expire, Math.max(1, Math.ceil(dueAt - now))).unref();
     return controller.signal;

@@ -1,5 +1,4 @@
 import { createParamDecorator } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
 import { quote, Refused } from './refused';
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
@@ -11,7 +10,7 @@ export function requireUuid(id: string, of: string): string {
 }
 
 /** The `:id` of the path, which from here on is also in the request's log line. */
-export function runIdInPath(request: FastifyRequest): string {
+export function runIdInPath(request: { params: unknown; runId?: string }): string {
   return (request.runId = requireUuid((request.params as { id: string }).id, 'run'));
 }
 

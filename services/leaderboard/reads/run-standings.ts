@@ -15,7 +15,7 @@ import { Store } from '../projections/store';
 import type { Rankings } from '../projections/rankings';
 
 /** The tops that one reply holds, each once. */
-type Tops = Map<Ladder, { index: number; text: string }>;
+type Tops = Map<Ladder, { index: number; text(): string }>;
 
 /** Where single runs stand. This is where a finish gets its ranks. */
 @Injectable()
@@ -25,7 +25,7 @@ export class RunStandings {
     private readonly store: Store,
   ) {}
 
-  async of(runs: RunPositions[], wait: boolean): Promise<Standings> {
+  async of(runs: RunPositions[], wait: boolean, withTops = true): Promise<Standings> {
     const { holdMs, stragglerMs } = BOARD_LIMITS;
     // A finish needs no look at the log's head: its own events are as new as its request.
     const areNew = wait && runs.every(({ position, latest }) => latest <= position + 1);
@@ -45,7 +45,7 @@ export class RunStandings {
 
     const tops: Tops = new Map();
     const progress = runs.map((run) => progressOf(rankings, run, verdictOf(run), tops));
-    return { runs: progress, tops: [...tops.values()].map(({ text }) => text) };
+    return { runs: progress, tops: [...tops.values()].map(({ text }) => (withTops ? text() : '')) };
   }
 
   /** From the tables, the verdicts that memory no longer has. */
@@ -112,7 +112,7 @@ function progressOf(
     result: verdict.result!,
     flags: verdict.flags,
   };
-  if (!tops.has(ladder)) tops.set(ladder, { index: tops.size, text: home.top(ladder) });
+  if (!tops.has(ladder)) tops.set(ladder, { index: tops.size, text: () => home.top(ladder) });
   const status = facts.bans.has(verdict.player) ? 'banned' : 'verified';
   return { status, standing, top: tops.get(ladder)!.index };
 }

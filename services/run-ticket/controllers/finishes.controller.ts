@@ -43,7 +43,7 @@ export class FinishesController {
 
   /** Sends a run on to the leaderboard, if it was stored just now together with its verdict. */
   private goesOn({ finish: { waiter, trace } }: Passed, answer: Answer<Submitted>): boolean {
-    if (!waiter || waiter.async || !answer.ok) return false;
+    if (!waiter || waiter.wants === 'stored' || !answer.ok) return false;
     const { position, latest, repeat } = answer.value;
     waiter.trace = trace;
     return !repeat && latest > position && this.broadcaster.attach(latest, waiter);

@@ -10,6 +10,7 @@ import {
   type Finish,
   type Submission,
   type Submitted,
+  type Wants,
 } from '#contracts';
 import { Batcher, Bus, cutIntoBatches, JOB_BATCHES } from '#messaging';
 import { IMPATIENT } from '../../http/deadline';
@@ -55,13 +56,13 @@ export class Finishes {
 
   constructor(private readonly bus: Bus) {}
 
-  /** Has it replayed, stored and, unless it is `async`, ranked. */
-  async send(finish: Finish, async: boolean): Promise<Answer<Stored>> {
+  /** Has it replayed, stored and, if it `wants` more, ranked. */
+  async send(finish: Finish, wants: Wants): Promise<Answer<Stored>> {
     const lane = this.laneOf(rulesetName(finish));
     if (!this.bus.connected || performance.now() < lane.bypassedUntil)
       return this.storeFirst(finish);
 
-    const heard = await this.announce(lane, finish, async);
+    const heard = await this.announce(lane, finish, wants);
     if (heard && (heard.ok || heard.code !== 'unavailable')) return heard;
     const answer = await this.storeFirst(finish);
     if (!answer.ok) return answer;
@@ -86,13 +87,9 @@ export class Finishes {
     waiting.resolve(answer);
   }
 
-  private announce(
-    lane: Lane,
-    finish: Finish,
-    async: boolean,
-  ): Promise<Answer<Stored> | undefined> {
+  private announce(lane: Lane, finish: Finish, wants: Wants): Promise<Answer<Stored> | undefined> {
     const id = ++this.lastId;
-    finish.waiter = { gateway: this.gatewayId, id, async: async || undefined };
+    finish.waiter = { gateway: this.gatewayId, id, wants };
     // The rest of this turn's requests belong in the same message.
     if (lane.unsent.push(finish) === 1) setImmediate(() => this.publish(lane));
     // The look comes after the turn's reads, so that a stall of this process is not taken for silence.

@@ -10,15 +10,13 @@ import { Viewer, type Visitor } from '../../admission/viewer';
 import { PlayerMaySignIn, SIGN_IN } from '../../auth/player.guard';
 import { bearerOf } from '../../http/bearer';
 import { Refused } from '../../http/refused';
-import { JSON_TYPE, NOT_MODIFIED, type CustomReply } from '../../http/replies';
-import { RunId, runIdInPath, runLocation } from '../../http/run-id';
+import { NOT_MODIFIED, type CustomReply } from '../../http/replies';
+import { RunId } from '../../http/run-id';
 import { Games } from '../games/games';
+import { FinishLane } from './finish-lane';
 import { Opens, type Opener } from './opener';
 import { Replays } from './replays';
 import { Runs } from './runs';
-
-const RESPOND_ASYNC = /(^|,)\s*respond-async\s*($|[,;])/i;
-const MINIMAL = /(^|,)\s*return\s*=\s*"?minimal"?\s*($|[,;])/i;
 
 @ApiTags('Runs')
 @Controller('api/runs')
@@ -26,6 +24,7 @@ export class RunsController {
   constructor(
     private readonly games: Games,
     private readonly runs: Runs,
+    private readonly lane: FinishLane,
     private readonly replays: Replays,
     private readonly budgets: Budgets,
     private readonly players: PlayerBudgets,
@@ -60,7 +59,7 @@ export class RunsController {
     return ticket;
   }
 
-  /** Its body is read by its ticket's game, so `FinishParser` validates it, and no pipe. */
+  /** `FinishLane` answers it. A request comes this way only if its path is spelled oddly. */
   @Post(':id/finish')
   @ApiBody({ type: FinishBody })
   @ApiExtension(SIGN_IN, 'optional')
@@ -72,6 +71,7 @@ export class RunsController {
       '`return=minimal` leaves `scores` and `podium` out, which are most of the reply. `respond-async` answers 202 as soon as the run is stored.',
   })
   @Endpoint('writes', 'Submit a run’s inputs', {
+    lane: true,
     description:
       'The server replays the inputs against the ticket’s seed and ranks its own result. The same submission is safe to send again, even after the ticket has expired. If the ticket has no player, a player’s token makes the run theirs. If a guest’s token was replaced after it opened the ticket, the new one is needed.',
     replies: {
@@ -98,25 +98,9 @@ export class RunsController {
       'verification_pending',
     ],
   })
-  async finishRun(@Res() reply: FastifyReply): Promise<void> {
-    const { request } = reply;
-    const runId = runIdInPath(request);
-    const prefer = String(request.headers.prefer ?? '');
-    const isAsync = RESPOND_ASYNC.test(prefer);
-    const submitted = await this.runs.submit(runId, request, isAsync);
-    if (submitted.terms.playerId) this.players.finished(request, runId);
-
-    if (isAsync) {
-      const accepted: AcceptedRun = { runId, status: 'pending' };
-      reply.code(202).header('preference-applied', 'respond-async');
-      return void reply.header('location', runLocation(runId)).send(accepted);
-    }
-    const { run, top } = await this.runs.awaitRank(submitted);
-    let json = JSON.stringify(run);
-    if (MINIMAL.test(prefer)) reply.header('preference-applied', 'return=minimal');
-    // The top is nearly all of the reply, and one text of it serves a whole batch of finishes.
-    else json = `${json.slice(0, -1)},${top}}`;
-    void reply.header('location', runLocation(runId)).type(JSON_TYPE).send(json);
+  finishRun(@Res() reply: FastifyReply): void {
+    const { params, raw } = reply.request;
+    this.lane.finish((params as { id: string }).id, raw, reply.hijack().raw);
   }
 
   @Get(':id')

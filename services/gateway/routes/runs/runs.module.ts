@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { GamesModule } from '../games/games.module';
 import { FinishEventsController } from './finish-events.controller';
+import { FinishLane } from './finish-lane';
 import { FinishParser } from './finish-parser';
 import { Finishes } from './finishes';
 import { Replays } from './replays';
@@ -12,7 +13,7 @@ import { TicketsController } from './tickets.controller';
 @Module({
   imports: [GamesModule],
   controllers: [RunsController, TicketsController, FinishEventsController],
-  providers: [FinishParser, Finishes, Replays, RunStandings, Runs],
+  providers: [FinishLane, FinishParser, Finishes, Replays, RunStandings, Runs],
   exports: [Replays],
 })
 export class RunsModule {}

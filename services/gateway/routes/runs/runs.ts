@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import {
   GATEWAY_LIMITS,
@@ -18,11 +17,13 @@ import {
   type Standing,
   type Ticket,
   type Timing,
+  type Wants,
 } from '#contracts';
 import { Batcher, Bus } from '#messaging';
 import { Clock, Throttle, Settings } from '#runtime';
 import { BodyReader } from '../../admission/body-reader';
 import { Budgets } from '../../admission/budgets';
+import type { LaneRequest } from '../../admission/lanes';
 import { tokenHashOf } from '../../auth/guest-token';
 import type { Visitor } from '../../admission/viewer';
 import { SignIn } from '../../auth/sign-in';
@@ -32,7 +33,6 @@ import { orRefuse, Refused } from '../../http/refused';
 import { runLocation } from '../../http/run-id';
 import type { TicketTerms } from './finish-body';
 import { FinishParser } from './finish-parser';
-import { traceOf } from './finish-traces';
 import { Finishes, type Stored } from './finishes';
 import { RunStandings } from './run-standings';
 
@@ -44,7 +44,8 @@ export interface SubmittedRun {
   /** As the log has them: a repeat of a finish cannot change them. */
   receipts: Receipts;
   deadline: AbortSignal;
-  verdictDue: AbortSignal;
+  /** When its request's time began, by `performance.now()`. */
+  since: number;
 }
 
 /** A `FinishedRun`, but for its board's top, which the leaderboard has already written as JSON. */
@@ -94,22 +95,27 @@ export class Runs {
     return ticket;
   }
 
-  /** Reads a finish by its ticket's rules, and has it stored. An `async` one waits for no ranks. */
-  async submit(runId: string, request: FastifyRequest, async = false): Promise<SubmittedRun> {
+  /** Reads a finish by its ticket's rules, and has it stored. */
+  async submit(
+    runId: string,
+    request: LaneRequest,
+    wants: Wants,
+    trace?: string,
+  ): Promise<SubmittedRun> {
     const { id: requestId, raw: message } = request;
-    const { deadline, verdictDue, terms, play, finishedAt } = await this.bodies.read(
+    const { deadline, since, terms, play, finishedAt } = await this.bodies.read(
       message,
       LIMITS.finishBodyBytes,
       async (body, waitedMs) => {
         const deadline = this.deadlines.start(undefined, waitedMs);
-        const verdictDue = this.deadlines.start(LIMITS.verdictWaitMs, waitedMs);
+        const since = performance.now() - waitedMs;
         const known = this.unusedTickets.get(runId);
         const terms: DatedTicket | RunFacts =
           known && known !== TRIED ? known : await this.facts(runId, deadline);
         const finishedAt = this.clock.now();
         const context = { keys: this.settings.receiptKeys, finishedAt, ...terms };
         const play = orRefuse(await this.parser.parse(body, context, deadline));
-        return { deadline, verdictDue, terms, play, finishedAt };
+        return { deadline, since, terms, play, finishedAt };
       },
     );
     const { game, rulesVersion, mode, modeHash, vouched, seed } = terms;
@@ -121,7 +127,7 @@ export class Runs {
     // This may be the server's first sight of their JWT, whose claims give the run its name and team.
     if (vouched && token) await within(deadline, this.signIn.followClaims(token, requestId));
     const ticketAgeMs = finishedAt - Date.parse(terms.openedAt);
-    const [trace, tokenHash] = [traceOf(message), tokenHashOf(token)];
+    const tokenHash = tokenHashOf(token);
     // prettier-ignore
     const finish: Finish = {
       runId, requestId, trace, claimant, tokenHash, game, rulesVersion, mode, modeHash, vouched, seed,
@@ -132,22 +138,26 @@ export class Runs {
       within(
         deadline,
         this.earnsReplay(terms, finishedAt)
-          ? this.finishes.send(finish, async)
+          ? this.finishes.send(finish, wants)
           : this.finishes.storeFirst(finish),
       );
     const stored = orRefuse(await this.withinBudget(finish, request, deadline, send));
     this.unusedTickets.delete(runId);
     if ('progress' in stored)
-      return { runId, terms, stored, receipts: play.receipts, deadline, verdictDue };
+      return { runId, terms, stored, receipts: play.receipts, deadline, since };
     stored.trace = trace;
-    return { runId, terms, stored, receipts: stored.receipts, deadline, verdictDue };
+    return { runId, terms, stored, receipts: stored.receipts, deadline, since };
   }
 
   /** Waits for a submitted run to reach the boards. */
   async awaitRank(submitted: SubmittedRun): Promise<RankedRun> {
-    const { runId, terms, stored, deadline, verdictDue } = submitted;
+    const { runId, terms, stored, deadline, since } = submitted;
+    const verdictDue = (): AbortSignal =>
+      this.deadlines.start(LIMITS.verdictWaitMs, performance.now() - since);
     const { progress, top } =
-      'progress' in stored ? stored : await this.standings.afterVerdict(terms, stored, verdictDue);
+      'progress' in stored
+        ? stored
+        : await this.standings.afterVerdict(terms, stored, verdictDue());
     switch (progress.status) {
       // The ban came after the run was stored. It has no ranks until the ban is lifted.
       case 'banned':
@@ -229,7 +239,7 @@ export class Runs {
 
   private async withinBudget(
     { runId, log }: Finish,
-    request: FastifyRequest,
+    request: LaneRequest,
     deadline: AbortSignal,
     send: () => Promise<Answer<Stored>>,
   ): Promise<Answer<Stored>> {
