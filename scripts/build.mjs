@@ -1,6 +1,7 @@
 // Builds dist/: the Prisma clients, the services and tools, and the web pages.
 import { execFileSync } from 'node:child_process';
 import {
+  appendFileSync,
   chmodSync,
   existsSync,
   readdirSync,
@@ -59,6 +60,14 @@ for (const path of readdirSync('dist', { recursive: true })) {
   if (!stem) continue;
   if (existsSync(`${stem}.ts`)) makePortable(`dist/${path}`);
   else for (const end of ['.js', '.js.map', '.d.ts']) rmSync(`dist/${stem}${end}`, { force: true });
+}
+
+// tsc turns `export *` into getters, and V8 cannot inline a call through those. An `import()` finds
+// no names in a copy, so this is only for libraries that are always required.
+const AS_VALUES = 'module.exports = { __esModule: true, ...exports };\n';
+for (const library of ['contracts', 'domain', 'event-store', 'messaging', 'names', 'runtime']) {
+  const file = `dist/libs/${library}/index.js`;
+  if (!readFileSync(file, 'utf8').endsWith(AS_VALUES)) appendFileSync(file, AS_VALUES);
 }
 if (existsSync('dist/tools/cli/main.js')) chmodSync('dist/tools/cli/main.js', 0o755);
 

@@ -1,15 +1,15 @@
 import { RUNTIME_LIMITS } from '#contracts';
 import type { Running, Start, Substitutes } from './host';
-import { keepNextTickFast } from './next-tick';
 import { SettingError } from './setting-values';
 import { readSettings } from './settings';
+import { tuneV8 } from './tune-v8';
 
 /** The exit code for a bad setting or a port in use, which a restart would not mend. */
 export const BAD_SETTING_EXIT_CODE = 78;
 
 /** Runs a service as this process: settings from the environment, and a drain on SIGTERM or Ctrl-C. */
 export async function runAsProcess(start: Start, substitutes?: Substitutes): Promise<void> {
-  keepNextTickFast();
+  tuneV8();
   try {
     const settings = readSettings(process.env);
     let running: Running | undefined = undefined;
