@@ -63,13 +63,11 @@ export class FeedStream {
   append(events: FeedEvent[], lastSequence: number): Promise<void> {
     return this.ask(async () => {
       const connection = this.bus.require();
+      const options = { headers: headers() };
+      options.headers.set('Content-Type', 'application/cloudevents+json');
       for (const [index, event] of events.entries()) {
-        const [subject, body] = [
-          subjects.replace('>', event.type),
-          Buffer.from(JSON.stringify(event)),
-        ];
-        const options = { headers: headers() };
-        options.headers.set('Content-Type', 'application/cloudevents+json');
+        const subject = subjects.replace('>', event.type);
+        const body = Buffer.from(JSON.stringify(event));
         options.headers.set('Nats-Expected-Last-Sequence', String(lastSequence + index));
         if (index < events.length - 1) connection.publish(subject, body, options);
         else await jetstream(connection, OPTIONS).publish(subject, body, options);

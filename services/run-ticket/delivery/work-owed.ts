@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Gauge, Registry } from 'prom-client';
-import { isVerdict, LOG_LIMITS, type LoggedEvent } from '#contracts';
+import { FIRST_REQUEST, isVerdict, LOG_LIMITS, type LoggedEvent } from '#contracts';
 import type { Follower } from '#event-store';
 import { Unavailable } from '#messaging';
 import type { SnapshotQuery } from '#postgres';
@@ -81,8 +81,9 @@ async function project(events: LoggedEvent[], query: SnapshotQuery): Promise<voi
       owed.set(stream, { stream, position, since: at, partOf });
       settled.delete(stream);
     } else if (isVerdict(event)) {
-      owed.delete(stream);
-      settled.add(stream);
+      const wasOnThisPage = owed.delete(stream);
+      // Before its submission, a run had no row.
+      if (!wasOnThisPage || event.data.request !== FIRST_REQUEST) settled.add(stream);
     } else if (type === 'PlayerErased') {
       erased.push(...(event.data.positions ?? []));
     } else if (type === 'GameReverificationRequested' || type === 'GameReverificationStopped') {
