@@ -29,7 +29,7 @@ const COLUMNS = [
 ] as const;
 type Columns = Record<(typeof COLUMNS)[number], unknown[]>;
 
-const DEFLATING = { level: 1, windowBits: 12, memLevel: 4, chunkSize: 1024 };
+const DEFLATING = { level: 1, windowBits: 12, memLevel: 5, chunkSize: 1024 };
 
 /** Setting zlib up costs far more than a short log could save, so that becomes a stored block: RFC 1951, 3.2.4. */
 function deflate(log: string): Buffer {

@@ -25,7 +25,7 @@ export const LOG_LIMITS = {
   /** Of the input logs in one append, all of which are deflated without a pause. */
   appendBytes: MIB,
   /** An input log of up to this size is stored as it is. */
-  storedLogBytes: 256,
+  storedLogBytes: KIB,
   /** Events in one broadcast. A name's key, a reason and a stack are up to a few KB each. */
   broadcastEvents: 64,
   /** What the longest log leaves of a message for the rest of a run's events. */
