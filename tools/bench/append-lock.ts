@@ -13,6 +13,7 @@ import { query, withClient } from '../stack/sql';
 import { report, secondsFor, whole, type Scenario } from './bench';
 import { finishing, openTickets } from './exchanges';
 import { drive, from } from './load';
+import { repeatOnRelease } from './release';
 
 const RUNS = 16_000;
 /** Enough that one is always waiting for the lock, with its text already parsed. */
@@ -28,7 +29,8 @@ const ONE_RUN = `
 type Append = ReturnType<Rows['values']>;
 
 /** Copies of one real run are appended to a log of their own, which no service follows. */
-export const appendLock: Scenario = async ({ rig }) => {
+export const appendLock: Scenario = async (bench) => {
+  const { rig } = bench;
   const [ticket] = await openTickets(rig.url, 1);
   await drive(rig.url, { next: from([finishing(ticket)]) });
   const run = await query<Candidate>(rig.postgres.url, ONE_RUN, `run:${ticket.runId}`);
@@ -52,6 +54,7 @@ export const appendLock: Scenario = async ({ rig }) => {
   } finally {
     await bare.stop();
   }
+  await repeatOnRelease(bench, 'append-lock', 'appendLock');
 };
 
 /** One append opens the batch's tickets, and the next finishes them. */

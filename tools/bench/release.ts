@@ -1,8 +1,10 @@
 /** Earlier releases, for the benchmark and the upgrade test to run beside today's code. */
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, renameSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { PACKAGE_ROOT } from '../../libs/runtime/package-root';
+import type { Bench } from './bench';
 
 export const LAST_RELEASE = '1da84cd';
 /** The release that wrote format 1. */
@@ -19,6 +21,14 @@ export function prepareRelease(commit = RELEASED_COMMIT): string {
     stdio: ['ignore', 'ignore', 'inherit'],
   });
   return folder;
+}
+
+/** If there is a release to compare with, runs its own copy of a scenario that knows the tables. */
+export async function repeatOnRelease(bench: Bench, file: string, scenario: string): Promise<void> {
+  if (!bench.release) return;
+  console.log(`The same on the release, ${LAST_RELEASE}:`);
+  const load = createRequire(join(folderOf(LAST_RELEASE), 'package.json'));
+  await load(`./dist/tools/bench/${file}.js`)[scenario]({ ...bench, rig: bench.release });
 }
 
 function folderOf(commit: string): string {

@@ -5,6 +5,7 @@ import { query, withClient } from '../stack/sql';
 import { report, secondsFor, WAIT_LIMIT_MS, whole, type Scenario } from './bench';
 import { finishing, openTickets } from './exchanges';
 import { drive, from } from './load';
+import { repeatOnRelease } from './release';
 import { untilSnapshots } from './seed-log';
 import { meterCpu } from './usage';
 
@@ -61,7 +62,8 @@ async function checkpointPast(client: Client, position: number): Promise<number>
 }
 
 /** By how much the tables and their indexes grow with real tickets, and then with their finishes. */
-export const disk: Scenario = async ({ rig }) => {
+export const disk: Scenario = async (bench) => {
+  const { rig } = bench;
   const measure = async (): Promise<Bytes> => {
     await rig.client.admin.overview();
     await untilSnapshots(rig.postgres.url);
@@ -77,4 +79,5 @@ export const disk: Scenario = async ({ rig }) => {
   await reportGrowth('A ticket that is never used');
   await drive(rig.url, { next: from(tickets.map(finishing)) });
   await reportGrowth('A run, with its ticket');
+  await repeatOnRelease(bench, 'size', 'disk');
 };
