@@ -1,5 +1,5 @@
 import { NameFilter } from '#names';
-import { KeyNumbers, NumberMap, Texts, withRoom } from '../index/index';
+import { KeyNumbers, mayHold, NumberMap, Texts, withRoom } from '../index/index';
 import type { Change } from './changes';
 import { ShownNames } from './shown-names';
 
@@ -41,8 +41,10 @@ export class Facts {
     this.shownNames = new ShownNames(filter);
   }
 
-  nameOf(player: number): string {
-    return this.names.get(player) ?? this.players.keyOf(player);
+  /** What a search finds a player by, unless it plainly lacks the text. An anonymous one's is their key. */
+  nameWith(text: string, player: number): string | undefined {
+    const name = this.names.bytesOf(player) ?? this.players.bytesOf(player);
+    return mayHold(name, text) ? name.bytes.toString('utf8', name.start, name.end) : undefined;
   }
 
   countryOf(player: number): number {

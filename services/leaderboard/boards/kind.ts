@@ -30,8 +30,8 @@ export interface View {
   rows: Record<Per, RankIndex>;
   /** Among players, by a player's key; null if they have no row here. */
   rankOf(player: string): number | null;
-  /** Of a row's player. That of an anonymous one is their key. */
-  nameOf(row: number): string;
+  /** The name that a search finds a row by. It may be left out if it lacks the text. */
+  nameWith(text: string, row: number): string | undefined;
   playerOf(row: number): string;
   /** A row as JSON. A snapshot gives the score that it had. */
   print(row: number, rank: number, score?: number): string;

@@ -122,6 +122,19 @@ function copy(from: Buffer, start: number, end: number, to: Buffer, at: number):
   while (start < end) to[at++] = from[start++];
 }
 
+/** False only for ASCII that, in small letters, lacks the text. It spares a search a million strings. */
+export function mayHold({ bytes, start, end }: Span, text: string): boolean {
+  for (let at = start; at < end; at++) {
+    if (bytes[at] > 127) return true;
+    let same = 0;
+    while (at + same < end && toSmall(bytes[at + same]) === text.charCodeAt(same))
+      if (++same === text.length) return true;
+  }
+  return false;
+}
+
+const toSmall = (code: number): number => (code >= 65 && code <= 90 ? code + 32 : code);
+
 export function isAt({ bytes, start, end }: Span, other: Buffer, at: number): boolean {
   while (start < end) if (bytes[start++] !== other[at++]) return false;
   return true;

@@ -7,7 +7,7 @@ export { RowTable, type RankKey } from './row-table';
 export { Order } from './order';
 export { RankIndex } from './rank-index';
 
-export { ByteReader, ByteStore, ByteWriter, type Span } from './bytes';
+export { ByteReader, ByteStore, ByteWriter, mayHold, type Span } from './bytes';
 export { withRoom, withValue, type Column } from './columns';
 export { KeyNumbers } from './key-numbers';
 export { NumberMap } from './number-map';

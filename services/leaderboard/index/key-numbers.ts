@@ -43,6 +43,10 @@ export class KeyNumbers {
     return this.keys.bytes.toString('utf8', this.ends[id - 1], this.ends[id]);
   }
 
+  bytesOf(id: number): Span {
+    return { bytes: this.keys.bytes, start: this.ends[id - 1], end: this.ends[id] };
+  }
+
   private spanOf(key: string): Span {
     const { scratch } = this;
     scratch.end = 0;

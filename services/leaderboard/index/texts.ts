@@ -1,4 +1,4 @@
-import { ByteStore, ByteWriter } from './bytes';
+import { ByteStore, ByteWriter, type Span } from './bytes';
 import { withRoom } from './columns';
 
 /** Short texts by number. As strings they would take several times the memory. */
@@ -9,6 +9,13 @@ export class Texts {
 
   get(index: number): string | undefined {
     return this.places[index] ? this.store.readerAt(this.places[index]).text() : undefined;
+  }
+
+  bytesOf(index: number): Span | undefined {
+    if (!this.places[index]) return undefined;
+    const reader = this.store.readerAt(this.places[index]);
+    const length = reader.number();
+    return { bytes: reader.bytes, start: reader.at, end: reader.at + length };
   }
 
   /** A text that is replaced leaves its old bytes unused until the next load. */

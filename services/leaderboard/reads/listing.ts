@@ -12,6 +12,10 @@ export interface Listing {
   slice(start: number, end: number): { row: number; rank: number; exact?: boolean }[];
 }
 
+const [LISTED, PARTIAL, WHOLE] = [1, 2, 3];
+/** Passing over a row is far quicker than reading its name. */
+const PASSED_ROWS = 50 * BOARD_LIMITS.searchedRows;
+
 export function wholeBoard(view: View, per: Per, cursor?: Cursor): Listing {
   const index = view.rows[per];
   return {
@@ -32,12 +36,11 @@ export async function matchesOf(
   const cursorAt = cursor ? view.rows[per].countAhead(cursor.key) : 0;
   const [whole, partial]: number[][] = [[], []];
   let place = 0;
-  await nextSlice();
-  await inSlices(rows.length, BOARD_LIMITS.searchedRows, (start, end) => {
+  const marks = await markMatches(text, view, rows, view.rows[per].order.rows.count);
+  await inSlices(rows.length, PASSED_ROWS, (start, end) => {
     for (let at = start; at < end; at++) {
-      const name = unaccented(view.nameOf(rows[at]));
-      if (!name.includes(text)) continue;
-      const exact = name === text;
+      if (marks[rows[at]] < PARTIAL) continue;
+      const exact = marks[rows[at]] === WHOLE;
       (exact ? whole : partial).push(at);
       if (cursor && (exact === !!cursor.exact ? at < cursorAt : exact)) place++;
     }
@@ -52,4 +55,25 @@ export async function matchesOf(
   const slice: Listing['slice'] = (start, end) =>
     Array.from({ length: Math.min(end, total) - start }, (_, n) => match(start + n));
   return { total, place, slice };
+}
+
+/** By row. Names are read in the table's order, as the board's would miss the cache at each. */
+async function markMatches(
+  text: string,
+  view: View,
+  rows: Uint32Array,
+  lastRow: number,
+): Promise<Uint8Array> {
+  const marks = new Uint8Array(lastRow + 1);
+  await inSlices(rows.length, PASSED_ROWS, (start, end) => {
+    for (let at = start; at < end; at++) marks[rows[at]] = LISTED;
+  });
+  let read = 0;
+  for (let row = -1; (row = marks.indexOf(LISTED, row + 1)) >= 0;) {
+    if (read++ % BOARD_LIMITS.searchedRows === 0) await nextSlice();
+    const written = view.nameWith(text, row);
+    const name = written && unaccented(written);
+    if (name?.includes(text)) marks[row] = name === text ? WHOLE : PARTIAL;
+  }
+  return marks;
 }

@@ -3,7 +3,7 @@ import { Catalogue } from '#catalogue';
 import { accept, refuse, type BodyOf, type ReplyOf } from '#contracts';
 import { Answers } from '#messaging';
 import { ANONYMOUS } from '#names';
-import type { Prisma } from '../generated/client';
+import type { Prisma, Run } from '../generated/client';
 import { Projector } from '../projections/projector';
 import { toAdminRun } from './run-rows';
 import { conditionsOf } from './run-filter';
@@ -11,6 +11,9 @@ import { AdminTables } from '../projections/tables';
 
 /** The order, then the last run's position and, if it has one, its score. */
 const CURSOR = /^(newest|score)\.(\d{1,15})(?:\.(-?\d{1,16}))?$/;
+
+/** Fewer matches than this are all fetched, and only then sorted. */
+const FEW = 1000;
 
 /** The moderators' search of submitted runs. */
 @Controller()
@@ -36,16 +39,27 @@ export class RunSearch {
         ? [{ score: { sort: best, nulls: 'last' } }, { position: 'asc' }]
         : [{ position: 'desc' }];
     await this.projector.freshTables();
-    const [found, total] = await this.tables.query((client) =>
-      Promise.all([
-        client.run.findMany({
-          where: { AND: [where, rest], position: { lt: before } },
-          orderBy,
-          take: limit + 1,
-        }),
-        client.run.count({ where }),
-      ]),
-    );
+    const [found, total] = await this.tables.query<[Run[], number]>(async ({ run }) => {
+      const select = { position: true } as const;
+      const among = (runs: { position: bigint }[]) => ({
+        position: { in: runs.map(({ position }) => position) },
+      });
+      const ends = { _min: select, _max: select };
+      const { _count: total, _min, _max } = await run.aggregate({ where, _count: true, ...ends });
+      if (total === 0) return [[], 0];
+      const bounded = { ...where, position: { gte: _min.position!, lte: _max.position! } };
+      // Asked for the newest of a few, Postgres goes back through the index, far slower than a plain scan.
+      const matching =
+        total < FEW ? among(await run.findMany({ select, where: bounded })) : bounded;
+      // Whole rows would be put together for every match before they are sorted.
+      const page = await run.findMany({
+        select,
+        where: { AND: [matching, rest], position: { lt: before } },
+        orderBy,
+        take: limit + 1,
+      });
+      return [await run.findMany({ where: among(page), orderBy }), total];
+    });
 
     const end = found.length > limit ? found[limit - 1] : undefined;
     return accept({

@@ -2,7 +2,7 @@ import type { Catalogue } from '#catalogue';
 import { LRUCache } from 'lru-cache';
 import { accountKey, BOARD_LIMITS, LIMITS, playerIdOf } from '#contracts';
 import type { Answer, BoardScope, Course, Per } from '#contracts';
-import { Slicer } from '../../index/index';
+import { Order, Slicer } from '../../index/index';
 import type { Change, Entered, Entry } from '../changes';
 import type { ChangedPlayer, Facts } from '../facts';
 import { isoTime } from '../iso-time';
@@ -97,7 +97,7 @@ export abstract class RankedRuns implements BoardKind {
     return {
       rows: board,
       rankOf: (key) => board.rankOfPlayer(this.facts.players.find(key)),
-      nameOf: (row) => this.nameOf(row),
+      nameWith: (text, row) => this.facts.nameWith(text, this.runs.player[row]),
       playerOf: (row) => this.facts.players.keyOf(this.runs.player[row]),
       print: (row, rank, score = this.runs.score[row]) =>
         this.print(row, rank, score, everyone?.rankOfPlayer(this.runs.player[row])),
@@ -128,11 +128,6 @@ export abstract class RankedRuns implements BoardKind {
       });
     };
     return { course, period, carried: period?.name, revision: () => ladder.revision, read };
-  }
-
-  /** What a search finds a run's player by. */
-  nameOf(row: number): string {
-    return this.facts.nameOf(this.runs.player[row]);
   }
 
   /** The members `"name":…,"playerId":…` of every public row that shows a run's player. */
@@ -216,7 +211,11 @@ export abstract class RankedRuns implements BoardKind {
   private async refresh(players: ChangedPlayer[]): Promise<void> {
     for (const { player, formerCountry } of players) {
       const [key, country] = [this.facts.players.keyOf(player), this.facts.countryOf(player)];
-      await this.slicer.each(this.runs.rowsOf(player), (row) => {
+      // In the order of their scores, each search of an index finds most of its way in the cache.
+      const rows = await new Order(this.runs).sort(
+        Uint32Array.from(this.runs.rowsOf(player)).reverse(),
+      );
+      await this.slicer.each(rows, (row) => {
         this.moderate(row, key);
         this.noteEdit(row);
         if (country !== formerCountry && this.runs.state[row] === LISTED)

@@ -15,7 +15,8 @@ export const NO_SUM: Sum = { value: 0n, last: 0 };
  */
 export class SumRows extends RowTable {
   readonly order: Order;
-  /** Of a player's row: the team that it is for, if any, and their row for another team. */
+  /** Of a player's row: whose it is, the team that it is for, if any, and their row for another team. */
+  player = new Uint32Array();
   team = new Uint32Array();
   next = new Uint32Array();
   /** Of a team's row. */
@@ -28,10 +29,11 @@ export class SumRows extends RowTable {
     this.sign = lowerIsBetter ? -1n : 1n;
   }
 
-  addRow(team: number, next = 0): number {
+  addRow(team: number, player = 0, next = 0): number {
     const row = this.add({ score: 0, tieBreak: 0, position: 0 });
     // Writing a zero would make its page cost memory.
     if (team) this.team[row] = team;
+    if (player) this.player[row] = player;
     if (next) this.next[row] = next;
     return row;
   }
@@ -48,14 +50,14 @@ export class SumRows extends RowTable {
 
   copy(): SumRows {
     const copy = new SumRows(this.order.lowerIsBetter);
-    for (const name of ['score', 'tieBreak', 'position', 'team', 'members'] as const)
+    for (const name of ['score', 'tieBreak', 'position', 'player', 'team', 'members'] as const)
       (copy[name] as Column) = this[name].slice(0, this.count + 1);
     return copy;
   }
 
   override grow(length: number): void {
     super.grow(length);
-    for (const name of ['team', 'next', 'members'] as const)
+    for (const name of ['player', 'team', 'next', 'members'] as const)
       this[name] = withRoom(this[name], length);
   }
 }

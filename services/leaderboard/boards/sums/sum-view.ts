@@ -38,8 +38,8 @@ export function viewOfSums(viewed: Viewed, rows = viewed.sums.standings.rows): V
   if (by === 'player') {
     return {
       rankOf: (key) => rankOf(sums.rowsOf(facts.players.find(key))[0]),
-      nameOf: (row) => boards.nameOf(lastRun(row)),
-      playerOf: (row) => facts.players.keyOf(runs.player[lastRun(row)]),
+      nameWith: (text, row) => facts.nameWith(text, rows.player[row]),
+      playerOf: (row) => facts.players.keyOf(rows.player[row]),
       print: (row, rank) =>
         `{${ranksOf(rank, row)},${boards.whoOf(lastRun(row))},"score":${rows.valueAt(row)}}`,
       ...shared,
@@ -50,7 +50,7 @@ export function viewOfSums(viewed: Viewed, rows = viewed.sums.standings.rows): V
       rankOf(
         everyone.rowOfTeam(team ? facts.teams.find(team) : facts.teamOf(facts.players.find(key))),
       ),
-    nameOf: teamOf,
+    nameWith: (_, row) => teamOf(row),
     playerOf: teamOf,
     print: (row, rank) =>
       `{${ranksOf(rank, row)},"team":${JSON.stringify(teamOf(row))},"score":${rows.valueAt(row)},"members":${rows.members[row]}}`,

@@ -145,7 +145,7 @@ export class Sums {
       sums.delete(rows.team[row]);
     }
     for (const [team, sum] of sums) {
-      const row = rows.addRow(team, firstRows.get(player));
+      const row = rows.addRow(team, player, firstRows.get(player));
       firstRows.set(player, row);
       this.setSum(row, sum);
     }
