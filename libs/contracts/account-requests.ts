@@ -48,6 +48,7 @@ export interface AccountRequests {
   /** An account's events and those of its runs, with logs. Only an empty page marks the end. */
   'run-ticket.player-events': {
     body: { playerId: string; after: number };
-    reply: PublishedEvent[];
+    /** Null if they are still being looked for: ask again. */
+    reply: PublishedEvent[] | null;
   };
 }

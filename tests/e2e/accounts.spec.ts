@@ -743,7 +743,7 @@ test('a start hides names from a claim that is not named, shows them once it is,
   await until(async () => expect(await names()).toEqual(['bo@example.com']));
 });
 
-test('an export of 10,000 tickets needs no statistics', async () => {
+test('an export of 10,000 tickets needs no statistics, and outlasts a slow search', async () => {
   const { playerId, token } = await guest('Prolific');
   await open(token);
   await as(token, '/me/export');
@@ -758,7 +758,9 @@ test('an export of 10,000 tickets needs no statistics', async () => {
       WHERE type = 'RunOpened' AND data ->> 'playerId' = $1`,
       [playerId],
     );
-    await sql.query('COMMIT');
+    await sql.query(`COMMIT; ALTER FUNCTION run_ticket.account_positions RENAME TO quick_positions;
+      CREATE FUNCTION run_ticket.account_positions(text, bigint) RETURNS json LANGUAGE sql
+      AS 'SELECT run_ticket.quick_positions($1, $2) FROM pg_sleep(0.7)'`);
   });
   const { events } = (await as(token, '/me/export')).body;
   expect(events.filter(({ type }) => type === 'RunOpened')).toHaveLength(10_000);

@@ -18,7 +18,8 @@ export class ReviewQuery {
 
 /** Many dropped tickets suggest a player who shops for seeds. */
 export class TicketCount {
-  @Is('integer', 'By this account, for this game.') opened!: number;
+  @Is('integer', `By this account, for this game. Only its last ${LIMITS.countedTickets} count.`)
+  opened!: number;
   @Is('integer', 'Those of them that it never finished.') dropped!: number;
 }
 

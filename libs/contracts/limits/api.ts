@@ -32,6 +32,8 @@ export const LIMITS = {
   pageRows: 100,
   /** The player, with five neighbours on each side. */
   aroundRows: 11,
+  /** The review queue looks at so many of an account's newest tickets: a few milliseconds. */
+  countedTickets: 1000,
   podiumRows: 3,
   /** Podiums on a page by default, and at most: a row can take 2 KB, and a page must fit a message. */
   usualPodiumPage: 10,

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { ACCOUNT_LIMITS, type LoggedEvent, type PublishedEvent } from '#contracts';
@@ -8,19 +9,23 @@ import { Archive } from '../log/archive';
 
 const { exportPageEvents } = ACCOUNT_LIMITS;
 
-const POSITIONS = {
-  name: 'account-positions',
-  text: 'SELECT run_ticket.account_positions($1, $2) AS positions',
-};
+const POSITIONS = 'SELECT run_ticket.account_positions($1, $2) AS positions';
+/** How long a page waits for a search. An account of 100,000 runs takes a few seconds. */
+const WAIT_MS = 500;
 
 /** All that the log holds about one account, for its owner. */
 @Injectable()
 export class AccountExport {
-  /** Finding one page's positions takes as long as finding all, so the rest are kept for the next page. */
-  private readonly positionsLeft = new LRUCache<string, Float64Array>({
+  /** Finding one page's positions takes as long as finding all, so they are kept for the next pages. */
+  private readonly found = new LRUCache<string, Float64Array>({
     maxSize: ACCOUNT_LIMITS.exportPositions,
-    sizeCalculation: (positions) => positions.buffer.byteLength / positions.BYTES_PER_ELEMENT,
+    sizeCalculation: (positions) => positions.length,
     ttl: ACCOUNT_LIMITS.exportMemoryMs,
+  });
+  /** Those whose result no page has taken yet. */
+  private readonly searches = new LRUCache<string, Promise<Float64Array>>({
+    ttl: ACCOUNT_LIMITS.exportMemoryMs,
+    ttlAutopurge: true,
   });
 
   constructor(
@@ -29,37 +34,44 @@ export class AccountExport {
     private readonly archive: Archive,
   ) {}
 
-  async page(playerId: string, after: number): Promise<PublishedEvent[]> {
+  /** Null while its events are still being looked for. */
+  async page(playerId: string, after: number): Promise<PublishedEvent[] | null> {
     const own = await this.store.read(accountStream(playerId));
-    const positions = await this.positionsAfter(playerId, after);
-    const ofRuns = [...positions.subarray(0, exportPageEvents)];
+    const positions = this.kept(playerId, after) ?? (await this.search(playerId, after));
+    if (!positions) return null;
     const events = [
       ...own.filter(({ position }) => position > after),
-      ...(await this.archive.eventsAt(ofRuns)),
+      ...(await this.archive.eventsAt([...positions.subarray(0, exportPageEvents)])),
     ];
     events.sort((a, b) => a.position - b.position);
-    const page = await this.archive.publish(events.slice(0, exportPageEvents).map(forItsPlayer));
-
-    const last = page.at(-1)?.position ?? Infinity;
-    const next = positions.findIndex((position) => position > last);
-    // The last page looks again, for what has happened since the first.
-    if (next >= 0 && positions.length - next > exportPageEvents) {
-      this.positionsLeft.set(`${playerId} ${last}`, positions.subarray(next));
-    }
-    return page;
+    return this.archive.publish(events.slice(0, exportPageEvents).map(forItsPlayer));
   }
 
-  private async positionsAfter(playerId: string, after: number): Promise<Float64Array> {
+  /** A page from before all that was found looks afresh, and so does the last, for what has happened since. */
+  private kept(playerId: string, after: number): Float64Array | undefined {
+    const all = this.found.get(playerId);
+    const next = all?.findIndex((position) => position > after) ?? -1;
+    return next > 0 && all!.length - next > exportPageEvents ? all!.subarray(next) : undefined;
+  }
+
+  private async search(playerId: string, after: number): Promise<Float64Array | null> {
     const key = `${playerId} ${after}`;
-    const left = this.positionsLeft.get(key);
-    this.positionsLeft.delete(key);
-    if (left) return left;
-    const [{ positions }] = await this.database.query<{ positions: number[] | null }>(
-      POSITIONS,
-      playerId,
-      after,
-    );
-    return Float64Array.from(positions ?? []);
+    const search =
+      this.searches.get(key) ??
+      this.database.inSnapshot(async (query) => {
+        const [{ positions }] = await query<{ positions: number[] | null }>(
+          POSITIONS,
+          playerId,
+          after,
+        );
+        if (positions) this.found.set(playerId, Float64Array.from(positions));
+        return Float64Array.from(positions?.slice(0, exportPageEvents) ?? []);
+      });
+    this.searches.set(key, search);
+    const ended = search.then(Boolean, () => true);
+    if (!(await Promise.race([ended, sleep(WAIT_MS, false, { ref: false })]))) return null;
+    this.searches.delete(key);
+    return search;
   }
 }
 

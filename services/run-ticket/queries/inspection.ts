@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   accept,
+  LIMITS,
   LOG_LIMITS,
   playerIdOf,
   runStream,
@@ -14,6 +15,7 @@ import {
   type PlayerBanned,
   type ReplyOf,
   type RulingEvent,
+  type TicketCount,
 } from '#contracts';
 import {
   errorOf,
@@ -27,6 +29,7 @@ import {
   type Run,
 } from '#domain';
 import { CommandHandler } from '#event-store';
+import { QueryDatabase } from '#postgres';
 import { Clock } from '#runtime';
 import { Archive } from '../log/archive';
 import { Tables } from '../log/tables';
@@ -34,6 +37,23 @@ import { openerOf, runAndPlayer } from './run-lookup';
 
 const NEWEST_FIRST = { position: 'desc' } as const;
 const HISTORY_FILTERS = { 'whole-acts': { isPart: false }, erasures: { type: 'PlayerErased' } };
+
+// These are unnamed, and so planned for the values that are given.
+const TICKETS = {
+  name: '',
+  text: `
+    SELECT position, CASE WHEN NOT EXISTS (
+      SELECT FROM run_ticket.events s WHERE s.stream = o.stream AND s.version = 2 OFFSET 0) THEN stream END AS unused
+    FROM run_ticket.events o WHERE type = 'RunOpened' AND ($1::bigint IS NULL OR position < $1)
+    ORDER BY position DESC LIMIT ${LOG_LIMITS.ticketsPerRead}`,
+};
+const COUNT_TICKETS = {
+  name: '',
+  text: `
+    SELECT count(*) AS opened, count(*) FILTER (WHERE NOT used) AS dropped FROM (
+      SELECT used FROM run_ticket.account_tickets WHERE player_id = $1 AND game = $2
+      ORDER BY position DESC LIMIT ${LIMITS.countedTickets}) latest`,
+};
 
 const positionsOf = (rows: { position: bigint }[], limit: number): bigint[] =>
   rows.slice(0, limit).map(({ position }) => position);
@@ -44,6 +64,7 @@ export class Inspection {
   constructor(
     private readonly handler: CommandHandler,
     private readonly tables: Tables,
+    private readonly database: QueryDatabase,
     private readonly archive: Archive,
     private readonly clock: Clock,
   ) {}
@@ -113,27 +134,23 @@ export class Inspection {
     let { before } = search;
     const runs: AdminRun[] = [];
     for (let reads = 0; reads < LOG_LIMITS.ticketReads; reads++) {
-      const opened = await this.tables.query((client) =>
-        client.event.findMany({
-          select: { position: true, storedStream: true },
-          where: { type: 'RunOpened', position: { lt: before } },
-          orderBy: NEWEST_FIRST,
-          take: LOG_LIMITS.ticketsPerRead,
-        }),
+      const opened = await this.database.query<{ position: number; unused: string | null }>(
+        TICKETS,
+        before,
       );
       const { state } = await this.handler.load(moderationDecider, ({ runs: read }) => [
-        ...opened.map((row) => row.storedStream),
+        ...opened.flatMap(({ unused }) => unused ?? []),
         ...[...read.values()].flatMap(openerOf),
       ]);
-      for (const { position, storedStream } of opened) {
-        const run = state.runs.get(storedStream);
+      for (const { position, unused } of opened) {
+        const run = unused ? state.runs.get(unused) : undefined;
         const isErased = openerOf(run).some((stream) => state.players.get(stream)?.erased);
         const summary = run && !isErased ? this.summarise(run) : undefined;
         if (summary?.status === status && (!game || summary.game === game)) {
           if (runs.length === limit) return { runs, nextBefore: before! };
           runs.push(summary);
         }
-        before = Number(position);
+        before = position;
       }
       if (opened.length < LOG_LIMITS.ticketsPerRead) return { runs, nextBefore: null };
     }
@@ -143,21 +160,15 @@ export class Inspection {
   /** Many more dropped than finished is the sign of a player who shops for a seed. */
   async tickets(asked: BodyOf<'run-ticket.tickets'>): Promise<ReplyOf<'run-ticket.tickets'>> {
     // One account may hold every place in the queue, and is counted once.
-    const playerId = { in: [...new Set(asked.map((each) => each.playerId))] };
-    const groups = await this.tables.query((client) =>
-      client.accountTicket.groupBy({
-        by: ['playerId', 'game', 'used'],
-        where: { playerId },
-        _count: true,
-      }),
-    );
-    return asked.map(({ playerId, game }) => {
-      const count = (used: boolean): number =>
-        groups.find(
-          (each) => each.playerId === playerId && each.game === game && each.used === used,
-        )?._count ?? 0;
-      return { opened: count(true) + count(false), dropped: count(false) };
-    });
+    const keys = asked.map(({ playerId, game }) => `${playerId} ${game}`);
+    const counts = new Map<string, TicketCount>();
+    for (const [index, { playerId, game }] of asked.entries())
+      if (!counts.has(keys[index]))
+        counts.set(
+          keys[index],
+          (await this.database.query<TicketCount>(COUNT_TICKETS, playerId, game))[0],
+        );
+    return keys.map((key) => counts.get(key)!);
   }
 
   private summarise(run: Run): AdminRun {

@@ -126,9 +126,10 @@ export class Accounts {
       const events = await this.queue.runTimed(job, () =>
         this.bus.request('run-ticket.player-events', page, ASK_ONCE),
       );
-      if (events.length === 0) return yield `${opening}]}`;
-      yield (opening || ',') + JSON.stringify(events).slice(1, -1);
-      after = events[events.length - 1].position;
+      if (events?.length === 0) return yield `${opening}]}`;
+      // White space keeps the connection alive meanwhile.
+      yield opening + (events ? (after ? ',' : '') + JSON.stringify(events).slice(1, -1) : ' ');
+      after = events?.at(-1)!.position ?? after;
     }
   }
 
