@@ -29,6 +29,7 @@ import { disk, projection } from './size';
 import { sums, TRACKS, TRACKS_ENV } from './sums';
 import { copies, measuring, measuringToday, signedIn } from './throughput';
 import { measureVerifiers } from './verifiers';
+import { compareTimings, timeEverything, WIDE, WIDE_ENV } from './wide';
 import {
   around,
   checkpoints,
@@ -77,7 +78,7 @@ const SCENARIOS = {
 };
 
 /** These do not use the usual seeded stack. */
-const APART = ['engines', 'neighbour', 'sums', 'verifiers'];
+const APART = ['engines', 'neighbour', 'sums', 'verifiers', 'wide'];
 const NAMES = [...APART, ...Object.keys(SCENARIOS)];
 const USUAL = NAMES.filter((name) => name !== 'soak');
 const COMPARED = ['engines', 'top', 'around', 'steps', 'finishes', 'minimal', 'idle'];
@@ -119,11 +120,11 @@ async function startSeeded(
   dataDir: string | undefined,
   world?: World,
   env?: Record<string, string>,
+  runs = options.runs,
 ): Promise<Rig> {
   const { seedLog, untilSnapshots } = code;
   const rig = await code.startRig({ dataDir, env, replicas: { 'run-ticket': 0, leaderboard: 0 } });
   started.push(rig);
-  const { runs } = options;
   const { url } = rig.postgres;
   const seeded = (await query(url, 'SELECT FROM run_ticket.events LIMIT 1')).length > 0;
   if (!seeded)
@@ -170,6 +171,13 @@ async function main(): Promise<void> {
       const keptDir = options.dataDir && `${resolve(options.dataDir)}-sums`;
       await sums({ rig: await startSeeded(TODAY, keptDir, TRACKS, TRACKS_ENV), ...options });
       await started.pop()!.stop();
+    }
+    if (only.includes('wide')) {
+      const timeOn = async (runs: number) =>
+        timeEverything(await startSeeded(TODAY, undefined, WIDE, WIDE_ENV, runs)).finally(() =>
+          started.pop()!.stop(),
+        );
+      compareTimings(await timeOn(Math.ceil(options.runs / 10)), await timeOn(options.runs));
     }
     if (only.every((name) => APART.includes(name))) return;
     const rig = await startSeeded(TODAY, options.dataDir);
