@@ -98,6 +98,13 @@ test('a ghost is the best run of a mode, whose tickets all have its seed', async
     seeds.push((await arcade.stack.client.replay(runId)).seed);
   }
   expect(seeds).toEqual([44, 44]);
+
+  // Such an entry is on the mode's own board too.
+  const { client } = arcade.stack;
+  const [opensAt, closesAt] = ['2020-01-01T00:00', '2099-01-01T00:00'];
+  const terms = { slug: 'cup', game: 'drop', modes: ['fixed'], seed: 'per-run', opensAt, closesAt };
+  await client.admin.competitions.create(terms);
+  expect((await client.openRun({ competition: 'cup' })).seed).toBe(44);
 });
 
 test('a studio’s ticket for a published level is played, raced as a ghost and watched', async () => {

@@ -63,6 +63,8 @@ it('a published level is found by its name, played on its data, and watched', as
   await page.waitForSelector('.verified-score:has-text("0:01.760")');
   await page.getByText('Watch the replay').click();
   await shows(page, 'The scores match');
+  await page.goto(`${arcade.stack.url}/games/racing?mode=t14`);
+  await page.waitForSelector('#board-title:text-is("Racing · <b>14 metres")');
 });
 
 it('fits a phone either way up', async () => {

@@ -148,6 +148,8 @@ test('terms that make no board are refused, and there may be only so many', asyn
     [{ points: [1] }, 400, 'points needs'],
     [{ score: 'points', points: [1.5] }, 400, 'points'],
     [{ modes: ['moon'] }, 400, 'moon'],
+    [{ modes: ['moon\udb42'] }, 400, 'moon'],
+    [{ modes: ['moon\0'] }, 400, 'moon'],
     [{ modes: [] }, 400, 'modes'],
     [{ game: 'surge', modes: ['dune'] }, 400, 'surge'],
     [{ from: '2027-02-01', to: '2027-01-01' }, 400, 'to must be after from'],
