@@ -37,12 +37,12 @@ function exporting(file: string): Job {
   };
 }
 
-/** Each time as soon as the last has ended. */
-function repeating(work: (scene: Scene) => Promise<unknown>): Job {
+/** Each time when the last has ended, and at most every `everyMs`. */
+function repeating(everyMs: number, work: (scene: Scene) => Promise<unknown>): Job {
   return async (scene, seconds) => {
     const endsAt = performance.now() + seconds * 1000;
     let done = 0;
-    for (; performance.now() < endsAt; done++) await work(scene);
+    for (; performance.now() < endsAt; done++) await Promise.all([work(scene), sleep(everyMs)]);
     return `${done} times`;
   };
 }
@@ -65,19 +65,19 @@ export const JOBS: Record<string, Job> = {
   async feed(scene, seconds) {
     let after: string | undefined;
     const read = async () => ({ next: after } = await scene.rig.client.admin.feed.page({ after }));
-    return repeating(read)(scene, seconds);
+    return repeating(0, read)(scene, seconds);
   },
 
-  'new-sums': repeating(async (scene) => (await addSums(scene))()),
+  /** Four boards a second would use up a server's fifty in a quarter of a minute. */
+  'new-sums': repeating(500, async (scene) => (await addSums(scene))()),
 
   /** The dashboard's heaviest views, far more often than it refreshes them. */
-  dashboard: repeating(({ rig: { client } }) =>
+  dashboard: repeating(500, ({ rig: { client } }) =>
     Promise.all([
       client.admin.stats({ from: new Date(Date.now() - 366 * DAY_MS).toISOString().slice(0, 10) }),
       client.admin.names.hidden(),
       client.admin.review(),
       client.admin.disk.usage(),
-      sleep(500),
     ]),
   ),
 

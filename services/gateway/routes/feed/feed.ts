@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { FEED_LIMITS, FEED_TYPES, LIMITS, type FeedPage, type FeedQuery } from '#contracts';
 import { Bus } from '#messaging';
-import { Lifecycle } from '#runtime';
+import { Lifecycle, Throttle } from '#runtime';
 import { ASK_ONCE } from '../../admission/fair-queue';
 import { orRefuse } from '../../http/refused';
 
@@ -12,6 +12,7 @@ export class Feed {
   constructor(
     private readonly bus: Bus,
     private readonly lifecycle: Lifecycle,
+    private readonly throttle: Throttle,
   ) {}
 
   /** The waiting is done here, so that no leaderboard replica holds a request for long. */
@@ -20,8 +21,12 @@ export class Feed {
     const types = query.types?.length ? query.types : FEED_TYPES;
     const startedAt = performance.now();
     for (let after = String(query.after ?? 0); ;) {
+      const askedAt = performance.now();
       const answer = await this.bus.request('leaderboard.feed', { after, types, limit }, ASK_ONCE);
       const { events, next, isAtHead } = orRefuse(answer);
+      // Catching up is a long job. The rest is short, so that a reader still keeps up with a busy log.
+      if (!isAtHead)
+        await this.throttle.restSince(askedAt, { until: performance.now() + FEED_LIMITS.followMs });
       const patienceMs = Math.max(wait * 1000, isAtHead ? 0 : FEED_LIMITS.scanMs);
       const leftMs = startedAt + patienceMs - performance.now();
       if (events.length > 0 || leftMs <= 0 || reader.destroyed || this.lifecycle.stopping)

@@ -44,8 +44,12 @@ export class ModesController {
       304: NOT_MODIFIED,
     },
   })
-  getMode(@Param('game', GamePipe) game: Game, @Param('mode') mode: string): Promise<CustomReply> {
-    return this.modes.get(game, mode);
+  getMode(
+    @Param('game', GamePipe) game: Game,
+    @Param('mode') mode: string,
+    @ClientShare() share: Share,
+  ): Promise<CustomReply> {
+    return this.modes.get(game, mode, share);
   }
 
   @Put('admin/games/:game/modes/:mode')

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { isMode, MODE_RULE, ModeData } from '#catalogue';
 import {
   COSTS,
+  MIB,
+  SHARE_LIMITS,
   type Cause,
   type Mode,
   type ModeList,
@@ -37,14 +39,18 @@ export class Modes {
     );
   }
 
-  async get({ slug: game }: Game, mode: string): Promise<CustomReply> {
+  async get({ slug: game }: Game, mode: string, share: Share): Promise<CustomReply> {
     const [found] = isMode(mode)
       ? await this.bus.request('run-ticket.find-modes', [{ game, mode }])
       : [];
     if (!found) throw new Refused('not_found', `${game} has no mode ${quote(mode)}`);
     const { name, hash, published } = found;
     const body: Mode = { game, mode, name, data: hash && (await this.modeData.get(hash)) };
-    return compressed(await compress(body), published ? FOR_GOOD : 'no-cache');
+    const copy = await compress(body);
+    // By its plain size, since large data may compress to a reply that costs nothing.
+    const bytes = copy.plain.length;
+    if (bytes > SHARE_LIMITS.largeBytes) share.work.charge((bytes / MIB) * COSTS.logMsPerMib);
+    return compressed(copy, published ? FOR_GOOD : 'no-cache');
   }
 
   async publish(
