@@ -8,7 +8,7 @@ import { Catalogue } from '#catalogue';
 import { Problem, WEBHOOK_DATA } from '#dto';
 import type { Game } from '#games';
 import { Bus } from '#messaging';
-import { Clock, Throttle, Lifecycle, Log, PACKAGE_ROOT, Settings } from '#runtime';
+import { Clock, Throttle, Lifecycle, Log, PACKAGE_ROOT, Settings, Tracer } from '#runtime';
 import { ApiModule } from '../routes/api.module';
 import { addExamples } from './examples';
 import { fitForGenerators } from './generators';
@@ -59,7 +59,17 @@ export async function describeApi(games: readonly Game[], publicUrl = ''): Promi
     .build();
 
   // In preview, Nest links the modules without making anything in them, so nulls will do.
-  const surroundings = [Bus, Catalogue, Clock, Throttle, Lifecycle, Log, Registry, Settings];
+  const surroundings = [
+    Bus,
+    Catalogue,
+    Clock,
+    Throttle,
+    Lifecycle,
+    Log,
+    Registry,
+    Settings,
+    Tracer,
+  ];
   const providers = surroundings.map((provide) => ({ provide, useValue: null }));
   const root = {
     module: Preview,
