@@ -131,8 +131,11 @@ export class BoardsController {
     replies: { 200: { description: 'One page.', type: CountedRuns } },
     errors: ['not_found'],
   })
-  listCountedRuns(@Query() query: CountedRunsQuery): Promise<CountedRuns> {
-    return this.boards.countedRuns(query);
+  listCountedRuns(
+    @Query() query: CountedRunsQuery,
+    @ClientShare() share: Share,
+  ): Promise<CountedRuns> {
+    return this.boards.countedRuns(query, share);
   }
 
   @Get('boards')
@@ -152,8 +155,8 @@ export class BoardsController {
     replies: { 200: { description: 'One page.', type: PodiumPage } },
     errors: ['not_found'],
   })
-  listPodiums(@Query() query: PodiumsQuery): Promise<PodiumPage> {
-    return this.boards.podiums(query);
+  listPodiums(@Query() query: PodiumsQuery, @ClientShare() share: Share): Promise<PodiumPage> {
+    return this.boards.podiums(query, share);
   }
 
   @Get('players')

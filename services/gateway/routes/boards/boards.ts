@@ -72,9 +72,8 @@ export class Boards {
 
   /** It reads every name on the board, so it joins no batch, and its client pays for the time. */
   async search(query: BoardQuery, share: Share): Promise<TaggedBody> {
-    const packed = await this.queue.runTimed(
-      { kind: 'searches', share, costMs: COSTS.searchMs },
-      () => this.bus.request('leaderboard.boards', [query], ASK_ONCE),
+    const packed = await this.timed(share, () =>
+      this.bus.request('leaderboard.boards', [query], ASK_ONCE),
     );
     return orRefuse(unpackDocuments(packed)[0])!;
   }
@@ -96,7 +95,7 @@ export class Boards {
     return this.games.requireMode(scope)?.then(read) ?? read();
   }
 
-  async podiums(given: PodiumsQuery): Promise<PodiumPage> {
+  async podiums(given: PodiumsQuery, share: Share): Promise<PodiumPage> {
     if (given.board) {
       const reason = 'board has no list of podiums; /api/scores gives its podium for any period';
       throw new Refused('invalid_request', reason);
@@ -104,7 +103,7 @@ export class Boards {
     const { window = 'day', limit = LIMITS.usualPodiumPage, cursor } = given;
     const query = { ...this.games.course(given), window, limit, cursor };
     await this.games.requireMode(query);
-    return orRefuse(await this.bus.request('leaderboard.podiums', query));
+    return orRefuse(await this.timed(share, () => this.bus.request('leaderboard.podiums', query)));
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
@@ -126,11 +125,17 @@ export class Boards {
     return { boards };
   }
 
-  async countedRuns(given: CountedRunsQuery): Promise<CountedRuns> {
+  async countedRuns(given: CountedRunsQuery, share: Share): Promise<CountedRuns> {
     const { name, playerId, limit = LIMITS.pageRows, cursor, ...filter } = given;
     const page = { player: playerOf(given), before: positionIn(cursor), limit };
     const query = { ...this.scope(filter), ...page };
-    return orRefuse(await this.bus.request('leaderboard.counted-runs', query));
+    return orRefuse(
+      await this.timed(share, () => this.bus.request('leaderboard.counted-runs', query)),
+    );
+  }
+
+  private timed<T>(share: Share, ask: () => Promise<T>): Promise<T> {
+    return this.queue.runTimed({ kind: 'searches', share, costMs: COSTS.searchMs }, ask);
   }
 
   /** A filter that needs neither a default nor the catalogue goes on as its DTO gave it. */
