@@ -68,7 +68,8 @@ const LEVELS = `
   FROM generate_series(1, $2) n, LATERAL (SELECT 'level-' || n AS mode, 'Level ' || md5(n::text) AS name) named`;
 const CATCH_UP = `
   UPDATE leaderboard.generations SET checkpoint_position = run_ticket.head();
-  UPDATE run_ticket.followers SET position = run_ticket.head()`;
+  UPDATE run_ticket.followers SET position = run_ticket.head();
+  UPDATE leaderboard.followers SET position = run_ticket.head()`;
 
 const SNAPSHOT_DUE = `
   SELECT FROM leaderboard.snapshots JOIN leaderboard.live_generation ON id = generation
