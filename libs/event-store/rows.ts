@@ -29,6 +29,9 @@ const COLUMNS = [
 ] as const;
 type Columns = Record<(typeof COLUMNS)[number], unknown[]>;
 
+/** The type's id in Postgres. */
+const BYTEA = 17;
+
 const DEFLATING = { level: 1, windowBits: 12, memLevel: 5, chunkSize: 1024 };
 
 /** Setting zlib up costs far more than a short log could save, so that becomes a stored block: RFC 1951, 3.2.4. */
@@ -39,6 +42,21 @@ function deflate(log: string): Buffer {
   block.set([1, length, length >> 8, ~length, ~length >> 8]);
   block.write(log, 5);
   return block;
+}
+
+/** In Postgres's binary form, since pg would send hex. A hole is a null. */
+function toByteaArray(items: (Buffer | undefined)[]): Buffer {
+  const bytes = Buffer.allocUnsafe(
+    items.reduce((sum, item) => sum + (item?.length ?? 0), 20 + 4 * items.length),
+  );
+  let at = 0;
+  // One dimension, which may have nulls, and is counted from 1.
+  for (const word of [1, 1, BYTEA, items.length, 1]) at = bytes.writeInt32BE(word, at);
+  for (const item of items) {
+    at = bytes.writeInt32BE(item?.length ?? -1, at);
+    at += item?.copy(bytes, at) ?? 0;
+  }
+  return bytes;
 }
 
 /** Such a verdict is stored without its `submission` and its metadata, which a read puts back. */
@@ -67,8 +85,8 @@ export class Rows {
     );
   }
 
-  values(): [batch: string, logs: Buffer[]] {
-    return [JSON.stringify(this.batch), this.logs];
+  values(): [batch: string, logs: Buffer] {
+    return [JSON.stringify(this.batch), toByteaArray(this.logs)];
   }
 
   /** Its personal and secret fields, and a submission's input log, are stored beside the log. */
