@@ -335,6 +335,31 @@ describe('queries and paths', () => {
       expectProblem(await call(stack.url + path), 401, 'unauthorized');
   });
 
+  test('finishes that arrive together each get the reply that they prefer, however the path is spelled', async () => {
+    const ways = ['/api/runs/:/finish', '//api/runs/:/finish/'].flatMap((path) =>
+      ['return=minimal', ''].map((prefer) => ({ path, prefer })),
+    );
+    const runs = await Promise.all(ways.map(() => stack.prepareRun({ maxActions: 50 })));
+    await Promise.all(
+      ways.map(async ({ path, prefer }, n) => {
+        const { ticket, submission, score } = runs[n];
+        const url = stack.url + path.replace(':', ticket.runId);
+        const { status, headers, body } = await call(url, {
+          body: submission,
+          headers: { prefer },
+        });
+        expect([status, body.verifiedScore]).toEqual([201, score]);
+        expect(headers).toMatchObject({
+          location: `/api/runs/${ticket.runId}`,
+          'cache-control': 'no-store',
+          'access-control-allow-origin': '*',
+        });
+        expect(headers['preference-applied']).toBe(prefer || undefined);
+        expect(body.podium?.[0].rank).toBe(prefer ? undefined : 1);
+      }),
+    );
+  });
+
   test('a ticket’s game may be in the query, but must agree with the body', async () => {
     const open = (body) => api('/runs?game=tidehook', { body });
     for (const body of ['', { game: 'tidehook' }, { game: null, rulesVersion: 1 }])
