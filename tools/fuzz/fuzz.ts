@@ -128,6 +128,7 @@ async function sendAll(
     if (cycle > 0 && cycle % CYCLES_A_STORE === 0) {
       await inspect(rig, caller);
       await rig.reset();
+      for (const holder of holders) holder.forget();
       await rig.advanceClock(aheadMs);
     }
     await furnish(++cycle, rig, caller, around, async () => {

@@ -20,6 +20,11 @@ export class TicketHolder {
 
   constructor(private readonly caller: Caller) {}
 
+  /** For when the store has been emptied. */
+  forget(): void {
+    this.open = this.spent = undefined;
+  }
+
   async finish(operation: Operation, given: Request): Promise<void> {
     const aimAt = (id: string): Request => ({ ...given, target: given.target.replace(RUN_ID, id) });
     if (++this.finishes % REPEAT_EVERY === 0 && this.spent) {
