@@ -18,7 +18,7 @@ export class ReviewQuery {
 
 /** Many dropped tickets suggest a player who shops for seeds. */
 export class TicketCount {
-  @Is('integer', `By this account, for this game. Only its last ${LIMITS.countedTickets} count.`)
+  @Is('integer', `By this account, for this game, among its last ${LIMITS.countedTickets} tickets.`)
   opened!: number;
   @Is('integer', 'Those of them that it never finished.') dropped!: number;
 }

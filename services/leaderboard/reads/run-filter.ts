@@ -21,7 +21,8 @@ export function conditionsOf(filter: RunFilter): Prisma.RunWhereInput {
     id && { runId: idsStartingWith(id) },
     runIds && { runId: { in: runIds } },
     filter.exceptRunIds && { runId: { notIn: [...filter.exceptRunIds] } },
-    flag && { flags: { has: flag } },
+    // The second condition lets Postgres use the index of flagged runs.
+    flag && { flags: { has: flag }, NOT: { flags: { equals: [] } } },
     rescored !== undefined && { previousScore: rescored ? { not: null } : null },
   ];
   return { AND: conditions.filter((each) => typeof each === 'object') };

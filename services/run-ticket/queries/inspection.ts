@@ -38,8 +38,8 @@ import { openerOf, runAndPlayer } from './run-lookup';
 const NEWEST_FIRST = { position: 'desc' } as const;
 const HISTORY_FILTERS = { 'whole-acts': { isPart: false }, erasures: { type: 'PlayerErased' } };
 
-// These are unnamed, and so planned for the values that are given.
 const TICKETS = {
+  // Unnamed, and so planned for the values that are given.
   name: '',
   text: `
     SELECT position, CASE WHEN NOT EXISTS (
@@ -47,13 +47,12 @@ const TICKETS = {
     FROM run_ticket.events o WHERE type = 'RunOpened' AND ($1::bigint IS NULL OR position < $1)
     ORDER BY position DESC LIMIT ${LOG_LIMITS.ticketsPerRead}`,
 };
-const COUNT_TICKETS = {
-  name: '',
-  text: `
-    SELECT count(*) AS opened, count(*) FILTER (WHERE NOT used) AS dropped FROM (
-      SELECT used FROM run_ticket.account_tickets WHERE player_id = $1 AND game = $2
-      ORDER BY position DESC LIMIT ${LIMITS.countedTickets}) latest`,
-};
+const COUNT_TICKETS = `
+  SELECT account AS "playerId", game, count(*) AS opened, count(*) FILTER (WHERE NOT used) AS dropped
+  FROM unnest($1::text[]) account, LATERAL (
+    SELECT game, used FROM run_ticket.account_tickets WHERE player_id = account
+    ORDER BY position DESC LIMIT ${LIMITS.countedTickets}) latest
+  GROUP BY 1, 2`;
 
 const positionsOf = (rows: { position: bigint }[], limit: number): bigint[] =>
   rows.slice(0, limit).map(({ position }) => position);
@@ -160,15 +159,17 @@ export class Inspection {
   /** Many more dropped than finished is the sign of a player who shops for a seed. */
   async tickets(asked: BodyOf<'run-ticket.tickets'>): Promise<ReplyOf<'run-ticket.tickets'>> {
     // One account may hold every place in the queue, and is counted once.
-    const keys = asked.map(({ playerId, game }) => `${playerId} ${game}`);
-    const counts = new Map<string, TicketCount>();
-    for (const [index, { playerId, game }] of asked.entries())
-      if (!counts.has(keys[index]))
-        counts.set(
-          keys[index],
-          (await this.database.query<TicketCount>(COUNT_TICKETS, playerId, game))[0],
-        );
-    return keys.map((key) => counts.get(key)!);
+    const accounts = [...new Set(asked.map(({ playerId }) => playerId))];
+    const counts = await this.database.inSnapshot(async (query) => {
+      // Postgres takes every account for a small one, and would read all of its tickets to sort them.
+      await query('SET LOCAL enable_sort = off');
+      return query<TicketCount & (typeof asked)[number]>(COUNT_TICKETS, accounts);
+    });
+    return asked.map(({ playerId, game }) => {
+      const { opened = 0, dropped = 0 } =
+        counts.find((each) => each.playerId === playerId && each.game === game) ?? {};
+      return { opened, dropped };
+    });
   }
 
   private summarise(run: Run): AdminRun {
