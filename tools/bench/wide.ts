@@ -13,7 +13,8 @@ import { report, whole } from './bench';
 import type { World } from './seed-log';
 import { tour, type Tourist } from './wide-tour';
 
-type Timings = Map<string, { ms: number; bytes: number }>;
+/** In the order of the tour. */
+type Timings = { name: string; ms: number; bytes: number }[];
 
 const MOST_MS = 1000;
 /** Below this, a single timing says little about growth. */
@@ -40,17 +41,13 @@ export async function timeEverything(rig: Rig): Promise<Timings> {
   const document = (await (await fetch(`${rig.url}/api/openapi.json`)).json()) as Document;
   const operations = new Map(operationsOf(document).map((each) => [each.operationId, each]));
   const untimed = new Set(operations.keys());
-  const timings: Timings = new Map();
+  const timings: Timings = [];
   const [browser, receiver] = [await launchBrowser(), await startReceiver()];
 
   async function time(what: string, work: () => Promise<string>): Promise<string> {
     const start = performance.now();
     const text = await work().catch((cause: Error) => Promise.reject(new Error(what, { cause })));
-    let name = what
-      .replace(/\w{8}-\w{4}-[\w-]{22}|\d{4}-[\d-]+T[\d:.]+Z|http:[\d/.:]+/g, '…')
-      .slice(0, 70);
-    while (timings.has(name)) name += '′';
-    timings.set(name, { ms: performance.now() - start, bytes: text.length });
+    timings.push({ name: what, ms: performance.now() - start, bytes: text.length });
     return text;
   }
 
@@ -106,10 +103,7 @@ export async function timeEverything(rig: Rig): Promise<Timings> {
       const start = performance.now();
       await page.goto(path);
       while (open > 0 || performance.now() - last < 250) await page.waitForTimeout(20);
-      timings.set(path.replace(/[\w-]{36}/, '…'), {
-        ms: last - start,
-        bytes: (await page.content()).length,
-      });
+      timings.push({ name: path, ms: last - start, bytes: (await page.content()).length });
       await browser.endVisits();
       if (problems.length > 0) throw new Error(`${path}: ${problems.join('\n')}`);
     },
@@ -126,11 +120,11 @@ export async function timeEverything(rig: Rig): Promise<Timings> {
 
 /** Slowest first. The benchmark fails if any takes too long, or grows with the data while its reply does not. */
 export function compareTimings(small: Timings, large: Timings): void {
-  for (const [name, { ms, bytes }] of [...large].sort(([, a], [, b]) => b.ms - a.ms)) {
-    const before = small.get(name)!;
+  const pairs = large.map((timing, index) => ({ ...timing, before: small[index] }));
+  for (const { name, ms, bytes, before } of pairs.sort((a, b) => b.ms - a.ms)) {
     const grows = ms >= 10 * Math.max(before.ms, NOISE_MS) && bytes < 2 * before.bytes;
     const fault = ms > MOST_MS ? ', TOO SLOW' : grows ? ', GROWS' : '';
-    report(name.padEnd(72), `${whole(before.ms)} ms, then ${whole(ms)} ms${fault}`);
+    report(name.slice(0, 70).padEnd(70), `${whole(before.ms)} ms, then ${whole(ms)} ms${fault}`);
     if (fault) process.exitCode = 1;
   }
 }
