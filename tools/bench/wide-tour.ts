@@ -120,8 +120,9 @@ export async function tour(tourist: Tourist): Promise<void> {
 
   const file = join(rig.dataDir, 'given.json');
   await writeFile(file, '{}');
+  await rig.playRun({ name: 'Bot' });
   const [who, why] = [`--player-id ${playerId}`, `--reason ${reason}`];
-  await runAll(`play surge --name Bot; scores; podiums; boards; sum ${who} --board total; player ${who}; run ${id}; competitions
+  await runAll(`play surge; scores; podiums; boards; sum ${who} --board total; player ${who}; run ${id}; competitions
     audit cup; replay ${id}; verify ${id}; new-game ${join(rig.dataDir, 'game')}`);
   await runAll('rename Again; country NO; me; runs; bests surge', 'account ');
   await runAll(

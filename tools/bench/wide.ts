@@ -110,6 +110,9 @@ export async function timeEverything(rig: Rig): Promise<Timings> {
   };
   try {
     await tour(tourist);
+  } catch (error) {
+    for (const { name, ms } of timings) report(name, `${whole(ms)} ms`);
+    throw error;
   } finally {
     receiver.stop();
     await browser.close();
