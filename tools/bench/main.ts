@@ -90,7 +90,7 @@ const options = new Command('npm run bench --')
   .addOption(new Option('--only <scenario...>', 'by default all but soak').choices(NAMES))
   .option(
     '--against-release',
-    `measure ${COMPARED.join(', ')} in turns with the last release; without --only, nothing else`,
+    `measure ${COMPARED.join(', ')} in turns with the last release, and by default nothing else; disk and append-lock are repeated on it`,
   )
   .addOption(
     new Option('--case <name...>', 'of neighbour; by default all').choices(NEIGHBOUR_CASES),

@@ -4,7 +4,7 @@ const TWO_DIGITS = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0
 const ENDINGS = Array.from({ length: 1000 }, (_, ms) => `.${String(ms).padStart(3, '0')}Z`);
 const days = new Map<number, string>();
 
-/** As `toISOString`, which would be the dearest part of printing a row. */
+/** As `toISOString`, which would be the slowest part of printing a row. */
 export function isoTime(ms: number): string {
   const day = Math.floor(ms / DAY_MS);
   let date = days.get(day);
