@@ -8,6 +8,8 @@ const CONTROLS = /[\p{Bidi_Control}\ufff9-\ufffb\u{13430}-\u{1343f}]/gu;
 /** From a right-to-left override to where it ends. */
 const OVERRIDDEN = /\u202e([^\u202c]*)/g;
 
+const PLAIN_WORDS = /^[!-~]+( [!-~]+)*$/;
+
 const plain = (name: string): string => name.replace(BLANKS, ' ').replace(CONTROLS, '');
 
 /** A name that an account may hold, unless nothing of it can be seen. */
@@ -17,6 +19,7 @@ export function undisguised(name: string): string | undefined {
 
 /** The letters in the order in which a reader meets them. */
 export function asSeen(name: string): string {
+  if (PLAIN_WORDS.test(name)) return name;
   const reversed = (_: string, text: string): string =>
     (text.match(/\P{M}\p{M}*/gu) ?? []).reverse().join('');
   return plain(name.replace(OVERRIDDEN, reversed)).replace(/ +/g, ' ').trim();

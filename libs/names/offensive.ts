@@ -32,7 +32,8 @@ const JOINT = /_|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{L})(?=\d+$)/gu;
 /** The ways in which a reader may take a name, in small letters. */
 export function readingsOf(name: string): string[] {
   const seen = asSeen(name).replace(SPELT_OUT, (letters) => letters.replace(/[ \p{P}]/gu, ''));
-  return [...new Set([seen, seen.replace(JOINT, ' ')].map(unaccented))];
+  const jointed = seen.replace(JOINT, ' ');
+  return jointed === seen ? [unaccented(seen)] : [unaccented(seen), unaccented(jointed)];
 }
 
 /** Gives the test of one reading. An alarm inside one of the `allowed` words is false too. */

@@ -40,8 +40,9 @@ export class BoardPages {
 
   async around(queries: AroundQuery[]): Promise<Answer<Document>[]> {
     const { rankings } = await this.projector.fresh();
+    const now = this.clock.now();
     return answerEach(queries, async (query) => {
-      const found = rankings.find(query, this.clock.now());
+      const found = rankings.find(query, now);
       return found.ok ? found.value.read((view) => rowsAround(view, query, found.value)) : found;
     });
   }

@@ -48,7 +48,7 @@ export class RoundBoards extends RankedRuns {
     const found = this.roundOf(scope.competition, scope.round ?? (Number(carried) || undefined));
     if (!found.ok) return found;
     const board = this.boardOf(found.value, null, scope, now);
-    return accept({ ...board, per: this.per, carried: String(found.value.round) });
+    return accept(Object.assign(board, { per: this.per, carried: String(found.value.round) }));
   }
 
   /** A round that has not opened is given the course that it would have today. */

@@ -114,7 +114,7 @@ export abstract class RankedRuns implements BoardKind {
     const isEmpty = scope.team && !facts.teams.find(scope.team);
     const ladder = isEmpty ? this.ladders.empty : this.ladders.find(course);
     const read: FoundBoard['read'] = (use) => {
-      const asked = { ...scope, period, today: ladder.calendar.dayOf(now) };
+      const asked = Object.assign({}, scope, { period, today: ladder.calendar.dayOf(now) });
       const filter = filterFor(asked, runs, facts);
       if (!scope.players) return ladder.read(filter, (board) => use(this.viewOf(board)));
 
