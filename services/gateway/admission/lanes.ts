@@ -44,7 +44,7 @@ export class Lanes {
   private readonly isTrusted: Trust;
 
   constructor(
-    settings: Settings,
+    private readonly settings: Settings,
     private readonly gatekeeper: Gatekeeper,
     private readonly observation: Observation,
     private readonly lifecycle: Lifecycle,
@@ -92,6 +92,7 @@ export class Lanes {
       [refusal, status, body] = [reply.body, reply.body.status, JSON.stringify(reply.body)];
     }
     if (body) headers['content-length'] = Buffer.byteLength(body);
+    if (headers.location) headers.location = this.settings.publicUrl + headers.location;
     if (this.lifecycle.stopping) headers.connection = 'close';
     response.writeHead(status, headers).end(body);
 
