@@ -211,10 +211,10 @@ export abstract class RankedRuns implements BoardKind {
   private async refresh(players: ChangedPlayer[]): Promise<void> {
     for (const { player, formerCountry } of players) {
       const [key, country] = [this.facts.players.keyOf(player), this.facts.countryOf(player)];
+      const newestFirst: number[] = [];
+      await this.slicer.each(this.runs.rowsOf(player), (row) => newestFirst.push(row));
       // In the order of their scores, each search of an index finds most of its way in the cache.
-      const rows = await new Order(this.runs).sort(
-        Uint32Array.from(this.runs.rowsOf(player)).reverse(),
-      );
+      const rows = await new Order(this.runs).sort(Uint32Array.from(newestFirst).reverse());
       await this.slicer.each(rows, (row) => {
         this.moderate(row, key);
         this.noteEdit(row);
