@@ -12,7 +12,6 @@ import { checkOutcomes } from './checks/outcomes';
 import { checkParse } from './checks/parse';
 import { playBots } from './checks/bots';
 import { replayAll, type Check } from './checks/check';
-import { checkPortability } from './checks/portability';
 import { checkTimelines } from './checks/timeline';
 import { checkWorstCase } from './checks/worst-case';
 import { withEngines } from './entries';
@@ -52,6 +51,8 @@ async function checkGame(
   const files = isOptional && !existsSync(goldenFile) ? replays : [goldenFile, ...replays];
   const golden = await readGoldenRuns(files, game, engines.catalogue);
 
+  // It needs the server's code, which would double the time that every command takes to start.
+  const { checkPortability } = await import('./checks/portability.js');
   const bots = playBots(game, golden.runs);
   const samples: AdminReplay[] = [...golden.runs, ...bots.runs];
   const parse = checkParse(game, samples);
