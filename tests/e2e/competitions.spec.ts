@@ -165,6 +165,25 @@ test('a run from before the close counts, and the round is final once, though al
   ]);
 });
 
+test("a review counts only an account's last 1,000 tickets", async () => {
+  await create('shopped', { finalize: 'manual' });
+  const token = await guest();
+  await play('shopped', token, 10);
+  for (let opened = 0; opened < 1000; opened += 50) {
+    const open = () => call('POST', 'runs', { token, body: { game: 'dial' } });
+    await Promise.all(Array.from({ length: 50 }, open));
+  }
+  const winner = await play('shopped', token, 20);
+  await rig.advanceClock(HOUR_MS);
+  await whenIt('shopped', { status: 'provisional' });
+  const { runs } = (await asAdmin('GET', 'review')).body;
+  expect(runs.find(({ runId }) => runId === winner.runId).tickets).toEqual({
+    opened: 1000,
+    dropped: 999,
+  });
+  await asAdmin('POST', 'competitions/shopped/cancel', {});
+});
+
 test('a manual round waits for an admin, who can also end one that waits on a verdict', async () => {
   await create('prize', { finalize: 'manual', repeat: 'day' });
   const winner = await play('prize', await guest(), 50);
