@@ -1,7 +1,7 @@
 import { changeOfOrder, type RecordedRules } from '#domain';
 import type { Game } from '#games';
 import type { Database } from '#postgres';
-import { retryUntilDone, SettingError, type Log } from '#runtime';
+import { SettingError, type Lifecycle } from '#runtime';
 
 const RECORDED = { name: 'recorded-rules', text: 'TABLE run_ticket.recorded_rules' };
 
@@ -9,9 +9,9 @@ const RECORDED = { name: 'recorded-rules', text: 'TABLE run_ticket.recorded_rule
 export async function assertRecordedOrders(
   games: readonly Game[],
   database: Database,
-  log: Log,
+  lifecycle: Lifecycle,
 ): Promise<void> {
-  const recorded = await retryUntilDone(log, 'reading the recorded rules', () =>
+  const recorded = await lifecycle.retryUntilDone('reading the recorded rules', () =>
     database.query<RecordedRules>(RECORDED),
   );
   const change = games.map((game) => changeOfOrder(game, recorded)).find(Boolean);

@@ -8,11 +8,12 @@ import { watchClock } from './clock-watch';
 import { Throttle } from './throttle';
 import { Dependencies } from './dependencies';
 import { RELEASE } from './package-root';
+import { Lifecycle } from './lifecycle';
 import { createLogger, type Logger } from './logger';
 import { serveProbes } from './probe-server';
 import { required, Settings } from './settings';
 import { steadyClock } from './steady-clock';
-import { Clock, Lifecycle, Log, Seeds } from './surroundings';
+import { Clock, Log, Seeds } from './surroundings';
 import { Tracer } from './tracing/tracer';
 
 /** What the test stack's entry file may replace. No setting or route reaches these. */
@@ -48,7 +49,7 @@ export class Host {
   readonly dependencies: Dependencies;
   readonly now: () => number;
   readonly newSeed: Seeds['next'];
-  readonly lifecycle = new Lifecycle();
+  readonly lifecycle: Lifecycle;
   readonly throttle = new Throttle();
   readonly tracer = new Tracer();
 
@@ -58,6 +59,7 @@ export class Host {
     readonly substitutes: Substitutes,
   ) {
     this.log = createLogger(service, settings);
+    this.lifecycle = new Lifecycle(this.log);
     this.now = substitutes.now ?? (() => steadyClock.now());
     this.newSeed = substitutes.newSeed ?? (() => randomInt(2 ** 32));
     this.bus = new Bus(
@@ -109,7 +111,7 @@ export async function startHosted(host: Host, boot: () => Promise<Running>): Pro
   const { metricsHost, metricsPort, tracing } = host.settings;
   let booted = false;
   const obstacle = (): string | undefined => {
-    if (!booted) return 'starting';
+    if (!booted) return host.lifecycle.obstacle() ?? 'starting';
     if (host.lifecycle.stopping) return 'stopping';
     // A gateway without NATS still serves its pages, the step API and clear 503s.
     if (!host.bus.connected && host.service !== 'gateway') return 'NATS is out of reach';

@@ -6,6 +6,7 @@ export * from './logger';
 export * from './microservice';
 export * from './package-root';
 export * from './process';
+export * from './lifecycle';
 export * from './repeat';
 export * from './settings';
 export * from './steady-clock';

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RUNTIME_LIMITS } from '#contracts';
 import { Unavailable } from '#messaging';
 import type { Running } from './host';
 import type { Log } from './surroundings';
 
 /** Logs a lasting failure when it starts or changes and when it ends, rather than at each try. */
 export class FailureLog {
-  private last: string | undefined;
+  /** The cause, while it lasts. */
+  last: string | undefined;
 
   constructor(
     private readonly log: Log,
@@ -56,23 +56,4 @@ export function repeat(
       return loop;
     },
   };
-}
-
-/** Tries until it works. This is how services start in any order. */
-export async function retryUntilDone<T>(
-  log: Log,
-  what: string,
-  attempt: () => Promise<T>,
-): Promise<T> {
-  const failures = new FailureLog(log, what);
-  for (;;) {
-    try {
-      const value = await attempt();
-      failures.succeeded();
-      return value;
-    } catch (error) {
-      failures.failed(error);
-      await sleep(RUNTIME_LIMITS.startRetryMs);
-    }
-  }
 }

@@ -19,20 +19,3 @@ export abstract class Seeds {
   /** For the ticket that this request asks for. */
   abstract next(requestId: string): number;
 }
-
-/** Whether this replica should be given work. */
-export class Lifecycle {
-  /** Set from the moment that the service is told to stop. */
-  stopping = false;
-  private readonly checks: (() => string | undefined)[] = [];
-
-  /** The replica is not ready while `check` gives a reason. */
-  readyUnless(check: () => string | undefined): void {
-    this.checks.push(check);
-  }
-
-  /** Why the replica is not ready, if it is not. */
-  obstacle(): string | undefined {
-    return this.checks.map((check) => check()).find(Boolean);
-  }
-}

@@ -2,7 +2,7 @@ import { Module, type Provider } from '@nestjs/common';
 import { Catalogue, CatalogueModule } from '#catalogue';
 import { assertRecordedOrders, LogReader, NameFilters } from '#event-store';
 import { Database, QueryDatabase } from '#postgres';
-import { Host, Log, startMicroservice, type Start } from '#runtime';
+import { Host, Lifecycle, startMicroservice, type Start } from '#runtime';
 import { CheckModule } from './check';
 import { FeedModule } from './feed';
 import { BoardSnapshots } from './feed/snapshots';
@@ -33,9 +33,9 @@ import { WebhooksModule } from './webhooks';
 /** Nest awaits a factory before it starts any provider, so nothing is ranked in a wrong order first. */
 const OrderCheck: Provider = {
   provide: 'OrderCheck',
-  inject: [Catalogue, Database, Log],
-  useFactory: ({ games }: Catalogue, database: Database, log: Log) =>
-    assertRecordedOrders(games, database, log),
+  inject: [Catalogue, Database, Lifecycle],
+  useFactory: ({ games }: Catalogue, database: Database, lifecycle: Lifecycle) =>
+    assertRecordedOrders(games, database, lifecycle),
 };
 
 const STORAGE = [Database, QueryDatabase, Tables, AdminTables, LogReader, Store, OrderCheck];

@@ -73,7 +73,7 @@ async function startReplica(fault = () => undefined, games = catalogue) {
       return reply;
     };
   }
-  const [lifecycle, metrics, tables] = [new Lifecycle(), new Registry(), new Tables(database)];
+  const [lifecycle, metrics, tables] = [new Lifecycle(log), new Registry(), new Tables(database)];
   const generations = new Generations(database, tables, clock);
   const projector = new Projector(
     reader,

@@ -335,16 +335,25 @@ test('run-ticket stops at an event that it does not know, is not ready, and says
     await session.connect();
     await append(session, [[['newer', 1, { v: 9 }]]]);
     const [replica] = own.replicas('run-ticket');
-    await until(async () => {
-      const response = await fetch(`${replica.probeUrl}/ready`);
-      expect([response.status, await response.text()]).toEqual([
-        503,
-        expect.stringContaining('event 1 is NameClaimed v9'),
-      ]);
-    });
+    const untilItNames = (event) =>
+      until(async () => {
+        const response = await fetch(`${replica.probeUrl}/ready`);
+        expect([response.status, await response.text()]).toEqual([
+          503,
+          expect.stringContaining(event),
+        ]);
+      });
+    await untilItNames('event 1 is NameClaimed v9');
     expect(
       (await session.query('SELECT DISTINCT position FROM run_ticket.followers')).rows,
     ).toEqual([{ position: '0' }]);
+
+    // Newer replicas have gone on, and this one meets their event as it reads the competitions.
+    await replica.stop();
+    await append(session, [[['competition:newer', 1, { v: 9 }]]]);
+    await session.query('UPDATE run_ticket.followers SET position = 2');
+    replica.start();
+    await untilItNames('event 2 is NameClaimed v9');
   } finally {
     await session.end();
     await own.stop();

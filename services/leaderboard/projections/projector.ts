@@ -4,7 +4,7 @@ import { Gauge, Registry } from 'prom-client';
 import { BOARD_LIMITS } from '#contracts';
 import { LogReader, type RawEvent } from '#event-store';
 import { Batcher, Unavailable } from '#messaging';
-import { Lifecycle, Log, repeat, retryUntilDone, type Running } from '#runtime';
+import { Lifecycle, Log, repeat, type Running } from '#runtime';
 import { Activity } from './activity';
 import { Projection } from './projection';
 import { Store } from './store';
@@ -38,7 +38,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
     private readonly tables: Tables,
     private readonly activity: Activity,
     private readonly log: Log,
-    lifecycle: Lifecycle,
+    private readonly lifecycle: Lifecycle,
     metrics: Registry,
   ) {
     lifecycle.readyUnless(() => this.current?.obstacle);
@@ -59,7 +59,7 @@ export class Projector implements OnModuleInit, OnModuleDestroy {
   }
 
   async onModuleInit(): Promise<void> {
-    this.current = await retryUntilDone(this.log, 'loading the boards', () => this.load());
+    this.current = await this.lifecycle.retryUntilDone('loading the boards', () => this.load());
     this.recheckAt = performance.now() + BOARD_LIMITS.handoverMs;
     this.watching = repeat(this.log, 'checking the tables', BOARD_LIMITS.watchMs, () =>
       this.watch(),

@@ -3,7 +3,7 @@ import { Counter, Registry } from 'prom-client';
 import { Catalogue } from '#catalogue';
 import { LOG_LIMITS, type Ruleset } from '#contracts';
 import { Bus, JobQueue } from '#messaging';
-import { Log, repeat, retryUntilDone, type Running } from '#runtime';
+import { Lifecycle, Log, repeat, type Running } from '#runtime';
 import { Backlog } from './backlog';
 import { Jobs } from './jobs';
 
@@ -24,6 +24,7 @@ export class Reconciler implements OnModuleInit, OnModuleDestroy {
     private readonly queue: JobQueue,
     private readonly bus: Bus,
     private readonly log: Log,
+    private readonly lifecycle: Lifecycle,
     catalogue: Catalogue,
     registry: Registry,
   ) {
@@ -39,9 +40,9 @@ export class Reconciler implements OnModuleInit, OnModuleDestroy {
 
   async onModuleInit(): Promise<void> {
     const refresh = async (): Promise<void> => void (await this.backlog.refresh());
-    await retryUntilDone(this.log, 'reading the backlog', refresh);
+    await this.lifecycle.retryUntilDone('reading the backlog', refresh);
     await this.bus.connection;
-    await retryUntilDone(this.log, 'opening the job queues', () => this.inspectAll());
+    await this.lifecycle.retryUntilDone('opening the job queues', () => this.inspectAll());
     this.loops = [
       // A queue that NATS has lost is then there again before a run needs it.
       repeat(this.log, 'opening the job queues', LOG_LIMITS.idleQueueMs, () => this.inspectAll()),

@@ -4,7 +4,7 @@ import { LOG_LIMITS, roundStream, type RoundRef, type RoundStandings } from '#co
 import { isFinal, roundIn } from '#domain';
 import { cutIntoBatches } from '#messaging';
 import { Database } from '#postgres';
-import { Clock, Log, repeat, retryUntilDone, Settings, type Running } from '#runtime';
+import { Clock, Lifecycle, Log, repeat, Settings, type Running } from '#runtime';
 import { Organiser } from '../commands/organiser';
 import { Tables } from '../log/tables';
 import { Agenda } from '../queries/agenda';
@@ -52,10 +52,11 @@ export class RoundKeeper implements OnModuleInit, OnModuleDestroy {
     private readonly settings: Settings,
     private readonly clock: Clock,
     private readonly log: Log,
+    private readonly lifecycle: Lifecycle,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    await retryUntilDone(this.log, 'starting the competitions', () => this.start());
+    await this.lifecycle.retryUntilDone('starting the competitions', () => this.start());
     this.loops = [
       repeat(this.log, 'keeping the rounds', LOG_LIMITS.roundTickMs, () => this.keepAll()),
       repeat(this.log, 'amending the rounds', LOG_LIMITS.roundTickMs, () => this.amend()),

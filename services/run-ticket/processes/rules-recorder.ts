@@ -2,7 +2,7 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import { rulesDecider, rulesStream } from '#domain';
 import { CommandHandler } from '#event-store';
-import { Clock, Log, retryUntilDone, SettingError } from '#runtime';
+import { Clock, Lifecycle, SettingError } from '#runtime';
 
 /** Records each new rules version before any ticket has it, and refuses a start that changes one. */
 @Injectable()
@@ -11,13 +11,13 @@ export class RulesRecorder implements OnModuleInit {
     private readonly catalogue: Catalogue,
     private readonly handler: CommandHandler,
     private readonly clock: Clock,
-    private readonly log: Log,
+    private readonly lifecycle: Lifecycle,
   ) {}
 
   async onModuleInit(): Promise<void> {
     // No setting can change a built-in game.
     for (const { game } of this.catalogue.loaded.filter(({ file }) => file)) {
-      const answer = await retryUntilDone(this.log, 'recording the rules', () =>
+      const answer = await this.lifecycle.retryUntilDone('recording the rules', () =>
         this.handler.handle(rulesDecider, {
           streams: () => [rulesStream(game.slug)],
           command: () => game,
