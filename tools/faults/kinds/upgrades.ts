@@ -15,12 +15,16 @@ async function roll(scene: Scene, oldService: ServiceName): Promise<void> {
   const preload = JSON.stringify(builtFile('tools/faults/kinds/older-release.js'));
   const old = await scene.rig.addReplica(oldService, {
     env: { NODE_OPTIONS: `--require ${preload}` },
+    wait: false,
   });
+  const probe = (): Promise<Response | undefined> =>
+    fetch(`${old.probeUrl}/ready`).catch(() => undefined);
+  const saysWhy = async (reply?: Response): Promise<boolean | undefined> =>
+    (await reply?.text())?.includes('CompetitionCancelled v1, which this release does not know');
+  // After an earlier roll the log already has such an event, which it may meet as it starts.
+  await waitFor(`${old.name} to start`, () => probe().then((reply) => reply?.ok || saysWhy(reply)));
   await writeNewerEvent(scene, old);
-  await waitFor(`${old.name} to say why it is not ready`, async () => {
-    const reason = await (await fetch(`${old.probeUrl}/ready`)).text();
-    return reason.includes('CompetitionCancelled v1, which this release does not know');
-  });
+  await waitFor(`${old.name} to say why it is not ready`, () => probe().then(saysWhy));
   for (const replica of ORDER.flatMap((service) => replicasOf(scene, service))) {
     await drain(replica);
     await replica.start().ready();
