@@ -25,6 +25,7 @@ import { ClientShare } from '../../admission/access';
 import { Endpoint } from '../../admission/endpoint';
 import type { Share } from '../../admission/share';
 import { NDJSON, NOT_MODIFIED, tagged, type CustomReply } from '../../http/replies';
+import { Games } from '../games/games';
 import { BoardLane } from './board-lane';
 import { Boards } from './boards';
 import { LiveBoards } from './live-boards';
@@ -36,6 +37,7 @@ import { Snapshots } from './snapshots';
 export class BoardsController {
   constructor(
     private readonly boards: Boards,
+    private readonly games: Games,
     private readonly live: LiveBoards,
     private readonly lane: BoardLane,
     private readonly snapshots: Snapshots,
@@ -97,9 +99,10 @@ export class BoardsController {
     },
     errors: ['not_found'],
   })
-  streamBoard(@Query() query: StreamQuery): Promise<CustomReply> {
+  async streamBoard(@Query() query: StreamQuery): Promise<CustomReply> {
     const keyed = this.boards.pageQuery(query);
-    return this.boards.ofKnownMode(keyed.query, () => this.live.stream(keyed));
+    await this.games.requireMode(keyed.query);
+    return this.live.stream(keyed);
   }
 
   @Get('scores/snapshot')

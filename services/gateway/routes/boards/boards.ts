@@ -9,6 +9,7 @@ import {
   type BoardScope,
   type CountedRuns,
   type CountedRunsQuery,
+  type Course,
   type NeighboursQuery,
   type PlayerPage,
   type PlayerQuery,
@@ -90,9 +91,10 @@ export class Boards {
     );
   }
 
-  /** Reads a board unless its mode does not exist, and as a rule without waiting to learn that. */
-  ofKnownMode<T>(scope: BoardScope, read: () => Promise<T>): Promise<T> {
-    return this.games.requireMode(scope)?.then(read) ?? read();
+  /** Reads a board unless its mode does not exist. Any wait to learn that comes out of the read's time. */
+  ofKnownMode<T>(course: Partial<Course>, read: () => Promise<T>): Promise<T> {
+    const lookup = this.games.requireMode(course);
+    return lookup ? within(this.deadlines.start(), lookup.then(read)) : read();
   }
 
   async podiums(given: PodiumsQuery, share: Share): Promise<PodiumPage> {
@@ -102,15 +104,16 @@ export class Boards {
     }
     const { window = 'day', limit = LIMITS.usualPodiumPage, cursor } = given;
     const query = { ...this.games.course(given), window, limit, cursor };
-    await this.games.requireMode(query);
-    return orRefuse(await this.timed(share, () => this.bus.request('leaderboard.podiums', query)));
+    const read = () => this.timed(share, () => this.bus.request('leaderboard.podiums', query));
+    return orRefuse(await this.ofKnownMode(query, read));
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
     const [player, pace, before] = [playerOf(given), liveOnly(given), positionIn(given.cursor)];
     const query = { player, pace, before, ...this.games.filter(given) };
-    await this.games.requireMode(query);
-    return orRefuse(await this.bus.request('leaderboard.player', query));
+    return orRefuse(
+      await this.ofKnownMode(query, () => this.bus.request('leaderboard.player', query)),
+    );
   }
 
   async summed({ game }: SummedBoardsQuery): Promise<SummedBoardList> {

@@ -6,6 +6,7 @@ import { ASK_ONCE, FairQueue, type Job } from '../../admission/fair-queue';
 import type { Share } from '../../admission/share';
 import { orRefuse } from '../../http/refused';
 import { download, NDJSON, type CustomReply } from '../../http/replies';
+import { Games } from '../games/games';
 import { Boards } from './boards';
 
 /** Whole boards, each as of one position. Their client pays for the time that each piece takes. */
@@ -14,6 +15,7 @@ export class Snapshots {
   constructor(
     private readonly bus: Bus,
     private readonly boards: Boards,
+    private readonly games: Games,
     private readonly queue: FairQueue,
     private readonly throttle: Throttle,
     private readonly log: Log,
@@ -29,9 +31,8 @@ export class Snapshots {
   async open({ keys = true, ...given }: SnapshotQuery, share: Share): Promise<OpenedSnapshot> {
     const body = { ...this.boards.pageQuery(given).query, keys: keys && !given.board };
     const ask = () => this.bus.request('leaderboard.snapshot', body, ASK_ONCE);
-    return orRefuse(
-      await this.boards.ofKnownMode(body, () => this.queue.runTimed(jobOf(share), ask)),
-    );
+    await this.games.requireMode(body);
+    return orRefuse(await this.queue.runTimed(jobOf(share), ask));
   }
 
   /** All its rows as NDJSON, in pieces of whole lines. */
