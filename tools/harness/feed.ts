@@ -5,6 +5,9 @@ import type { Client, FeedEvent } from '#client';
 import { FEED_STREAM } from '#contracts';
 import { serverOptions } from '../../libs/messaging/connection';
 
+/** NATS cuts off a client for which 64 MiB wait. */
+const PULL_MESSAGES = 2000;
+
 /** All that the stream holds now, through an ordered consumer. */
 export async function streamedEvents(feedUrl: string, caFile?: string): Promise<FeedEvent[]> {
   const options = serverOptions(feedUrl);
@@ -13,9 +16,9 @@ export async function streamedEvents(feedUrl: string, caFile?: string): Promise<
     const consumer = await jetstream(connection).consumers.get(FEED_STREAM.stream);
     const { num_pending: count } = await consumer.info();
     const events: FeedEvent[] = [];
-    if (count > 0) {
-      for await (const message of await consumer.fetch({ max_messages: count, expires: 5000 }))
-        events.push(message.json());
+    for (let left = count; left > 0; left -= PULL_MESSAGES) {
+      const pull = { max_messages: Math.min(left, PULL_MESSAGES), expires: 5000 };
+      for await (const message of await consumer.fetch(pull)) events.push(message.json());
     }
     await consumer.delete();
     return events;
