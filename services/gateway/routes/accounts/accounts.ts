@@ -86,10 +86,11 @@ export class Accounts {
 
   async runs({ playerId }: Me, query: MyRunsQuery): Promise<MyRuns> {
     const { game, mode } = this.games.filter(query);
-    await this.games.requireMode({ game, mode });
     const page = { before: positionIn(query.cursor), limit: query.limit ?? LIMITS.recentRuns };
     const request = { player: accountKey(playerId), game, mode, ...page };
-    const { runs, nextBefore } = await this.bus.request('leaderboard.player-runs', request);
+    const { runs, nextBefore } = await this.games.ofKnownMode(request, () =>
+      this.bus.request('leaderboard.player-runs', request),
+    );
     return { runs, nextCursor: nextBefore === null ? null : String(nextBefore) };
   }
 

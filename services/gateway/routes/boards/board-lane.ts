@@ -10,6 +10,7 @@ import type { Lane } from '../../admission/admission';
 import { Lanes, type LaneReply, type LaneRoute } from '../../admission/lanes';
 import { holds, takesGzip, type TaggedBody } from '../../http/replies';
 import { readQuery } from '../../http/validation';
+import { Games } from '../games/games';
 import { AroundUrls } from './around-urls';
 import { BoardCache } from './board-cache';
 import { Boards, playerOf, type KeyedQuery } from './boards';
@@ -34,6 +35,7 @@ export class BoardLane {
     private readonly lanes: Lanes,
     private readonly cache: BoardCache,
     private readonly boards: Boards,
+    private readonly games: Games,
   ) {
     this.cacheControl = boardMaxAgeS > 0 ? `public, max-age=${boardMaxAgeS}` : 'no-cache';
   }
@@ -58,7 +60,7 @@ export class BoardLane {
     access: 'reads',
     handle: async ({ raw, share }, headers) => {
       const keyed = this.pageQuery(raw.url!);
-      const board = await this.boards.ofKnownMode(keyed.query, () =>
+      const board = await this.games.ofKnownMode(keyed.query, () =>
         keyed.query.q ? this.boards.search(keyed.query, share) : this.cache.read(keyed),
       );
       const reply = this.unlessHeld(board, raw, headers);

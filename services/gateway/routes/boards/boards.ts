@@ -9,7 +9,6 @@ import {
   type BoardScope,
   type CountedRuns,
   type CountedRunsQuery,
-  type Course,
   type NeighboursQuery,
   type PlayerPage,
   type PlayerQuery,
@@ -86,15 +85,9 @@ export class Boards {
   }
 
   around(query: AroundQuery): Promise<TaggedBody> {
-    return this.ofKnownMode(query, () =>
+    return this.games.ofKnownMode(query, () =>
       within(this.deadlines.start(), this.arounds.add(query)).then(orRefuse),
     );
-  }
-
-  /** Reads a board unless its mode does not exist. Any wait to learn that comes out of the read's time. */
-  ofKnownMode<T>(course: Partial<Course>, read: () => Promise<T>): Promise<T> {
-    const lookup = this.games.requireMode(course);
-    return lookup ? within(this.deadlines.start(), lookup.then(read)) : read();
   }
 
   async podiums(given: PodiumsQuery, share: Share): Promise<PodiumPage> {
@@ -105,14 +98,14 @@ export class Boards {
     const { window = 'day', limit = LIMITS.usualPodiumPage, cursor } = given;
     const query = { ...this.games.course(given), window, limit, cursor };
     const read = () => this.timed(share, () => this.bus.request('leaderboard.podiums', query));
-    return orRefuse(await this.ofKnownMode(query, read));
+    return orRefuse(await this.games.ofKnownMode(query, read));
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
     const [player, pace, before] = [playerOf(given), liveOnly(given), positionIn(given.cursor)];
     const query = { player, pace, before, ...this.games.filter(given) };
     return orRefuse(
-      await this.ofKnownMode(query, () => this.bus.request('leaderboard.player', query)),
+      await this.games.ofKnownMode(query, () => this.bus.request('leaderboard.player', query)),
     );
   }
 

@@ -15,7 +15,7 @@ import {
 import type { Game, Rules } from '#games';
 import { Batcher, Bus } from '#messaging';
 import { Settings } from '#runtime';
-import { nullIfUnavailable } from '../../http/deadline';
+import { Deadlines, nullIfUnavailable, within } from '../../http/deadline';
 import { orRefuse, quote, Refused } from '../../http/refused';
 import { requireSlug } from '../../http/slug';
 import { listGames } from './game-list';
@@ -36,6 +36,7 @@ export class Games {
     private readonly bus: Bus,
     private readonly catalogue: Catalogue,
     private readonly settings: Settings,
+    private readonly deadlines: Deadlines,
   ) {}
 
   list(): GameList {
@@ -112,6 +113,12 @@ export class Games {
       },
       (error: unknown) => void nullIfUnavailable(error),
     );
+  }
+
+  /** Reads unless the mode does not exist. Any wait to learn that comes out of the read's time. */
+  ofKnownMode<T>(course: Partial<Course>, read: () => Promise<T>): Promise<T> {
+    const lookup = this.requireMode(course);
+    return lookup ? within(this.deadlines.start(), lookup.then(read)) : read();
   }
 
   private among(slug: string | undefined): readonly Game[] {
