@@ -172,12 +172,13 @@ test('an old disqualification can be undone, and an old run keeps its score when
   const { score } = await client.admin.run(runId);
   expect(await client.admin.reinstate(runId, GROUNDS)).toMatchObject({ changed: true });
   expect(await client.admin.reverify(runId)).toMatchObject({ changed: true });
-  await until(async () =>
-    expect((await client.admin.run(runId)).events.at(-1)).toMatchObject({
-      type: 'RunVerified',
-      data: { score },
-    }),
-  );
+  // It shares its log with others, so back on the board it is flagged, before its verdict or after.
+  await until(async () => {
+    const { events } = await client.admin.run(runId);
+    const others = events.filter(({ type }) => type !== 'RunFlagged');
+    expect(others).toHaveLength(events.length - 1);
+    expect(others.at(-1)).toMatchObject({ type: 'RunVerified', data: { score } });
+  });
   expect(await client.run(runId)).toMatchObject({ status: 'verified', rank: expect.any(Number) });
 });
 
