@@ -54,7 +54,8 @@ BEGIN
     SELECT coalesce(json_agg(json_build_array(
       json_build_array(game, rules_version, mode, competition, round, shared_seed, unplaced)::text,
       pace IS NOT NULL, ARRAY[position, score, tie_break],
-      json_build_array(run_id, name, player, (date_part('epoch', submitted_at) * 1000)::bigint, details)
+      json_build_array(run_id, name, player, (date_part('epoch', submitted_at) * 1000)::bigint, details),
+      team
     )), '[]')
     FROM (
       SELECT * FROM leaderboard.entries
@@ -85,50 +86,52 @@ END $$;
 CREATE FUNCTION leaderboard.listed(pattern text, names text[]) RETURNS text LANGUAGE sql IMMUTABLE
 RETURN (SELECT string_agg(format(pattern, name), ', ') FROM unnest(names) AS name);
 
--- Carries out the batches of projections/writes.ts in one generation. Each row has a date, the
--- position of its last change, and is left out if that is not past `checkpoint`. EXECUTE plans
--- afresh, so that a plan made on an empty table is never kept.
-CREATE FUNCTION leaderboard.write_rows(target integer, checkpoint bigint, batches json)
+-- Carries out the batches of projections/writes.ts in one generation. A row lists the values of its
+-- batch's columns, and then its date: the position of its last change. It is left out if that is not
+-- past `checkpoint`. EXECUTE plans afresh, so that a plan made on an empty table is never kept.
+CREATE FUNCTION leaderboard.write_rows(target integer, checkpoint bigint, batches jsonb)
 RETURNS void LANGUAGE plpgsql VOLATILE
 SET jit = off
 AS $$
 DECLARE
   batch record;
-  one json;
+  one jsonb;
   has_generation boolean;
+  cells text;
   condition text;
   settings text;
 BEGIN
   FOR batch IN
-    SELECT * FROM json_to_recordset(batches)
-    AS (action text, "table" text, key text[], columns text[], rows json, dates bigint[])
+    SELECT * FROM jsonb_to_recordset(batches) AS (action text, "table" text, key text[], columns text[], rows jsonb)
   LOOP
     has_generation := 'generation' = ANY (batch.key);
     IF batch.action = 'store' THEN
+      SELECT string_agg(format(
+        CASE WHEN atttypid::regtype::text LIKE '%[]'
+          THEN 'ARRAY(SELECT jsonb_array_elements_text(r -> %s))::%s' ELSE '(r ->> %s)::%s' END,
+        n - 1, atttypid::regtype), ', ' ORDER BY n)
+      INTO cells FROM unnest(batch.columns) WITH ORDINALITY AS c (name, n)
+      JOIN pg_attribute ON attrelid = format('leaderboard.%I', batch."table")::regclass AND attname = c.name;
       EXECUTE format(
         'INSERT INTO leaderboard.%1$I AS kept (%2$s %4$s)
-         SELECT %3$s %4$s FROM ROWS FROM (json_populate_recordset(NULL::leaderboard.%1$I, $1), unnest($2))
-         WHERE unnest > $3
+         SELECT %3$s %8$s FROM jsonb_array_elements($1) r WHERE (r -> -1)::bigint > $2
          ON CONFLICT (%5$s) DO UPDATE SET (%4$s) = ROW(%6$s) WHERE ROW(%7$s)::text <> ROW(%6$s)::text',
         batch."table", CASE WHEN has_generation THEN 'generation,' END,
         CASE WHEN has_generation THEN target || ',' END, leaderboard.listed('%I', batch.columns),
         leaderboard.listed('%I', batch.key), leaderboard.listed('excluded.%I', batch.columns),
-        leaderboard.listed('kept.%I', batch.columns))
-      USING batch.rows, batch.dates, checkpoint;
+        leaderboard.listed('kept.%I', batch.columns), cells)
+      USING batch.rows, checkpoint;
       CONTINUE;
     END IF;
 
-    FOR one IN
-      SELECT fields FROM ROWS FROM (json_array_elements(batch.rows), unnest(batch.dates)) AS r (fields, date)
-      WHERE date > checkpoint
-    LOOP
+    FOR one IN SELECT r FROM jsonb_array_elements(batch.rows) r WHERE (r -> -1)::bigint > checkpoint LOOP
       IF batch.action = 'erase' THEN
-        SELECT format('%I = ANY (%L)', key, ARRAY(SELECT json_array_elements_text(value)))
-        INTO STRICT condition FROM json_each(one);
+        condition := format('%I = ANY (%L)', batch.columns[1], ARRAY(SELECT jsonb_array_elements_text(one -> 0)));
       ELSE
-        SELECT string_agg(format('%I = %L', key, value), ' AND ') FILTER (WHERE key = ANY (batch.key)),
-          string_agg(format('%I = %L', key, value), ', ') FILTER (WHERE key <> ALL (batch.key))
-        INTO condition, settings FROM json_each_text(one);
+        SELECT string_agg(pair, ' AND ') FILTER (WHERE name = ANY (batch.key)),
+          string_agg(pair, ', ') FILTER (WHERE name <> ALL (batch.key))
+        INTO condition, settings
+        FROM unnest(batch.columns) WITH ORDINALITY AS c (name, n), format('%I = %L', name, one ->> n::integer - 1) pair;
       END IF;
       IF has_generation THEN condition := format('generation = %s AND %s', target, condition); END IF;
       EXECUTE format(
@@ -174,7 +177,7 @@ END $$;
 -- `erasures` are carried out in every generation.
 CREATE FUNCTION leaderboard.commit_live(
   loaded integer, after bigint, through bigint, fingerprint bigint,
-  batches json, erasures json, places json, OUT stored bigint, OUT placed boolean)
+  batches jsonb, erasures jsonb, places jsonb, OUT stored bigint, OUT placed boolean)
 LANGUAGE plpgsql VOLATILE
 SET jit = off
 AS $$
@@ -210,7 +213,7 @@ END $$;
 -- as soon as it has caught up with the live one. Returns its state, or NULL if nothing was stored.
 CREATE FUNCTION leaderboard.commit_rebuild(
   target integer, holder text, after bigint, through bigint, fingerprint bigint,
-  batches json, erasures json, OUT outcome text)
+  batches jsonb, erasures jsonb, OUT outcome text)
 LANGUAGE plpgsql VOLATILE
 SET jit = off
 AS $$
