@@ -25,7 +25,7 @@ type Fields = Record<string, unknown>;
 const COLUMNS = [
   'readers', 'read_streams', 'read_versions', 'last_ids', 'unerased',
   'decisions', 'ids', 'streams', 'versions', 'types', 'times',
-  'data', 'metadata', 'players', 'personal', 'secrets', 'end_streams',
+  'data', 'metadata', 'players', 'personal', 'secrets', 'endings',
 ] as const;
 type Columns = Record<(typeof COLUMNS)[number], unknown[]>;
 
@@ -114,7 +114,9 @@ export class Rows {
     batch.metadata.push(isRepeat ? null : event.metadata);
     if (personal || secrets) batch.personal[row] = personal ?? {};
     if (secrets) batch.secrets[row] = secrets;
-    if (definition.endsStream) batch.end_streams[row] = true;
+    if (definition.endsStream) batch.endings[row] = {};
+    if (definition.endsPart)
+      batch.endings[row] = { [definition.endsPart]: data[definition.endsPart] };
     if (event.type !== 'RunSubmitted') return;
 
     batch.players[row] = event.data.player;

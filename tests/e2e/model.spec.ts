@@ -153,7 +153,10 @@ test(
           // An engine's error may quote the run, so it is erased with it.
           if (model.tickets[repeated.step.params?.id]?.erased && repeated.reply.status === 200)
             delete repeated.reply.error;
-          expect(await send(repeated.step)).toEqual(repeated.reply);
+          // A hook's URL and secret are deleted with it.
+          const isGone = repeated.reply.secret && model.hooks[repeated.reply.id].removed;
+          if (isGone) expect(await send(repeated.step)).toMatchObject({ status: 404 });
+          else expect(await send(repeated.step)).toEqual(repeated.reply);
         } else {
           const first = planStep(ACTS);
           // Two of a kind are the likeliest to meet.

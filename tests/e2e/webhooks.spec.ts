@@ -608,9 +608,23 @@ describe('the admin’s routes', () => {
     const { body, headers } = receiver.requests[1];
     expect(new Webhook(secret).verify(body, headers).type).toBe('webhook.test');
     expect(headers['webhook-signature'].split(' ')).toHaveLength(2);
+  });
 
-    await twice(() => webhooks.remove(id, once));
-    await repeatAll();
+  test('a removal deletes its hook’s URL and secrets, and leaves the other hooks’', async () => {
+    const receiver = await listen(['player.banned']);
+    const once = { idempotencyKey: randomUUID() };
+    const asked = { url: `${receiver.url}/${randomUUID()}`, events: ['player.banned'] };
+    const { secret, ...hook } = await webhooks.create(asked, once);
+    const rotated = await webhooks.rotate(hook.id, once);
+    const kept = receiver.hook.secret;
+    const traces = [asked.url, secret, rotated.secret, kept];
+    expect(await tracesInDump(rig.postgres, traces)).toHaveLength(4);
+
+    expect(await webhooks.remove(hook.id, once)).toEqual(hook);
+    expect(await tracesInDump(rig.postgres, traces)).toEqual([kept]);
+    expect(await webhooks.remove(hook.id, once)).toEqual({ ...hook, url: receiver.url });
+    await expect(webhooks.create(asked, once)).rejects.toMatchObject({ status: 404 });
+    await expect(webhooks.rotate(hook.id, once)).rejects.toMatchObject({ status: 404 });
     expect((await webhooks.list()).webhooks).toMatchObject([{ id: receiver.hook.id }]);
   });
 

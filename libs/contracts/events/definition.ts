@@ -21,6 +21,8 @@ export interface Definition<Data extends { v: number } = Payload['data'] & { v: 
   secret?: (keyof Data)[];
   /** The log then forgets the stream's secrets and, if it is called after a person, its name. */
   endsStream?: true;
+  /** The log then forgets the secrets of the stream's events that have the same value in this field. */
+  endsPart?: keyof Data;
 }
 
 export interface Defined<Data> extends Definition {

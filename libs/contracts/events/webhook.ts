@@ -24,5 +24,5 @@ export const HOOK_EVENTS = {
     v: 1,
     secret: ['secret'],
   }),
-  WebhookRemoved: defineEvent<{ v: 1; webhookId: string }>({ v: 1 }),
+  WebhookRemoved: defineEvent<{ v: 1; webhookId: string }>({ v: 1, endsPart: 'webhookId' }),
 };

@@ -2,12 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { Controller } from '@nestjs/common';
 import {
   accept,
+  refuse,
   SECRET_PREFIX,
   WEBHOOKS_STREAM,
   type ReplyOf,
   type WebhookCommand,
 } from '#contracts';
-import { webhookDecider } from '#domain';
+import { webhookDecider, type Hook, type Hooks } from '#domain';
 import { CommandHandler, EventStore } from '#event-store';
 import { Answers } from '#messaging';
 import { Clock } from '#runtime';
@@ -23,27 +24,37 @@ export class WebhooksController {
   @Answers('run-ticket.webhook')
   async carryOut(command: WebhookCommand): Promise<ReplyOf<'run-ticket.webhook'>> {
     const { action, webhookId, commandId, requestId, disabledAt = null } = command;
+    const newSecret = SECRET_PREFIX + randomBytes(32).toString('base64');
+    let removed: Hook | undefined;
     const handling = {
       streams: () => [WEBHOOKS_STREAM],
-      command: () => ({
-        ...command,
-        newSecret: SECRET_PREFIX + randomBytes(32).toString('base64'),
-      }),
+      command: (hooks: Hooks) => {
+        if (action === 'remove') removed = hooks.get(webhookId);
+        return { ...command, newSecret };
+      },
       metadata: { commandId, requestId },
       now: this.clock.now(),
     };
-    const answer = await this.handler.once(webhookDecider, handling, () => ({ disabledAt }));
+    // A kept answer may hold no secret, and a removal deletes the URL. So its repeats get only the origin.
+    const answer = await this.handler.once(webhookDecider, handling, () => ({
+      disabledAt,
+      origin: removed && new URL(removed.shown.url).origin,
+    }));
     if (!answer.ok) return answer;
 
-    // A kept answer may hold no secret, so the hook is read as it was at the time.
     const { value, position } = answer.value;
     const through = action === 'remove' ? position - 1 : position;
-    const history = (await this.store.read(WEBHOOKS_STREAM)).filter(
-      (event) => event.position <= through,
-    );
-    const { shown, secret } = history
+    const { shown, secret } = removed ?? (await this.hookAt(webhookId, through));
+    const url = shown.url ?? value.origin;
+    if (!url) return refuse('not_found', 'This webhook has since been removed');
+    return accept({ ...shown, url, disabledAt: value.disabledAt, secret });
+  }
+
+  /** It has no URL and no secret if it was removed later. */
+  private async hookAt(id: string, through: number): Promise<Hook> {
+    return (await this.store.read(WEBHOOKS_STREAM))
+      .filter(({ position }) => position <= through)
       .reduce(webhookDecider.evolve, webhookDecider.initial())
-      .get(webhookId)!;
-    return accept({ ...shown, ...value, secret });
+      .get(id)!;
   }
 }

@@ -12,7 +12,9 @@ CREATE TYPE run_ticket.batch AS (
   readers integer[], read_streams text[], read_versions integer[], last_ids uuid[], unerased bigint[],
   -- Each event.
   decisions integer[], ids uuid[], streams text[], versions integer[], types text[], times timestamptz[],
-  data jsonb[], metadata jsonb[], players text[], personal jsonb[], secrets jsonb[], end_streams boolean[]);
+  data jsonb[], metadata jsonb[], players text[], personal jsonb[], secrets jsonb[],
+  -- The event ends those of its stream whose data contain this. An empty object ends the stream.
+  endings jsonb[]);
 
 -- The decisions whose streams have moved on, or been erased or restored.
 CREATE FUNCTION run_ticket.outdated_in(b run_ticket.batch) RETURNS integer[] LANGUAGE plpgsql STABLE AS $$
@@ -112,17 +114,18 @@ BEGIN
     DELETE FROM run_ticket.input_logs
     WHERE event_id = ANY (ARRAY(SELECT c.id FROM unnest(places, b.ids) c (place, id) WHERE c.place IS NULL));
   END IF;
-  IF b.end_streams <> '{}' THEN
+  IF b.endings <> '{}' THEN
     WITH ended AS (
-      SELECT ARRAY(
-        SELECT c.stream FROM unnest(places, b.streams, b.end_streams) c (place, stream, ends)
-        WHERE c.place IS NOT NULL AND c.ends) AS streams
+      SELECT * FROM unnest(places, b.streams, b.endings) c (place, stream, part)
+      WHERE c.place IS NOT NULL AND c.part IS NOT NULL
     ), unnamed AS (
-      DELETE FROM run_ticket.aliases a WHERE a.stream = ANY ((SELECT streams FROM ended)::text[])
+      DELETE FROM run_ticket.aliases a WHERE a.stream = ANY (ARRAY(SELECT stream FROM ended WHERE part = '{}'))
     )
     UPDATE run_ticket.personal p SET secrets = NULL
     WHERE p.secrets IS NOT NULL AND p.position = ANY (ARRAY(
-      SELECT e.position FROM run_ticket.events e WHERE e.stream = ANY ((SELECT streams FROM ended)::text[])));
+      SELECT e.position FROM ended, LATERAL (
+        SELECT x.position FROM run_ticket.events x
+        WHERE x.stream = ended.stream AND x.data @> ended.part OFFSET 0) e));
   END IF;
 END $$;
 
