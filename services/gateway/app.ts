@@ -22,8 +22,8 @@ import { FinishLane } from './routes/runs/finish-lane';
 class GatewayModule {}
 
 /**
- * The gateway, not yet listening. A request passes `Admission`, its route's guards, `InputPipe` and
- * its controller; a refusal leaves through `ProblemFilter`, and every reply past `Observation`.
+ * The gateway, not yet listening. A request passes `Admission`, its route's guards and deadline,
+ * `InputPipe` and its controller. A refusal leaves through `ProblemFilter`, and every reply past `Observation`.
  */
 export async function createApp(host: Host): Promise<NestFastifyApplication> {
   const adapter = new HttpAdapter(host.settings);

@@ -23,6 +23,8 @@ declare module 'fastify' {
   }
   interface FastifyRequest {
     access: AccessRule;
+    /** What its deadline counts from. */
+    waitingSince: number;
   }
 }
 
@@ -41,9 +43,11 @@ export function isAdminRule(access: AccessRule): access is AdminRole {
 
 const WAIT_FOR_SHARE: CanActivate = {
   async canActivate(context) {
-    const { share } = context.switchToHttp().getRequest<FastifyRequest>();
-    await share.afford(0);
-    share.requireRoomInFlight(0);
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    const askedAt = performance.now();
+    await request.share.afford(0);
+    request.share.requireRoomInFlight(0);
+    request.waitingSince += performance.now() - askedAt;
     return true;
   },
 };

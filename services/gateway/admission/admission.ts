@@ -44,6 +44,7 @@ export class Admission {
     server.decorateRequest('access', 'reads');
     server.decorateRequest('share');
     server.decorateRequest('payer');
+    server.decorateRequest('waitingSince', 0);
 
     server.addHook('onRoute', (route) => {
       const { method, url, config, onSend = [] } = route;
@@ -55,6 +56,7 @@ export class Admission {
       const { access, lane: isLane } = request.routeOptions.config;
       if (isLane) return done();
       request.access = access ?? accessWithoutRoute(request);
+      request.waitingSince = performance.now();
       // Left unread until the guards have passed the request; InputPipe reads it.
       request.body = request.raw;
       request.raw.request = request;

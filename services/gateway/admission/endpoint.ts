@@ -10,6 +10,7 @@ import type { FastifyReply } from 'fastify';
 import { tap } from 'rxjs';
 import type { ErrorCode } from '#contracts';
 import { Access, type AccessOptions, type AccessRule } from './access';
+import { DeadlineInterceptor } from './deadline.interceptor';
 
 export interface Success {
   description: string;
@@ -29,6 +30,8 @@ export interface RouteOptions extends AccessOptions {
   statusOf?: (body: never) => number;
   /** Beyond those that follow from the access rule, the path, the query and the body. */
   errors?: ErrorCode[];
+  /** It may take longer than the API's usual promise, or never waits for another service. */
+  noDeadline?: boolean;
 }
 
 export type Route = RouteOptions & { access: AccessRule };
@@ -45,10 +48,11 @@ export function Endpoint(
   summary: string,
   route: RouteOptions,
 ): MethodDecorator {
-  const { description, replies, statusOf } = route;
+  const { description, replies, statusOf, noDeadline, lane } = route;
   return applyDecorators(
     Access(access, route),
     HttpCode(Number(Object.keys(replies)[0])),
+    ...(noDeadline || lane ? [] : [UseInterceptors(DeadlineInterceptor)]),
     ...(statusOf ? [UseInterceptors(statusSetter(statusOf))] : []),
     ApiOperation({ summary, description }),
     ApiExtraModels(

@@ -4,19 +4,15 @@ import {
   Injectable,
   SetMetadata,
   UseGuards,
-  UseInterceptors,
   type CanActivate,
   type ExecutionContext,
-  type NestInterceptor,
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { ApiExtension } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { from, lastValueFrom } from 'rxjs';
 import type { Me } from '#contracts';
 import { Settings } from '#runtime';
 import { bearerMeant } from '../http/bearer';
-import { Deadlines, within } from '../http/deadline';
 import { Refused } from '../http/refused';
 import { SignIn } from './sign-in';
 
@@ -24,13 +20,12 @@ import { SignIn } from './sign-in';
 export const SIGN_IN = 'x-sign-in';
 export type SignInRule = 'required' | 'optional';
 
-const signedIn = new WeakMap<FastifyRequest, { player: Me; deadline: AbortSignal }>();
+const signedIn = new WeakMap<FastifyRequest, Me>();
 
 @Injectable()
 class PlayerGuard implements CanActivate {
   constructor(
     private readonly signIn: SignIn,
-    private readonly deadlines: Deadlines,
     private readonly settings: Settings,
     private readonly reflector: Reflector,
   ) {}
@@ -39,9 +34,7 @@ class PlayerGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const token = bearerMeant(request);
     if (token !== undefined) {
-      const deadline = this.deadlines.start();
-      const player = await this.signIn.playerOf(token, request.id);
-      signedIn.set(request, { player, deadline });
+      signedIn.set(request, await this.signIn.playerOf(token, request.id));
       return true;
     }
     const rule = this.reflector.get<SignInRule>(SIGN_IN, context.getHandler());
@@ -50,20 +43,11 @@ class PlayerGuard implements CanActivate {
   }
 }
 
-/** Signing in has used some of the request's time, so the route gets only the rest. */
-const SHARE_DEADLINE: NestInterceptor = {
-  intercept(context, next) {
-    const deadline = signedIn.get(context.switchToHttp().getRequest())?.deadline;
-    return deadline ? from(within(deadline, lastValueFrom(next.handle()))) : next.handle();
-  },
-};
-
 function signIn(rule: SignInRule): MethodDecorator {
   return applyDecorators(
     SetMetadata(SIGN_IN, rule),
     ApiExtension(SIGN_IN, rule),
     UseGuards(PlayerGuard),
-    UseInterceptors(SHARE_DEADLINE),
   );
 }
 
@@ -72,7 +56,7 @@ export const PlayerMustSignIn = (): MethodDecorator => signIn('required');
 export const PlayerMaySignIn = (): MethodDecorator => signIn('optional');
 
 export function signedInPlayer(request: FastifyRequest): Me | undefined {
-  return signedIn.get(request)?.player;
+  return signedIn.get(request);
 }
 
 /** The signed-in player. */

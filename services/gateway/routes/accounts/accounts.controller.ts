@@ -136,6 +136,7 @@ export class AccountsController {
   @Get('me/export')
   @PlayerMustSignIn()
   @Endpoint('reads', 'Download all that is held about you', {
+    noDeadline: true,
     expensive: true,
     replies: { 200: { description: 'One JSON file.', type: PlayerExport } },
   })

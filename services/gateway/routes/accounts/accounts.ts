@@ -27,7 +27,6 @@ import { ASK_ONCE, FairQueue } from '../../admission/fair-queue';
 import type { Share } from '../../admission/share';
 import { guestToken, newSecret, playerIdFrom, readGuestToken } from '../../auth/guest-token';
 import { SignIn } from '../../auth/sign-in';
-import { Deadlines, within } from '../../http/deadline';
 import { orRefuse, Refused } from '../../http/refused';
 import { download, type CustomReply } from '../../http/replies';
 import { positionIn } from '../../http/validation';
@@ -38,7 +37,6 @@ import { Games, requireRules } from '../games/games';
 export class Accounts {
   constructor(
     private readonly bus: Bus,
-    private readonly deadlines: Deadlines,
     private readonly queue: FairQueue,
     private readonly games: Games,
     private readonly signIn: SignIn,
@@ -88,9 +86,8 @@ export class Accounts {
     const { game, mode } = this.games.filter(query);
     const page = { before: positionIn(query.cursor), limit: query.limit ?? LIMITS.recentRuns };
     const request = { player: accountKey(playerId), game, mode, ...page };
-    const { runs, nextBefore } = await this.games.ofKnownMode(request, () =>
-      this.bus.request('leaderboard.player-runs', request),
-    );
+    await this.games.requireMode(request);
+    const { runs, nextBefore } = await this.bus.request('leaderboard.player-runs', request);
     return { runs, nextCursor: nextBefore === null ? null : String(nextBefore) };
   }
 
@@ -99,12 +96,11 @@ export class Accounts {
     const game = this.games.require(query.game);
     requireRules(game, query.rulesVersion);
     const course = { game: game.slug, rulesVersion: query.rulesVersion ?? game.rulesVersion };
-    const deadline = this.deadlines.start();
     await share.afford((game.modes?.length ?? 0) * COSTS.modeMs);
     const bests: Bests['bests'] = [];
     for (let from: number | null = 0; from !== null;) {
       const request: BestsRequest = { player: accountKey(playerId), ...course, from };
-      const page = await within(deadline, this.bus.request('leaderboard.bests', request));
+      const page = await this.bus.request('leaderboard.bests', request);
       bests.push(...page.bests);
       from = page.next;
     }

@@ -18,6 +18,7 @@ export class ExportsController {
   @Get('board.csv')
   @Endpoint('viewer', 'Export a whole board as CSV', {
     description: `As of one moment. A name that a spreadsheet would run as a formula gets a leading apostrophe. ${BROKEN_OFF}`,
+    noDeadline: true,
     replies: {
       200: {
         description: 'The board, best first.',
@@ -37,6 +38,7 @@ export class ExportsController {
   @Get('events.ndjson')
   @Endpoint('viewer', 'Export the log as NDJSON', {
     description: `Up to where the log ended when the export began. ${BROKEN_OFF}`,
+    noDeadline: true,
     replies: {
       200: {
         description: 'One event a line, in order.',

@@ -15,7 +15,6 @@ import { Bus } from '#messaging';
 import { Clock, Throttle, Log } from '#runtime';
 import type { Share } from '../../admission/share';
 import type { Admin } from '../../auth/admins';
-import { Deadlines, within } from '../../http/deadline';
 import { download, NDJSON, type CustomReply } from '../../http/replies';
 import { Snapshots } from '../boards/snapshots';
 import { Games } from '../games/games';
@@ -50,7 +49,6 @@ function recordOfSum(line: string): object {
 export class Exports {
   constructor(
     private readonly bus: Bus,
-    private readonly deadlines: Deadlines,
     private readonly games: Games,
     private readonly snapshots: Snapshots,
     private readonly secrets: OwnerSecrets,
@@ -79,11 +77,10 @@ export class Exports {
     { after = 0, limit = LIMITS.usualEventPage }: EventQuery,
     admin: Admin,
   ): Promise<EventPage> {
-    const deadline = this.deadlines.start();
     const events: EventPage['events'] = [];
     for (let bytes = 0; events.length < limit && bytes < GATEWAY_LIMITS.eventPageBytes;) {
       const rest = { after: events.at(-1)?.position ?? after, limit: limit - events.length };
-      const more = await within(deadline, this.eventsFor(admin, rest));
+      const more = await this.eventsFor(admin, rest);
       if (more.length === 0) break;
       events.push(...more);
       bytes += JSON.stringify(more).length;

@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { LIMITS, type ReviewQuery, type ReviewQueue } from '#contracts';
 import { Bus } from '#messaging';
-import { Deadlines, within } from '../../http/deadline';
 import { orRefuse, Refused } from '../../http/refused';
 import { Games } from '../games/games';
 
@@ -10,7 +9,6 @@ import { Games } from '../games/games';
 export class Reviews {
   constructor(
     private readonly bus: Bus,
-    private readonly deadlines: Deadlines,
     private readonly games: Games,
   ) {}
 
@@ -18,20 +16,16 @@ export class Reviews {
     const { game, competition, round, limit = LIMITS.listItems } = query;
     this.games.filter({ game });
     if (round && !competition) throw new Refused('invalid_request', 'round needs competition');
-    const deadline = this.deadlines.start();
     const { runs, ...queue } = orRefuse(
-      await within(deadline, this.bus.request('leaderboard.review', { ...query, limit })),
+      await this.bus.request('leaderboard.review', { ...query, limit }),
     );
     const owned = runs.filter((run) => run.playerId !== null);
     const owners = owned.map((run) => ({ playerId: run.playerId!, game: run.game }));
     const runIds = runs.map(({ runId }) => runId);
-    const [counts, pruned] = await within(
-      deadline,
-      Promise.all([
-        this.bus.request('run-ticket.tickets', owners),
-        this.bus.request('run-ticket.pruned', runIds),
-      ]),
-    );
+    const [counts, pruned] = await Promise.all([
+      this.bus.request('run-ticket.tickets', owners),
+      this.bus.request('run-ticket.pruned', runIds),
+    ]);
     return {
       runs: runs.map((run) => ({
         ...run,

@@ -9,7 +9,6 @@ import {
 } from '#contracts';
 import { Bus } from '#messaging';
 import { visibleName } from '#names';
-import { Deadlines, within } from '../../http/deadline';
 import { orRefuse, Refused } from '../../http/refused';
 import { positionIn, requireOneOf } from '../../http/validation';
 import { Games } from '../games/games';
@@ -23,15 +22,9 @@ export class RunFinder {
   constructor(
     private readonly bus: Bus,
     private readonly games: Games,
-    private readonly deadlines: Deadlines,
   ) {}
 
-  /** It may ask for a level, an account and the runs in turn, all by one deadline. */
-  search(search: RunSearch): Promise<RunPage> {
-    return within(this.deadlines.start(), this.find(search));
-  }
-
-  private async find(search: RunSearch): Promise<RunPage> {
+  async search(search: RunSearch): Promise<RunPage> {
     const { sort, cursor, before, limit = LIMITS.listItems, ...criteria } = search;
     const filter = await this.filterOf(criteria);
     if (!filter) return NOTHING;

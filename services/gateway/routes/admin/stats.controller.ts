@@ -22,6 +22,7 @@ export class StatsController {
     description: 'A player is who the boards say: an account, or an anonymous name in any case.',
     replies: { 200: { description: 'The stats.', type: Stats } },
     errors: ['not_found'],
+    noDeadline: true,
   })
   async getStats(@Query() query: StatsQuery): Promise<Stats> {
     const asked = { ...query, mode: this.games.filter(query).mode };

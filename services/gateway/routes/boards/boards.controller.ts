@@ -108,6 +108,7 @@ export class BoardsController {
   @Get('scores/snapshot')
   @ApiExtraModels(SnapshotHead, SnapshotRow)
   @Endpoint('reads', 'Read a whole board as of one moment', {
+    noDeadline: true,
     expensive: true,
     description:
       'It includes every run whose finish was answered before this request began. A failure midway breaks the connection, so a cut board never looks whole.',

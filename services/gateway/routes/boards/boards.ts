@@ -97,16 +97,15 @@ export class Boards {
     }
     const { window = 'day', limit = LIMITS.usualPodiumPage, cursor } = given;
     const query = { ...this.games.course(given), window, limit, cursor };
-    const read = () => this.timed(share, () => this.bus.request('leaderboard.podiums', query));
-    return orRefuse(await this.games.ofKnownMode(query, read));
+    await this.games.requireMode(query);
+    return orRefuse(await this.timed(share, () => this.bus.request('leaderboard.podiums', query)));
   }
 
   async playerPage(given: PlayerQuery): Promise<PlayerPage> {
     const [player, pace, before] = [playerOf(given), liveOnly(given), positionIn(given.cursor)];
     const query = { player, pace, before, ...this.games.filter(given) };
-    return orRefuse(
-      await this.games.ofKnownMode(query, () => this.bus.request('leaderboard.player', query)),
-    );
+    await this.games.requireMode(query);
+    return orRefuse(await this.bus.request('leaderboard.player', query));
   }
 
   async summed({ game }: SummedBoardsQuery): Promise<SummedBoardList> {

@@ -4,7 +4,6 @@ import { Bus } from '#messaging';
 import { FairQueue } from '../../admission/fair-queue';
 import type { Visitor } from '../../admission/viewer';
 import { SignIn } from '../../auth/sign-in';
-import { Deadlines, within } from '../../http/deadline';
 import { orRefuse } from '../../http/refused';
 import { Games } from '../games/games';
 
@@ -16,7 +15,6 @@ export class Competitions {
 
   constructor(
     private readonly bus: Bus,
-    private readonly deadlines: Deadlines,
     private readonly queue: FairQueue,
     private readonly games: Games,
     private readonly signIn: SignIn,
@@ -25,17 +23,13 @@ export class Competitions {
   /** Each competition is folded from its events, so a long list is expensive. */
   async list(query: CompetitionQuery, visitor: Visitor): Promise<CompetitionList> {
     if (query.game !== undefined) this.games.require(query.game);
-    const deadline = this.deadlines.start();
     const { share } = visitor;
     const costMs = Math.min(this.longest, query.limit ?? Infinity) * COSTS.competitionMs;
     await share.afford(costMs);
-    const playerId = await within(deadline, this.signIn.recognise(visitor));
+    const playerId = await this.signIn.recognise(visitor);
     const ask = async (): Promise<CompetitionList> =>
       orRefuse(await this.bus.request('run-ticket.competitions', { ...query, playerId }));
-    const list = await within(
-      deadline,
-      this.queue.run({ kind: 'lists of competitions', share, costMs }, ask),
-    );
+    const list = await this.queue.run({ kind: 'lists of competitions', share, costMs }, ask);
     // The list may have grown, or this may be the first.
     const { length } = list.competitions;
     this.longest = Math.max(this.longest, length);
@@ -48,8 +42,7 @@ export class Competitions {
     round: number | undefined,
     visitor: Visitor,
   ): Promise<Competition> {
-    const deadline = this.deadlines.start();
     const asked = { competition, round, playerId: await this.signIn.recognise(visitor) };
-    return orRefuse(await within(deadline, this.bus.request('run-ticket.competition', asked)));
+    return orRefuse(await this.bus.request('run-ticket.competition', asked));
   }
 }

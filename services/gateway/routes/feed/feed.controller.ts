@@ -16,6 +16,7 @@ export class FeedController {
       'The events of the stream `REPLAYBOARD_FEED`, back to the start of the log. It includes every act that was answered before this request began. `/api/asyncapi.json` describes each event.',
     replies: { 200: { description: 'One page.', type: FeedPage } },
     errors: ['log_restored'],
+    noDeadline: true,
   })
   readFeed(@Query() query: FeedQuery, @Req() { socket }: FastifyRequest): Promise<FeedPage> {
     return this.feed.page(query, socket);

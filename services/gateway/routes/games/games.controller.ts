@@ -41,6 +41,7 @@ export class GamesController {
 
   @Get(':game/init')
   @Endpoint('steps', 'Start a practice run', {
+    noDeadline: true,
     description: 'Nothing is stored. To be ranked, play a ticket’s seed and submit the actions.',
     replies: { 200: { description: 'The opening, with the rules.', type: FirstStep } },
   })
@@ -55,6 +56,7 @@ export class GamesController {
   @Post(':game/action')
   @ApiBody({ type: StepBody })
   @Endpoint('steps', 'Take one action', {
+    noDeadline: true,
     description:
       'An action that is illegal now, or outside the grammar, gets 200 with `ok: false`.',
     replies: { 200: { description: 'The run after the action.', type: Step } },

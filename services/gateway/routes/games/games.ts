@@ -115,7 +115,7 @@ export class Games {
     );
   }
 
-  /** Reads unless the mode does not exist. Any wait to learn that comes out of the read's time. */
+  /** For a lane: reads unless the mode does not exist, by one deadline for the look-up and the read. */
   ofKnownMode<T>(course: Partial<Course>, read: () => Promise<T>): Promise<T> {
     const lookup = this.requireMode(course);
     return lookup ? within(this.deadlines.start(), lookup.then(read)) : read();

@@ -23,6 +23,7 @@ export class CheckpointsController {
   @Endpoint('checkpoints', 'Get a receipt for the log so far', {
     description: `Send one every ${LIVE_LIMITS.checkpointMs / 1000} s while the game runs, and the receipts with the finish, to show that the run was played in real time. Nothing is stored.`,
     replies: { 200: { description: 'The receipt.', type: CheckpointReceipt } },
+    noDeadline: true,
   })
   checkpoint(@RunId() runId: string, @Body() checkpoint: Checkpoint): CheckpointReceipt {
     const [key] = this.settings.receiptKeys;

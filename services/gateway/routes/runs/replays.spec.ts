@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { accept, DELIVERY_LIMITS, refuse } from '#contracts';
 import { FairQueue } from '../../admission/fair-queue';
 import { NO_LIMITS, Share } from '../../admission/share';
-import { Deadlines } from '../../http/deadline';
 import { Replays } from './replays';
 
 let replays, run, reads;
@@ -18,7 +17,7 @@ beforeEach(() => {
     reads.inFlight--;
     return accept({ ...run.value, log: 'SH1F1E' });
   };
-  replays = new Replays({ request }, new Deadlines(), new FairQueue(), {});
+  replays = new Replays({ request }, new FairQueue(), {});
 });
 
 const read = (runId, client = 'a') =>

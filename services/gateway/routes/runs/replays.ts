@@ -14,7 +14,6 @@ import { ASK_ONCE, FairQueue, type Job } from '../../admission/fair-queue';
 import type { Share } from '../../admission/share';
 import type { Visitor } from '../../admission/viewer';
 import { SignIn } from '../../auth/sign-in';
-import { Deadlines, within } from '../../http/deadline';
 import { orRefuse } from '../../http/refused';
 import { compress, compressed, type CustomReply, type Compressed } from '../../http/replies';
 
@@ -38,25 +37,17 @@ export class Replays {
 
   constructor(
     private readonly bus: Bus,
-    private readonly deadlines: Deadlines,
     private readonly queue: FairQueue,
     private readonly signIn: SignIn,
     private readonly modeData: ModeData,
   ) {}
 
-  forVisitor(runId: string, visitor: Visitor): Promise<CustomReply> {
-    return within(this.deadlines.start(), this.find(runId, visitor));
-  }
-
   /** Also that of a run which is hidden or has no score. */
   forModerator(runId: string, share: Share): Promise<AdminReplay> {
-    return within(
-      this.deadlines.start(),
-      this.queue.run(jobOf(share), () => this.read({ runId, moderator: true })),
-    );
+    return this.queue.run(jobOf(share), () => this.read({ runId, moderator: true }));
   }
 
-  private async find(runId: string, visitor: Visitor): Promise<CustomReply> {
+  async forVisitor(runId: string, visitor: Visitor): Promise<CustomReply> {
     const { share } = visitor;
     const asked: Asked = { runId, moderator: false };
     let answer = await this.check(asked);

@@ -87,7 +87,7 @@ export class Runs {
   ) {}
 
   async open(opening: Opening): Promise<Ticket> {
-    const opened = orRefuse(await within(this.deadlines.start(), this.openings.add(opening)));
+    const opened = orRefuse(await this.openings.add(opening));
     const { openedAt, vouched, ...ticket } = opened;
     // A repeat of the request may be for a ticket that has been used.
     if (opening.idempotencyKey === undefined) this.unusedTickets.set(ticket.runId, opened);
@@ -195,7 +195,7 @@ export class Runs {
       deadline,
     );
     const run: Run = { ...facts, playerId: facts.playerId ?? null };
-    if (secret && run.playerId !== (await within(deadline, this.signIn.recognise(visitor)))) {
+    if (secret && run.playerId !== (await this.signIn.recognise(visitor))) {
       delete (run as Partial<Run>).seed;
     }
     if (!positions || run.status !== 'verified') return run;
