@@ -233,6 +233,14 @@ describe('admin', () => {
     expectProblem(reply, 400, 'invalid_request', cause);
   });
 
+  test.each(['level-1', 'a%00b'])(
+    'a game without modes has no run in the mode %s',
+    async (mode) => {
+      const reply = await admin(`/runs?game=surge&mode=${mode}`);
+      expect(reply).toMatchObject({ status: 200, body: { runs: [], total: 0 } });
+    },
+  );
+
   test('a board’s CSV has every row in order, and names stay text', async () => {
     const names = [
       '=1+1',

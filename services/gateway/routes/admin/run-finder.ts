@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { isMode } from '#catalogue';
 import {
   accountKey,
   LIMITS,
@@ -51,7 +52,7 @@ export class RunFinder {
     return { runs: matches, total: null, nextCursor: nextBefore?.toString() ?? null, nextBefore };
   }
 
-  /** Null if nothing can match, because nobody has the subject. No filter is ever left out. */
+  /** Null if nothing can match, because nobody has the subject or no run the mode. No filter is ever left out. */
   async filterOf(criteria: RunCriteria): Promise<RunFilter | null> {
     const { playerId, subject, name, exactName, id, ...others } = criteria;
     if (criteria.mode?.trim() === '') throw blank('mode');
@@ -66,7 +67,7 @@ export class RunFinder {
     const [account] = subject
       ? await this.bus.request('run-ticket.resolve', [subject])
       : [playerId];
-    if (account === null) return null;
+    if (account === null || (criteria.mode && !isMode(criteria.mode))) return null;
     return {
       ...others,
       name: nameFilter('name', name),
