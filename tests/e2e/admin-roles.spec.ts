@@ -66,8 +66,10 @@ test('a refusal names the role, and a wrong path or method is still called that'
   const refused = await as('viewer', '/players/ban', { body: { name: 'Ann', reason } });
   expectProblem(refused, 403, 'forbidden');
   expect(refused.body.detail).toMatch(/moderator or owner; this token's is viewer/);
-  expectProblem(await as('viewer', '/nothing'), 404, 'not_found');
-  expectProblem(await as('viewer', '/players/ban'), 405, 'method_not_allowed');
+  for (const role of ['viewer', 'server']) {
+    expectProblem(await as(role, '/nothing'), 404, 'not_found');
+    expectProblem(await as(role, '/players/ban'), 405, 'method_not_allowed');
+  }
 });
 
 test('the actor is the token’s name, with either of its tokens; ADMIN_TOKEN says its own', async () => {

@@ -33,7 +33,7 @@ export type Applicant = Pick<
   FastifyRequest,
   'access' | 'id' | 'method' | 'headers' | 'params' | 'ip' | 'socket'
 > &
-  Partial<Pick<FastifyRequest, 'share' | 'payer' | 'admin' | 'routeOptions'>>;
+  Partial<Pick<FastifyRequest, 'share' | 'payer' | 'admin' | 'routeOptions' | 'is404'>>;
 
 export type Admitted = Applicant & Pick<FastifyRequest, 'share'>;
 

@@ -77,7 +77,8 @@ export class Gatekeeper {
     }
     request.admin = this.admins.holderOf(token);
     request.share = this.budgets.adminsShare;
-    if (request.admin?.role === 'server' && request.routeOptions?.config.orServer) return undefined;
+    const isForServers = request.is404 || request.routeOptions?.config.orServer;
+    if (request.admin?.role === 'server' && isForServers) return undefined;
     if (request.admin) return refusalOf(request.admin, role, 'This route');
     return this.countWrong(this.wrongTokens, request) ?? notAdmin();
   }
