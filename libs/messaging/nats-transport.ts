@@ -8,6 +8,7 @@ import { isObservable, lastValueFrom } from 'rxjs';
 import {
   FINISH_SUBJECTS,
   requestSubject,
+  RUNTIME_LIMITS,
   type BodyOf,
   type FinishEvent,
   type FinishEvents,
@@ -15,7 +16,7 @@ import {
   type RequestName,
 } from '#contracts';
 import type { Bus } from './bus';
-import type { MessagingLog } from './connection';
+import { settleWithin, type MessagingLog } from './connection';
 import { Responder, type RequestObserver } from './responder';
 
 type Handler<Name extends RequestName> = (
@@ -47,7 +48,10 @@ export function Hears<Name extends FinishEvent>(name: Name, extras?: { everyRepl
 export class NatsTransport extends Server implements CustomTransportStrategy {
   /** What a `*` in a pattern stands for: the rulesets of a verifier, or a gateway's own id. */
   wildcards: string[] = [];
+  /** Whatever else calls `dispatch`. Nest closes its transport before any module, so they close with it. */
+  feeders: { close(): Promise<void> }[] = [];
   private readonly responder: Responder;
+  private closed: Promise<void> | undefined;
 
   constructor(
     private readonly bus: Bus,
@@ -77,8 +81,12 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
     return isObservable(result) ? lastValueFrom(result, { defaultValue: null }) : result;
   }
 
+  /** Takes no more, and waits for what it has taken. A replay may take minutes, so not for ever. */
   close(): Promise<void> {
-    return this.responder.close();
+    return (this.closed ??= settleWithin(
+      Promise.all([this.responder, ...this.feeders].map((source) => source.close())),
+      RUNTIME_LIMITS.workInHandMs,
+    ));
   }
 
   on(): never {

@@ -10,8 +10,6 @@ export const QUEUED = Symbol('queued');
 /** Leads finishes and queued jobs to one handler, for the rulesets that this verifier has and no others. */
 @Injectable()
 export class Intake implements OnModuleInit, OnModuleDestroy {
-  private queues: JobConsumer[] = [];
-
   constructor(
     private readonly bus: Bus,
     private readonly log: Log,
@@ -23,7 +21,7 @@ export class Intake implements OnModuleInit, OnModuleDestroy {
     const { bus, log, engines, transport } = this;
     await engines.start();
     transport.wildcards = engines.rulesets.map(rulesetName);
-    this.queues = engines.rulesets.map(
+    transport.feeders = engines.rulesets.map(
       (ruleset) =>
         new JobConsumer(bus, log, ruleset, {
           room: () => engines.line(ruleset).room(),
@@ -32,8 +30,7 @@ export class Intake implements OnModuleInit, OnModuleDestroy {
     );
   }
 
-  async onModuleDestroy(): Promise<void> {
-    await Promise.all([this.transport, ...this.queues].map((source) => source.close()));
-    await this.engines.close();
+  onModuleDestroy(): Promise<void> {
+    return this.engines.close();
   }
 }

@@ -1,4 +1,5 @@
-import { SERVICES } from '#contracts';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DELIVERY_LIMITS, RUNTIME_LIMITS, SERVICES } from '#contracts';
 import { startRig } from '../../tools/stack/rig';
 import { PUPPET } from '../e2e/fixtures/games';
 import { metric } from '../e2e/fixtures/metric';
@@ -81,4 +82,28 @@ test('a verifier that is added to a backlog of slow runs shares it, and each run
   expect((await replays(first)) + (await replays(others[0]))).toBe(61);
   expect(await total('run-ticket', 'replayboard_jobs_reoffered_total')).toBe(reoffered);
   expect(await total('run-ticket', 'replayboard_verdict_wait_seconds_count', 'puppet')).toBe(61);
+});
+
+test('a stopping verifier takes no more jobs, and leaves a long replay to another', async () => {
+  const [leaving, staying] = rig.replicas('replay-verifier');
+  await staying.stop();
+  await leaving.stop();
+  await leaving.start().ready();
+  const submit = async (order) => {
+    const { runId } = await rig.client.openRun('puppet');
+    await rig.client.submit(runId, { log: JSON.stringify(order) });
+    return runId;
+  };
+  const long = await submit({ score: 3, ms: RUNTIME_LIMITS.drainMs + 1000 });
+
+  const exit = leaving.stop();
+  // A pull that was under way may still bring a job.
+  await sleep(2 * DELIVERY_LIMITS.pullMs);
+  const short = await submit({ score: 4 });
+  expect(await exit).toEqual({ code: 0, signal: null });
+  for (const runId of [long, short])
+    expect(await rig.client.run(runId)).toMatchObject({ status: 'pending' });
+
+  await staying.start().ready();
+  await until(async () => expect(await rig.client.run(long)).toMatchObject({ verifiedScore: 3 }));
 });

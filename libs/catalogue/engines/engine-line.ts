@@ -1,4 +1,5 @@
 import { DELIVERY_LIMITS, ENGINE_LIMITS } from '#contracts';
+import { Unavailable } from '#messaging';
 import type { Engine, EngineOrder, TimedFinding } from './engine';
 
 const { expectedMs, jobsPerPull } = DELIVERY_LIMITS;
@@ -76,14 +77,19 @@ export class EngineLine {
     return this.busy.size < enginesPerRuleset && performance.now() - latest >= holdUpMs;
   }
 
+  /** Closing kills the engines, which says nothing about their runs. */
+  private refuseIfClosed(): void {
+    if (this.isClosed) throw new Unavailable('the engine has been stopped');
+  }
+
   private async take(input: EngineOrder): Promise<TimedFinding> {
     const { engines, busy } = this;
-    if (this.isClosed) throw new Error('it has been stopped');
+    this.refuseIfClosed();
     if (busy.size === engines.length) engines.push(this.newEngine());
     const engine = engines.find((each) => !busy.has(each))!;
     busy.set(engine, performance.now());
     try {
-      const timed = await engine.replay(input);
+      const timed = await engine.replay(input).finally(() => this.refuseIfClosed());
       // One run that hung says nothing about the next.
       if (!('error' in timed.finding)) {
         this.meanRunMs ??= 1000 * timed.seconds;

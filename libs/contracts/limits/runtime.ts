@@ -6,7 +6,9 @@ export const RUNTIME_LIMITS = {
   logFlushMs: 25,
   /** A reader of the log lines that stalls loses those past this. */
   bufferedLogBytes: 16 * MIB,
-  /** Past this, a stopping service gives up on its work in hand. Every request ends within 6 s. */
+  /** Past this, a stopping service leaves its messages in hand to others. Only a replay takes so long. */
+  workInHandMs: 10_000,
+  /** Past this, it exits with 1, whatever it still holds. */
   drainMs: 15_000,
   /** The pause between tries while a service waits for another part to start. */
   startRetryMs: 250,
