@@ -51,7 +51,6 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
   /** Whatever else calls `dispatch`. Nest closes its transport before any module, so they close with it. */
   feeders: { close(): Promise<void> }[] = [];
   private readonly responder: Responder;
-  private closed: Promise<void> | undefined;
 
   constructor(
     private readonly bus: Bus,
@@ -83,10 +82,10 @@ export class NatsTransport extends Server implements CustomTransportStrategy {
 
   /** Takes no more, and waits for what it has taken. A replay may take minutes, so not for ever. */
   close(): Promise<void> {
-    return (this.closed ??= settleWithin(
+    return settleWithin(
       Promise.all([this.responder, ...this.feeders].map((source) => source.close())),
       RUNTIME_LIMITS.workInHandMs,
-    ));
+    );
   }
 
   on(): never {

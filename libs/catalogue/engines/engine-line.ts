@@ -89,7 +89,7 @@ export class EngineLine {
     const engine = engines.find((each) => !busy.has(each))!;
     busy.set(engine, performance.now());
     try {
-      const timed = await engine.replay(input).finally(() => this.refuseIfClosed());
+      const timed = await engine.replay(input);
       // One run that hung says nothing about the next.
       if (!('error' in timed.finding)) {
         this.meanRunMs ??= 1000 * timed.seconds;
@@ -99,6 +99,7 @@ export class EngineLine {
     } finally {
       busy.delete(engine);
       this.moveUp();
+      this.refuseIfClosed();
     }
   }
 }
