@@ -36,12 +36,14 @@ test.each([
   ['GET', '/api/scores/around?name=ann'],
   ['GET', '/api/podiums'],
   ['GET', '/api/competitions'],
+  ['GET', `/api/runs/${ID}`],
   ['GET', `/api/runs/${ID}/replay`],
   ['GET', '/api/admin/runs?subject=ann'],
   ['GET', '/api/admin/review'],
   ['GET', '/api/admin/events'],
   ['POST', '/api/runs', {}],
   ['POST', '/api/admin/webhooks', { url: 'http://127.0.0.1/', events: ['run.flagged'] }],
+  ['POST', '/api/admin/players/ban', { name: 'ann', reason: 'spam' }],
   ['DELETE', `/api/admin/webhooks/${ID}`],
 ])('%s %s is answered though no service ever is', async (method, path, body = undefined) => {
   ask.mockImplementation(never);

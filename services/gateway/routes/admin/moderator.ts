@@ -46,14 +46,8 @@ export class Moderator {
     grounds: Grounds,
     request: ActRequest,
   ): Promise<ModerationReceipt & Reach & { id?: string | null }> {
-    const deadline = this.deadlines.start();
     const wait = this.deadlines.start(GATEWAY_WAITS.effectMs);
-    const { recorded, underWay, commandId, ...receipt } = await this.record(
-      act,
-      grounds,
-      request,
-      deadline,
-    );
+    const { recorded, underWay, commandId, ...receipt } = await this.record(act, grounds, request);
     // Only a bulk act counts players, and only it can be undone by its id.
     const id = receipt.players === undefined ? undefined : recorded ? commandId : null;
     if (grounds.dryRun) return { ...receipt, changed: false, applied: true, id };
@@ -66,13 +60,11 @@ export class Moderator {
     grounds: Grounds,
     request: ActRequest,
   ): Promise<ReverificationReceipt> {
-    const deadline = this.deadlines.start();
     const wait = this.deadlines.start(GATEWAY_WAITS.effectMs);
     const { changed, position } = await this.record(
       { action: 'reverify', runId },
       grounds,
       request,
-      deadline,
     );
     const verdict = await poll(wait, () => this.verdictAfter(runId, position));
     const applied = verdict !== null && (await this.shown(verdict.position, wait));
@@ -84,17 +76,18 @@ export class Moderator {
     order: Act | Aimed,
     { actor: claimed, reason = NO_REASON, dryRun }: Grounds,
     request: ActRequest,
-    deadline = this.deadlines.start(),
   ): Promise<Moderated & { commandId: string }> {
     const { requestId } = request;
     const actor = actorOf(request, claimed);
     const commandId = dryRun
       ? randomUUID()
       : commandIdOf(request, 'aim' in order ? order.asked : order);
-    const act = 'aim' in order ? await within(deadline, order.aim().catch(asAct)) : order;
+    // The route's own deadline would not keep an act whose aim came late from being sent.
+    const act =
+      'aim' in order ? await within(this.deadlines.start(), order.aim().catch(asAct)) : order;
     const command = { ...act, commandId, requestId, actor, reason, dryRun };
     const tries = act.action === 'bulk' || act.action === 'undo-bulk' ? ASK_ONCE : {};
-    const answer = await within(deadline, this.bus.request('run-ticket.moderate', command, tries));
+    const answer = await this.bus.request('run-ticket.moderate', command, tries);
     return { ...orRefuse(answer), commandId };
   }
 

@@ -28,8 +28,8 @@ export class RunStandings {
 
   constructor(private readonly bus: Bus) {}
 
-  async now(course: Course, run: RunPositions, deadline: AbortSignal): Promise<Progress> {
-    return (await within(deadline, this.askerFor(course, false).add(run))).progress;
+  async now(course: Course, run: RunPositions): Promise<Progress> {
+    return (await this.askerFor(course, false).add(run)).progress;
   }
 
   /** The run is safe by now, so an outage is only one more reason for it to be pending. */

@@ -189,10 +189,8 @@ export class Runs {
 
   /** A run counts as verified only once the boards have it, so that no later read can lack it. */
   async describe(runId: string, visitor: Visitor): Promise<Run> {
-    const deadline = this.deadlines.start();
-    const { positions, openedAt, vouched, secret, receipts, ...facts } = await this.facts(
-      runId,
-      deadline,
+    const { positions, openedAt, vouched, secret, receipts, ...facts } = orRefuse(
+      await this.lookups.add(runId),
     );
     const run: Run = { ...facts, playerId: facts.playerId ?? null };
     if (secret && run.playerId !== (await this.signIn.recognise(visitor))) {
@@ -200,7 +198,7 @@ export class Runs {
     }
     if (!positions || run.status !== 'verified') return run;
 
-    const progress = await this.standings.now(run, positions, deadline);
+    const progress = await this.standings.now(run, positions);
     if (!('standing' in progress)) return { ...run, status: progress.status };
     const { verifiedScore, rank, playerRank, result, flags, entry } = progress.standing;
     const name = progress.status === 'verified' ? progress.standing.name : undefined;
