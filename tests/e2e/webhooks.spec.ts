@@ -608,6 +608,17 @@ describe('the admin’s routes', () => {
     const { body, headers } = receiver.requests[1];
     expect(new Webhook(secret).verify(body, headers).type).toBe('webhook.test');
     expect(headers['webhook-signature'].split(' ')).toHaveLength(2);
+
+    // Either may come too late to see more of the URL than its origin.
+    const remove = async () => {
+      const hook = await webhooks.remove(id, once);
+      return { ...hook, url: new URL(hook.url).origin };
+    };
+    // After a removal, only the repeats that showed no secret can be answered as before.
+    done.splice(0, 2);
+    await twice(remove);
+    await repeatAll();
+    expect((await webhooks.list()).webhooks).toMatchObject([{ id: receiver.hook.id }]);
   });
 
   test('a removal deletes its hook’s URL and secrets, and leaves the other hooks’', async () => {
