@@ -113,7 +113,9 @@ test('secret fields are in no export, and not in what the leaderboard can read o
 });
 
 test('runs that no verifier can replay stall no re-verification, and one can be stopped', async () => {
-  await Promise.all(Array.from({ length: 70 }, (_, n) => rig.score(`stuck ${n}`, n + 1)));
+  // The two whose verdicts will change come first, so the one that is stopped has asked for them.
+  for (const score of [69, 70]) await rig.score(`stuck ${score}`, score);
+  await Promise.all(Array.from({ length: 68 }, (_, n) => rig.score(`stuck ${n}`, n + 1)));
   await rig.playRun({ maxActions: 20 });
   const [verifier] = rig.replicas('replay-verifier');
   await verifier.stop();
@@ -124,12 +126,16 @@ test('runs that no verifier can replay stall no re-verification, and one can be 
   };
 
   const stopped = await admin.reverifyGame('dial', why);
+  await overviewWhen(client, ({ backlog }) => backlog.pending > 0);
   await admin.stopReverification('dial', why);
   expect(await outcomeOf(stopped)).toMatchObject({ stopped: true, endedAt: expect.any(String) });
 
   rig.dial({ scores: { 70: 700 }, broken: [69] });
   const stuck = await admin.reverifyGame('dial', why);
-  expect((await outcomeOf(stuck)).requested).toBeGreaterThanOrEqual(70);
+  const { requested, waiting } = await outcomeOf(stuck);
+  expect(requested).toBeGreaterThanOrEqual(70);
+  expect(waiting).toBe(requested);
+  expect((await outcomeOf(stopped)).waiting).toBe(0);
   expect((await admin.overview()).backlog.pending).toBeGreaterThanOrEqual(70);
   const other = await admin.reverifyGame('surge', why);
   expect(await outcomeOf(other)).toMatchObject({ requested: 1, waiting: 0, stopped: false });

@@ -58,7 +58,7 @@ describe('on a run', () => {
     expect(after(played('r')[0]).when(act('reverify'))).toBe('invalid_request');
   });
 
-  test('a run joins each re-verification of its game once, and never while it waits', () => {
+  test('a run joins each re-verification of its game once, and not before its first verdict', () => {
     const [opened, submitted, failed] = played('r');
     const asked = on('run:r')('ReverificationRequested', { v: 2, reason: 'why', partOf: 9 });
     const reverify = (partOf) => act('reverify', { partOf });
@@ -66,6 +66,15 @@ describe('on a run', () => {
     expect(after(opened, submitted, failed).when(reverify(9))).toEqual([asked]);
     expect(after(opened, submitted, failed, asked, failed).when(reverify(9))).toEqual([]);
     expect(after(opened, submitted, failed, asked, failed).when(reverify(10))).toHaveLength(1);
+  });
+
+  test.each([9, undefined])('a whole game’s takes over a run that waits for %s', (partOf) => {
+    const asked = (by) =>
+      on('run:r')('ReverificationRequested', { v: 2, reason: 'why', partOf: by });
+    const waiting = after(...played('r'), asked(partOf));
+    expect(waiting.when(act('reverify', { partOf: 10 }))).toEqual([asked(10)]);
+    expect(waiting.when(act('reverify', { partOf }))).toEqual([]);
+    expect(waiting.when(act('reverify'))).toEqual([]);
   });
 });
 

@@ -157,7 +157,9 @@ function onRun(run: Run | undefined, round: Round, act: Extract<Act, { runId: st
   if (act.action === 'reverify') {
     const { partOf } = act;
     const covered = partOf !== undefined && partOf <= (run.reverifiedBy ?? 0);
-    if (run.awaiting || covered) return NOTHING_TO_DO;
+    // A whole game's replaces an earlier request, whose replay may predate the mended engine.
+    const takesOver = partOf !== undefined && run.verdict !== undefined;
+    if (covered || (run.awaiting && !takesOver)) return NOTHING_TO_DO;
     return accept([{ stream, type: 'ReverificationRequested', data: { v: 2, reason, partOf } }]);
   }
   const type = action === 'disqualify' ? 'RunDisqualified' : 'RunReinstated';
