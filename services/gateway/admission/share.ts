@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { onSendHookHandler } from 'fastify';
-import { COSTS, MIB, SHARE_LIMITS, STORED_BYTES } from '#contracts';
+import { COSTS, DAY_MS, MIB, SHARE_LIMITS, STORED_BYTES } from '#contracts';
 import { overLimit, Refused } from '../http/refused';
 import { whenOver } from '../http/when-over';
 import { CostBucket } from './cost-bucket';
 
-const [SECOND_MS, MINUTE_MS, DAY_MS] = [1000, 60_000, 86_400_000];
+const [SECOND_MS, MINUTE_MS] = [1000, 60_000];
 
 export interface ShareLimits {
   /** Of expensive work, each minute. */

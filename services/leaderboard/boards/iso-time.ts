@@ -1,4 +1,4 @@
-import { DAY_MS } from './periods';
+import { DAY_MS } from '#contracts';
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, n) => String(n).padStart(2, '0'));
 const ENDINGS = Array.from({ length: 1000 }, (_, ms) => `.${String(ms).padStart(3, '0')}Z`);

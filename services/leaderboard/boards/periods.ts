@@ -1,6 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { Info, type Zone } from 'luxon';
-import { accept, refuse, weekdayOf, WINDOWS, type Answer, type BoardWindow } from '#contracts';
+import {
+  accept,
+  DAY_MS,
+  refuse,
+  weekdayOf,
+  WINDOWS,
+  type Answer,
+  type BoardWindow,
+} from '#contracts';
 import type { Game, Periods } from '#games';
 
 type Span = Exclude<BoardWindow, 'all'>;
@@ -15,7 +23,6 @@ export interface Period {
   resetsAt: string;
 }
 
-export const DAY_MS = 86_400_000;
 const [MINUTE_MS, HOUR_MS] = [60_000, 3_600_000];
 /** Every zone's clocks change on a quarter of an hour. */
 const STEP_MS = 15 * MINUTE_MS;

@@ -10,10 +10,9 @@ import {
 } from '@nats-io/jetstream';
 import { errors, headers, nanos } from '@nats-io/transport-node';
 import { Injectable } from '@nestjs/common';
-import { DELIVERY_LIMITS, FEED_LIMITS, FEED_STREAM, type FeedEvent } from '#contracts';
+import { DAY_MS, DELIVERY_LIMITS, FEED_LIMITS, FEED_STREAM, type FeedEvent } from '#contracts';
 import { addStream, Bus, Unavailable } from '#messaging';
 import { Log, Settings } from '#runtime';
-import { DAY_MS } from '../boards/periods';
 
 const { stream, subjects, apiPrefix } = FEED_STREAM;
 const OPTIONS = { apiPrefix, checkAPI: false, timeout: DELIVERY_LIMITS.natsCallMs };

@@ -1,11 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { Controller } from '@nestjs/common';
-import { accept, refuse, STATS_LIMITS } from '#contracts';
+import { accept, DAY_MS, refuse, STATS_LIMITS } from '#contracts';
 import type { BodyOf, RejectionCount, ReplyOf, Stats, StatsQuery } from '#contracts';
 import { Answers, Batcher } from '#messaging';
 import { QueryDatabase, type SnapshotQuery } from '#postgres';
 import { Clock } from '#runtime';
-import { dateOf, DAY_MS } from '../boards/periods';
+import { dateOf } from '../boards/periods';
 import { Projector } from '../projections/projector';
 import { Tally, type Scope } from './tally';
 

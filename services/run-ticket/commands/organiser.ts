@@ -4,6 +4,7 @@ import { Catalogue } from '#catalogue';
 import {
   accept,
   competitionStream,
+  DAY_MS,
   LOG_LIMITS,
   roundStream,
   type Answer,
@@ -76,9 +77,7 @@ export class Organiser {
   /** Each built-in game's daily challenge, from today. One that exists is left as it is. */
   async createDailies(): Promise<void> {
     const opens = new Date(this.clock.now()).setUTCHours(0, 0, 0, 0);
-    const [opensAt, closesAt] = [opens, opens + 86_400_000].map((time) =>
-      new Date(time).toISOString(),
-    );
+    const [opensAt, closesAt] = [opens, opens + DAY_MS].map((time) => new Date(time).toISOString());
     for (const { slug: game, name } of GAMES) {
       const terms: CompetitionTerms = {
         ...{ title: `Daily ${name}`, game, opensAt, closesAt, repeat: 'day', timeZone: 'UTC' },

@@ -2,9 +2,8 @@
  * A label is what a board shows of a run beyond its rank and score, in about 30 bytes where
  * its JSON takes 200. Fetching it from Postgres instead would cost more than all the rest of a read.
  */
-import { playerIdOf } from '#contracts';
+import { DAY_MS, playerIdOf } from '#contracts';
 import type { Details } from '../changes';
-import { DAY_MS } from '../periods';
 import { ByteReader, ByteWriter, type Span } from '../../index/index';
 
 interface Posted {

@@ -6,7 +6,8 @@ import {
   type Column,
   type RankKey,
 } from '../../index/index';
-import { DAY_MS, UTC } from '../periods';
+import { DAY_MS } from '#contracts';
+import { UTC } from '../periods';
 import {
   parseForm,
   readId,
