@@ -67,3 +67,21 @@ it('an admin makes boards that add up, and a player finds their sum, team and co
   await confirm(desk, 'Delete');
   expect((await stack.client.boards()).boards).toMatchObject([{ slug: 'clans' }]);
 });
+
+it('a sum beyond 2^53 shows its every digit, on a phone too', async () => {
+  const { stack } = arcade;
+  const score = Number.MAX_SAFE_INTEGER;
+  await stack.client.admin.boards.create({ slug: 'vast', game: 'surge', score: 'total' });
+  await stack.seedScores([1, 2, 3].map(() => ({ name: 'Croesus', score })));
+
+  const { page } = await arcade.visit(phone(360, 640));
+  await page.goto('/games/surge');
+  await follow(page, 'vast');
+  await shows(page, '27,021,597,764,222,973');
+  const name = page.locator('.rows bdi.name');
+  expect(await name.evaluate((each) => each.scrollWidth - each.clientWidth)).toBe(0);
+  expect(await cutOff(page)).toEqual([]);
+  await page.click('.rows .run');
+  await shows(region(page, 'Sums'), '27,021,597,764,222,973');
+  expect(await cutOff(page)).toEqual([]);
+});

@@ -33,6 +33,10 @@ afterAll(() => rig?.stop());
 
 const play = async (who, mode, score, game = 'arena', rulesVersion?) =>
   (await rig.jump(who, score, { game, mode, rulesVersion })).runId;
+const cli = (line) =>
+  succeed(process.execPath, [CLI, ...line.split(' ')], {
+    env: { REPLAYBOARD_URL: rig.url, ADMIN_TOKEN: rig.adminToken },
+  });
 const lineOf = ({ name, team, score, members }) =>
   `${name ?? team} ${score}${members ? ` of ${members}` : ''}`;
 const lines = async (query) => (await client.scores(query)).scores.map(lineOf);
@@ -183,7 +187,11 @@ test('a summed board is paged, searched, streamed and exported, with sums beyond
     `1,Zoey,${3n * BigInt(top)},`,
     `2,Bob,${3n * BigInt(top) - 1n},`,
   ]);
-  const { nextCursor: cursor } = await client.scores({ ...query, limit: 1 });
+  const exact = String(3n * BigInt(top));
+  const { nextCursor: cursor, scores } = await client.scores({ ...query, limit: 1 });
+  expect(scores[0].exactScore).toBe(exact);
+  expect(await cli('scores --board all')).toContain(exact);
+  expect(await cli('player Zoey')).toContain(exact);
   await expect(client.scores({ ...query, window: 'day', cursor })).rejects.toThrow('another board');
 
   await expect(client.podiums(query)).rejects.toMatchObject({ status: 400 });
@@ -280,8 +288,6 @@ test('a token’s claim sets the team when it changes, and an older token does n
 });
 
 test('the command line makes, shows and deletes them', async () => {
-  const env = { REPLAYBOARD_URL: rig.url, ADMIN_TOKEN: rig.adminToken };
-  const cli = (line) => succeed(process.execPath, [CLI, ...line.split(' ')], { env });
   const [ann] = await players({ Ann: undefined });
   await cli(`admin team --player-id ${ann.playerId} --join Red`);
   await play(ann, 'dune', 83_456, 'rally');

@@ -148,7 +148,7 @@ function naming<Query extends { playerId?: string }>(
   throw new Failure('bad_input', 'Choose one player, by a name or --player-id');
 }
 
-type Print = (score: number) => Cell;
+type Print = (score: number | string) => Cell;
 type PrinterOf = (of: { game?: string; board?: string }) => Print;
 
 /** A sum prints as its game's scores do, unless it is of points. */
@@ -231,7 +231,13 @@ function describePlayer({ name, team, games, sums }: PlayerPage, printerOf: Prin
       at ? [[game, window, at.rank, at.total, printerOf({ game })(at.best.score), at.best.id]] : [],
     ),
   );
-  const summed = sums?.map((at) => [at.board, at.rank, at.total, printerOf(at)(at.score), at.team]);
+  const summed = sums?.map((at) => [
+    at.board,
+    at.rank,
+    at.total,
+    printerOf(at)(at.exactScore ?? at.score),
+    at.team,
+  ]);
   return [
     printable(team ? `${name}, of ${team}` : name),
     table(['game', 'window', 'rank', 'of', 'score', 'run'], rows),

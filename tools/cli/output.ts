@@ -39,7 +39,7 @@ export function table(head: string[], rows: Cell[][]): string {
 
 export function rowTable(
   rows: Partial<Row & SumRow>[],
-  print = (score: number): Cell => score,
+  print = (score: number | string): Cell => score,
 ): string {
   if (rows.length === 0) return 'No runs yet.';
   // An anonymous player can have an account's name, so the two must be told apart.
@@ -59,7 +59,9 @@ export function rowTable(
   return table(
     shown.map(([head]) => head),
     rows.map((row) =>
-      shown.map(([, key]) => (key === 'score' ? print(row.score!) : (row[key] as Cell))),
+      shown.map(([, key]) =>
+        key === 'score' ? print(row.exactScore ?? row.score!) : (row[key] as Cell),
+      ),
     ),
   );
 }

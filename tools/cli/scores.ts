@@ -1,7 +1,7 @@
 import { formatScore, type Client } from '#client';
 import type { Cell } from './output';
 
-export type PrintScore = (run: { game: string; score: number | null }) => Cell;
+export type PrintScore = (run: { game: string; score: number | string | null }) => Cell;
 
 /** A game without a `scoreFormat` keeps plain numbers, which scripts can read. */
 export async function scorePrinter(client: Client): Promise<PrintScore> {

@@ -48,6 +48,8 @@ export class SumRow {
   @Is('string', PLAYER, OPTIONAL) playerId?: string | null;
   @Is('string', 'On a board of teams, as is `members`.', OPTIONAL) team?: string;
   @Is('integer', 'It may pass 2^53.') score!: number;
+  @Is('string', 'The score as text, only if JavaScript would round it.', OPTIONAL)
+  exactScore?: string;
   @Is('integer', 'Who have a sum for it, among its best or not.', OPTIONAL) members?: number;
 }
 

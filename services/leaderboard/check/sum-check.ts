@@ -1,7 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { CHECK_LIMITS, WINDOWS } from '#contracts';
-import type { BoardDifference, BoardScope, BoardTerms, Check, CheckedRow } from '#contracts';
+import type {
+  BoardDifference,
+  BoardScope,
+  BoardTerms,
+  Check,
+  CheckedRow,
+  SumRow,
+} from '#contracts';
 import type { FoundBoard } from '../boards/kind';
 import { nextSlice } from '../index/index';
 import type { Projection } from '../projections/projection';
@@ -134,12 +141,9 @@ async function freezeTogether(
         return (offset) => {
           const row = rows[offset];
           if (!row) return undefined;
-          // As text, since a sum may be too large for a number.
-          const [, score, members] = /,"score":(-?\d+)(?:,"members":(\d+))?}$/.exec(
-            view.print(row, 0),
-          )!;
+          const { exactScore, score, members = null } = JSON.parse(view.print(row, 0)) as SumRow;
           const runId = runs.runIdOf(runs.rowAt(lastRuns[row]));
-          return { owner: view.playerOf(row), score, members: members ? +members : null, runId };
+          return { owner: view.playerOf(row), score: exactScore ?? String(score), members, runId };
         };
       });
     const frozen = await Promise.all(boards.map(freeze));

@@ -10,6 +10,7 @@ import {
   type LogQuery,
   type OpenedSnapshot,
   type Row,
+  type SumRow,
 } from '#contracts';
 import { Bus } from '#messaging';
 import { Clock, Throttle, Log } from '#runtime';
@@ -39,9 +40,10 @@ function recordOfRun(line: string): object {
   return { ...row, flags: row.flags.join(' ') };
 }
 
-/** `JSON.parse` would round a sum beyond 2^53. */
 function recordOfSum(line: string): object {
-  return { ...JSON.parse(line), score: BigInt(/,"score":(-?\d+)/.exec(line)![1]) };
+  const row = JSON.parse(line) as SumRow;
+  // Text that begins with a minus would be escaped as a formula.
+  return { ...row, score: BigInt(row.exactScore ?? row.score) };
 }
 
 /** Boards and the log in bulk, gathered across replies that NATS's message size cuts short. */

@@ -87,8 +87,9 @@ const TeamName = ({ team }: { team: string }): VNode => (
 );
 
 function RowScore({ row, of }: { row: AnyRow; of: BoardFilter }): VNode {
-  const sum = <strong>{formatScore(row.score, useSumFormat(of.board))}</strong>;
+  const format = useSumFormat(of.board);
   if ('id' in row) return <RunLink run={row} game={of.game} />;
+  const sum = <strong>{formatScore(row.exactScore ?? row.score, format)}</strong>;
   const who = playerIn(row);
   return who ? (
     <a class="run" href={sumUrl(who, of)} title="See the runs that make up this sum">

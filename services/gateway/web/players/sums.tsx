@@ -30,7 +30,7 @@ export function Sums({ page }: { page: PlayerPage }): VNode {
 }
 
 function SumLine({ page, sum }: { page: PlayerPage; sum: SumPlacing }): VNode {
-  const { board, team, rank, total, score } = sum;
+  const { board, team, rank, total, score, exactScore } = sum;
   const { game, name = board } = useSummedBoard(board) ?? {};
   return (
     <tr>
@@ -47,7 +47,7 @@ function SumLine({ page, sum }: { page: PlayerPage; sum: SumPlacing }): VNode {
       </td>
       <td>
         <a href={sumUrl(page, { board, team })} title="See the runs that count">
-          <strong>{formatScore(score, useSumFormat(board))}</strong>
+          <strong>{formatScore(exactScore ?? score, useSumFormat(board))}</strong>
         </a>
       </td>
     </tr>

@@ -35,13 +35,16 @@ export function viewOfSums(viewed: Viewed, rows = viewed.sums.standings.rows): V
     const globalRank = friends && rankOf(row);
     return globalRank ? `"rank":${rank},"globalRank":${globalRank}` : `"rank":${rank}`;
   };
+  const scoreOf = (row: number): string => {
+    const sum = rows.valueAt(row);
+    return `"score":${sum}${Number.isSafeInteger(rows.score[row]) ? '' : `,"exactScore":"${sum}"`}`;
+  };
   if (by === 'player') {
     return {
       rankOf: (key) => rankOf(sums.rowsOf(facts.players.find(key))[0]),
       nameWith: (text, row) => facts.nameWith(text, rows.player[row]),
       playerOf: (row) => facts.players.keyOf(rows.player[row]),
-      print: (row, rank) =>
-        `{${ranksOf(rank, row)},${boards.whoOf(lastRun(row))},"score":${rows.valueAt(row)}}`,
+      print: (row, rank) => `{${ranksOf(rank, row)},${boards.whoOf(lastRun(row))},${scoreOf(row)}}`,
       ...shared,
     };
   }
@@ -53,7 +56,7 @@ export function viewOfSums(viewed: Viewed, rows = viewed.sums.standings.rows): V
     nameWith: (_, row) => teamOf(row),
     playerOf: teamOf,
     print: (row, rank) =>
-      `{${ranksOf(rank, row)},"team":${JSON.stringify(teamOf(row))},"score":${rows.valueAt(row)},"members":${rows.members[row]}}`,
+      `{${ranksOf(rank, row)},"team":${JSON.stringify(teamOf(row))},${scoreOf(row)},"members":${rows.members[row]}}`,
     ...shared,
   };
 }

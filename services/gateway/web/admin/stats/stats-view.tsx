@@ -71,7 +71,7 @@ export function StatsView(): VNode {
 function Figures({ days, retention, scores, rejections, timeToVerdictMs }: Stats): VNode {
   const scoreFormat = useGames().find(({ slug }) => slug === here().query.game)?.scoreFormat;
   const byScore = scoreFormat
-    ? { format: (score: number) => formatScore(Math.round(score), scoreFormat), space: 90 }
+    ? { format: (score: number) => formatScore(score, scoreFormat), space: 90 }
     : undefined;
   const at = days.map(({ date }) => Date.parse(date) / DAY_MS);
   // One day has no neighbour to draw a line to.
