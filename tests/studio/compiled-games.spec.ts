@@ -2,20 +2,16 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { wasmPuppet } from '../../tools/harness/wasm-puppet';
+import { writePuppetGame } from '../../tools/harness/wasm-puppet';
 import { begin, CLI } from '../../tools/stack/fixtures/commands';
 import { startRig } from '../../tools/stack/rig';
 
 const home = fs.mkdtempSync(join(tmpdir(), 'compiled-'));
-const MANIFEST = join(home, 'game.json');
-let rig;
+let manifest, rig;
 
 beforeAll(async () => {
-  const rules = { 1: { wasm: 'rules.wasm' } };
-  const manifest = { slug: 'puppet', name: 'Puppet', rulesVersion: 1, rules, live: true };
-  fs.writeFileSync(MANIFEST, JSON.stringify({ ...manifest, maxLogBytes: 2, maxMemoryMiB: 16 }));
-  fs.writeFileSync(join(home, 'rules.wasm'), await wasmPuppet());
-  rig = await startRig({ env: { GAME_MODULES: MANIFEST } });
+  manifest = await writePuppetGame(home, { live: true, maxLogBytes: 2, maxMemoryMiB: 16 });
+  rig = await startRig({ env: { GAME_MODULES: manifest } });
 });
 afterAll(async () => {
   await rig?.stop();
@@ -33,7 +29,7 @@ test('a live run outlasts a restart of the gateway, and verify gives its score',
   const finishing = rig.client.finish(ticket.runId, submission);
   gateway.start();
   expect(await finishing).toMatchObject({ verifiedScore: score, pace: 'live' });
-  expect((await cli('verify', ticket.runId, MANIFEST)).stdout).toContain(`${score}, as claimed`);
+  expect((await cli('verify', ticket.runId, manifest)).stdout).toContain(`${score}, as claimed`);
 });
 
 test('a run whose receipts came sooner than its timeline allows is open', async () => {
@@ -53,7 +49,7 @@ test('a run that passes the memory fails, and the next is ranked', async () => {
 test('check-game tells of a timeline that runs past its log', async () => {
   const run = { game: 'puppet', rulesVersion: 1, seed: 7, log: 'x', verifiedScore: 1 };
   fs.writeFileSync(join(home, 'run.json'), JSON.stringify(run));
-  const { code, stdout } = await cli('check-game', MANIFEST, join(home, 'run.json'));
+  const { code, stdout } = await cli('check-game', manifest, join(home, 'run.json'));
   expect(stdout).toMatch(/FAIL {2}timeline: .*\n +Rules 1, seed 7, log "x" has no valid timeline/);
   expect(code).toBe(1);
 });

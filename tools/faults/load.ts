@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { checkpointOf } from '#client';
 import { LIVE_LIMITS } from '#contracts';
-import { GAMES, Random, type Game, type Play } from '#games';
+import { GAMES, Random, type Play } from '#games';
 import { poll } from '../harness/waiting';
 import { Caller, type Reply } from './caller';
 import { Ledger, type Player, type Sent } from './ledger';
 import { game as hurdles, type Poison } from './hurdles';
 import { Stories } from './stories';
-import { RETRY_PAUSE_MS, rowIn, Visitor, type Finish } from './visitor';
+import { RETRY_PAUSE_MS, rowIn, Visitor, type Finish, type Played } from './visitor';
 import { Watcher } from './watcher';
 
 export interface LoadOptions {
@@ -17,7 +17,7 @@ export interface LoadOptions {
   /** The addresses to choose from, asked before each request. */
   gateways: () => string[];
   /** By default the built-in ones. */
-  games?: readonly Game[];
+  games?: readonly Played[];
   /** Stories need the admin token, and Hurdles among the games. */
   stories?: { perSecond: number; adminToken: string };
 }
@@ -124,7 +124,7 @@ export class Load {
 
   private async visit(): Promise<void> {
     const { visitor } = this;
-    const game = visitor.pick(this.options.games ?? GAMES);
+    const game = visitor.pick<Played>(this.options.games ?? GAMES);
     if (visitor.chance(SHARE.reading)) {
       const query = new URLSearchParams({ game: game.slug, mode: game.modes?.[0] ?? '' });
       await visitor.call({ what: 'board', path: `/api/scores?${query}`, expected: [200] });
@@ -174,7 +174,7 @@ export class Load {
   }
 
   /** Whichever gateway and leaderboard replica answer, they must know what was acknowledged. */
-  private async readBack(run: Sent, { lowerIsBetter }: Game): Promise<void> {
+  private async readBack(run: Sent, { lowerIsBetter }: Played): Promise<void> {
     const { visitor, ledger } = this;
     const isRanked = run.due === 'listed' && run.answeredScore !== undefined;
     const [shown, own] = await Promise.all([

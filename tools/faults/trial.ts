@@ -1,6 +1,10 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { SERVICES } from '#contracts';
 import { GAMES, Random } from '#games';
 import { startReceiver } from '../harness/receiver';
+import { PUPPET_GAME, writePuppetGame } from '../harness/wasm-puppet';
 import { builtFile } from '../stack/built-file';
 import { startRig, type Replica, type RigOptions } from '../stack/rig';
 import { checkAftermath, type Aftermath } from './aftermath';
@@ -45,11 +49,12 @@ export async function runTrial(options: TrialOptions): Promise<TrialResult> {
   const needs = new Set(options.kinds.flatMap((kind) => kind.needs ?? []));
   // A lab adds the replicas itself, once it has rebuilt what lies under them.
   const atFirst = needs.size > 0 ? 0 : options.replicas;
+  const folder = await mkdtemp(join(tmpdir(), 'replayboard-puppet-'));
   const rig = await startRig({
     replicas: Object.fromEntries(SERVICES.map((service) => [service, atFirst])),
     logDir,
     env: {
-      GAME_MODULES: builtFile('tools/faults/hurdles.js'),
+      GAME_MODULES: [builtFile('tools/faults/hurdles.js'), await writePuppetGame(folder)].join(),
       WEBHOOK_ALLOW_PRIVATE: 'on',
       ...env,
     },
@@ -67,6 +72,7 @@ export async function runTrial(options: TrialOptions): Promise<TrialResult> {
     await rig.stop();
     await lab?.close();
     receiver.stop();
+    await rm(folder, { recursive: true });
   }
 }
 
@@ -79,7 +85,7 @@ async function loadAndBreak(
   const load = new Load({
     seed,
     rate,
-    games: [...GAMES, hurdles],
+    games: [...GAMES, hurdles, PUPPET_GAME],
     stories: { perSecond: STORIES_PER_SECOND, adminToken: rig.adminToken },
     gateways: () => rig.urls,
   });

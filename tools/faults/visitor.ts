@@ -5,6 +5,8 @@ import type { Call, Caller, Reply } from './caller';
 import type { Ledger, Player, Sent } from './ledger';
 import { playOn } from './plays';
 
+export type Played = Pick<Game, 'slug' | 'modes' | 'lowerIsBetter'>;
+
 export interface Finish {
   run: Sent;
   call: Call;
@@ -58,7 +60,7 @@ export class Visitor {
     throw new GaveUp(`${call.path} had no outcome`);
   }
 
-  opening({ slug, modes }: Game, player: Player): Call {
+  opening({ slug, modes }: Played, player: Player): Call {
     const body = { game: slug, mode: modes && this.pick(modes) };
     return {
       what: 'open',

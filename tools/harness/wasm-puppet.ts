@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import openWabt from 'wabt';
 
 /**
@@ -78,4 +80,15 @@ function code(text: string): number {
 /** `extra` stands after its imports. */
 export async function wasmPuppet(extra = ''): Promise<Uint8Array> {
   return (await openWabt()).parseWat('puppet.wat', PUPPET(extra)).toBinary({}).buffer;
+}
+
+export const PUPPET_GAME = { slug: 'puppet', name: 'Puppet', rulesVersion: 1 };
+
+/** Writes it into a folder as a game, with `more` in its manifest, and gives the manifest's path. */
+export async function writePuppetGame(folder: string, more: object = {}): Promise<string> {
+  const manifest = join(folder, 'game.json');
+  const rules = { 1: { wasm: 'rules.wasm' } };
+  await writeFile(join(folder, 'rules.wasm'), await wasmPuppet());
+  await writeFile(manifest, JSON.stringify({ ...PUPPET_GAME, rules, ...more }));
+  return manifest;
 }
