@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { englishDataset, englishRecommendedTransformers, RegExpMatcher } from 'obscenity';
+import { listedWord } from './listed-words';
 import { NameFilter, neutralNameOf } from './name-filter';
 import { isSuspect } from './suspect';
 
@@ -41,6 +42,26 @@ test.each([
 ])('with an admin’s words, %s is refused: %s', (name, isRefused) => {
   const refused = ['griefer', 'mega corp', 'дурак', 'c++'];
   expect(filterWith({ allowed: ['grieferson', 'dick'], refused }).refuses(name)).toBe(isRefused);
+});
+
+test.each(
+  listOf(`KikeGarcia, Kike10, Moby_Dick, Dick1985, Dick Smith, ScunThorpe, A.S.S. (UK), Kiké Sánchez,
+    Pom, Straße Dick`),
+)('%s passes once it is allowed as a word, and excuses nothing beside it', (name) => {
+  const refused = ['thorpe', 'porn'];
+  expect(filterWith({ refused }).refuses(name)).toBe(true);
+  const filter = filterWith({ refused, allowed: [listedWord(name)] });
+  for (const each of [name, `${name} 7`, `Mr ${name}`]) expect(filter.refuses(each)).toBe(false);
+  for (const word of ['dick', 'kike', 'ass', 'thorpe', 'porn'])
+    expect([word, filter.refuses(`${name} ${word}`)]).toEqual([word, true]);
+});
+
+test('an allowed word excuses no word that only overlaps it', () => {
+  const filter = filterWith({ refused: ['nazi'], allowed: ['anna', 'kung fu'] });
+  expect(['Anna', 'Annazi', 'Kung fucker'].filter((name) => filter.refuses(name))).toEqual([
+    'Annazi',
+    'Kung fucker',
+  ]);
 });
 
 test('a name is allowed for one player alone', () => {

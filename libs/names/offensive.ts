@@ -36,28 +36,28 @@ export function readingsOf(name: string): string[] {
   return jointed === seen ? [unaccented(seen)] : [unaccented(seen), unaccented(jointed)];
 }
 
-/** Gives the test of one reading. An alarm inside one of the `allowed` words is false too. */
-export function offenceFinder(allowed: readonly string[]): (reading: string) => boolean {
+/** Gives the words of the library's list that a reading holds, each as often as it stands there. */
+export function offenceFinder(): (reading: string) => string[] {
   const { blacklistedTerms, whitelistedTerms = [] } = englishDataset.build();
   const matcher = new RegExpMatcher({
     blacklistedTerms,
-    whitelistedTerms: [...whitelistedTerms, ...ORDINARY, ...allowed],
+    whitelistedTerms: [...whitelistedTerms, ...ORDINARY],
     ...englishRecommendedTransformers,
   });
-  const judge = (text: string): boolean =>
-    matcher.getAllMatches(text).some((match) => {
+  const judge = (text: string): string[] =>
+    matcher.getAllMatches(text).flatMap((match) => {
       const word = englishDataset.getPayloadWithPhraseMetadata(match).phraseMetadata!.originalWord;
-      if (!SHORT_WORDS.has(word)) return true;
+      if (!SHORT_WORDS.has(word)) return word;
       // The library reads a repeated letter as one, and ends its match at the first.
       const rest = text.slice(match.endIndex).replace(/^(.)\1*/u, '');
-      return PREFIX.test(text.slice(0, match.startIndex)) && SUFFIX.test(rest);
+      return PREFIX.test(text.slice(0, match.startIndex)) && SUFFIX.test(rest) ? word : [];
     });
-  const verdicts = new LRUCache<string, boolean>({
+  const verdicts = new LRUCache<string, string[]>({
     max: NAME_LIMITS.keptVerdicts,
     memoMethod: judge,
   });
   return (reading) => {
     const text = reading.replace(NO_ENGLISH, '');
-    return isSuspect(text) && verdicts.memo(text);
+    return isSuspect(text) ? verdicts.memo(text) : [];
   };
 }
