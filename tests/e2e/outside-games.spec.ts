@@ -203,6 +203,17 @@ async function withOnly(games, services, use) {
   }
 }
 
+test('a keyed repeat gets its ticket even after its version is outdated', async () => {
+  const asked = { game: 'sprint', mode: 'flat', rulesVersion: 1 };
+  const options = { idempotencyKey: randomUUID() };
+  let first;
+  await withOnly([SPRINT.replace('sprint.mjs', 'lenient-sprint.mjs')], ['run-ticket'], async () => {
+    first = await rig.client.openRun(asked, options);
+  });
+  expect(await rig.client.openRun(asked, options)).toEqual(first);
+  expect(await open(asked)).toMatchObject({ code: 'client_outdated' });
+});
+
 test('a run waits while no verifier has its game', async () => {
   let waiting;
   await withOnly([SPRINT], ['replay-verifier'], async ([verifier]) => {

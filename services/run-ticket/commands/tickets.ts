@@ -73,9 +73,6 @@ export class Tickets {
     // The gateway knows this game, so it has been upgraded before this replica.
     if (!game) return refuse('unavailable', `run-ticket has not loaded the game ${slug}.`);
     const { rulesVersion = game.rulesVersion } = opening;
-    const refusal = refuseVersion(game, rulesVersion);
-    if (refusal) return refusal;
-
     const found = mode === undefined ? null : await this.modes.find({ game: slug, mode });
     const now = this.clock.now();
     const expiresAt = new Date(now + (this.settings.ticketTtlMs ?? game.ticketTtlMs)).toISOString();
@@ -97,7 +94,10 @@ export class Tickets {
       command: () => ({
         type: 'open' as const,
         ticket: { seed: fixedSeed ?? this.seeds.next(requestId), ...ticket },
-        refusal: refuseMode(slug, mode, found) ?? refuseUnvouched(game, opening),
+        refusal:
+          refuseVersion(game, rulesVersion) ??
+          refuseMode(slug, mode, found) ??
+          refuseUnvouched(game, opening),
         overloaded: this.isOverloaded(slug),
       }),
       metadata: { commandId: runId, requestId },
