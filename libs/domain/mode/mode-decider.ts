@@ -46,18 +46,20 @@ export const modeDecider: Decider<ModeState, ModeCommand> = {
   },
 
   decide(state, command) {
-    const { game, mode, isShipped } = command;
-    const { found } = state;
-    if (isShipped && (!found || command.action === 'retire'))
-      return refuse(
-        'conflict',
-        `${game} ships with this mode, so only its own list can change it.`,
-      );
-    if (command.action === 'publish') return publish(state, command);
-    if (!found) return refuse('not_found', `${game} has no mode ${JSON.stringify(mode)}.`);
-    return found.retired ? NOTHING_TO_DO : accept([listing('ModeRetired', command, found)]);
+    const decision =
+      command.action === 'publish' ? publish(state, command) : retire(state, command);
+    // A studio may go on sending what it published before its game shipped with the mode.
+    const isRepeat = command.action === 'publish' && decision.ok && decision.value.length === 0;
+    if (!command.isShipped || isRepeat) return decision;
+    const why = `${command.game} ships with this mode, so only its own list can change it.`;
+    return refuse('conflict', why);
   },
 };
+
+function retire({ found }: ModeState, ref: ModeRef): Decision {
+  if (!found) return refuse('not_found', `${ref.game} has no mode ${JSON.stringify(ref.mode)}.`);
+  return found.retired ? NOTHING_TO_DO : accept([listing('ModeRetired', ref, found)]);
+}
 
 function publish({ found, json }: ModeState, command: ModeRef & Publish): Decision {
   const { data, name = found?.name ?? command.mode } = command;
