@@ -337,7 +337,8 @@ describe('admin', () => {
   });
 
   test('a re-verification that is stopped ends the command that waits for it', async () => {
-    await stack.playRun({ game: 'brittle' });
+    // Enough that it is still sending them, a few every 2 s, when the next command has started.
+    await Promise.all(Array.from({ length: 320 }, () => stack.playRun({ game: 'brittle' })));
     const [verifier] = stack.replicas('replay-verifier');
     verifier.pause();
     try {
@@ -347,7 +348,7 @@ describe('admin', () => {
         return reverifications.some(({ game }) => game === 'brittle');
       });
       expect(await admin('stop-reverify', 'brittle')).toBe('Stopped.\n');
-      expect((await waiting).stdout).toMatch(/^Stopped after \d brittle runs/);
+      expect((await waiting).stdout).toMatch(/^Stopped after \d+ brittle runs/);
     } finally {
       verifier.resume();
     }

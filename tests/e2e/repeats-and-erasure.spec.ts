@@ -146,6 +146,24 @@ test('runs that no verifier can replay stall no re-verification, and one can be 
   rig.dial({});
 });
 
+test('a prune leaves a game alone while it is being re-verified', async () => {
+  const spare = async () =>
+    (await admin.disk.prune({ olderThanDays: 0, keepTop: 0, dryRun: true })).pruned;
+  await Promise.all(Array.from({ length: 320 }, () => rig.score('Prolific', 1)));
+  const [verifier] = rig.replicas('replay-verifier');
+  await verifier.stop();
+  await rig.advanceClock(1000);
+  expect(await spare()).toBeGreaterThan(300);
+
+  // With no verifier, each of its slices takes seconds.
+  await admin.reverifyGame('dial', why);
+  expect(await spare()).toBe(0);
+  await admin.stopReverification('dial', why);
+  await verifier.start().ready();
+  await settle(client);
+  expect(await spare()).toBeGreaterThan(300);
+});
+
 describe('after an erasure', () => {
   const tokenOf = (claims) => {
     const part = (value) => Buffer.from(JSON.stringify(value)).toString('base64url');

@@ -52,6 +52,7 @@ beforeAll(async () => {
     ['account’s best', cy, 6],
     ['entry', cy, 5, { competition: 'cup' }],
     ['banned', 'Di', 4],
+    ['banned and unlisted', 'Di', 0],
   ])
     runs[label] = (await rig.jump(who, score, ticket)).runId;
   runs.failed = await submit('Ann', '1.5');
@@ -68,10 +69,10 @@ test('a dry run only counts, and a prune takes the old logs that nothing needs',
   // The gateway now has a copy.
   await client.replay(runs.beaten);
   const args = ['prune', '--older-than', '30d', '--keep-top', '2'];
-  expect(await cli(...args, '--dry-run')).toMatch(/would prune 3 input logs, of \d+ B, and keep 8/);
+  expect(await cli(...args, '--dry-run')).toMatch(/would prune 3 input logs, of \d+ B, and keep 9/);
   expect(await prunedRuns()).toEqual([]);
-  expect(await admin.disk.prune({ olderThanDays: 30 })).toMatchObject({ pruned: 1, kept: 10 });
-  expect(JSON.parse(await cli(...args, '--json'))).toMatchObject({ pruned: 2, kept: 8 });
+  expect(await admin.disk.prune({ olderThanDays: 30 })).toMatchObject({ pruned: 1, kept: 11 });
+  expect(JSON.parse(await cli(...args, '--json'))).toMatchObject({ pruned: 2, kept: 9 });
   expect(await prunedRuns()).toEqual(['third', 'unlisted', 'beaten']);
   await expect(client.replay(runs.beaten)).rejects.toMatchObject({
     status: 410,
@@ -86,9 +87,21 @@ test('a dry run only counts, and a prune takes the old logs that nothing needs',
 test('a re-verification skips a pruned run, and leaves its score', async () => {
   await expect(admin.reverify(runs.third)).rejects.toMatchObject({ code: 'log_pruned' });
   expect(await cli('reverify-game', game, '--reason', 'A test')).toMatch(
-    /Re-verified 9 .* 0 scores changed.* skipped 3 runs/,
+    /Re-verified 10 .* 0 scores changed and 1 run failed.* skipped 3 runs/,
   );
   expect((await client.run(runs.third)).verifiedScore).toBe(80);
+});
+
+test('its command waits for late verdicts, and counts no run that awaits its first', async () => {
+  await rig.setReplicas('replay-verifier', 0);
+  await submit('Fay', '2');
+  const said = cli('reverify-game', game, '--reason', 'A test');
+  await until(async () => {
+    const [latest] = (await admin.overview()).reverifications;
+    expect(latest).toMatchObject({ done: true, requested: 10, waiting: 10 });
+  });
+  await rig.setReplicas('replay-verifier', 1);
+  expect(await said).toMatch(/Re-verified 10 .* 1 run failed/);
 });
 
 test('one that rises is shown without a replay, and an export leaves its log out', async () => {

@@ -77,7 +77,7 @@ export class Reverification {
   @Is('integer', 'Runs that keep their score unreplayed, since their logs are pruned.')
   skipped!: number;
   @Is('integer', 'Runs whose score changed.') changed!: number;
-  @Is('integer', 'Runs that failed or were rejected.') failed!: number;
+  @Is('integer', 'Runs that failed, or are newly rejected.') failed!: number;
   @Is('string', 'The first few of those. One that failed keeps any score that it had.', LIST)
   failedRunIds!: string[];
   @Is('boolean') done!: boolean;

@@ -172,8 +172,14 @@ describe('a verdict from the queue', () => {
     expect(waiting.when(judge(finding, 4))).toMatchObject([{ type, data }]);
   });
 
+  const failed = run('RunFailed', { v: 2, request: 2, submission, error: 'boom' });
+
+  test('counts for its re-verification if the run fails again', () => {
+    const [{ data }] = after(opened, submitted, failed, asked).when(judge({ error: 'boom' }, 4));
+    expect(data.changedBy).toBe(9);
+  });
+
   test('says so if it is the first score after a failure', () => {
-    const failed = run('RunFailed', { v: 2, request: 2, submission, error: 'boom' });
     const [{ data }] = after(opened, submitted, failed, asked).when(judge(scored(40), 4));
     expect(data.recovered).toBe(true);
   });

@@ -69,5 +69,6 @@ function isNews(run: Run, score: number, flags: string[]): boolean {
 
 function changes(run: Run, finding: Finding): boolean {
   if ('outcome' in finding) return finding.outcome.score !== scoreOf(run);
-  return run.verdict?.status !== ('error' in finding ? 'failed' : 'rejected');
+  // A run that fails again is news too: the engine has not been mended.
+  return 'error' in finding || run.verdict?.status !== 'rejected';
 }

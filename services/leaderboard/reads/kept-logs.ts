@@ -3,19 +3,24 @@ import type { BodyOf } from '#contracts';
 import { Answers } from '#messaging';
 import type { View } from '../boards/kind';
 import type { RunBoards } from '../boards/runs/run-boards';
-import { HIDDEN, LISTED } from '../boards/runs/run-table';
+import { LISTED } from '../boards/runs/run-table';
 import { Projector } from '../projections/projector';
+import { Store } from '../projections/store';
 
 /** Which runs matter so much on the all-time boards that pruning leaves their input logs. */
 @Controller()
 export class KeptLogs {
-  constructor(private readonly projector: Projector) {}
+  constructor(
+    private readonly projector: Projector,
+    private readonly store: Store,
+  ) {}
 
   @Answers('leaderboard.kept-logs')
   async among({ positions, keepTop }: BodyOf<'leaderboard.kept-logs'>): Promise<number[]> {
-    const { ordinary } = (await this.projector.fresh()).rankings;
+    const { ordinary, facts } = (await this.projector.freshTables()).rankings;
     const { runs, ladders } = ordinary;
     const kept: number[] = [];
+    const unlisted: number[] = [];
     const teamBests = new Map<number, Set<number>>();
     const isTeamBest = (row: number): boolean => {
       const player = runs.player[row];
@@ -24,9 +29,10 @@ export class KeptLogs {
     };
     for (const position of positions) {
       const row = runs.rowAt(position);
-      // A ban can be lifted, and its runs are the evidence for it.
-      if (runs.state[row] === HIDDEN) kept.push(position);
-      if (runs.state[row] !== LISTED) continue;
+      if (runs.state[row] !== LISTED) {
+        unlisted.push(position);
+        continue;
+      }
 
       const { course, allTime } = ladders.all[runs.ladder[row]];
       const key = runs.keyOf(row);
@@ -43,6 +49,9 @@ export class KeptLogs {
       )
         kept.push(position);
     }
+    // A ban can be lifted, and its runs are the evidence for it, the rejected ones above all.
+    for (const { position, player } of await this.store.judged(unlisted))
+      if (facts.bans.has(player)) kept.push(position);
     return kept;
   }
 }

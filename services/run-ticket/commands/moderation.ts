@@ -26,7 +26,6 @@ import { Backlog } from '../delivery/backlog';
 import { Jobs } from '../delivery/jobs';
 import { Journal } from '../journal/journal';
 import { Archive, LOG_PRUNED } from '../log/archive';
-import { Tables } from '../log/tables';
 import { PlayerRuns } from '../queries/player-runs';
 import { Accounts } from './accounts';
 import { Erasures } from './erasures';
@@ -50,7 +49,6 @@ export class Moderation {
     private readonly journal: Journal,
     private readonly jobs: Jobs,
     private readonly backlog: Backlog,
-    private readonly tables: Tables,
     private readonly clock: Clock,
     private readonly archive: Archive,
   ) {}
@@ -63,10 +61,12 @@ export class Moderation {
     return accept({ ...value, position });
   }
 
-  /** One run of a whole game's re-verification. `partOf` makes a repeat do nothing, so no answer is kept. */
-  async reverify(act: Act & { action: 'reverify' }, metadata: Metadata): Promise<void> {
+  /** Whether a run has joined its whole game's re-verification. A repeat does nothing, so no answer is kept. */
+  async reverify(act: Act & { action: 'reverify' }, metadata: Metadata): Promise<boolean> {
     const answer = await this.handler.handle(moderationDecider, this.handling(act, metadata));
-    if (answer.ok && answer.value.events.length > 0) this.offer(act.runId);
+    if (!answer.ok) return false;
+    if (answer.value.events.length > 0) this.offer(act.runId);
+    return answer.value.state.runs.get(runStream(act.runId))?.reverifiedBy === act.partOf;
   }
 
   private async route(command: ModerationCommand): Done {
@@ -142,7 +142,6 @@ export class Moderation {
 
   private async isReverifying(game: string): Promise<boolean> {
     await this.backlog.refresh();
-    const where = { game, endedAt: null };
-    return (await this.tables.query((client) => client.reverification.count({ where }))) > 0;
+    return this.backlog.reverifying.has(game);
   }
 }

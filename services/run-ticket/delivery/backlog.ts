@@ -29,8 +29,10 @@ type Waiting = Ruleset & { runs: number; live: number };
 @Injectable()
 export class Backlog {
   waiting: Waiting[] = [];
-  /** The positions of the re-verifications that are under way. */
-  reverifying: number[] = [];
+  /** The position of each re-verification that is under way, by its game. */
+  reverifying = new Map<string, number>();
+  /** Both know the log up to this position. */
+  asOf = 0;
   private summary: Summary = { pending: 0, oldestPending: null };
   /** One at a time, shared by all who ask meanwhile. */
   private readonly refreshes = new Batcher(async (askers: null[]) => {
@@ -97,7 +99,7 @@ export class Backlog {
   }
 
   private async read(): Promise<void> {
-    await this.owed.catchUp();
+    const asOf = await this.owed.catchUp();
     const { counts, oldest, reverifying } = await this.tables.query(async (client) => ({
       counts: await client.pending.groupBy({
         by: ['game', 'rulesVersion', 'disqualified'],
@@ -114,7 +116,8 @@ export class Backlog {
       runs: disqualified ? 0 : _all,
       live: disqualified ? 0 : _all - partOf,
     }));
-    this.reverifying = reverifying.map(({ position }) => Number(position));
+    this.reverifying = new Map(reverifying.map(({ game, position }) => [game, Number(position)]));
+    this.asOf = asOf;
     this.summary = {
       pending: this.waiting.reduce((sum, { runs }) => sum + runs, 0),
       oldestPending: oldest

@@ -53,8 +53,8 @@ export class WorkOwed {
     });
   }
 
-  /** Brings the tables up to the log's head, or as near to it as a moment and any obstacle allow. */
-  async catchUp(): Promise<void> {
+  /** Brings the tables as near to the log's head as a moment and any obstacle allow. Says how far. */
+  async catchUp(): Promise<number> {
     try {
       await this.follower.catchUp(LOG_LIMITS.reconcileMs);
       this.failures.succeeded();
@@ -62,6 +62,7 @@ export class WorkOwed {
       if (error instanceof Unavailable) throw error;
       this.failures.failed(error);
     }
+    return this.follower.position;
   }
 }
 

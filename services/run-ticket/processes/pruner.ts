@@ -5,9 +5,10 @@ import { LogReader } from '#event-store';
 import { Bus, Unavailable } from '#messaging';
 import { QueryDatabase } from '#postgres';
 import { Clock, Log, repeat, Settings, Throttle, type Running } from '#runtime';
+import { Backlog } from '../delivery/backlog';
 
 // The old runs of a stretch that have a log, and whether their own events or their game call for it.
-// A game that is not loaded has no boards to say which runs matter.
+// $4 is the games whose boards can say which runs matter.
 const OLD_LOGS = {
   // Unnamed, and so planned for the tables as they are now.
   name: '',
@@ -44,6 +45,7 @@ export class Pruner implements OnModuleInit, OnModuleDestroy {
     private readonly database: QueryDatabase,
     private readonly reader: LogReader,
     private readonly catalogue: Catalogue,
+    private readonly backlog: Backlog,
     private readonly bus: Bus,
     private readonly clock: Clock,
     private readonly settings: Settings,
@@ -96,7 +98,7 @@ export class Pruner implements OnModuleInit, OnModuleDestroy {
     const head = await this.reader.head();
     const through = after + PRUNE_LIMITS.stretch;
     const before = new Date(this.clock.now() - olderThanDays * DAY_MS);
-    const games = this.catalogue.games.map(({ slug }) => slug);
+    const games = await this.settledGames(head);
     const old = await this.database.query<OldLog>(OLD_LOGS, after, through, before, games);
 
     const spare = await this.offTheBoards(
@@ -113,6 +115,14 @@ export class Pruner implements OnModuleInit, OnModuleDestroy {
       kept: old.length - pruned.length,
       nextAfter: through < head ? through : null,
     };
+  }
+
+  /** A game that is not loaded has no boards, and one that is being re-verified has the old scores. */
+  private async settledGames(head: number): Promise<string[]> {
+    const { backlog, catalogue } = this;
+    await backlog.refresh();
+    if (backlog.asOf < head) throw new Unavailable('run-ticket is still catching up with the log');
+    return catalogue.games.map(({ slug }) => slug).filter((game) => !backlog.reverifying.has(game));
   }
 
   private async offTheBoards(logs: OldLog[], keepTop: number): Promise<OldLog[]> {

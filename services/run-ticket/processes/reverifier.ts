@@ -92,10 +92,11 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
 
   /** Gives each re-verification that is under way one slice, and says whether any has more. */
   private async step(): Promise<boolean> {
-    if (this.backlog.reverifying.length === 0) return false;
+    if (this.backlog.reverifying.size === 0) return false;
     await this.backlog.refresh();
     let more = false;
-    for (const order of (await this.archive.eventsAt(this.backlog.reverifying)) as Order[]) {
+    const orders = await this.archive.eventsAt([...this.backlog.reverifying.values()]);
+    for (const order of orders as Order[]) {
       const follower = new Follower(this.database, {
         schema: 'run_ticket',
         name: reverifierName(order.position),
@@ -122,19 +123,19 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     const { position } = (slice.length < runs.length ? slice : events).at(-1)!;
     const pruned = await this.archive.withoutLogs(slice.map((run) => run.position));
     const replayable = slice.filter((run) => !pruned.has(run.position));
-    if (replayable.length > 0) await this.request(order, replayable);
+    const requested = replayable.length > 0 ? await this.request(order, replayable) : 0;
     const endedAt = position === order.position ? new Date(this.clock.now()) : null;
-    await query(ADVANCE, order.position, replayable.length, endedAt, pruned.size);
+    await query(ADVANCE, order.position, requested, endedAt, pruned.size);
     return position;
   }
 
-  /** Waits for the verdicts, but not for ever: there may be no verifier for some of these runs. */
-  private async request(order: Order, slice: LoggedEvent[]): Promise<void> {
+  /** Says how many runs joined. It waits for their verdicts, but not for ever: there may be no verifier. */
+  private async request(order: Order, slice: LoggedEvent[]): Promise<number> {
     const { position: partOf, data, metadata } = order;
     const act = { action: 'reverify', reason: data.reason, partOf } as const;
     const cause = { actor: metadata.actor, requestId: `reverify-${partOf}` };
     const streams = slice.map(({ stream }) => stream);
-    await Promise.all(
+    const joined = await Promise.all(
       streams.map((stream) => this.moderation.reverify({ ...act, runId: runIdOf(stream) }, cause)),
     );
 
@@ -147,5 +148,6 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
       performance.now() < deadline &&
       (await this.tables.query((client) => client.pending.count({ where }))) > 0
     );
+    return joined.filter(Boolean).length;
   }
 }

@@ -52,9 +52,9 @@ async function reverifyGame(game: string, { wait }: Waiting, command: Command): 
   if (!wait) return out.result(receipt, () => `Re-verifying ${game}.`);
 
   const ended = await follow(command, ({ reverifications }) => {
-    const ours = reverifications?.find((each) => each.game === game);
+    const ours = reverifications?.find((each) => each.id === receipt.position);
     if (!ours) return 'Waiting for run-ticket';
-    if (ours.endedAt) return ours;
+    if (ours.stopped || (ours.done && ours.waiting === 0)) return ours;
     return `${ours.requested} runs sent, ${ours.waiting} waiting; at ${ours.cursor} of ${ours.target}`;
   });
   const { requested, changed: rescored, failed, skipped, stopped, endedAt } = ended;
