@@ -46,6 +46,6 @@ export type DomainEvent = Published<log.DomainEvent>;
 export type LoggedEvent<E extends DomainEvent = DomainEvent> = E &
   Omit<log.Placement, 'id' | 'metadata'> &
   Partial<Pick<log.Placement, 'id' | 'metadata'>> & {
-    /** The reader is no owner, so its `seed` is left out, as is the id of an open ticket. */
+    /** The reader is no owner, so its `seed` or `log` is left out, as is the id of an open ticket. */
     withheld?: true;
   };

@@ -91,7 +91,7 @@ test('the actor is the token’s name, with either of its tokens; ADMIN_TOKEN sa
   expect(await succeed(process.execPath, args, { env })).toMatch(/night shift\n.*moderator/);
 });
 
-test('only an owner sees open tickets, unrevealed seeds and webhooks’ URLs, on any route', async () => {
+test('only an owner sees open tickets, unrevealed seeds and inputs, and webhooks’ URLs, on any route', async () => {
   const terms = { game: 'surge', opensAt: '2020-01-01', closesAt: '2999-01-01', attempts: 3 };
   await stack.client.admin.competitions.create({ slug: 'cup', seed: 'shared', ...terms });
   const player = await stack.createPlayer({ name: 'Entrant' });
@@ -120,7 +120,9 @@ test('only an owner sees open tickets, unrevealed seeds and webhooks’ URLs, on
     }
     return secrets.filter((secret) => seen.includes(secret));
   }
-  const secrets = [ticket.runId, ticket.seed, openEntry.runId, openEntry.seed, 'hook-secret'];
+  const { log } = await stack.client.admin.replay(entry.runId);
+  const untilTheClose = [ticket.runId, ticket.seed, openEntry.runId, openEntry.seed, log];
+  const secrets = [...untilTheClose, 'hook-secret', 'commandId'];
   expect(await secretsSeenBy('owner')).toEqual(secrets);
   expect(await secretsSeenBy('moderator')).toEqual([]);
   expect(await secretsSeenBy('viewer')).toEqual([]);
@@ -133,5 +135,5 @@ test('only an owner sees open tickets, unrevealed seeds and webhooks’ URLs, on
   expectProblem(await as('viewer', `/runs/${entry.runId}/replay`), 403, 'replay_hidden');
 
   await stack.setClock('2999-01-02');
-  expect(await secretsSeenBy('viewer')).toEqual(secrets.slice(0, -1));
+  expect(await secretsSeenBy('viewer')).toEqual(untilTheClose);
 });

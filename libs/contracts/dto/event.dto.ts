@@ -17,7 +17,7 @@ export class EventEnvelope {
   erased?: true;
   @Is(
     'boolean',
-    'Present if its seed is left out, since the reader is no owner. An open ticket’s `stream` is then `run:withheld`.',
+    'Present if its seed or log is left out, since the reader is no owner. An open ticket’s `stream` is then `run:withheld`.',
     OPTIONAL,
   )
   withheld?: true;

@@ -1,6 +1,6 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { LIMITS } from '#contracts';
+import { LIMITS, type BodyOf } from '#contracts';
 import {
   AdminIdentity,
   AdminReplay,
@@ -109,9 +109,9 @@ export class InspectionController {
   @Endpoint('viewer', 'Read the history of moderation', {
     replies: { 200: { description: 'Moderation events, newest first.', type: ModerationPage } },
   })
-  listModeration(@Query() query: HistoryQuery): Promise<ModerationPage> {
+  listModeration(@Query() query: HistoryQuery, @Caller() admin: Admin): Promise<ModerationPage> {
     const only = query.parts === false ? 'whole-acts' : undefined;
-    return this.bus.request('run-ticket.history', { ...paged(query), only });
+    return this.historyFor(admin, { ...paged(query), only });
   }
 
   @Get('bans')
@@ -127,8 +127,16 @@ export class InspectionController {
     description: 'Each has the `playerId` or `runId` by which to erase again after a restore.',
     replies: { 200: { description: '`PlayerErased` events, newest first.', type: ModerationPage } },
   })
-  listErasures(@Query() query: PageQuery): Promise<ModerationPage> {
-    return this.bus.request('run-ticket.history', { ...paged(query), only: 'erasures' });
+  listErasures(@Query() query: PageQuery, @Caller() admin: Admin): Promise<ModerationPage> {
+    return this.historyFor(admin, { ...paged(query), only: 'erasures' });
+  }
+
+  private async historyFor(
+    admin: Admin,
+    asked: BodyOf<'run-ticket.history'>,
+  ): Promise<ModerationPage> {
+    const page = await this.bus.request('run-ticket.history', asked);
+    return { ...page, events: await this.secrets.eventsFor(admin, page.events) };
   }
 }
 

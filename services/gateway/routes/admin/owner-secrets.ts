@@ -16,8 +16,8 @@ import { Refused } from '../../http/refused';
 type Secret = 'id-and-seed' | 'seed' | 'none';
 
 /**
- * Keeps from viewers and moderators what only an owner may see: the ids of open tickets, the seeds
- * of a round that has not closed, and the part of a webhook's URL with which anyone could post to it.
+ * Keeps from viewers and moderators what only an owner may see: the ids of open tickets, the seeds and
+ * inputs of a round that has not closed, and the part of a webhook's URL with which anyone could post to it.
  */
 @Injectable()
 export class OwnerSecrets {
@@ -47,14 +47,15 @@ export class OwnerSecrets {
   /** Every event stays in its place, so that a reader's positions have no gaps. */
   async eventsFor(admin: Admin, events: PublishedEvent[]): Promise<PublishedEvent[]> {
     if (admin.role === 'owner') return events;
-    const openings = events.filter(({ type }) => type === 'RunOpened');
-    const secrets = await this.secretsOf(openings.map(({ stream }) => runIdOf(stream)));
+    const secrets = await this.secretsOf([
+      ...new Set(events.filter(mayBeSecret).map(({ stream }) => runIdOf(stream))),
+    ]);
     return events.map((event) => {
       // A ticket's id is also that of the command that opened it, spent an attempt or opened a round.
       const { commandId, ...metadata } = event.metadata ?? {};
-      const secret = event.type === 'RunOpened' ? secrets.get(runIdOf(event.stream)) : 'none';
+      const secret = mayBeSecret(event) ? secrets.get(runIdOf(event.stream)) : 'none';
       if (secret === 'none') return { ...event, metadata };
-      const { seed, params, ...data } = event.data as { seed: number; params?: string };
+      const { seed, params, log, ...data } = event.data as Record<string, unknown>;
       const stream = secret === 'seed' ? event.stream : runStream('withheld');
       return { ...event, stream, data, metadata, withheld: true } as PublishedEvent;
     });
@@ -78,6 +79,11 @@ export class OwnerSecrets {
     }
     return secrets;
   }
+}
+
+/** On a shared seed, an entry's inputs score the same for anyone. */
+function mayBeSecret({ type, data, erased }: PublishedEvent): boolean {
+  return type === 'RunOpened' || (type === 'RunSubmitted' && !!data.competition && !erased);
 }
 
 function requireOwner(admin: Admin, what: string): void {
