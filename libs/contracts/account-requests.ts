@@ -19,7 +19,7 @@ export interface StudioCredential {
   /** Null says that they are in none. */
   team?: string | null;
   issuedAt?: number;
-  /** Tells apart tokens that have no `issuedAt`. */
+  /** Tells one token from another. */
   digest?: string;
 }
 

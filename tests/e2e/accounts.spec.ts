@@ -563,7 +563,9 @@ describe('after an erasure', () => {
     expect((await erase(old)).status).toBe(200);
 
     expect([await left(old), await left(fresh), await idOf('gone')]).toEqual([undefined, 2, null]);
-    for (const ask of [api, admin]) expectProblem(await ask(`/runs/${unused}`), 404, 'not_found');
+    for (const ask of [api, admin])
+      for (const path of [`/runs/${unused}`, `/runs/${unused}/replay`])
+        expectProblem(await ask(path), 404, 'not_found');
     expect(JSON.stringify((await admin('/runs?status=open')).body)).not.toContain(unused);
     expectProblem(await as(old, '/runs', { body: '' }), 401, 'unauthorized', /erasure/);
     expectProblem(await finish(await open(), old), 401, 'unauthorized', /erasure/);
@@ -571,13 +573,14 @@ describe('after an erasure', () => {
     expectProblem(await as(old, '/me'), 401, 'unauthorized', /erasure/);
   });
 
-  test('a token without iat is dead if it asked for it', async () => {
-    const [asker, other] = await Promise.all(
-      [1, 2].map((jti) => jwt({ sub: 'timeless', jti: String(jti) })),
-    );
+  test.each([
+    ['timeless', undefined],
+    ['early', Date.parse('2999-01-01') / 1000],
+  ])('the token that asked for it is dead, though it is %s', async (sub, iat) => {
+    const [asker, other] = await Promise.all(['1', '2'].map((jti) => jwt({ sub, iat, jti })));
     expect((await erase(asker)).status).toBe(200);
     expectProblem(await as(asker, '/me'), 401, 'unauthorized', /erasure/);
-    expect(await idOf('timeless')).toBeNull();
+    expect(await idOf(sub)).toBeNull();
     expect((await as(other, '/me')).status).toBe(200);
   });
 
@@ -593,6 +596,11 @@ describe('after an erasure', () => {
     expectProblem(await claim('VULGAR'), 409, 'name_taken');
     expectProblem(await patch((await guest('Heir')).token, { name: 'Vulgar' }), 409, 'name_taken');
     expect((await as(await member('2'), '/me')).body.name).toMatch(/^Player /);
+
+    // The studio's server may be the one that makes their next account.
+    await erase(await member('2'));
+    expect((await admin('/players/team', { subject: 'coarse', team: 'Red' })).status).toBe(200);
+    expect((await as(await member('3'), '/me')).body.name).toMatch(/^Player /);
   });
 });
 

@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, randomUUID } from 'node:crypto';
 import type { Client } from '#client';
 import { readSettings } from '../../libs/runtime/settings';
 import type { PlayerOptions, TestPlayer } from './kit';
@@ -36,7 +36,10 @@ function studioToken(
   const { nameClaim, auth } = readSettings(env);
   const claims = { ...others, [nameClaim!]: name, [auth!.subjectClaim]: subject };
   const iat = Math.floor(now / 1000);
-  const signed = [{ alg: 'HS256' }, { ...claims, iss, aud, iat, exp: TOKEN_EXPIRY }]
+  const signed = [
+    { alg: 'HS256' },
+    { ...claims, iss, aud, iat, jti: randomUUID(), exp: TOKEN_EXPIRY },
+  ]
     .map((part) => Buffer.from(JSON.stringify(part)).toString('base64url'))
     .join('.');
   return `${signed}.${createHmac('sha256', secret).update(signed).digest('base64url')}`;

@@ -62,7 +62,7 @@ export const ACCOUNT_EVENTS = {
 
   /** Leads from a subject that comes back to the ban of the account that it had. */
   SubjectErased: defineEvent<{ v: 1; playerId: string }>({ v: 1 }),
-  /** A token without `iat` asked for the erasure, and so dies with it. The hash is keyed. */
+  /** A token asked for the erasure, and so dies with it. The hash is keyed. */
   ErasureAsked: defineEvent<{ v: 1; tokenHash: string }>({ v: 1, secret: ['tokenHash'] }),
 };
 

@@ -11,7 +11,7 @@ export interface SubjectState {
   erasedId?: string;
   /** The second of that erasure. */
   erasedAtS: number;
-  /** Tokens without `iat` that have asked for an erasure, and whether one has followed. */
+  /** Tokens that have asked for an erasure, and whether one has followed. */
   leavers: Map<string, boolean>;
   /** The name that the token gives was reset, and its holder erased. */
   nameBarred?: true;
@@ -22,8 +22,8 @@ export interface SubjectState {
 export interface SignIn {
   subject: string;
   subjectHash: string;
+  /** Its `issuedAt` is 0 for a token without `iat`. */
   claims: Claims;
-  /** For a token without `iat`, whose `issuedAt` is 0. */
   tokenHash?: string;
   /** It asks for its account's erasure. */
   leaves?: boolean;
@@ -42,12 +42,9 @@ export function streamsOfSubject(state: SubjectState, signIn: SignIn): string[] 
   streams.push(accountStream(playerId ?? signIn.newId));
   const account = accountOf(state);
   if (account && signIn.claims.name) streams.push(...heldName(account));
-  if (playerId || !erasedId) return streams;
-  return [
-    ...streams,
-    accountStream(erasedId),
-    ...(signIn.nameBarredBy ? [signIn.nameBarredBy] : []),
-  ];
+  if (erasedId && !playerId) streams.push(accountStream(erasedId));
+  if (erasedId && signIn.nameBarredBy) streams.push(signIn.nameBarredBy);
+  return streams;
 }
 
 export const ERASED_TOKEN = refuse(
@@ -57,7 +54,8 @@ export const ERASED_TOKEN = refuse(
 
 export function diedInErasure({ erasedAtS, leavers }: SubjectState, signIn: SignIn): boolean {
   const { tokenHash, claims } = signIn;
-  return tokenHash ? leavers.get(tokenHash) === true : claims.issuedAt < erasedAtS;
+  const isOlder = claims.issuedAt !== 0 && claims.issuedAt < erasedAtS;
+  return isOlder || (tokenHash !== undefined && leavers.get(tokenHash) === true);
 }
 
 export function accountOf({ playerId, players }: SubjectState): Account | undefined {
@@ -82,9 +80,11 @@ export const studioDecider: Decider<SubjectState, SignIn> = {
 
   decide(state, signIn) {
     if (diedInErasure(state, signIn)) return ERASED_TOKEN;
-    const { tokenHash, subjectHash, claims } = signIn;
+    const { tokenHash, subjectHash } = signIn;
+    const { name, nameClaim, ...nameless } = signIn.claims;
+    const claims = state.nameBarred ? nameless : signIn.claims;
     const account = accountOf(state);
-    const events = state.playerId === undefined ? create(state, signIn) : [];
+    const events = state.playerId === undefined ? create(state, signIn, claims) : [];
     if (account && !signIn.superseded) events.push(...followToken(account, claims));
     if (signIn.leaves && tokenHash && !state.leavers.has(tokenHash)) {
       const stream = erasedStream(subjectHash);
@@ -94,10 +94,10 @@ export const studioDecider: Decider<SubjectState, SignIn> = {
   },
 };
 
-function create({ erasedId, players, nameBarred }: SubjectState, signIn: SignIn): NewEvent[] {
-  const { subject, claims, newId: playerId } = signIn;
+function create({ erasedId, players }: SubjectState, signIn: SignIn, claims: Claims): NewEvent[] {
+  const { subject, newId: playerId } = signIn;
   const { country } = claims;
-  const name = claims.name && !nameBarred ? claims.name : signIn.newName;
+  const name = claims.name || signIn.newName;
   const stream = accountStream(playerId);
   const former = erasedId === undefined ? undefined : players.get(accountStream(erasedId));
   const events: NewEvent[] = [

@@ -57,7 +57,7 @@ export class SignIn {
     await this.ask(token, requestId, 'use').catch(noneIfWrong);
   }
 
-  /** Revokes the token that asks for an erasure, even if it has no `iat`. */
+  /** Revokes the token that asks for an erasure, whatever its `iat` says. */
   async leave(token: string, requestId: string): Promise<void> {
     await this.ask(token, requestId, 'leave');
   }

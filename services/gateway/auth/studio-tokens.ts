@@ -100,7 +100,7 @@ export class StudioTokens {
       team: teamClaim && teamIn(toText(claims[teamClaim])),
       issuedAt: iat,
       // Of the claims, since one signature can be spelled in several ways.
-      digest: iat === undefined ? hash('sha256', JSON.stringify(claims)) : undefined,
+      digest: hash('sha256', JSON.stringify(claims)),
     };
   }
 }

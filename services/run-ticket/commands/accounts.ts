@@ -77,9 +77,9 @@ export class Accounts {
     return this.use({ ...signIn, leaves: purpose === 'leave' }, credential);
   }
 
-  /** Makes it if need be. The studio's word is as a token that has never been used, and so outlasts an erasure. */
+  /** Makes it if need be. The studio's word is as a token without `iat`, and so outlasts an erasure. */
   async ofSubject(subject: string, cause: Cause): Promise<Answer<Me>> {
-    return this.use(await this.signInOf({ subject, digest: randomUUID() }), cause);
+    return this.use(await this.signInOf({ subject }), cause);
   }
 
   async resolve(subject: string): Promise<string | null> {

@@ -83,7 +83,7 @@ export class RunLookup {
     { moderator, viewer, withoutLog }: Omit<BodyOf<'run-ticket.replay'>, 'runId'>,
   ): Promise<ReplyOf<'run-ticket.replay'>> {
     const { run, player, round } = (await this.handler.load(runDecider, runAndPlayer(runId))).state;
-    if (!run) return NO_SUCH_RUN;
+    if (!run || player.erased) return NO_SUCH_RUN;
     if (!moderator && (run.ruling?.excluded || player.ruling?.excluded)) {
       return refuse('not_found', 'A moderator has withdrawn this run, and its replay with it.');
     }
