@@ -20,6 +20,8 @@ export class Timetable {
   cancelled = false;
   /** The last round that has opened. */
   private last = 0;
+  /** Recent rounds before that one which have not: after an outage, an entry opens its own at once. */
+  private readonly skipped = new Set<number>();
   /** When each round that is not final is next due: at its close, at once, or never if it is held. */
   private readonly unfinished = new Map<number, number>();
   /** These two are caches, since date arithmetic in a time zone is slow. */
@@ -38,6 +40,9 @@ export class Timetable {
 
   /** A round's last step says all that matters here, so the earlier ones may be left out. */
   apply({ type, round, closesAt }: RoundStep): void {
+    const oldest = round - LOG_LIMITS.missedRounds + 1;
+    for (let each = Math.max(this.last + 1, oldest); each < round; each++) this.skipped.add(each);
+    for (const each of this.skipped) if (each === round || each < oldest) this.skipped.delete(each);
     this.last = Math.max(this.last, round);
     this.dueAt = undefined;
     if (type === 'RoundOpened') this.unfinished.set(round, Date.parse(closesAt!));
@@ -58,8 +63,8 @@ export class Timetable {
   dueRounds(now: number): number[] {
     const rounds = [...this.unfinished].filter(([, at]) => now >= at).map(([round]) => round);
     const current = now >= this.nextOpening() ? roundAt(this.terms, now) : 0;
-    const first = Math.max(this.last, current - LOG_LIMITS.missedRounds) + 1;
-    for (let round = first; round <= current; round++) rounds.push(round);
+    for (let round = Math.max(0, current - LOG_LIMITS.missedRounds) + 1; round <= current; round++)
+      if (round > this.last || this.skipped.has(round)) rounds.push(round);
     return rounds.sort((a, b) => a - b);
   }
 
@@ -83,7 +88,7 @@ export class Timetable {
   }
 
   private nextOpening(): number {
-    return this.hidden ? Infinity : this.openingOf(this.last + 1);
+    return this.hidden ? Infinity : this.openingOf(Math.min(this.last + 1, ...this.skipped));
   }
 
   private openingOf(round: number): number {
