@@ -1,5 +1,5 @@
 import { LIMITS, type Answer, type BoardScope, type NamedBoard, type Per } from '#contracts';
-import type { RankIndex } from '../index/index';
+import type { RankIndex, RankKey } from '../index/index';
 import type { Change } from './changes';
 import type { ChangedPlayer } from './facts';
 import type { Period } from './periods';
@@ -37,6 +37,8 @@ export interface View {
   print(row: number, rank: number, score?: number): string;
   /** Where more of a row than its score can change: a view that goes on printing them as they are now. */
   frozen?(): View;
+  /** Of a frozen view: a row's key as it was. */
+  keyOf?(row: number): RankKey;
 }
 
 /** The JSON of each row between two offsets. */

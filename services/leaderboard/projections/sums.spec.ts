@@ -60,7 +60,8 @@ class SummedHistory extends History {
     return rows.map(({ owner, score, members, runs }, n) => {
       const { name, playerId = null } = runs[0].who;
       const who = JSON.stringify(members ? { team: owner } : { name, playerId }).slice(1, -1);
-      return `{"rank":${n + 1},${who},"score":${score}${members ? `,"members":${members}` : ''}}`;
+      const exact = score >= 2n ** 53n || score <= -(2n ** 53n) ? `,"exactScore":"${score}"` : '';
+      return `{"rank":${n + 1},${who},"score":${score}${exact}${members ? `,"members":${members}` : ''}}`;
     });
   }
 }

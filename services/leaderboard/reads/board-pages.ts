@@ -62,7 +62,9 @@ export class BoardPages {
     if (kept?.revision === board.revision()) return accept(kept.document);
     const { q } = query;
     const per = board.per ?? query.per;
-    return board.read(async (view) => {
+    return board.read(async (live) => {
+      // A search takes turns with other reads, which may bring a sum up to date or take it away.
+      const view = (q && live.frozen?.()) || live;
       const revision = board.revision();
       const podium = printSlice(view, 'player', 0, LIMITS.podiumRows);
       const listing = q
@@ -135,7 +137,7 @@ function printPage(
     const edge = rows.at(direction === 'next' ? -1 : 0);
     // A page can be empty, if moderators took its rows; its cursors then lead back from where it is.
     if (!edge) return printCursor(query, { ...cursor!, carried, direction });
-    const key = view.rows[per].order.rows.keyOf(edge.row);
+    const key = view.keyOf?.(edge.row) ?? view.rows[per].order.rows.keyOf(edge.row);
     if (direction === 'next') key.position++;
     return printCursor(query, { carried, direction, key, exact: edge.exact });
   };

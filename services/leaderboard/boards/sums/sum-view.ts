@@ -30,6 +30,7 @@ export function viewOfSums(viewed: Viewed, rows = viewed.sums.standings.rows): V
   const shared = {
     rows: { run: index, player: index },
     frozen: () => viewOfSums(viewed, rows.copy()),
+    keyOf: (row: number) => rows.keyOf(row),
   };
   const ranksOf = (rank: number, row: number): string => {
     const globalRank = friends && rankOf(row);
