@@ -200,7 +200,8 @@ test('a summed board is paged, searched, streamed and exported, with sums beyond
   expect(names((await stream.next()).value.podium)).toEqual(order);
   await play('Bob', 'ice', 2);
   expect(names((await stream.next()).value.podium)[0]).toBe('1 Bob');
-  await stream.return();
+  await admin.boards.remove('all');
+  await expect(collect(stream)).rejects.toMatchObject({ code: 'not_found' });
   await rig.expectCheckToPass();
 });
 
@@ -285,6 +286,31 @@ test('a token’s claim sets the team when it changes, and an older token does n
   await admin.erase({ subject: 'ann' }, why);
   expect(await admin.setTeam({ subject: 'ann' }, 'Early', { idempotencyKey: 'k' })).toEqual(first);
   expect((await admin.resolve(['ann'])).players).toMatchObject([{ playerId: null }]);
+});
+
+test('a search that races a ban finds the row as it was, or none', async () => {
+  await rig.seedScores(
+    Array.from({ length: 6000 }, (_, n) => ({
+      game: 'arena',
+      mode: 'dune',
+      name: `p ${n}`,
+      score: 1,
+    })),
+  );
+  await play('Zoe', 'dune', 7);
+  await admin.boards.create({ slug: 'all', game: 'arena', score: 'total' });
+  const found = new Set();
+  let isOver = false;
+  const reading = [{ q: 'zoe' }, { q: 'zo' }, { limit: 1 }].map(async (query) => {
+    while (!isOver) for (const line of await lines({ board: 'all', ...query })) found.add(line);
+  });
+  for (let bans = 0; bans < 100; bans++) {
+    await admin.ban('Zoe', why);
+    await admin.unban('Zoe', why);
+  }
+  isOver = true;
+  await Promise.all(reading);
+  expect([...found].filter((line) => !line.startsWith('p '))).toEqual(['Zoe 7']);
 });
 
 test('the command line makes, shows and deletes them', async () => {

@@ -103,10 +103,17 @@ export class LiveBoards {
     for (const watched of this.watched.values()) {
       const restMs = now - watched.updatedAt;
       if (restMs < (watched.audience.size / STREAM_LIMITS.eventsPerSecond) * 1000) continue;
-      if (chosen.has(watched))
-        void this.update(watched, () => this.cache.read(watched.keyed).catch(() => null));
+      if (chosen.has(watched)) void this.update(watched, () => this.look(watched));
       else if (restMs >= STREAM_LIMITS.visitMs) void this.update(watched, async () => null);
     }
+  }
+
+  /** The streams of a board that is gone end, and their readers learn why as they connect again. */
+  private look({ keyed, audience }: Watched): Promise<ReceivedDocument | null> {
+    return this.cache.read(keyed).catch((error: unknown) => {
+      if (error instanceof Refused && error.code === 'not_found') audience.close();
+      return null;
+    });
   }
 
   private async update(
