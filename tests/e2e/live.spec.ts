@@ -105,6 +105,8 @@ describe.each(['surge', 'tidehook'])('%s', (game) => {
       pace: 'live',
       scores: [{ id: live.runId, rank: 1 }],
     });
+    const [{ podium }] = (await read(`podiums?${board}`)).podiums;
+    expect(podium).toEqual((await read(`scores?${board}`)).podium);
     const around = await read(`scores/around?${board}&pace=live&name=${live.entry.name}`);
     expect(ids(around)).toEqual([live.runId]);
     const page = await read(`players?pace=live&name=${open.entry.name}`);

@@ -25,7 +25,7 @@ export class PodiumPages {
 
     const projection = await this.projector.fresh();
     await projection.flushPodiums();
-    const { nameFilter } = projection.rankings.facts;
+    const { ordinary, facts } = projection.rankings;
     return this.tables.query(async ({ podium, run }) => {
       const places = await podium.findMany({
         where: { game, rulesVersion, mode, window, period: { lt: last.value?.name } },
@@ -42,7 +42,10 @@ export class PodiumPages {
         // A run may have been erased, or have lost its score, between the two queries.
         podium: places
           .filter((place) => place.period === period && runs.get(place.position)?.details)
-          .map(({ position, place }) => toRow(runs.get(position)!, place, nameFilter)),
+          .map(({ position, place }) => ({
+            ...toRow(runs.get(position)!, place, facts.nameFilter),
+            pace: ordinary.paceOfRun(Number(position)),
+          })),
       }));
       return accept({ podiums, nextCursor: periods.length > limit ? periods[limit - 1] : null });
     });
