@@ -93,12 +93,15 @@ export interface Rules<Result extends Replayed = Replayed> {
 export interface Bot {
   name: string;
   /**
-   * Plays a whole run under the current rules. The same arguments give the same play. `mode` is the
-   * ticket's, in a game that has modes.
+   * Plays a whole run. The same arguments give the same play. `mode` is the ticket's, in a game that
+   * has modes. A bot that knows only the current rules may ignore `rulesVersion`.
    */
   play(
     seed: number,
-    options?: { maxActions?: number } & Pick<Play, 'mode' | 'modeData' | 'params'>,
+    options?: { maxActions?: number; rulesVersion?: number } & Pick<
+      Play,
+      'mode' | 'modeData' | 'params'
+    >,
   ): Play;
 }
 

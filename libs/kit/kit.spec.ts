@@ -139,6 +139,12 @@ describe('a definition', () => {
     expect(scores).toEqual([rules.replay(5, play).score, 2, 3]);
   });
 
+  test('has a bot that plays by any of them', () => {
+    const inputs = { more: 'button', ...definition().inputs };
+    const second = defineGame(definition({ rulesVersion: 2, earlier: [game], inputs }));
+    expect(second.bots[0].play(5, { rulesVersion: 1 })).toEqual(game.bots[0].play(5));
+  });
+
   test('is not disturbed by how often the score is asked for', () => {
     const nosy = defineGame(definition({ score: ({ sum }) => sum + Math.floor(Math.random()) }));
     const run = new Recorder(nosy, { seed: 3 });

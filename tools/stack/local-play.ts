@@ -61,7 +61,13 @@ export async function botPlay(
 ): Promise<GivenPlay> {
   const { entries, rulesVersion, seed, mode, modeData, params, maxActions } = task;
   const game = gameNamed(await localGames(entries), task.game);
-  const play = botNamed(game, task.bot).play(seed, { mode, modeData, params, maxActions });
+  const play = botNamed(game, task.bot).play(seed, {
+    rulesVersion,
+    mode,
+    modeData,
+    params,
+    maxActions,
+  });
   return finishOf(game.rules[rulesVersion], play);
 }
 
