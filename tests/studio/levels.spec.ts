@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { SignJWT } from 'jose';
 import { createClient } from '#client';
 import { startRig } from '../../tools/stack/rig';
-import { call, expectProblem } from '../e2e/fixtures/gateway-calls';
+import { call, callRaw, expectProblem } from '../e2e/fixtures/gateway-calls';
 import { until } from '../e2e/fixtures/until';
 import { weigh } from './fixtures/garage.cjs';
 
@@ -72,6 +72,8 @@ describe('a published mode', () => {
     expectProblem(await put('a', {}, 'surge'), 400, 'invalid_request');
     for (const mode of [' a', 'a\0', 'x'.repeat(101)])
       expectProblem(await put(mode, {}), 400, 'invalid_request');
+    const dots = `PUT /api/admin/games/racing/modes/%2E%2E HTTP/1.1\r\nhost: x\r\nauthorization: Bearer ${SERVER_TOKEN}\r\ncontent-length: 2`;
+    expectProblem(await callRaw(rig.url, dots, '{}'), 400, 'invalid_request', /clients drop/);
     expectProblem(await put('large', { data: 'x'.repeat(256 * 1024 - 1) }), 413, 'too_large');
     expectProblem(await api('games/racing/modes/large'), 404, 'not_found');
     for (const path of [

@@ -85,5 +85,7 @@ function refOf({ slug, modes }: Game, mode: string): ModeRef {
       `${slug} has no modes; its definition needs \`modes\`, even an empty list`,
     );
   if (!isMode(mode)) throw new Refused('invalid_request', `mode must be ${MODE_RULE}`);
+  if (/^\.\.?$/.test(mode))
+    throw new Refused('invalid_request', 'mode cannot be . or .., which clients drop from a URL');
   return { game: slug, mode };
 }
