@@ -152,6 +152,15 @@ test('a search takes part of a name as text', async () => {
   expect((await admin.runs({ name: 'sure', game: 'tidehook' })).runs).toEqual([]);
 });
 
+test('a chosen seed outlasts a refused ticket, and a replica that has yet to hear of the player', async () => {
+  for (let seed = 1; seed <= 30; seed++) {
+    const player = await rig.createPlayer({ name: `Seeded ${seed}` });
+    await rig.nextSeed(seed);
+    await expect(client.openRun({ game, rulesVersion: 9 })).rejects.toMatchObject({ status: 400 });
+    expect((await player.client.openRun(game)).seed).toBe(seed);
+  }
+});
+
 test('re-verifying a game replays each of its runs once, while new runs go on', async () => {
   await Promise.all(
     Array.from({ length: 150 }, (_, n) => rig.score(`many ${n % 9}`, 10 + (n % 4))),

@@ -14,7 +14,7 @@ test('bulk acts that wait too long behind a slow one are refused unread, and a s
   const handle = jest
     .fn(async () => done)
     .mockImplementationOnce(() => new Promise((resolve) => (endSlowAct = () => resolve(done))));
-  const unused = new Array(7).fill(undefined);
+  const unused = new Array(6).fill(undefined);
   const moderation = new Moderation({ once: handle }, ...unused, { now: () => 0 });
 
   const outcomes = Promise.allSettled([UNDO, UNDO, BULK].map((act) => moderation.carryOut(act)));

@@ -86,18 +86,20 @@ export class Tickets {
       expiresAt,
       ...vouchedFor(opening),
     };
-    const fixedSeed = this.catalogue.seedOf(slug, rulesVersion, mode);
+    const refusal =
+      refuseVersion(game, rulesVersion) ??
+      refuseMode(slug, mode, found) ??
+      refuseUnvouched(game, opening);
+    // One draw serves every try, or a test's chosen seed would go to a wrong guess.
+    let seed = refusal ? 0 : this.catalogue.seedOf(slug, rulesVersion, mode);
     // A guess takes the run to be new, which it nearly always is unless its id follows from a key.
     const how = opening.idempotencyKey === undefined ? 'handleOnAGuess' : 'handle';
     return this.handler[how](whileSignedIn(runDecider, opening), {
       streams: () => [runStream(runId), ...(playerId ? [accountStream(playerId)] : [])],
       command: () => ({
         type: 'open' as const,
-        ticket: { seed: fixedSeed ?? this.seeds.next(requestId), ...ticket },
-        refusal:
-          refuseVersion(game, rulesVersion) ??
-          refuseMode(slug, mode, found) ??
-          refuseUnvouched(game, opening),
+        ticket: { seed: (seed ??= this.seeds.next(requestId)), ...ticket },
+        refusal,
         overloaded: this.isOverloaded(slug),
       }),
       metadata: { commandId: runId, requestId },
@@ -108,6 +110,7 @@ export class Tickets {
   private enter(opening: Opening, competition: string): Opened {
     const now = this.clock.now();
     const entry = { now, ...opening, competition };
+    let drawn: number | undefined;
     return this.handler.handle(whileSignedIn(entryDecider, opening), {
       streams: (state) => streamsOfEntry(state, entry),
       command: async (state) => {
@@ -127,7 +130,9 @@ export class Tickets {
           modeHash: found?.hash,
           refusal: refuseUnvouched(game, opening),
           ownSeed:
-            terms?.seed === 'per-run' ? (fixedSeed ?? this.seeds.next(opening.requestId)) : 0,
+            terms?.seed === 'per-run'
+              ? (fixedSeed ?? (drawn ??= this.seeds.next(opening.requestId)))
+              : 0,
           overloaded: terms !== undefined && this.isOverloaded(terms.game),
         };
       },

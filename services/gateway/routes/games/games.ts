@@ -71,21 +71,17 @@ export class Games {
     };
   }
 
-  /** Checks what a ticket is asked for, but for its mode. Boards outlive the versions that may still be played. */
+  /** Checks what a ticket is asked for, but for its mode and version, which a repeat may outlive. */
   playable(asked: OpenRun): OpenRun {
     // An entry's game is its round's, so run-ticket is the one to check what was asked.
     if (asked.competition !== undefined)
       return { ...asked, competition: requireSlug(asked.competition) };
     const game = this.require(asked.game);
-    const oldest = game.minRulesVersion ?? game.rulesVersion;
-    if (asked.rulesVersion !== undefined && asked.rulesVersion < oldest) {
-      const reason = `${game.slug} now needs rulesVersion ${oldest} or later; update the game`;
-      throw new Refused('client_outdated', reason);
-    }
     // A client whose levels are numbers sends an unset one as 0.
     if (!game.modes && (asked.mode ?? '0') !== '0')
       throw new Refused('invalid_request', `mode must be left out, since ${game.slug} has none`);
-    return { ...this.course(asked), rulesVersion: asked.rulesVersion };
+    const { rulesVersion, ...rest } = asked;
+    return { ...this.course(rest), rulesVersion };
   }
 
   /** Checks a filter in which any part may be left out. Some game must have its version. */
