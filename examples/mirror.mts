@@ -85,8 +85,7 @@ export class Mirror {
         return true;
       case 'player.erased':
         for (const id of data.runIds) this.#places.delete(id);
-        // A large erasure does not list every run.
-        return ![...this.#places.values()].some(({ playerKey }) => playerKey === data.playerKey);
+        return true;
       case 'player.unbanned':
         return false;
       default:

@@ -342,10 +342,12 @@ describe('a snapshot', () => {
     expect(csv.slice(1).map((line) => line.split(',').at(-2))).toEqual(rows.map(({ id }) => id));
   });
 
-  test('keeps its later pieces as they were, whatever happens between them', async () => {
+  test('keeps its later pieces as they were, but for the names of the erased', async () => {
     const log = { info() {}, warn() {}, error() {} };
     const bus = new Bus(rig.natsUrlOf('gateway'), 'gateway', '_INBOX.gateway', log);
     await bus.connection;
+    await rig.score('Leaver', 1, 9);
+    await rig.score('Grinder', 1, 10);
     const expected = ranked(await pagedRows(client, board));
     const query = { ...board, rulesVersion: 1, window: 'all', per: 'run', keys: true };
     const { holder, id, total, ...first } = (await bus.request('leaderboard.snapshot', query))
@@ -354,6 +356,7 @@ describe('a snapshot', () => {
     rig.dial({ scores: { 1: 5000 } });
     await admin.reverify(expected.at(-1).id);
     rig.dial({});
+    await admin.erase('Leaver', why);
     await admin.ban('Grinder', why);
     const { value: rest } = await bus.request(`leaderboard.snapshot-${holder}`, {
       id,
@@ -362,19 +365,25 @@ describe('a snapshot', () => {
     await bus.close();
     const lines = (first.lines + rest.lines).trim().split('\n');
     expect(ranked(lines.map((line) => JSON.parse(line)))).toEqual(expected);
+    expect(rest.lines).toContain('An erased player');
+    expect(rest.lines).not.toMatch(/leaver/i);
   });
 
-  test('is taken anew by the mirror after an unban or a large erasure, which changes no event', async () => {
+  test('is taken anew by the mirror after an unban; a large erasure lists every run, and changes no event', async () => {
     await expectMirrored();
     await admin.unban('Grinder', why);
     await expectMirrored();
     const before = await servedEvents(viewer);
     const after = await head();
-    await admin.erase('Grinder', why);
-    const { events } = await admin.feed.page({ after, wait: 50 });
-    expect(events).toMatchObject([
-      { type: 'player.erased', data: { playerKey: before.at(-1).data.playerKey } },
-    ]);
+    const { runs } = await admin.erase('Grinder', why);
+    const { playerKey } = before.at(-1).data;
+    const events = await until(async () => {
+      const page = await admin.feed.page({ after });
+      expect(page.events.at(-1)).toMatchObject({ type: 'player.erased', data: { playerKey } });
+      return page.events;
+    });
+    expect(events[0].data).toMatchObject({ playerKey: null, playerId: null });
+    expect(new Set(events.flatMap(({ data }) => data.runIds)).size).toBe(runs);
     await expectMirrored();
     expect(await servedEvents(viewer)).toEqual([...before, ...events]);
     await streamIsWhole(rig);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from 'pg';
 import { Webhook } from 'standardwebhooks';
-import { WEBHOOK_EVENTS, WEBHOOK_LIMITS } from '#contracts';
+import { LOG_LIMITS, WEBHOOK_EVENTS, WEBHOOK_LIMITS } from '#contracts';
 import { GAMES } from '#games';
 import { faultsAgainst } from '../../services/gateway/docs/fixtures/conformance';
 import { tracesInDump } from '../../tools/faults/dump';
@@ -258,10 +258,20 @@ describe('what is announced', () => {
     ]);
   });
 
+  test('a run that gets its first score after a failure can break a record', async () => {
+    const receiver = await listen(['record.broken']);
+    rig.dial({ broken: [record()] });
+    const { runId } = await rig.store('Late', best);
+    await settle(rig.client);
+    rig.dial({});
+    await admin.reverify(runId);
+    expect(await receiver.messages()).toMatchObject([{ data: { runId, score: best } }]);
+  });
+
   test('an erasure lists its runs, however often they were verified again', async () => {
     const receiver = await listen(['player.erased']);
     const runs = await Promise.all(Array.from({ length: 250 }, () => rig.score('Veteran', 1)));
-    for (let asked = 0; asked < WEBHOOK_LIMITS.erasedRuns; asked += runs.length) {
+    for (let asked = 0; asked < LOG_LIMITS.pageEvents; asked += runs.length) {
       await admin.reverifyGame('dial', why);
       await settle(rig.client);
     }

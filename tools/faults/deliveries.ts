@@ -81,8 +81,6 @@ function newsOf(
     case 'PlayerRenamed':
       return { name: `player.renamed ${data.playerId} ${at}`, mayBeDropped: event.erased };
     case 'PlayerErased':
-      // An erasure in parts is announced once, when it is whole.
-      if (data.part) return undefined;
       return { name: `player.erased ${data.playerId ?? data.runId} ${at}` };
     default:
       return undefined;

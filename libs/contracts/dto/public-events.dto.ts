@@ -20,8 +20,7 @@ export const TIE_BREAK = 'Of two equal scores, the one with the higher tie-break
 export const SUBMITTED = 'Of the run’s submission, in the log. The lower one wins the last tie.';
 const NO_SCORE = ['Null if it has none.', NULLABLE];
 const RESULT = ['The game’s own numbers.', { additionalProperties: { type: 'number' } }] as const;
-const NEWEST_RUNS =
-  'Their newest 1,000 runs, or for a player with very many, the last that were erased.';
+const ERASED_RUNS = 'At most 1,000. A player with more is erased in parts, and each is an event.';
 const DIGEST = 'The hex SHA-256 of one line `<run id> <score>\\n` for every row, best first.';
 const SEEDS = { enum: ['shared', 'per-run'] };
 
@@ -55,10 +54,14 @@ export class FeedPlayer {
 }
 
 export class FeedErasure {
-  @Is('string', 'Null if only `runIds` were erased, as nameless runs are.', NULLABLE)
+  @Is(
+    'string',
+    'Null if only `runIds` were erased, as nameless runs are, and all parts but the last.',
+    NULLABLE,
+  )
   playerKey!: string | null;
   @Is('string', PLAYER) playerId!: string | null;
-  @Is('string', NEWEST_RUNS, LIST) runIds!: string[];
+  @Is('string', ERASED_RUNS, LIST) runIds!: string[];
 }
 
 export class FeedRun extends OfRun {
@@ -146,7 +149,7 @@ export class AnnouncedBan extends AnnouncedPlayer {
 
 export class AnnouncedErasure {
   @Is('string', PLAYER) playerId!: string | null;
-  @Is('string', NEWEST_RUNS, LIST) runIds!: string[];
+  @Is('string', ERASED_RUNS, LIST) runIds!: string[];
 }
 
 export class AnnouncedRun extends OfRun {

@@ -56,8 +56,6 @@ export const WEBHOOK_LIMITS = {
   /** Keeps one statement short. */
   rowsPerDelete: 5000,
 
-  /** The newest runs that `player.erased` lists: about 40 KB. */
-  erasedRuns: 1000,
   /** Of a name or a title. Six of them, escaped, fit Discord's 2,000 characters. */
   discordTextLength: 80,
 } as const;

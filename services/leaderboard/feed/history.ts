@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import {
+  LOG_LIMITS,
   playerIdOf,
   runIdOf,
   runStream,
-  WEBHOOK_LIMITS,
   type DomainEvent,
   type FeedPlayer,
   type LoggedEvent,
@@ -11,6 +11,7 @@ import {
   type RunVerified,
 } from '#contracts';
 import { upcast, type RawEvent } from '#event-store';
+import { cutIntoBatches } from '#messaging';
 import { Database, type Statement } from '#postgres';
 
 /** How a run stood just before a position. */
@@ -120,17 +121,14 @@ export class History {
     );
   }
 
-  /** The newest runs among the positions that an erasure took. */
+  /** The runs among the positions that an erasure took. Any number may be of bans and re-verifications. */
   async erasedRuns(positions: number[] = []): Promise<string[]> {
-    const { erasedRuns } = WEBHOOK_LIMITS;
     const runIds: string[] = [];
-    // Any number of the positions may be those of bans and of requests for a re-verification.
-    for (let end = positions.length; end > 0 && runIds.length < erasedRuns; end -= erasedRuns) {
-      const events = await this.events(positions.slice(Math.max(0, end - erasedRuns), end));
-      const submissions = events.filter(({ type }) => type === 'RunSubmitted');
-      runIds.unshift(...submissions.map(({ stream }) => runIdOf(stream)));
+    for (const page of cutIntoBatches(positions, { maxItems: LOG_LIMITS.pageEvents })) {
+      for (const { type, stream } of await this.events(page))
+        if (type === 'RunSubmitted') runIds.push(runIdOf(stream));
     }
-    return runIds.slice(-erasedRuns);
+    return runIds;
   }
 
   private async find<Found, At = number>(

@@ -58,7 +58,7 @@ export class PublicEvents {
     );
     const erasedRuns: Known['erasedRuns'] = new Map();
     for (const { type, data, position } of events) {
-      if (type === 'PlayerErased' && !data.part)
+      if (type === 'PlayerErased')
         erasedRuns.set(position, await history.erasedRuns(data.positions));
     }
     return {
@@ -143,9 +143,8 @@ export class PublicEvents {
       case 'PlayerRenamed':
         return tell('player.renamed', playerWith(data.playerId));
       case 'PlayerErased': {
-        if (data.part) return [];
         const { playerId = null } = data;
-        const playerKey = data.runIds ? null : (playerId ?? key ?? null);
+        const playerKey = data.runIds || data.part ? null : (playerId ?? key ?? null);
         return tell('player.erased', {
           playerKey,
           playerId,

@@ -172,7 +172,8 @@ export class Projection {
     for (const change of changes) this.unstored.push({ asOf, ...change });
 
     // A record depends on the ranks of the moment, which the fold does not know.
-    if (event.type !== 'RunVerified' || event.data.request !== FIRST_REQUEST) return;
+    if (event.type !== 'RunVerified') return;
+    if (event.data.request !== FIRST_REQUEST && !event.data.recovered) return;
     const record = this.rankings.ordinary.recordOf(event.data.submission.position);
     if (record)
       this.unstored.push({

@@ -33,7 +33,13 @@ export function announcementsOf(
   });
 }
 
-export function wants(hook: Pick<Webhook, 'events' | 'game'>, news: Announcement): boolean {
+export function wants(
+  hook: Pick<Webhook, 'events' | 'game' | 'format'>,
+  news: Announcement,
+): boolean {
+  // Discord lists no runs, so it is told of an erasure in parts only once.
+  if (hook.format === 'discord' && news.event.type === 'PlayerErased' && news.event.data.part)
+    return false;
   const isOfItsGame = hook.game === null || news.game === undefined || news.game === hook.game;
   return isOfItsGame && hook.events.includes(news.type);
 }

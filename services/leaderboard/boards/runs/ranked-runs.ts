@@ -136,6 +136,9 @@ export abstract class RankedRuns implements BoardKind {
     key = this.facts.players.keyOf(this.runs.player[row]),
     posted?: string,
   ): string {
+    // A snapshot or a search may print a row long after it has left the board.
+    if (this.runs.state[row] !== LISTED && this.facts.erased.has(this.runs.position[row]))
+      return '"name":"An erased player","playerId":null';
     const playerId = playerIdOf(key);
     const name =
       (playerId && this.facts.names.get(this.runs.player[row])) ??
