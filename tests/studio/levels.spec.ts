@@ -273,8 +273,9 @@ describe('a vouched ticket', () => {
     await rig.client.admin.erase({ subject: 'eve' }, { reason: 'asked' });
     expect(await log()).not.toMatch(/EVE-123/);
     expect(await refusal(rig.client.finish(unused.runId, { log: 'f' }))).toBe('not_found');
-    expect(await refusal(keyed(byId))).toBe('not_found');
-    const anew = await keyed(bySubject);
+    for (const who of [byId, bySubject]) expect(await refusal(keyed(who))).toBe('not_found');
+    expect((await studio.resolve(['eve'])).players).toMatchObject([{ playerId: null }]);
+    const anew = await vouched(1, bySubject);
     expect(anew.playerId).not.toBe(used.playerId);
     expect(await refusal(rig.client.finish(anew.runId, { log: 'g' }))).toBe('accepted');
   });

@@ -54,13 +54,13 @@ export class Tickets {
 
   async open(asked: Opening): Promise<Answer<DatedTicket>> {
     const { subject, runId, requestId, competition } = asked;
-    const opening = { ...asked };
-    if (subject !== undefined) {
+    const opening = { ...asked, runId: await this.runIdOf(asked) };
+    if (subject !== undefined) opening.playerId = await this.firstPlayerOf(opening);
+    if (subject !== undefined && !opening.playerId) {
       const account = await this.accounts.ofSubject(subject, { commandId: runId, requestId });
       if (!account.ok) return account;
       opening.playerId = account.value.playerId;
     }
-    opening.runId = await this.runIdOf(opening);
     const answer = await (competition ? this.enter(opening, competition) : this.openAlone(opening));
     if (!answer.ok) return answer;
     const { run, player } = answer.value.state;
@@ -139,6 +139,14 @@ export class Tickets {
       metadata: { commandId: opening.runId, requestId: opening.requestId },
       now,
     });
+  }
+
+  /** Of a repeat, which must not make a new account for a subject that has been erased since. */
+  private async firstPlayerOf({ runId, idempotencyKey }: Opening): Promise<string | undefined> {
+    if (idempotencyKey === undefined) return undefined;
+    const { histories } = await this.handler.load(runDecider, () => [runStream(runId)]);
+    const [opened] = histories.get(runStream(runId))!;
+    return opened?.type === 'RunOpened' ? opened.data.playerId : undefined;
   }
 
   private isOverloaded(game: string): boolean {
