@@ -17,13 +17,19 @@ import { addServerCommands } from './server';
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- an import would copy it to dist/
 const { version } = require('#package') as { version: string };
 
-const program = new Command('replayboard')
+const program: Command = new Command('replayboard')
   .description('Game leaderboards that replay every run and rank their own result.')
   .version(version)
   .option('--json', 'print results and errors as JSON')
   .option('--url <url>', 'the server (default: REPLAYBOARD_URL, or else HOST and PORT)')
   .configureHelp({ showGlobalOptions: true })
   .addHelpText('after', EXIT_CODES_HELP)
+  .configureOutput({
+    outputError(text, write) {
+      const error = text.replace(/^error: /, '').trim();
+      write(program.opts().json ? `${JSON.stringify({ code: 'bad_input', error })}\n` : text);
+    },
+  })
   .exitOverride();
 
 addServerCommands(program);

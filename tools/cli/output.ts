@@ -106,6 +106,7 @@ export class Output {
 
   progress(line: string): void {
     const { isTTY } = process.stderr;
+    if (this.json) return;
     if (performance.now() - this.progressAt < PROGRESS_EVERY_MS[isTTY ? 'terminal' : 'log']) return;
     this.progressAt = performance.now();
     this.clearProgress();
