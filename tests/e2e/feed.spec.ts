@@ -346,8 +346,8 @@ describe('a snapshot', () => {
     const log = { info() {}, warn() {}, error() {} };
     const bus = new Bus(rig.natsUrlOf('gateway'), 'gateway', '_INBOX.gateway', log);
     await bus.connection;
-    await rig.score('Leaver', 1, 9);
-    await rig.score('Grinder', 1, 10);
+    await rig.score('Leaver', 1);
+    await rig.score('Grinder', 1);
     const expected = ranked(await pagedRows(client, board));
     const query = { ...board, rulesVersion: 1, window: 'all', per: 'run', keys: true };
     const { holder, id, total, ...first } = (await bus.request('leaderboard.snapshot', query))
