@@ -140,6 +140,14 @@ test('admin commands moderate, search and export', async () => {
   expect(next).toMatchObject({ type: 'PlayerBanned', position });
 });
 
+test('with --json, a wrong use of a command is JSON too', async () => {
+  const { code, stderr } = await cli(['admin', 'ban', 'Ann', '--json']);
+  expect([code, JSON.parse(stderr)]).toEqual([
+    2,
+    { code: 'bad_input', error: expect.stringContaining('--reason') },
+  ]);
+});
+
 test('rebuild and reverify-game return when their work is done', async () => {
   const [{ generation }] = await json('admin', 'rebuild');
   const { runId } = await stack.playRun({ game: 'tidehook' });
@@ -337,15 +345,14 @@ describe('admin', () => {
   });
 
   test('a re-verification that is stopped ends the command that waits for it', async () => {
-    // Enough that it is still sending them, a few every 2 s, when the next command has started.
-    await Promise.all(Array.from({ length: 320 }, () => stack.playRun({ game: 'brittle' })));
+    await stack.playRun({ game: 'brittle' });
     const [verifier] = stack.replicas('replay-verifier');
     verifier.pause();
     try {
       const waiting = cli(['admin', 'reverify-game', 'brittle', ...grounds]);
       await waitFor('the re-verification', async () => {
         const { reverifications } = await stack.client.admin.overview();
-        return reverifications.some(({ game }) => game === 'brittle');
+        return reverifications.some(({ game, done }) => game === 'brittle' && done);
       });
       expect(await admin('stop-reverify', 'brittle')).toBe('Stopped.\n');
       expect((await waiting).stdout).toMatch(/^Stopped after \d+ brittle runs/);

@@ -149,19 +149,22 @@ test('runs that no verifier can replay stall no re-verification, and one can be 
 test('a prune leaves a game alone while it is being re-verified', async () => {
   const spare = async () =>
     (await admin.disk.prune({ olderThanDays: 0, keepTop: 0, dryRun: true })).pruned;
-  await Promise.all(Array.from({ length: 320 }, () => rig.score('Prolific', 1)));
+  for (let runs = 0; runs < 3; runs++) await rig.score('Prolific', 1);
+  await rig.advanceClock(1000);
+  const before = await spare();
+  expect(before).toBeGreaterThanOrEqual(2);
+
   const [verifier] = rig.replicas('replay-verifier');
   await verifier.stop();
-  await rig.advanceClock(1000);
-  expect(await spare()).toBeGreaterThan(300);
-
-  // With no verifier, each of its slices takes seconds.
-  await admin.reverifyGame('dial', why);
+  const { position } = await admin.reverifyGame('dial', why);
   expect(await spare()).toBe(0);
-  await admin.stopReverification('dial', why);
+  for (let later = 0; later < 5; later++) await admin.reverifyGame('tidehook', why);
+  const ours = ({ reverifications }) => reverifications.find(({ id }) => id === position);
+  await overviewWhen(client, (overview) => ours(overview).done);
+  expect(await admin.stopReverification('dial', why)).toMatchObject({ stopped: true });
   await verifier.start().ready();
   await settle(client);
-  expect(await spare()).toBeGreaterThan(300);
+  expect(await spare()).toBe(before);
 });
 
 describe('after an erasure', () => {

@@ -29,7 +29,7 @@ type Waiting = Ruleset & { runs: number; live: number };
 @Injectable()
 export class Backlog {
   waiting: Waiting[] = [];
-  /** The position of each re-verification that is under way, by its game. */
+  /** By game, the position of a re-verification that has runs yet to send, or to be judged. */
   reverifying = new Map<string, number>();
   /** Both know the log up to this position. */
   asOf = 0;
@@ -100,21 +100,28 @@ export class Backlog {
 
   private async read(): Promise<void> {
     const asOf = await this.owed.catchUp();
-    const { counts, oldest, reverifying } = await this.tables.query(async (client) => ({
-      counts: await client.pending.groupBy({
-        by: ['game', 'rulesVersion', 'disqualified'],
-        _count: { _all: true, partOf: true },
-      }),
-      oldest: await client.pending.findFirst({
-        where: { disqualified: false },
-        orderBy: { position: 'asc' },
-      }),
-      reverifying: await client.reverification.findMany({ where: { endedAt: null } }),
-    }));
-    this.waiting = counts.map(({ _count: { _all, partOf }, disqualified, ...ruleset }) => ({
+    const { counts, oldest, reverifying } = await this.tables.query(async (client) => {
+      const counts = await client.pending.groupBy({
+        by: ['game', 'rulesVersion', 'disqualified', 'partOf'],
+        _count: true,
+      });
+      const awaited = { in: counts.flatMap(({ partOf }) => partOf ?? []) };
+      return {
+        counts,
+        oldest: await client.pending.findFirst({
+          where: { disqualified: false },
+          orderBy: { position: 'asc' },
+        }),
+        reverifying: await client.reverification.findMany({
+          where: { stopped: false, OR: [{ endedAt: null }, { position: awaited }] },
+          orderBy: { position: 'asc' },
+        }),
+      };
+    });
+    this.waiting = counts.map(({ _count, disqualified, partOf, ...ruleset }) => ({
       ...ruleset,
-      runs: disqualified ? 0 : _all,
-      live: disqualified ? 0 : _all - partOf,
+      runs: disqualified ? 0 : _count,
+      live: disqualified || partOf ? 0 : _count,
     }));
     this.reverifying = new Map(reverifying.map(({ game, position }) => [game, Number(position)]));
     this.asOf = asOf;

@@ -22,8 +22,9 @@ const RULE = `
     WHERE e.stream = p.stream AND e.type IN ('RunDisqualified', 'RunReinstated')
     ORDER BY e.version DESC LIMIT 1)
   WHERE stream = ANY ($1)`;
-const STOP_REVERIFYING =
-  'UPDATE run_ticket.reverifications SET ended_at = $2, stopped = true WHERE game = $1 AND ended_at IS NULL';
+const STOP_REVERIFYING = `
+  UPDATE run_ticket.reverifications SET ended_at = coalesce(ended_at, $2), stopped = true
+  WHERE game = $1 AND (ended_at IS NULL OR position IN (SELECT part_of FROM run_ticket.pending))`;
 const START_REVERIFYING = `
   WITH follower AS (INSERT INTO run_ticket.followers VALUES ($4, 0))
   INSERT INTO run_ticket.reverifications (game, started_at, position) VALUES ($1, $2, $3)`;

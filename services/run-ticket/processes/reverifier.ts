@@ -51,12 +51,14 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     await this.loop?.stop();
   }
 
+  /** And any older one that is under way. */
   latest(): Promise<Reverification[]> {
     return this.tables.query(async (client) => {
-      const rows = await client.reverification.findMany({
-        orderBy: { position: 'desc' },
-        take: LOG_LIMITS.shownReverifications,
-      });
+      const orderBy = { position: 'desc' } as const;
+      const take = LOG_LIMITS.shownReverifications;
+      const rows = await client.reverification.findMany({ orderBy, take });
+      const older = { in: [...this.backlog.reverifying.values()], lt: rows.at(-1)?.position };
+      rows.push(...(await client.reverification.findMany({ where: { position: older }, orderBy })));
       return Promise.all(
         rows.map(async ({ position, game, requested, skipped, startedAt, endedAt, stopped }) => {
           const [scored, failed] = ['RunVerified', { not: 'RunVerified' }].map((type) => ({

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Overview, Stopped } from '#client';
+import { Failure } from '../failure';
 import { counted } from '../output';
 import { outputOf, RETRY_FOR_MS, sessionOf } from '../session';
 import { act, actCommand } from './acts';
@@ -53,6 +54,8 @@ async function reverifyGame(game: string, { wait }: Waiting, command: Command): 
 
   const ended = await follow(command, ({ reverifications }) => {
     const ours = reverifications?.find((each) => each.id === receipt.position);
+    if (!ours && reverifications?.some(({ id }) => id > receipt.position))
+      throw new Failure('failed', 'It has ended, but the overview now lists only later ones');
     if (!ours) return 'Waiting for run-ticket';
     if (ours.stopped || (ours.done && ours.waiting === 0)) return ours;
     return `${ours.requested} runs sent, ${ours.waiting} waiting; at ${ours.cursor} of ${ours.target}`;
@@ -70,21 +73,27 @@ async function reverifyGame(game: string, { wait }: Waiting, command: Command): 
 async function rebuild({ wait }: Waiting, command: Command): Promise<void> {
   const out = outputOf(command);
   const begun = await act(command, (client, _grounds, options) => client.rebuild(options));
-  const { generation } = begun;
-  const title = `Generation ${generation} of the boards`;
-  if (!wait) return out.result({ generation, live: false }, () => `${title} is being built.`);
+  const said = ({ generation }: { generation: number }, what: string): string =>
+    `Generation ${generation} of the boards ${what}`;
+  if (!wait)
+    return out.result({ generation: begun.generation, live: false }, () =>
+      said(begun, 'is being built.'),
+    );
 
-  const { outcome, runs, changed, endedAt } = await follow(command, ({ projection }) => {
+  // For a repeat under the same key, this may be a later one.
+  const ended = await follow(command, ({ projection }) => {
     const last = projection?.lastRebuild;
-    if (last && last.generation >= generation && last.startedAt >= begun.startedAt) return last;
+    if (last && last.generation >= begun.generation && last.startedAt >= begun.startedAt)
+      return last;
     const { checkpoint, target } = projection?.rebuild ?? begun;
     return `At position ${checkpoint} of ${target}`;
   });
+  const { generation, outcome, runs, changed, endedAt } = ended;
   const live = outcome === 'finished';
   out.result({ generation, live, runs, changed, endedAt }, () =>
     live
-      ? `${title} is live. ${changed} of ${counted(runs, 'run')} changed.`
-      : `${title} was stopped; the old ones go on serving.`,
+      ? said(ended, `is live. ${changed} of ${counted(runs, 'run')} changed.`)
+      : said(ended, 'was stopped; the old ones go on serving.'),
   );
 }
 
