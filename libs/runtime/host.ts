@@ -21,7 +21,7 @@ export interface Substitutes {
   /** Domain time, in milliseconds since 1970. Time-outs keep to the real clock. */
   now?: () => number;
   newSeed?: Seeds['next'];
-  /** Is given a service that answers over NATS, once it is ready. */
+  /** Is given the service, once it is ready. */
   booted?: (app: INestApplicationContext) => void;
 }
 

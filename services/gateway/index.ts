@@ -21,6 +21,7 @@ export const start: Start = (settings, substitutes = {}) => {
       .catch((error: unknown) => {
         throw explainListenError(error, '', settings.host, settings.port);
       });
+    substitutes.booted?.(app);
     return {
       async stop() {
         await sleep(settings.drainDelayMs);

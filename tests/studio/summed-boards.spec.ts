@@ -313,6 +313,14 @@ test('a search that races a ban finds the row as it was, or none', async () => {
   expect([...found].filter((line) => !line.startsWith('p '))).toEqual(['Zoe 7']);
 });
 
+test('a reset forgets published modes, at the gateway too', async () => {
+  await admin.publishMode('arena', 'moor', {});
+  const read = () => client.scores({ game: 'arena', mode: 'moor' });
+  expect((await read()).total).toBe(0);
+  await rig.reset();
+  await expect(read()).rejects.toMatchObject({ status: 400 });
+});
+
 test('the command line makes, shows and deletes them', async () => {
   const [ann] = await players({ Ann: undefined });
   await cli(`admin team --player-id ${ann.playerId} --join Red`);

@@ -25,13 +25,14 @@ const EMPTY_TABLES = `
     INSERT INTO leaderboard.generations (state) VALUES ('live');
   END $$`;
 
-/** The gateway and the verifiers hold nothing of the log, so they go on running. */
+/** The gateway and the verifiers go on running. Of the log, a gateway holds only which modes exist. */
 export async function whileHalted(dir: string, work: () => Promise<unknown>): Promise<void> {
   // In this order, since run-ticket may be waiting for the leaderboard's answer.
   const tiers = ['run-ticket', 'leaderboard'].map((role) => callees<ServiceCalls>(dir, role));
   try {
     for (const tier of tiers) await Promise.all(tier.map((call) => call('halt')));
     await work();
+    await Promise.all(callees<ServiceCalls>(dir, 'gateway').map((call) => call('forgetModes')));
   } finally {
     await Promise.all(tiers.flat().map((call) => call('resume')));
   }

@@ -13,6 +13,8 @@ export type ServiceCalls = {
   halt(): Promise<void>;
   /** Starts it anew, with nothing in its memory. */
   resume(): Promise<void>;
+  /** For the gateway. */
+  forgetModes(): Promise<void>;
   /** For run-ticket. */
   seedScores(scores: DatedScore[]): Promise<{ runId: string }[]>;
 };
@@ -40,8 +42,13 @@ async function startControlled(settings: Settings): Promise<Running> {
     });
   const seedScores: ServiceCalls['seedScores'] = (scores) =>
     inTurn(async () => (await import('./seeded-scores.js')).storeScores(app, scores));
+  const forgetModes = (): Promise<void> =>
+    inTurn(async () => {
+      const { Games } = await import('../../services/gateway/routes/games/games.js');
+      app.get(Games).published.clear();
+    });
 
-  await answerCalls<ServiceCalls>(dir, service, { halt, resume, seedScores });
+  await answerCalls<ServiceCalls>(dir, service, { halt, resume, forgetModes, seedScores });
   await resume();
   return { stop: halt };
 }

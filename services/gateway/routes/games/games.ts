@@ -23,7 +23,8 @@ import { listGames } from './game-list';
 /** Looks games up for requests. A game, mode or version that the catalogue lacks is refused by name. */
 @Injectable()
 export class Games {
-  private readonly published = new LRUCache<string, true>({
+  /** The modes that it has found. None is ever deleted, but by a test's reset. */
+  readonly published = new LRUCache<string, true>({
     max: GATEWAY_LIMITS.rememberedQueries,
   });
   private readonly lookups = new Batcher(
