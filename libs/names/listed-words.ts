@@ -12,31 +12,44 @@ const plain = (text: string): string =>
 export const listedWord = (word: string): string =>
   /[\p{L}\p{N}\p{S}]/u.test(unaccented(word)) ? unaccented(word).trim().replace(/\s+/g, ' ') : '';
 
-/** A pattern for the longest of the words at a place. A word's spaces may be left out. */
-function anyOf(words: string[]): string {
-  const patterns = words
-    .filter(Boolean)
-    .sort((a, b) => b.length - a.length)
-    .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll(' ', '[ _]?'));
-  return patterns.join('|') || '(?!)';
+const piecesOf = (text: string): string[] => text.match(/[^ \p{P}]+/gu) ?? [];
+
+/** Finds each of the words wherever it stands, whatever spaces or punctuation lie between its pieces. */
+function finderOf(words: readonly string[]): (text: string) => RegExpExecArray[] {
+  const sought = words.map(piecesOf).map((pieces) => ({
+    letters: pieces.join(''),
+    pattern: pieces.map((piece) => piece.replace(/[$+^|]/g, '\\$&')).join('[ \\p{P}]*'),
+  }));
+  return (text) => {
+    const all = piecesOf(text).join('');
+    return sought
+      .filter(({ letters }) => letters && all.includes(letters))
+      .flatMap(({ pattern }) => [...text.matchAll(new RegExp(pattern, 'gu'))]);
+  };
 }
 
-/** Gives the refused words that a reading holds, however they are spelt or overlap. */
+/** Gives the refused words that a reading holds, however they are spelt. */
 export function refusalFinder(refused: readonly string[]): (reading: string) => string[] {
-  const anyWord = new RegExp(`(?=(${anyOf(refused.map((word) => plain(word).trim()))}))`, 'g');
-  return (reading) =>
-    Array.from(plain(reading).matchAll(anyWord), ([, word]) => word.replaceAll(' ', ''));
+  const find = finderOf([...new Set(refused.map(plain))]);
+  return (reading) => find(plain(reading)).map(([word]) => word.replaceAll(' ', ''));
 }
 
-/** Gives the parts of a name that are allowed words, as the name spells them. No look-alike is one. */
-export function allowedPartFinder(allowed: readonly string[]): (name: string) => string[] {
-  const anyWord = new RegExp(anyOf([...allowed]), 'g');
+/** The allowed words in a name, as it spells them, and the name with blanks in their place. */
+export type Split = (name: string) => { parts: string[]; rest: string };
+
+/** No look-alike of an allowed word is one. */
+export function splitterBy(allowed: readonly string[]): Split {
+  const find = finderOf(allowed);
   return (name) => {
     const letters = asSeen(name).match(/\P{M}\p{M}*/gu) ?? [];
     const small = letters.map(unaccented);
     const letterAt = small.flatMap(({ length }, index) => Array<number>(length).fill(index));
-    return Array.from(small.join('').matchAll(anyWord), ({ 0: word, index }) =>
-      letters.slice(letterAt[index], letterAt[index + word.length - 1] + 1).join(''),
-    );
+    const rest = [...letters];
+    const parts = find(small.join('')).map(({ 0: word, index }) => {
+      const [start, end] = [letterAt[index], letterAt[index + word.length - 1] + 1];
+      rest.fill(' ', start, end);
+      return letters.slice(start, end).join('');
+    });
+    return { parts, rest: rest.join('') };
   };
 }

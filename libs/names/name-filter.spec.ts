@@ -56,12 +56,17 @@ test.each(
     expect([word, filter.refuses(`${name} ${word}`)]).toEqual([word, true]);
 });
 
-test('an allowed word excuses no word that only overlaps it', () => {
-  const filter = filterWith({ refused: ['nazi'], allowed: ['anna', 'kung fu'] });
-  expect(['Anna', 'Annazi', 'Kung fucker'].filter((name) => filter.refuses(name))).toEqual([
-    'Annazi',
-    'Kung fucker',
-  ]);
+test.each([
+  ['Annazi', 'anna', true],
+  ['Kung fucker', 'kung fu', true],
+  ['Moby Dickens Dickhead', 'moby dick', true],
+  ['Kikelomo k1ke', 'kike', true],
+  ['Annazir', 'anna, nazir', false],
+  ['john dick smith', 'john d, dick smith', false],
+  ['Al_Nazir', 'al-nazir', false],
+  ['AlNazir', 'al nazir', false],
+])('%s, with %s allowed, is refused: %s', (name, allowed, isRefused) => {
+  expect(filterWith({ refused: ['nazi'], allowed: listOf(allowed) }).refuses(name)).toBe(isRefused);
 });
 
 test('a name is allowed for one player alone', () => {

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { WordLists } from '#contracts';
-import { allowedPartFinder, refusalFinder } from './listed-words';
+import { refusalFinder, splitterBy, type Split } from './listed-words';
 import { offenceFinder, readingsOf } from './offensive';
 import { playerKey } from './player-key';
 
@@ -19,26 +19,28 @@ export class NameFilter {
   private readonly allowedNames: Set<string>;
   /** Each gives the words that it objects to in a reading. */
   private readonly finders: ((reading: string) => string[])[];
-  private readonly allowedParts: (name: string) => string[];
+  private readonly split: Split;
 
   /** Without rules it is off. */
   constructor(readonly rules?: NameRules) {
     this.allowedNames = new Set(rules?.names.map(({ player, name }) => keyOf(player, name)));
-    this.allowedParts = allowedPartFinder(rules?.allowed ?? []);
+    this.split = splitterBy(rules?.allowed ?? []);
     this.finders = rules ? [offenceFinder()] : [];
     if (rules?.refused.length) this.finders.push(refusalFinder(rules.refused));
   }
 
-  /** A word counts if the name holds it more often than its allowed parts do by themselves. */
+  /** A word counts if it lies beside the name's allowed parts, or more often than they hold it. */
   refuses(name: string): boolean {
     if (!this.rules) return false;
     const readings = readingsOf(name);
     return this.finders.some((find) => {
       const timesIn = (text: string, word: string): number =>
         Math.max(...readingsOf(text).map((each) => find(each).filter((w) => w === word).length));
-      const isExcused = (word: string): boolean =>
-        timesIn(name, word) <=
-        this.allowedParts(name).reduce((times, part) => times + timesIn(part, word), 0);
+      const isExcused = (word: string): boolean => {
+        const { parts, rest } = this.split(name);
+        const inParts = parts.reduce((times, part) => times + timesIn(part, word), 0);
+        return timesIn(name, word) <= inParts && timesIn(rest, word) === 0;
+      };
       return readings.some((reading) => !find(reading).every(isExcused));
     });
   }
