@@ -569,6 +569,7 @@ describe('after an erasure', () => {
     expect(JSON.stringify((await admin('/runs?status=open')).body)).not.toContain(unused);
     expectProblem(await as(old, '/runs', { body: '' }), 401, 'unauthorized', /erasure/);
     expectProblem(await finish(await open(), old), 401, 'unauthorized', /erasure/);
+    expectProblem(await as(await jwt({ sub: 'gone', iat: 0 }), '/me'), 401, 'unauthorized');
     expect((await as(fresh, '/me')).status).toBe(200);
     expectProblem(await as(old, '/me'), 401, 'unauthorized', /erasure/);
   });

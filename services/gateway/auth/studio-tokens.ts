@@ -98,7 +98,8 @@ export class StudioTokens {
       nameClaim: name && this.nameClaim,
       country: isCountry(country) ? country.toUpperCase() : undefined,
       team: teamClaim && teamIn(toText(claims[teamClaim])),
-      issuedAt: iat,
+      // 0 stands for none.
+      issuedAt: iat === 0 ? 1 : iat,
       // Of the claims, since one signature can be spelled in several ways.
       digest: hash('sha256', JSON.stringify(claims)),
     };
