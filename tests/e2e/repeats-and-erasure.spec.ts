@@ -163,7 +163,7 @@ test('a prune leaves a game alone while it is being re-verified', async () => {
   await overviewWhen(client, (overview) => ours(overview).done);
   expect(await admin.stopReverification('dial', why)).toMatchObject({ stopped: true });
   await verifier.start().ready();
-  await settle(client);
+  expect(ours(await settle(client))).toMatchObject({ stopped: true, waiting: 0 });
   expect(await spare()).toBe(before);
 });
 

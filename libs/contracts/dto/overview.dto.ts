@@ -104,7 +104,7 @@ export class Overview {
   @Is('integer', 'The log’s last position.', NULLABLE) head!: number | null;
   @Is(Projection, NULLABLE) projection!: Projection | null;
   @Is(VerifierShare, LIST) verifiers!: VerifierShare[];
-  @Is(Reverification, 'The latest few, newest first.', LIST, NULLABLE)
+  @Is(Reverification, 'The latest few and each game’s last, newest first.', LIST, NULLABLE)
   reverifications!: Reverification[] | null;
   @Is(DesyncCount, LIST, NULLABLE) desyncs!: DesyncCount[] | null;
 }

@@ -51,14 +51,14 @@ export class Reverifier implements OnModuleInit, OnModuleDestroy {
     await this.loop?.stop();
   }
 
-  /** And any older one that is under way. */
+  /** And each other game's last, which may be under way. */
   latest(): Promise<Reverification[]> {
     return this.tables.query(async (client) => {
       const orderBy = { position: 'desc' } as const;
       const take = LOG_LIMITS.shownReverifications;
       const rows = await client.reverification.findMany({ orderBy, take });
-      const older = { in: [...this.backlog.reverifying.values()], lt: rows.at(-1)?.position };
-      rows.push(...(await client.reverification.findMany({ where: { position: older }, orderBy })));
+      const where = { game: { notIn: rows.map(({ game }) => game) } };
+      rows.push(...(await client.reverification.findMany({ where, orderBy, distinct: 'game' })));
       return Promise.all(
         rows.map(async ({ position, game, requested, skipped, startedAt, endedAt, stopped }) => {
           const [scored, failed] = ['RunVerified', { not: 'RunVerified' }].map((type) => ({
