@@ -1,6 +1,6 @@
 import { Module, type Provider } from '@nestjs/common';
 import { Catalogue, CatalogueModule } from '#catalogue';
-import { assertRecordedOrders, LogReader, NameFilters } from '#event-store';
+import { assertRecordedRules, LogReader, NameFilters } from '#event-store';
 import { Database, QueryDatabase } from '#postgres';
 import { Host, Lifecycle, startMicroservice, type Start } from '#runtime';
 import { CheckModule } from './check';
@@ -35,7 +35,7 @@ const OrderCheck: Provider = {
   provide: 'OrderCheck',
   inject: [Catalogue, Database, Lifecycle],
   useFactory: ({ games }: Catalogue, database: Database, lifecycle: Lifecycle) =>
-    assertRecordedOrders(games, database, lifecycle),
+    assertRecordedRules(games, database, lifecycle),
 };
 
 const STORAGE = [Database, QueryDatabase, Tables, AdminTables, LogReader, Store, OrderCheck];

@@ -97,3 +97,9 @@ test('a new version cannot reverse the boards of an old one', async () => {
   const { scores } = await rig.client.scores({ game: 'tally' });
   expect(scores.map(({ score }) => score)).toEqual([80, 30]);
 });
+
+test('nor can it drop an old one', async () => {
+  writeGame('rulesVersion: 2, rules: { 2: rules }');
+  for (const service of ['run-ticket', 'leaderboard'])
+    expect(await refusalOf(service)).toEqual([expect.stringContaining('tally lacks version 1')]);
+});
