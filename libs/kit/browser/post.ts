@@ -3,7 +3,7 @@ import { announce, onChange } from './changes';
 import { webLocks } from './locks';
 import { client, explain, explainRetry, hasCode } from './server';
 import { forget, keep, keptIds, keptRun, type KeptRun, unreserved } from './outbox';
-import { anonymousName, asAccount, currentAccount, rememberName } from './visitor';
+import { anonymousName, asAccount, currentAccount, rememberName, rememberShown } from './visitor';
 
 /** After these, no later try can rank the run. */
 const FINAL: ClientErrorCode[] = [
@@ -119,7 +119,7 @@ export class Post {
       await this.receiptsKept;
       const isOwn = account && account.playerId === run.account?.playerId;
       this.verdict = await (isOwn ? asAccount(account, finish) : finish(client));
-      if (name.trim() && anonymousName() === name.trim()) rememberName(this.verdict.entry.name);
+      if (name.trim() && anonymousName() === name.trim()) rememberShown(this.verdict.entry);
       this.enter('settled', '');
       return this.verdict;
     } catch (error) {

@@ -11,6 +11,7 @@ import { forget, keptRuns } from './outbox';
 const ACCOUNT_KEY = 'replayboard.account';
 const CLAIM_KEY = 'replayboard.claim';
 const NAME_KEY = 'replayboard.name';
+const STAND_IN_KEY = 'replayboard.stand-in';
 
 /** An account by its id, or else the anonymous player of a name. */
 export interface Who {
@@ -54,7 +55,20 @@ export function takeNewsOfLapse(): boolean {
 
 /** The name under which the visitor last posted without an account. */
 export const anonymousName = (): string => load(NAME_KEY)?.trim() ?? '';
-export const rememberName = (name: string): void => store(NAME_KEY, name);
+
+export function rememberName(name: string): void {
+  if (name.trim() !== anonymousName()) remove(STAND_IN_KEY);
+  store(NAME_KEY, name);
+}
+
+/** It stands in for a name that the filter hides. The server finds no player by it. */
+export const isStandIn = ({ name, playerId }: Who): boolean =>
+  !playerId && /^Player [\da-f]{8}$/.test(name);
+
+/** Takes the visitor's name as a board shows it: tidied, or else hidden. */
+export const rememberShown = (who: Who): void =>
+  store(isStandIn(who) ? STAND_IN_KEY : NAME_KEY, who.name);
+export const isOwnStandIn = ({ name }: Who): boolean => name === load(STAND_IN_KEY);
 
 /** Who "you" is on a board. */
 export function visitor(): Who | undefined {
@@ -72,7 +86,7 @@ export async function signIn(token: string, shown: Account | undefined): Promise
 /** The next person finds no name, and no run that they could post as their own. */
 export function signOut(account: Account): void {
   expectSignedIn(account);
-  [ACCOUNT_KEY, CLAIM_KEY, NAME_KEY].forEach(remove);
+  [ACCOUNT_KEY, CLAIM_KEY, NAME_KEY, STAND_IN_KEY].forEach(remove);
   for (const run of keptRuns()) if (!run.account && run.name === undefined) forget(run);
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { formatScore, type BoardFilter, type BoardWindow, type Row, type SumRow } from '#client';
-import { visitor } from '../../../../libs/kit/browser/visitor';
+import { isOwnStandIn, visitor } from '../../../../libs/kit/browser/visitor';
 import { formatCount, formatNumber, formatProgress } from '../shell/format';
 import { boardUrl, playerUrl, runUrl, sumUrl, type Who } from '../shell/links';
 import { PlayerLink, PlayerName } from '../shell/player-name';
@@ -130,5 +130,5 @@ export function isYours(row: Who): boolean {
   if (you.playerId || row.playerId) return you.playerId === row.playerId;
   // Close to the server's idea of one name in two spellings.
   const fold = (name: string): string => name.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
-  return fold(you.name) === fold(row.name);
+  return isOwnStandIn(row) || fold(you.name) === fold(row.name);
 }

@@ -6,7 +6,7 @@ import { LIMITS } from '#contracts';
 import { isYours } from '../boards/rows';
 import { worthOf } from '../../../../libs/kit/browser/outbox';
 import type { Post } from '../../../../libs/kit/browser/post';
-import { visitor } from '../../../../libs/kit/browser/visitor';
+import { isStandIn, visitor } from '../../../../libs/kit/browser/visitor';
 import { PostCard } from '../posting/post-card';
 import { formatNumber } from '../shell/format';
 import { boardUrl, playerQuery } from '../shell/links';
@@ -84,7 +84,8 @@ export function Result({
 
 /** Far down a board, it is known only once the run is posted. */
 function NextToBeat({ post, board }: { post: Post; board: BoardFilter }): VNode | null {
-  const who = post.verdict?.entry ?? visitor();
+  const entry = post.verdict?.entry;
+  const who = entry && !isStandIn(entry) ? entry : visitor();
   const { data: rows = [] } = useQuery({
     queryKey: ['rivals', post.run.runId, post.state === 'settled'],
     async queryFn(): Promise<(Row & { isLast: boolean })[]> {

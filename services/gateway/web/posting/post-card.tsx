@@ -7,11 +7,11 @@ import {
   anonymousName,
   claimName,
   currentAccount,
+  isStandIn,
   keyLasts,
 } from '../../../../libs/kit/browser/visitor';
 import { formatNumber } from '../shell/format';
 import { boardUrl, playerUrl, runUrl } from '../shell/links';
-import { isStandIn } from '../shell/player-name';
 import { Act, useGames } from '../shell/view';
 
 const WHY_OPEN: Record<PaceReason, string> = {

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { isStandIn } from '../../../../libs/kit/browser/visitor';
 import { playerUrl, type Who } from './links';
 
 /** Drawn and not written, so that no name can imitate it. */
@@ -14,10 +15,6 @@ export function PlayerName({ who }: { who: Who }): VNode {
     </span>
   );
 }
-
-/** It stands in for a name that the filter hides, and so leads to no player's page. */
-export const isStandIn = ({ name, playerId }: Who): boolean =>
-  !playerId && /^Player [\da-f]{8}$/.test(name);
 
 export function PlayerLink({ who }: { who: Who }): VNode {
   if (isStandIn(who)) return <PlayerName who={who} />;
