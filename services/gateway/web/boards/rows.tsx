@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { formatScore, type BoardFilter, type BoardWindow, type Row, type SumRow } from '#client';
-import { isOwnStandIn, visitor } from '../../../../libs/kit/browser/visitor';
+import { isOwnStandIn, isStandIn, visitor } from '../../../../libs/kit/browser/visitor';
 import { formatCount, formatNumber, formatProgress } from '../shell/format';
 import { boardUrl, playerUrl, runUrl, sumUrl, type Who } from '../shell/links';
 import { PlayerLink, PlayerName } from '../shell/player-name';
@@ -58,11 +58,16 @@ export function Rows({ rows = [], known = rows, of = {}, label, class: kind }: R
   const line = (row: AnyRow): VNode => {
     const [key, who] = [keyOf(row), playerIn(row)];
     const yours = who && isYours(who);
+    const href = !who
+      ? boardUrl({ game: of.game, team: key })
+      : isStandIn(who)
+        ? undefined
+        : playerUrl(who);
     const fresh = !known.some((each) => keyOf(each) === key);
     return (
       <li key={key} class={`line${yours ? ' you' : ''}${fresh ? ' fresh' : ''}`}>
         <span class="rank">{formatNumber(row.rank)}</span>
-        <a class="who" href={who ? playerUrl(who) : boardUrl({ game: of.game, team: key })}>
+        <a class="who" href={href}>
           {who ? <PlayerName who={who} /> : <TeamName team={key} />}
           <small class="name">
             {yours && <b>you </b>}
@@ -91,7 +96,7 @@ function RowScore({ row, of }: { row: AnyRow; of: BoardFilter }): VNode {
   if ('id' in row) return <RunLink run={row} game={of.game} />;
   const sum = <strong>{formatScore(row.exactScore ?? row.score, format)}</strong>;
   const who = playerIn(row);
-  return who ? (
+  return who && !isStandIn(who) ? (
     <a class="run" href={sumUrl(who, of)} title="See the runs that make up this sum">
       {sum}
     </a>

@@ -124,7 +124,9 @@ function Country({ account }: Pick<Props, 'account'>): VNode | null {
 /** Says which runs an erasure leaves, unless it is known that there are none under these names. */
 function useAnonymousRuns(names: [string, string]): VNode | null {
   const reads = names.map((name) => usePlayer({ name }, name !== ''));
-  const found = new Set(reads.flatMap(({ data }) => data?.name ?? []));
+  const found = new Set(
+    reads.flatMap(({ data }, n) => (!data ? [] : visitor.isStandIn(data) ? names[n] : data.name)),
+  );
   if (reads.every(({ data, isEnabled }) => data === null || !isEnabled)) return null;
   return (
     <>

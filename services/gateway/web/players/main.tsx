@@ -70,7 +70,8 @@ function Player({
         </p>
       )}
       <Trouble error={error} />
-      {!!data?.recentRuns.length && <Record page={data} />}
+      {/* The reply's name may be a stand-in, by which nothing more can be asked. */}
+      {!!data?.recentRuns.length && <Record page={{ ...data, ...who }} />}
       {own && <AccountSettings account={own} onGone={tell} />}
     </>
   );
