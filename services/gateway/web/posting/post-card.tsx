@@ -92,7 +92,7 @@ function Verdict({ finished, delay }: { finished: Finished; delay?: Delay }): VN
           </strong>
         </p>
         {playerRank && (
-          <a href={boardUrl(finished)} title="Open this board">
+          <a href={boardUrl({ ...finished, pace: 'open' })} title="Open this board">
             <span class="label">{competition ? 'Daily rank' : 'All-time rank'}</span>
             <strong class="figure verified-rank">#{formatNumber(playerRank)}</strong>
           </a>
