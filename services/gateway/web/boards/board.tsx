@@ -5,7 +5,7 @@ import { visitor } from '../../../../libs/kit/browser/visitor';
 import { formatCount, formatMoment } from '../shell/format';
 import { boardUrl, playerQuery } from '../shell/links';
 import { Mark } from '../shell/player-name';
-import { client, explain, ifFound } from '../shell/server';
+import { client, explain, hasCode, ifFound } from '../shell/server';
 import { load, store } from '../../../../libs/kit/browser/storage';
 import { address, useGames } from '../shell/view';
 import { CountrySelect } from './country-select';
@@ -50,7 +50,8 @@ export function BoardView({ course, prefix, hasLinks }: Props): VNode {
     queryFn: ({ signal }) => client.scores({ ...query, q, cursor }, { signal }),
     enabled: isKnown && !isTop,
   });
-  const shown = isTop ? top : page.data;
+  const isGone = hasCode(lost, 'not_found');
+  const shown = isTop || isGone ? top : page.data;
   const error = lost ?? page.error;
   const of = { ...filter, game: (top ?? shown)?.game ?? course.game };
   const noun = ofTeams ? 'team' : 'player';
@@ -122,7 +123,9 @@ export function BoardView({ course, prefix, hasLinks }: Props): VNode {
         {error ? `${explain(error)} Trying again…` : shown ? noteFor(shown, noun, q) : 'Loading…'}
       </p>
       {shown?.pace && game && <p class="legend">{liveRules(game)}</p>}
-      {isKnown && visitor() && <YourPlace filter={filter} of={of} noun={noun} top={top} />}
+      {isKnown && !isGone && visitor() && (
+        <YourPlace filter={filter} of={of} noun={noun} top={top} />
+      )}
       <p class="legend" hidden={ofTeams}>
         <Mark kind="account" /> account <Mark kind="anonymous" /> anonymous
       </p>

@@ -2,7 +2,8 @@ import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/p
 import { useEffect, useState } from 'preact/hooks';
 import type { Board, StreamQuery } from '#client';
 import { webLocks } from '../../../../libs/kit/browser/locks';
-import { client } from '../shell/server';
+import { queries } from '../shell/queries';
+import { client, hasCode } from '../shell/server';
 
 /** Over HTTP/1.1 a browser has six connections to a host for all its tabs. Two stay free. */
 const STREAM_SLOTS = 4;
@@ -24,12 +25,16 @@ export function useTop(query: StreamQuery | undefined): Followed {
     const ending = new AbortController();
     const update = ({ top, error }: Followed): void =>
       setState((last) => {
-        const before = last.key === key ? last.top : undefined;
+        const before = last.key === key && !hasCode(error, 'not_found') ? last.top : undefined;
         return ending.signal.aborted ? last : { key, before, top: top ?? before, error };
       });
     void follow(query, update, ending.signal);
     return () => ending.abort();
   }, [key, document.hidden]);
+  // Its stream ends when a summed board is deleted, and one that comes back may have other terms.
+  useEffect(() => {
+    if (query?.board) void queries.invalidateQueries({ queryKey: ['boards'] });
+  }, [!state.error]);
   return state.key === key ? state : {};
 }
 

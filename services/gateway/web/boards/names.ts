@@ -1,11 +1,19 @@
 /** What boards are called, so that no rank is shown without its own. */
 import { useQuery, type UseQueryResult } from '@tanstack/preact-query';
-import type { BoardFilter, Competition, GameList, GameSummary, SummedBoard } from '#client';
+import type {
+  BoardFilter,
+  Competition,
+  GameList,
+  GameSummary,
+  SummedBoard,
+  SummedBoardList,
+} from '#client';
 import { client } from '../shell/server';
 import { formatCount, formatMoment } from '../shell/format';
 import { useGames } from '../shell/view';
 
 const ROUND_REFRESH_MS = 3000;
+const TERMS_REFRESH_MS = 10_000;
 
 /** Such as `Golf · hole-3 · rules version 1`. The current rules go without saying. */
 export function courseName(
@@ -19,18 +27,23 @@ export function courseName(
     .join(' · ');
 }
 
+const SUMMED_BOARDS = { queryKey: ['boards'], queryFn: () => client.boards() };
+
 /** Undefined until they have been read. */
 export function useSummedBoards(): SummedBoard[] | undefined {
-  const read = useQuery({
-    queryKey: ['boards'],
-    queryFn: () => client.boards(),
-    staleTime: 'static',
-  });
-  return read.data?.boards;
+  return useQuery(SUMMED_BOARDS).data?.boards;
 }
 
+/** A slug can be used again with other terms, so they are kept current while they are shown. */
 export function useSummedBoard(board: string | undefined): SummedBoard | undefined {
-  return useSummedBoards()?.find(({ slug }) => slug === board);
+  const find = (list?: SummedBoardList) => list?.boards.find(({ slug }) => slug === board);
+  const { data } = useQuery({
+    ...SUMMED_BOARDS,
+    enabled: board !== undefined,
+    staleTime: ({ state }) => (find(state.data) ? TERMS_REFRESH_MS : 0),
+    refetchInterval: TERMS_REFRESH_MS,
+  });
+  return find(data);
 }
 
 /** A sum prints as its game's scores do, unless it is of points. */
