@@ -4,10 +4,11 @@ import { followVisitor } from '../account/masthead';
 import { BoardView, SummedLinks } from '../boards/board';
 import { ModePicker, modeToShow } from '../boards/mode-picker';
 import {
-  courseName,
   roundName,
   roundState,
   termsOf,
+  useCourseName,
+  useMode,
   useRound,
   useSummedBoard,
 } from '../boards/names';
@@ -27,11 +28,14 @@ function BoardPage(): VNode {
   const game = list?.games.find(({ slug }) => slug === pathEnd());
   const { data: picked, error: trouble } = useQuery({
     queryKey: ['mode', game?.slug, asked.mode],
-    queryFn: async () => ({ ...(await modeToShow(game!, asked.mode)), asked: asked.mode }),
+    queryFn: async () => ({ mode: await modeToShow(game!, asked.mode), asked: asked.mode }),
     enabled: game !== undefined,
     placeholderData: keepPreviousData,
     staleTime: 'static',
   });
+  const mode = competition ? contest?.mode : board ? summed?.modes?.[0] : picked?.mode;
+  const level = useMode({ game: game?.slug, mode });
+  const courseName = useCourseName({ game: game?.slug, mode, rulesVersion });
   if (!game || !picked) {
     const failure = error ?? trouble;
     const words = failure
@@ -43,16 +47,13 @@ function BoardPage(): VNode {
   }
 
   const { slug, name, description, lowerIsBetter, docsUrl, pageUrl } = game;
-  const { mode } = picked;
-  if (game.hasModes && !mode) return <p class="notice panel">{name} has no levels yet.</p>;
+  if (game.hasModes && !mode && !competition && !board)
+    return <p class="notice panel">{name} has no levels yet.</p>;
   const own = board ? { board } : { mode, rulesVersion };
   const course = competition ? { competition, round } : { game: slug, ...own };
   const title = contest
     ? `${roundName(contest)} · ${roundState(contest)}`
-    : (competition ??
-      summed?.name ??
-      board ??
-      courseName({ ...course, mode: picked.name ?? mode }, list));
+    : (competition ?? summed?.name ?? board ?? courseName);
   document.title = `${title} · Replayboard`;
   return (
     <div class="column">
@@ -60,11 +61,11 @@ function BoardPage(): VNode {
       <p class="muted">
         {description}{' '}
         {summed
-          ? termsOf(summed, lowerIsBetter)
+          ? termsOf(summed, lowerIsBetter, level.name)
           : `The ${lowerIsBetter ? 'lowest' : 'highest'} score wins.`}
       </p>
       <SummedLinks game={slug} chosen={competition ?? board} />
-      {picked.asked && picked.asked !== mode && (
+      {picked.asked && picked.asked !== picked.mode && (
         <p class="bad">This game has no mode “{picked.asked}”.</p>
       )}
       {mode && !competition && !board && (

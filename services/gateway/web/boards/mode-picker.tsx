@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GameSummary, ModeSummary } from '#client';
 import { client, explain, ifFound } from '../shell/server';
+import { ModeName } from './names';
 
 /** A game may have any number of modes. Only this many are ever on the page. */
 const SHOWN_MODES = 12;
@@ -13,13 +14,10 @@ const READ_MODES = 100;
 export async function modeToShow(
   { slug, hasModes, modes }: GameSummary,
   asked?: string,
-): Promise<{ mode?: string; name?: string }> {
-  if (!hasModes) return {};
-  if (asked && modes.includes(asked)) return { mode: asked };
-  const published = asked && (await ifFound(client.mode(slug, asked)));
-  if (published) return published;
-  if (modes.length > 0) return { mode: modes[0] };
-  return (await client.modes(slug, { limit: 1 })).modes.at(0) ?? {};
+): Promise<string | undefined> {
+  if (!hasModes) return undefined;
+  if (asked && (modes.includes(asked) || (await ifFound(client.mode(slug, asked))))) return asked;
+  return modes.at(0) ?? (await client.modes(slug, { limit: 1 })).modes.at(0)?.mode;
 }
 
 async function search(slug: string, typed: string): Promise<ModeSummary[]> {
@@ -50,9 +48,8 @@ export function ModePicker({ game: { slug, modes }, chosen, first = [], choose }
     });
   const { data: opening = [] } = useSearch('');
   const { data: found, error } = useSearch(typed);
-  const { data: own = [] } = useSearch(opening.length < READ_MODES ? '' : chosen);
 
-  const known = [...opening, ...own, ...(found ?? [])];
+  const known = [...opening, ...(found ?? [])];
   const names = new Map(known.map(({ mode, name }) => [mode, name]));
   const listed = found?.map(({ mode }) => mode) ?? modes;
   const matches = typed ? listed : [...new Set([...first, ...listed])];
@@ -83,7 +80,7 @@ export function ModePicker({ game: { slug, modes }, chosen, first = [], choose }
             aria-pressed={mode === chosen}
             onClick={() => choose(mode)}
           >
-            {names.get(mode) ?? mode}
+            {names.get(mode) ?? <ModeName game={slug} mode={mode} />}
           </button>
         ))}
       </div>

@@ -3,11 +3,12 @@ import { useQuery, type UseQueryResult } from '@tanstack/preact-query';
 import type {
   BoardFilter,
   Competition,
-  GameList,
   GameSummary,
+  ModeSummary,
   SummedBoard,
   SummedBoardList,
 } from '#client';
+import { LIMITS } from '#contracts';
 import { client } from '../shell/server';
 import { formatCount, formatMoment } from '../shell/format';
 import { useGames } from '../shell/view';
@@ -15,14 +16,36 @@ import { useGames } from '../shell/view';
 const ROUND_REFRESH_MS = 3000;
 const TERMS_REFRESH_MS = 10_000;
 
+/** From the lists of modes, since a mode's own reply is cached for good and its name can change. */
+async function findMode(game: string, mode: string): Promise<ModeSummary | undefined> {
+  for (const retired of [false, true]) {
+    const { modes } = await client.modes(game, { q: mode, retired, limit: LIMITS.pageRows });
+    const found = modes.find((each) => each.mode === mode);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** A mode goes by its id until it has been found. One that the game ships with has no other name. */
+export function useMode({ game: slug, mode }: BoardFilter): Partial<ModeSummary> {
+  const game = useGames().data?.games.find((each) => each.slug === slug);
+  const { data } = useQuery({
+    queryKey: ['level', slug, mode],
+    queryFn: async () => (await findMode(slug!, mode!)) ?? null,
+    enabled: !!game && !!mode && !game.modes.includes(mode),
+    staleTime: 60_000,
+  });
+  return data ?? { name: mode };
+}
+
+export const ModeName = (course: BoardFilter): string | undefined => useMode(course).name;
+
 /** Such as `Golf · hole-3 · rules version 1`. The current rules go without saying. */
-export function courseName(
-  { game: slug, mode, rulesVersion }: BoardFilter,
-  list?: GameList,
-): string {
-  const game = list?.games.find((each) => each.slug === slug);
+export function useCourseName(course: BoardFilter): string {
+  const { game: slug, rulesVersion } = course;
+  const game = useGames().data?.games.find((each) => each.slug === slug);
   const isOld = game && rulesVersion && rulesVersion !== game.rulesVersion;
-  return [game?.name ?? slug, mode, isOld && `rules version ${rulesVersion}`]
+  return [game?.name ?? slug, useMode(course).name, isOld && `rules version ${rulesVersion}`]
     .filter(Boolean)
     .join(' · ');
 }
@@ -61,11 +84,11 @@ const SUMMANDS = {
 };
 
 /** What a summed board adds up, in a few sentences. */
-export function termsOf(board: SummedBoard, lowerIsBetter: boolean): string {
+export function termsOf(board: SummedBoard, lowerIsBetter: boolean, firstMode?: string): string {
   const { modes, score, points, by, teamBest, from, to } = board;
   const where = !modes
     ? ''
-    : ` in ${modes.length > 1 ? formatCount(modes.length, 'mode') : modes[0]}`;
+    : ` in ${modes.length > 1 ? formatCount(modes.length, 'mode') : firstMode}`;
   const members = teamBest ? `best ${formatCount(teamBest, 'member')}` : 'members';
   return [
     `Adds up each player’s ${SUMMANDS[score]}${where}.`,

@@ -14,7 +14,7 @@ async function open(): Promise<void> {
   if (!game) return say('This server has no such game.');
   const { name, description, goal, hasModes, live } = game;
   const [{ mode: asked }] = address();
-  const { mode: first } = await modeToShow(game, asked);
+  const first = await modeToShow(game, asked);
   if (hasModes && !first) return say('This game has no levels yet.');
   // Any later one in the address was put there by the picker.
   const modeOf = (): string | undefined => {

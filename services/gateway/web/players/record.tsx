@@ -2,7 +2,7 @@ import { useQuery, type UseQueryResult } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import type { BoardWindow, GameSummary, Pace, PlayerPage, PlayerQuery, RecentRun } from '#client';
 import { ModePicker } from '../boards/mode-picker';
-import { courseName, roundName, useRound } from '../boards/names';
+import { roundName, useCourseName, useMode, useRound } from '../boards/names';
 import { RunLink, WINDOW_NAMES } from '../boards/rows';
 import { formatMoment, formatNumber } from '../shell/format';
 import { boardUrl, gameUrl, playerQuery } from '../shell/links';
@@ -66,6 +66,7 @@ function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNo
   const mode = hasModes ? (asked.mode ?? played.at(0)) : undefined;
   const open = usePlayer({ ...who, mode }, hasPlayed);
   const timed = usePlayer({ ...who, mode, pace: 'live' }, hasPlayed && live);
+  const level = useMode({ game: slug, mode });
   if (!hasPlayed) return null;
 
   const row = ([window, label]: [BoardWindow, string]): VNode => {
@@ -102,7 +103,9 @@ function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNo
           choose={(chosen) => go({ mode: chosen })}
         />
       )}
-      <Table headings={[mode ?? 'Board', 'Among players', ...(live ? ['Live only'] : []), 'Best']}>
+      <Table
+        headings={[level.name ?? 'Board', 'Among players', ...(live ? ['Live only'] : []), 'Best']}
+      >
         {(Object.entries(WINDOW_NAMES) as [BoardWindow, string][]).map(row)}
       </Table>
       <Trouble error={open.error} />
@@ -113,7 +116,7 @@ function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNo
 function RunRow({ run }: { run: RecentRun }): VNode {
   const { game, mode, rulesVersion, competition, rank } = run;
   const { data: round } = useRound(run);
-  const course = courseName(run, useGames().data);
+  const course = useCourseName(run);
   return (
     <tr>
       <th scope="row">

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/preact-query';
 import type { VNode } from 'preact';
 import { formatScore, type CountedRunsQuery, type PlayerPage, type SumPlacing } from '#client';
-import { useSumFormat, useSummedBoard } from '../boards/names';
+import { ModeName, useSumFormat, useSummedBoard } from '../boards/names';
 import { RunLink } from '../boards/rows';
 import { formatCount, formatMoment, formatNumber } from '../shell/format';
 import { boardUrl, playerQuery, sumUrl } from '../shell/links';
@@ -75,7 +75,7 @@ function CountedRuns({ page, board }: { page: PlayerPage; board: string }): VNod
         {data?.runs.map((run) => (
           <tr key={run.id}>
             <th scope="row">
-              {run.mode}
+              <ModeName game={game} mode={run.mode} />
               <small class="muted">{formatMoment(run.createdAt)}</small>
             </th>
             <td>{formatScore(run.value, format)}</td>

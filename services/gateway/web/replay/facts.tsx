@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { formatScore } from '#client';
-import { courseName } from '../boards/names';
+import { useCourseName, useMode } from '../boards/names';
 import { download } from '../shell/dom';
 import { formatTime } from '../shell/format';
 import { useGames } from '../shell/view';
@@ -15,12 +15,12 @@ export function Facts({ found, why }: { found: FoundRun; why: string }): VNode {
   const { run, replay, player, details } = found;
   const { game, mode, rulesVersion, seed, log, durationMs, verifiedScore } = replay;
   const list = useGames().data;
-  const name = courseName({ game }, list);
+  const name = useCourseName({ game });
   const format = list?.games.find(({ slug }) => slug === game)?.scoreFormat;
   const file = `${game}-${run.runId}`;
   const facts = [
     ['Game', name],
-    ['Mode', mode],
+    ['Mode', useMode({ game, mode }).name],
     ['Score', verifiedScore === null ? undefined : formatScore(verifiedScore, format)],
     ['Length', durationMs > 0 ? formatTime(durationMs) : undefined],
     ['Seed', seed],

@@ -1,16 +1,16 @@
 import type { VNode } from 'preact';
-import { courseName, roundName, useRound } from '../boards/names';
+import { roundName, useCourseName, useRound } from '../boards/names';
 import { LiveMark } from '../boards/rows';
 import { formatMoment, formatNumber } from '../shell/format';
 import { boardUrl } from '../shell/links';
 import { PlayerLink } from '../shell/player-name';
-import { Act, copy, useGames } from '../shell/view';
+import { Act, copy } from '../shell/view';
 import type { FoundRun } from './lookup';
 
 /** Whose run it is, when it was played, and where it stands. */
 export function Heading({ found: { run, player, withheld } }: { found: FoundRun }): VNode {
   const { game, mode, rulesVersion, competition, rank, playerRank, createdAt } = run;
-  const course = courseName(run, useGames().data);
+  const course = useCourseName(run);
   const { data: round } = useRound(run);
   // Such an entry is only on its round's board, which ranks players.
   const standing =
