@@ -12,6 +12,7 @@ import {
   useRound,
   useSummedBoard,
 } from '../boards/names';
+import { PlayLink } from '../boards/play-link';
 import { pathEnd } from '../shell/links';
 import { explain } from '../shell/server';
 import { address, show, useGames } from '../shell/view';
@@ -46,7 +47,7 @@ function BoardPage(): VNode {
     return <p class="notice panel">{words}</p>;
   }
 
-  const { slug, name, description, lowerIsBetter, docsUrl, pageUrl } = game;
+  const { slug, name, description, lowerIsBetter, docsUrl } = game;
   if (game.hasModes && !mode && !competition && !board)
     return <p class="notice panel">{name} has no levels yet.</p>;
   const own = board ? { board } : { mode, rulesVersion };
@@ -75,14 +76,7 @@ function BoardPage(): VNode {
           choose={(chosen) => go({ mode: chosen, cursor: undefined })}
         />
       )}
-      {pageUrl && (
-        <a
-          class="button primary"
-          href={mode ? `${pageUrl}?${new URLSearchParams({ mode })}` : pageUrl}
-        >
-          Play {name}
-        </a>
-      )}
+      <PlayLink game={game} mode={mode} />
       <section class="stack panel">
         <h2 id="board-title" class="label">
           {title}

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { GameSummary } from '#client';
 import { followVisitor } from '../account/masthead';
 import { BoardView } from '../boards/board';
+import { PlayLink, playUrl } from '../boards/play-link';
 import { DailyPanel } from '../daily/daily';
 import { watchOutbox } from '../../../../libs/kit/browser/post';
 import { Tray } from '../posting/tray';
@@ -26,7 +27,8 @@ function OtherGames(): VNode {
   return <>{data?.games.filter(({ slug }) => !POSTERS.includes(slug)).map(card)}</>;
 }
 
-function card({ slug, name, description, modes, lowerIsBetter, pageUrl }: GameSummary): VNode {
+function card(game: GameSummary): VNode {
+  const { slug, name, description, modes, lowerIsBetter } = game;
   return (
     <section class="game other-game panel" aria-label={name}>
       <h2>{name}</h2>
@@ -41,12 +43,8 @@ function card({ slug, name, description, modes, lowerIsBetter, pageUrl }: GameSu
       </div>
       {modes.length > LISTED_MODES && <p class="muted">Its boards have more modes.</p>}
       <div class="actions">
-        {pageUrl && (
-          <a class="button primary" href={pageUrl}>
-            Play {name}
-          </a>
-        )}
-        <a class={pageUrl ? 'button' : 'button primary'} href={gameUrl(slug)}>
+        <PlayLink game={game} />
+        <a class={playUrl(game) ? 'button' : 'button primary'} href={gameUrl(slug)}>
           See the boards
         </a>
       </div>

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { BoardWindow, GameSummary, Pace, PlayerPage, PlayerQuery, RecentRun } from '#client';
 import { ModePicker } from '../boards/mode-picker';
 import { roundName, useCourseName, useMode, useRound } from '../boards/names';
+import { playUrl } from '../boards/play-link';
 import { RunLink, WINDOW_NAMES } from '../boards/rows';
 import { formatMoment, formatNumber } from '../shell/format';
 import { boardUrl, gameUrl, playerQuery } from '../shell/links';
@@ -56,7 +57,7 @@ export function Record({ page }: { page: PlayerPage }): VNode {
 }
 
 function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNode | null {
-  const { slug, name, hasModes, live, pageUrl } = game;
+  const { slug, name, hasModes, live } = game;
   const [asked, go] = address(`${slug}.`);
   const who = { ...playerQuery(page), game: slug };
   // A game with modes has no placings until one is named, so only its runs tell what was played.
@@ -93,7 +94,7 @@ function GameRanks({ page, game }: { page: PlayerPage; game: GameSummary }): VNo
   return (
     <section class="panel" aria-label={name}>
       <h2>
-        <a href={pageUrl ?? gameUrl(slug)}>{name}</a>
+        <a href={playUrl(game) ?? gameUrl(slug)}>{name}</a>
       </h2>
       {mode && (
         <ModePicker

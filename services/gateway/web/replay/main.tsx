@@ -1,8 +1,9 @@
 import { formatScore, type GameSummary } from '#client';
 import { findGame, findRules } from '#games';
 import { followVisitor } from '../account/masthead';
+import { PlayLink } from '../boards/play-link';
 import { byId, setText } from '../shell/dom';
-import { gameUrl, pathEnd, siteUrl } from '../shell/links';
+import { pathEnd, siteUrl } from '../shell/links';
 import { client, explain, patiently } from '../shell/server';
 import { show } from '../shell/view';
 import { Deck } from './deck';
@@ -72,9 +73,13 @@ async function play(found: FoundRun): Promise<void> {
       </strong>
       <p class="muted">{`Your browser has just replayed this run’s inputs on seed ${seed}, under version ${rulesVersion} of the rules.`}</p>
       <Share />
-      <a class="button" href={game ? `${gameUrl(slug)}/play` : siteUrl(`/${slug}`)}>
-        Play {name}
-      </a>
+      {game ? (
+        <PlayLink game={game} mode={replay.mode} />
+      ) : (
+        <a class="button" href={siteUrl(`/${slug}`)}>
+          Play {name}
+        </a>
+      )}
     </>
   ));
   byId('theatre').hidden = false;
