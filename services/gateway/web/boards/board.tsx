@@ -120,7 +120,11 @@ export function BoardView({ course, prefix, hasLinks }: Props): VNode {
         </button>
       </div>
       <p class="board-note" role="status">
-        {error ? `${explain(error)} Trying again…` : shown ? noteFor(shown, noun, q) : 'Loading…'}
+        {error
+          ? `${explain(error)} Trying again…`
+          : shown
+            ? noteFor(shown, noun, q, team)
+            : 'Loading…'}
       </p>
       {shown?.pace && game && <p class="legend">{liveRules(game)}</p>}
       {isKnown && !isGone && visitor() && (
@@ -153,9 +157,15 @@ function liveRules({ liveLimits }: GameSummary): string {
   return `Live: no gap over ${liveLimits.gapMs / 1000} s, and ${liveLimits.pauseMs / 1000} s of pauses.`;
 }
 
-function noteFor({ total, per, pace, period, resetsAt }: Board, noun: string, q?: string): string {
+function noteFor(
+  { total, per, pace, period, resetsAt }: Board,
+  noun: string,
+  q?: string,
+  team?: string,
+): string {
   const count = formatCount(total, per === 'run' ? per : noun);
   if (q) return total === 0 ? 'Nobody on this board has that name.' : `Found ${count}.`;
+  if (total === 0 && team) return 'This team has no runs on this board.';
   if (total === 0) return `No ${pace ? 'live ' : ''}runs yet. The first one takes the podium.`;
   const span = resetsAt && `${period}, until ${formatMoment(resetsAt)}`;
   return [count, pace && 'played in real time', span].filter(Boolean).join(' · ');

@@ -5,7 +5,7 @@ import { formatCount, formatNumber, formatProgress } from '../shell/format';
 import { boardUrl, playerUrl, runUrl, sumUrl, type Who } from '../shell/links';
 import { PlayerLink, PlayerName } from '../shell/player-name';
 import { Score } from '../shell/score';
-import { useSumFormat } from './names';
+import { useSumFormat, useSummedBoard } from './names';
 
 export const WINDOW_NAMES: Record<BoardWindow, string> = {
   day: 'Day',
@@ -55,11 +55,13 @@ interface RowsProps {
 
 /** A name leads to the player, a team to its runs, and a score to its run or runs. */
 export function Rows({ rows = [], known = rows, of = {}, label, class: kind }: RowsProps): VNode {
+  const { modes, rulesVersion } = useSummedBoard(of.board) ?? {};
+  const summed = { game: of.game, mode: modes?.[0], rulesVersion };
   const line = (row: AnyRow): VNode => {
     const [key, who] = [keyOf(row), playerIn(row)];
     const yours = who && isYours(who);
     const href = !who
-      ? boardUrl({ game: of.game, team: key })
+      ? boardUrl({ ...summed, team: key })
       : isStandIn(who)
         ? undefined
         : playerUrl(who);
