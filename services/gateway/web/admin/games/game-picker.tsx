@@ -22,13 +22,23 @@ export const WithGames = ({ children }: Parent): VNode => (
 
 const folded = (mode: string): string => mode.trim().toLowerCase();
 
-/** Those that match what was typed. Undefined for a game without modes. */
-export function useModes(game: GameSummary | undefined, q: string): ModeList | undefined {
-  const { data } = useRead(
-    ['modes', game?.slug, q],
-    () => api().modes(game!.slug, { q, limit: SHOWN_MODES }),
-    { everyMs: 60_000, enabled: game?.hasModes ?? false, placeholderData: keepPreviousData },
+async function search(game: string, q: string): Promise<ModeList> {
+  const [open, retired] = await Promise.all(
+    [false, true].map((retired) => api().modes(game, { q, retired, limit: SHOWN_MODES })),
   );
+  return {
+    modes: [...open.modes, ...retired.modes],
+    nextCursor: open.nextCursor ?? retired.nextCursor,
+  };
+}
+
+/** Those that match what was typed, the retired ones last. Undefined for a game without modes. */
+export function useModes(game: GameSummary | undefined, q: string): ModeList | undefined {
+  const { data } = useRead(['modes', game?.slug, q], () => search(game!.slug, q), {
+    everyMs: 60_000,
+    enabled: game?.hasModes ?? false,
+    placeholderData: keepPreviousData,
+  });
   return game?.hasModes ? data : undefined;
 }
 
@@ -48,8 +58,8 @@ export function GamePicker({ any }: { any?: boolean }): VNode {
   const [game, setGame] = useState(useInitial('game') ?? (any ? '' : games[0].slug));
   const [typed, setTyped] = useState(useInitial('mode') ?? '');
   const summary = games.find(({ slug }) => slug === game);
-  const found = useModes(summary, typed)?.modes.map(({ mode }) => mode) ?? [];
-  const modes = [...found, ...(summary?.modes ?? [])];
+  const found = useModes(summary, typed)?.modes ?? [];
+  const modes = [...found.map(({ mode }) => mode), ...(summary?.modes ?? [])];
   const disabled = !summary?.hasModes && !typed;
   function changeGame({ value, form }: HTMLSelectElement): void {
     // At once, since a search is submitted before the next drawing.
@@ -59,7 +69,10 @@ export function GamePicker({ any }: { any?: boolean }): VNode {
   }
   function spell(input: HTMLInputElement): void {
     if (modes.includes(input.value)) return;
-    input.value = modes.find((mode) => folded(mode) === folded(input.value)) ?? input.value;
+    const isTyped = (text: string): boolean => folded(text) === folded(input.value);
+    // Two levels may have one name.
+    const named = found.filter(({ name }) => isTyped(name));
+    input.value = modes.find(isTyped) ?? (named.length === 1 ? named[0].mode : input.value);
   }
   return (
     <>
@@ -67,7 +80,7 @@ export function GamePicker({ any }: { any?: boolean }): VNode {
       <Field
         {...{ label: 'Mode', name: 'mode', required: !any, disabled }}
         placeholder={disabled ? '–' : any ? 'Any' : 'Type to find one'}
-        hints={found}
+        hints={found.map(({ mode, name }) => ({ value: mode, label: name }))}
         onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         onChange={({ currentTarget }) => spell(currentTarget)}
       />

@@ -32,8 +32,11 @@ function GameCard(summary: GameSummary): VNode {
         />
       )}
       <ul class="modes" aria-label="Modes" hidden={matches.length === 0}>
-        {matches.map(({ mode, name }) => (
-          <li>{link(addressOf('runs', { game, mode }), usersText(name))}</li>
+        {matches.map(({ mode, name, retired }) => (
+          <li>
+            {link(addressOf('runs', { game, mode }), usersText(name))}
+            {retired && ' (retired)'}
+          </li>
         ))}
       </ul>
       {nextCursor && <Note>There are more. Type to narrow them.</Note>}

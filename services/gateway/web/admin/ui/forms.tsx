@@ -27,7 +27,9 @@ export function Labelled(props: { label: string; control: (id: string) => Childr
   );
 }
 
-export function Field({ label, hints, ...input }: InputProps & { hints?: string[] }): VNode {
+type Hint = string | { value: string; label: string };
+
+export function Field({ label, hints, ...input }: InputProps & { hints?: Hint[] }): VNode {
   const all: object = { autocomplete: 'off', defaultValue: useInitial(input.name), ...input };
   const control = (id: string): VNode => (
     <>
@@ -35,7 +37,7 @@ export function Field({ label, hints, ...input }: InputProps & { hints?: string[
       {hints && (
         <datalist id={`${id}-hints`}>
           {hints.map((each) => (
-            <option value={each} />
+            <option {...(typeof each === 'string' ? { value: each } : each)} />
           ))}
         </datalist>
       )}
