@@ -55,6 +55,10 @@ export function BoardView({ course, prefix, hasLinks }: Props): VNode {
   const error = lost ?? page.error;
   const of = { ...filter, game: (top ?? shown)?.game ?? course.game };
   const noun = ofTeams ? 'team' : 'player';
+  const trouble =
+    isGone && course.board
+      ? 'This board has been deleted, or never existed.'
+      : !!error && `${explain(error)} Trying again…`;
   const choosePace = (chosen: string): void => {
     store(PACE_KEY, chosen);
     choose({ pace: chosen });
@@ -120,11 +124,7 @@ export function BoardView({ course, prefix, hasLinks }: Props): VNode {
         </button>
       </div>
       <p class="board-note" role="status">
-        {error
-          ? `${explain(error)} Trying again…`
-          : shown
-            ? noteFor(shown, noun, q, team)
-            : 'Loading…'}
+        {trouble || (shown ? noteFor(shown, noun, q, team) : 'Loading…')}
       </p>
       {shown?.pace && game && <p class="legend">{liveRules(game)}</p>}
       {isKnown && !isGone && visitor() && (
