@@ -65,6 +65,14 @@ describe('a studio’s games', () => {
     await form.getByLabel('Mode').fill('Level 9876');
     const { text } = await download(page, 'Download CSV');
     expect(text.match(/Deep|Shallow/g)).toEqual(['Deep']);
+
+    const { admin } = dashboard.rig.client;
+    await admin.publishMode('maze', 'm-old', { name: 'The cellar' });
+    await admin.retireMode('maze', 'm-old');
+    await form.getByLabel('Mode').fill('the cellar');
+    await form.locator('option[value=m-old]').waitFor({ state: 'attached' });
+    await form.getByLabel('Mode').blur();
+    expect(await form.getByLabel('Mode').inputValue()).toBe('m-old');
     expect(problems).toEqual([]);
   });
 

@@ -3,6 +3,7 @@ import {
   MINUTE,
   newTab,
   numberIn,
+  phone,
   playSurge,
   postAs,
   press,
@@ -49,6 +50,23 @@ describe('posting', () => {
     await page.click('#end');
     expect(await page.locator('.tray section').count()).toBe(0);
     expect(await page.getByLabel('Your name').inputValue()).toBe('patient');
+  });
+
+  it('keeps a name that the filter hides as one player, who finds their place and runs', async () => {
+    const { page } = await open('/surge', phone(360, 640));
+    for (let run = 0; run < 2; run++) {
+      await page.reload();
+      await endedRun(page);
+      await postAs(page, (await page.getByLabel('Your name').inputValue()) || 'Dick');
+      await shows(page, 'until a moderator allows your name');
+    }
+    await page.goto('/games/surge');
+    await page.waitForSelector('.neighbours .you bdi:text-matches("^Player ")');
+    expect(await page.locator('.you .who[href]').count()).toBe(0);
+
+    await page.goto('/players?name=Dick');
+    await page.getByRole('row', { name: /^All time #/ }).waitFor();
+    expect(await page.locator('[aria-label=Runs] .run').count()).toBe(2);
   });
 
   it('offers a run that a reload interrupted, and asks again for a banned name', async () => {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isCountry } from '#dto';
 import { confirm, follow, region, signIn as signInAsAdmin } from './fixtures/admin';
-import { cutOff, namesIn, phone, press, shows, signIn, useArcade } from './fixtures/arcade';
+import { cutOff, namesIn, newTab, phone, press, shows, signIn, useArcade } from './fixtures/arcade';
 
 const arcade = useArcade({ GAME_MODULES: join(__dirname, '../studio/fixtures/rally.cjs') });
 
@@ -44,6 +44,11 @@ it('an admin makes boards that add up, and a player finds their sum, team and co
     '2<b>Blue1 member10',
   ]);
 
+  await page.click('.rows .who');
+  await page.waitForSelector('#board-title:text-is("Rally · dune")');
+  await page.getByRole('button', { name: 'bog' }).click();
+  await shows(page, 'This team has no runs on this board.');
+
   await follow(page, 'laps');
   await shows(page, '1:22.002');
   const codes = await page
@@ -62,10 +67,23 @@ it('an admin makes boards that add up, and a player finds their sum, team and co
   // An account's page asks whether its name has anonymous runs too.
   expect(problems.filter((problem) => !problem.includes('404'))).toEqual([]);
 
+  const record = await newTab(page, `/players?playerId=${bob.playerId}`);
+  await stack.client.admin.setTeam({ playerId: bob.playerId }, 'w'.repeat(100));
+  await record.reload();
+  await shows(record, 'w'.repeat(100));
+  expect(await cutOff(record)).toEqual([]);
+  await record.close();
+
+  await page.goto('/games/rally?board=laps');
+  await shows(page, '1:22.002');
   await desk.goto('/admin#boards');
   await press(desk.locator('[data-id=laps]'), 'Delete');
   await confirm(desk, 'Delete');
   expect((await stack.client.boards()).boards).toMatchObject([{ slug: 'clans' }]);
+  await shows(page, 'This board has been deleted');
+  expect(await namesIn(page, '.board')).toEqual([]);
+  await stack.client.admin.boards.create({ slug: 'laps', ...terms, by: 'player' });
+  await page.waitForSelector('.rows .run:has-text("2,000")');
 });
 
 it('a sum beyond 2^53 shows its every digit, on a phone too', async () => {
