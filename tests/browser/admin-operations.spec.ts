@@ -260,10 +260,16 @@ describe('outages', () => {
       await press(page, 'Stop re-verifying sprint');
       await confirm(page, 'Stop', 'Wrong game');
       await shows(region(page, 'Re-verification'), /sprint\s*stopped.*Ended at 20/);
+
+      await rig.client.admin.reverifyGame('dial', { reason: 'So is this' });
+      await shows(region(page, 'Re-verification'), /dial\s*all sent/);
+      await press(page, 'Stop re-verifying dial');
+      await confirm(page, 'Stop', 'No verifier');
+      await shows(region(page, 'Re-verification'), /dial\s*stopped/);
     });
     await gone(banner(page), 'verifier');
     await until(async () => expect((await rig.client.admin.overview()).backlog.pending).toBe(0));
-    const [{ requested }] = (await rig.client.admin.overview()).reverifications;
+    const [, { requested }] = (await rig.client.admin.overview()).reverifications;
     expect(requested).toBeLessThan(320);
   });
 });

@@ -125,6 +125,7 @@ export function ReverificationPanel(): VNode {
 function describeReverification(job: Reverification): VNode {
   const { game, done, waiting, changed, failed, startedAt, endedAt } = job;
   const stage = !done ? 'under way' : waiting > 0 ? 'all sent' : 'finished';
+  const isOver = job.stopped || stage === 'finished';
   return (
     <li key={job.id}>
       <h3>
@@ -139,8 +140,8 @@ function describeReverification(job: Reverification): VNode {
         {job.skipped > 0 && ` It skipped ${formatCount(job.skipped, 'run')} with a pruned log.`}
       </p>
       <Actions>{job.failedRunIds.map(runLink)}</Actions>
-      <Note>{[endedAt ? 'Ended at ' : 'Started at ', moment(endedAt ?? startedAt)]}</Note>
-      {!done && offer(stopReverifying(game), `Stop re-verifying ${game}`)}
+      <Note>{isOver ? ['Ended at ', moment(endedAt!)] : ['Started at ', moment(startedAt)]}</Note>
+      {!isOver && offer(stopReverifying(game), `Stop re-verifying ${game}`)}
     </li>
   );
 }
