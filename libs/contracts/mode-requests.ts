@@ -22,7 +22,7 @@ export interface ModeRequests {
   /** Retired ones too. */
   'run-ticket.find-modes': { body: ModeRef[]; reply: (FoundMode | null)[] };
   'run-ticket.list-modes': {
-    body: Omit<ModeQuery, 'cursor'> & { game: string; after?: number };
+    body: Omit<ModeQuery, 'cursor' | 'mode'> & { game: string; after?: number };
     reply: ModeList;
   };
   /** JSON text, by its hash. */

@@ -133,6 +133,12 @@ describe('a published mode', () => {
       ['oval'],
       [],
     ]);
+    const exactly = async (mode) => (await rig.client.modes('racing', { mode })).modes;
+    expect(await Promise.all(['p1', 'p', '\0'].map(exactly))).toEqual([
+      [{ mode: 'p1', name: '100% Ice', retired: false }],
+      [],
+      [],
+    ]);
     const paged = [];
     for (let cursor; cursor !== null;) {
       const page = await rig.client.modes('racing', { limit: 1, cursor });

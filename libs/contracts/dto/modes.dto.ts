@@ -30,6 +30,9 @@ export class ModeQuery {
   @MaxLength(modeLength)
   @Matches(/^[^\0]*$/, mustBe('printable text'))
   q?: string;
+  @Optional('Just this one, retired or not, with the name that it has now. It overrules the rest.')
+  @IsString()
+  mode?: string;
   @Optional('Lists the retired ones instead.', { default: false })
   @ToBoolean
   @IsBoolean()

@@ -5,6 +5,7 @@ import {
   MIB,
   SHARE_LIMITS,
   type Cause,
+  type FoundMode,
   type Mode,
   type ModeList,
   type ModeQuery,
@@ -32,7 +33,12 @@ export class Modes {
   ) {}
 
   /** A search reads every name, so its client pays for the time. */
-  list(game: Game, { cursor, ...query }: ModeQuery, share: Share): Promise<ModeList> {
+  async list(game: Game, { cursor, mode, ...query }: ModeQuery, share: Share): Promise<ModeList> {
+    if (mode !== undefined) {
+      const found = await this.find(game.slug, mode);
+      const modes = found ? [{ mode, name: found.name, retired: found.retired }] : [];
+      return { modes, nextCursor: null };
+    }
     const asked = { ...query, game: game.slug, after: positionIn(cursor) };
     return this.queue.runTimed({ kind: 'searches', share, costMs: COSTS.searchMs }, () =>
       this.bus.request('run-ticket.list-modes', asked, ASK_ONCE),
@@ -40,9 +46,7 @@ export class Modes {
   }
 
   async get({ slug: game }: Game, mode: string, share: Share): Promise<CustomReply> {
-    const [found] = isMode(mode)
-      ? await this.bus.request('run-ticket.find-modes', [{ game, mode }])
-      : [];
+    const found = await this.find(game, mode);
     if (!found) throw new Refused('not_found', `${game} has no mode ${quote(mode)}`);
     const { name, hash, published } = found;
     const body: Mode = { game, mode, name, data: hash && (await this.modeData.get(hash)) };
@@ -67,6 +71,11 @@ export class Modes {
     const command = caused(refOf(game, mode), 'retire', request);
     const { name, retired } = orRefuse(await this.bus.request('run-ticket.retire-mode', command));
     return { mode, name, retired };
+  }
+
+  private async find(game: string, mode: string): Promise<FoundMode | null> {
+    if (!isMode(mode)) return null;
+    return (await this.bus.request('run-ticket.find-modes', [{ game, mode }]))[0];
   }
 }
 

@@ -8,7 +8,6 @@ import type {
   SummedBoard,
   SummedBoardList,
 } from '#client';
-import { LIMITS } from '#contracts';
 import { client } from '../shell/server';
 import { formatCount, formatMoment } from '../shell/format';
 import { useGames } from '../shell/view';
@@ -16,22 +15,13 @@ import { useGames } from '../shell/view';
 const ROUND_REFRESH_MS = 3000;
 const TERMS_REFRESH_MS = 10_000;
 
-/** From the lists of modes, since a mode's own reply is cached for good and its name can change. */
-async function findMode(game: string, mode: string): Promise<ModeSummary | undefined> {
-  for (const retired of [false, true]) {
-    const { modes } = await client.modes(game, { q: mode, retired, limit: LIMITS.pageRows });
-    const found = modes.find((each) => each.mode === mode);
-    if (found) return found;
-  }
-  return undefined;
-}
-
 /** A mode goes by its id until it has been found. One that the game ships with has no other name. */
 export function useMode({ game: slug, mode }: BoardFilter): Partial<ModeSummary> {
   const game = useGames().data?.games.find((each) => each.slug === slug);
   const { data } = useQuery({
     queryKey: ['level', slug, mode],
-    queryFn: async () => (await findMode(slug!, mode!)) ?? null,
+    // From the list, since a mode's own reply is cached for good and its name can change.
+    queryFn: async () => (await client.modes(slug!, { mode })).modes.at(0) ?? null,
     enabled: !!game && !!mode && !game.modes.includes(mode),
     staleTime: 60_000,
   });
