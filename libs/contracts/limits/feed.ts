@@ -14,6 +14,11 @@ export const FEED_LIMITS = {
   noteOldestMs: 60_000,
   /** How often a NATS without the feed's account is asked again. */
   absentMs: 60_000,
+  /**
+   * A stream that has gone is made again only after this. NATS calls one gone before it has removed
+   * its folder, and would remove a new one's files with it.
+   */
+  deletionMs: 2000,
   /** A start waits this long for the stream to exist, so that a reader who comes next finds it. */
   startMs: 2000,
 

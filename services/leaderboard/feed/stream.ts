@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   DiscardPolicy,
   jetstream,
@@ -20,6 +21,8 @@ const OPTIONS = { apiPrefix, checkAPI: false, timeout: DELIVERY_LIMITS.natsCallM
 /** The feed's JetStream stream. All that goes wrong with it is an outage. */
 @Injectable()
 export class FeedStream {
+  private wasThere = false;
+
   constructor(
     private readonly bus: Bus,
     private readonly settings: Settings,
@@ -30,12 +33,15 @@ export class FeedStream {
   state(): Promise<StreamState | undefined> {
     return this.ask(async (manager) => {
       try {
-        return (await manager.streams.info(stream)).state;
+        const { state } = await manager.streams.info(stream);
+        this.wasThere = true;
+        return state;
       } catch (error) {
         if (leadsNowhere(error)) return undefined;
         const code = error instanceof JetStreamApiError && error.code;
         if (code !== JetStreamApiCodes.StreamNotFound) throw error;
       }
+      if (this.wasThere) await sleep(FEED_LIMITS.deletionMs);
       await this.create(manager);
       return (await manager.streams.info(stream)).state;
     });
