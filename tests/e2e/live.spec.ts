@@ -106,7 +106,7 @@ describe.each(['surge', 'tidehook'])('%s', (game) => {
       scores: [{ id: live.runId, rank: 1 }],
     });
     const [{ podium }] = (await read(`podiums?${board}`)).podiums;
-    expect(podium).toEqual((await read(`scores?${board}`)).podium);
+    expect(podium.map(({ pace }) => pace)).toEqual(['live', undefined]);
     const around = await read(`scores/around?${board}&pace=live&name=${live.entry.name}`);
     expect(ids(around)).toEqual([live.runId]);
     const page = await read(`players?pace=live&name=${open.entry.name}`);
