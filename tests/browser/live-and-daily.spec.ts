@@ -262,6 +262,12 @@ describe('the Daily', () => {
       const json = await (await route.fetch()).json();
       await route.fulfill({ json: closing ? { ...json, status: 'closed' } : json });
     });
+    // Its winner is read after that of the day before.
+    await page.route(
+      ({ searchParams: query }) =>
+        query.get('round') === `${best.round}` && query.get('limit') === '1',
+      (route) => void setTimeout(() => route.continue().catch(() => undefined), 500),
+    );
     await pass(page, 12 * HOUR);
     await shows(page, '3 attempts left');
     await page.click('summary:text-is("Past winners")');

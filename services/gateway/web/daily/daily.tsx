@@ -149,9 +149,10 @@ function RoundBoard(props: RoundProps): VNode {
   );
 }
 
-function Winner({ choose, ...props }: RoundProps & { choose(): void }): VNode | null {
+function Winner({ choose, ...props }: RoundProps & { choose(): void }): VNode {
   const { contest, rows } = useStandings(props, 1);
-  if (!contest || !rows) return null;
+  // It holds its place, or an older day that is read sooner would slide away under a finger.
+  if (!contest || !rows) return <li class="line" />;
   const isFinal = contest.status === 'final';
   const winner = isFinal && rows.at(0);
   return (
