@@ -355,7 +355,7 @@ describe('admin', () => {
         return reverifications.some(({ game, done }) => game === 'brittle' && done);
       });
       expect(await admin('stop-reverify', 'brittle')).toBe('Stopped.\n');
-      expect((await waiting).stdout).toMatch(/^Stopped after \d+ brittle runs/);
+      expect((await waiting).stdout).toMatch(/^Stopped after \d brittle runs/);
     } finally {
       verifier.resume();
     }
