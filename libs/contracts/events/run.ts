@@ -32,6 +32,11 @@ export interface SubmissionRef extends Course {
 /** A submission is its stream's second event, and its first request for a verdict. */
 export const FIRST_REQUEST = 2;
 
+/** Whether no earlier verdict gave its run a score. */
+export function isFirstScore({ request, recovered }: RunVerified['data']): boolean {
+  return request === FIRST_REQUEST || recovered === true;
+}
+
 /**
  * Stands for a submission's position in a verdict that is appended together with it, since the
  * log gives out positions only then.

@@ -2,7 +2,7 @@
 import { Injectable } from '@nestjs/common';
 import { Catalogue } from '#catalogue';
 import {
-  FIRST_REQUEST,
+  isFirstScore,
   runIdOf,
   runStream,
   type DomainEvent,
@@ -96,7 +96,7 @@ export class PublicEvents {
         const verdict = type === 'RunVerified' ? data : null;
         const standing = (given: Past['verdict'], { disqualified, banned }: Past): FeedStanding =>
           this.standing(event, key, given, disqualified || banned);
-        if (verdict && (verdict.request === FIRST_REQUEST || verdict.recovered)) {
+        if (verdict && isFirstScore(verdict)) {
           const { score, tieBreak, durationMs, result, flags } = verdict;
           const scored = { score, tieBreak, durationMs, result, flags };
           const verified = tell('run.verified', Object.assign(standing(verdict, past), scored));

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { BOARD_LIMITS, FIRST_REQUEST, type LoggedEvent } from '#contracts';
+import { BOARD_LIMITS, isFirstScore, type LoggedEvent } from '#contracts';
 import { bearsOnNames, fingerprintOf, Subscription, type LogReader } from '#event-store';
 import { Batcher, Unavailable } from '#messaging';
 import { repeat, type Log, type Running } from '#runtime';
@@ -172,8 +172,7 @@ export class Projection {
     for (const change of changes) this.unstored.push({ asOf, ...change });
 
     // A record depends on the ranks of the moment, which the fold does not know.
-    if (event.type !== 'RunVerified') return;
-    if (event.data.request !== FIRST_REQUEST && !event.data.recovered) return;
+    if (event.type !== 'RunVerified' || !isFirstScore(event.data)) return;
     const record = this.rankings.ordinary.recordOf(event.data.submission.position);
     if (record)
       this.unstored.push({

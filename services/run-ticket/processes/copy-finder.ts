@@ -1,7 +1,7 @@
 import { Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import {
-  FIRST_REQUEST,
+  isFirstScore,
   isVerdict,
   runIdOf,
   runStream,
@@ -85,7 +85,7 @@ export class CopyFinder implements OnModuleInit, OnModuleDestroy {
         courses.push((data as VerdictData).submission);
 
       if (type !== 'RunVerified' || event.erased || !data.submission.competition) continue;
-      if (data.request !== FIRST_REQUEST && !data.recovered) continue;
+      if (!isFirstScore(data)) continue;
       const entry = { runId: runIdOf(event.stream), ...data.submission };
       if (!boards.get(boardOf(entry))?.push(entry)) boards.set(boardOf(entry), [entry]);
     }
